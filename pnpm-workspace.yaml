@@ -1,0 +1,21 @@
+packages:
+  - packages/*
+  - apps/*
+  - tools/*
+
+engineStrict: true
+
+# Each range stays on the newest major version that supports Node 20.
+catalog:
+  "@msgpack/msgpack": ^3.1.3
+  "@noble/hashes": ^2.0.1
+  "@standard-schema/spec": ^1.0.0
+  apache-arrow: ^21.2.0
+  commander: ^14.0.3
+  import-meta-resolve: ^4.2.0
+  parquet-wasm: ^0.8.0
+  smol-toml: ^1.9.1
+  string-width: ^8.3.0
+  typebox: ^1.4.7
+  undici: ^7.30.5
+  zod: ^4.6.7

@@ -1,0 +1,18 @@
+// Runs before every test file. Our clients default to public hosts and to the user's own credentials,
+// so each file gets an empty home folder and addresses that lead nowhere but this machine.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterAll } from "vitest";
+
+for (const name of Object.keys(process.env)) {
+  if (/^(PRIME_|OPENAI_|AWS_|XDG_STATE_HOME$|RUN_ID$|EVALUATION_ID$)/.test(name)) delete process.env[name];
+}
+const home = mkdtempSync(join(tmpdir(), "episodekit-home-"));
+process.env.EPISODEKIT_TEST_REAL_HOME ??= process.env.HOME;
+process.env.HOME = process.env.USERPROFILE = home;
+process.env.PRIME_BASE_URL = process.env.PRIME_TRACES_URL = "http://127.0.0.1:1";
+afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+fc.configureGlobal({ seed: Number(process.env.SEED ?? 1) });
