@@ -1,0 +1,29 @@
+import { exactMember, orderedObject, SpelledNumber, writtenKeys } from "./spelling.ts";
+
+/**
+ * A record of any generation, before validation. A number whose spelling matters is a `SpelledNumber`
+ * here, so it survives any spread or move. Read numbers with `numberOf`, never with `typeof`.
+ */
+export type RawObject = { readonly [key: string]: unknown };
+
+export function isRawObject(value: unknown): value is RawObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof SpelledNumber);
+}
+
+/** The value of a raw number, or undefined for anything else. */
+export function numberOf(value: unknown): number | undefined {
+  if (value instanceof SpelledNumber) return Number(value.token);
+  return typeof value === "number" ? value : undefined;
+}
+
+/** The raw form of a value whose spellings are on record. */
+export function toRaw(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((_, index) => toRaw(exactMember(value, index)));
+  if (!isRawObject(value)) return value;
+  return orderedObject(writtenKeys(value).map((key) => [key, toRaw(exactMember(value, key))]));
+}
+
+/** A raw object with each member replaced, in its written order. */
+export function mapMembers(object: RawObject, change: (value: unknown, key: string) => unknown): RawObject {
+  return orderedObject(writtenKeys(object).map((key) => [key, change(object[key], key)]));
+}

@@ -1,0 +1,77 @@
+/**
+ * `JSON.parse` forgets two things that Python cares about: how a number was spelled (`1.0`, an integer
+ * past 2^53) and where integer-like keys stood. Both are kept here, beside the data and keyed by the
+ * container that holds them, so that the data itself stays plain.
+ */
+export interface Spelling {
+  /** The container's own JSON, on one line. */
+  text?: string;
+  /** The tokens of the members that JavaScript would spell otherwise. */
+  numbers?: Map<string, string>;
+  /** The keys as written, where JavaScript enumerates them otherwise. */
+  keys?: readonly string[];
+}
+
+// Shared between installed copies of this package: a third-party sink may bring its own.
+const shared = globalThis as { [key: symbol]: WeakMap<object, Spelling> | undefined };
+const registry = Symbol.for("episodekit.spellings.v1");
+
+export const spellings: WeakMap<object, Spelling> = shared[registry] ?? new WeakMap();
+shared[registry] = spellings;
+
+/** A number together with its JSON token, for carrying it from one object into another through `patch`. */
+export class SpelledNumber {
+  readonly token: string;
+
+  constructor(token: string) {
+    this.token = token;
+  }
+}
+
+/** Marks a number as a float, so that a whole one is written `1.0`. */
+export function asFloat(value: number): number | SpelledNumber {
+  return Number.isInteger(value) && Math.abs(value) < 1e21 && !Object.is(value, -0)
+    ? new SpelledNumber(`${value}.0`)
+    : value;
+}
+
+/** A member of an object or array, as a `SpelledNumber` if it is a number with a spelling to keep. */
+export function exactMember(container: object, key: string | number): unknown {
+  const value = Object.hasOwn(container, key) ? (container as Record<string, unknown>)[key] : undefined;
+  if (typeof value !== "number") return value;
+  const token = numbersOf(container)?.get(String(key));
+  return token !== undefined && Number(token) === value ? new SpelledNumber(token) : value;
+}
+
+function numbersOf(container: object): Map<string, string> | undefined {
+  const spelling = spellings.get(container);
+  if (spelling?.text !== undefined && !spelling.numbers && Array.isArray(container)) {
+    // A flat array, such as a list of logprobs, is only taken apart on demand.
+    const tokens = spelling.text.slice(1, -1).split(",");
+    spelling.numbers = new Map();
+    for (const [index, padded] of tokens.entries()) {
+      const token = padded.trim();
+      if (token !== String(container[index])) spelling.numbers.set(String(index), token);
+    }
+  }
+  return spelling?.numbers;
+}
+
+/** An object's keys in the order in which they were written. `Object.keys` moves `"10"` to the front. */
+export function writtenKeys(object: object): readonly string[] {
+  const keys = Object.keys(object);
+  const written = spellings.get(object)?.keys;
+  return written ? [...new Set([...written.filter((key) => Object.hasOwn(object, key)), ...keys])] : keys;
+}
+
+export function startsWithDigit(key: string): boolean {
+  const code = key.charCodeAt(0);
+  return code >= 48 && code <= 57;
+}
+
+/** Like `Object.fromEntries`, but `writtenKeys` remembers the order. */
+export function orderedObject<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
+  const object = Object.fromEntries(entries);
+  if (entries.some(([key]) => startsWithDigit(key))) spellings.set(object, { keys: entries.map(([key]) => key) });
+  return object;
+}

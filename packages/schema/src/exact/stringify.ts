@@ -1,0 +1,94 @@
+import { checkDepth } from "./limits.ts";
+import { asciiString, byCodePoint, pythonNumber } from "./python.ts";
+import { exactMember, SpelledNumber, spellings, writtenKeys } from "./spelling.ts";
+
+interface Style {
+  /** Whether text that was read may be written again as it is. */
+  copies: boolean;
+  comma: string;
+  colon: string;
+  string(text: string): string;
+  number(token: string): string;
+  keys(object: object): readonly string[];
+}
+
+const AS_WRITTEN: Style = {
+  copies: true,
+  comma: ",",
+  colon: ":",
+  string: JSON.stringify,
+  number: (token) => token,
+  keys: writtenKeys,
+};
+
+const PYTHON_COMPACT: Style = { ...AS_WRITTEN, copies: false, number: pythonNumber };
+
+const PYTHON_SORTED: Style = {
+  ...PYTHON_COMPACT,
+  comma: ", ",
+  colon: ": ",
+  string: asciiString,
+  keys: (object) => Object.keys(object).sort(byCodePoint),
+};
+
+export interface StringifyOptions {
+  /** Spell floats and escapes as Python's compact `json.dumps` does, for when the byte count must be its own. */
+  readonly python?: boolean;
+}
+
+/**
+ * Strict JSON on one line, in which whatever was read by this package keeps its spelling. A non-finite
+ * number becomes null; a bigint, a `Map` and a `Set` are written out. Throws for a circular value.
+ */
+export function stringifyExact(value: unknown, options?: StringifyOptions): string {
+  return write(value, options?.python ? PYTHON_COMPACT : AS_WRITTEN, 1) ?? "null";
+}
+
+/** Python's `json.dumps(value, sort_keys=True)`: the same text for the same content. */
+export function stringifyCanonical(value: unknown): string {
+  return write(value, PYTHON_SORTED, 1) ?? "null";
+}
+
+function write(value: unknown, style: Style, depth: number): string | undefined {
+  switch (typeof value) {
+    case "string":
+      return style.string(value);
+    case "number":
+      if (!Number.isFinite(value)) return "null";
+      return style.number(Object.is(value, -0) ? "-0.0" : String(value));
+    case "boolean":
+    case "bigint":
+      return String(value);
+    case "object":
+      return value === null ? "null" : writeObject(value, style, depth);
+    default:
+      return undefined;
+  }
+}
+
+function writeObject(value: object, style: Style, depth: number): string | undefined {
+  if (value instanceof SpelledNumber) return style.number(value.token);
+  checkDepth(depth);
+  const spelling = spellings.get(value);
+  if (style.copies && spelling?.text !== undefined) return spelling.text;
+  const members = value as Record<string | number, unknown>;
+
+  let text = "";
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) {
+      const item = write(spelling ? exactMember(value, i) : members[i], style, depth + 1) ?? "null";
+      text += i === 0 ? item : style.comma + item;
+    }
+    return `[${text}]`;
+  }
+
+  if (typeof members.toJSON === "function") return write(members.toJSON(), style, depth + 1);
+  if (value instanceof Map) return write(Object.fromEntries(value), style, depth + 1);
+  if (Symbol.iterator in value) return write([...(value as Iterable<unknown>)], style, depth + 1);
+
+  for (const key of style.keys(value)) {
+    const member = write(spelling ? exactMember(value, key) : members[key], style, depth + 1);
+    if (member !== undefined) text += (text === "" ? "" : style.comma) + style.string(key) + style.colon + member;
+  }
+  return `{${text}}`;
+}

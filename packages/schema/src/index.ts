@@ -1,0 +1,16 @@
+export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
+export { parseExact } from "./exact/parse.ts";
+export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
+export { type StringifyOptions, stringifyExact } from "./exact/stringify.ts";
+export type { Call, RecordedError, Usage } from "./model/call.ts";
+export { type EnvInfo, type Episode, episodeSchema, type RunInfo } from "./model/episode.ts";
+export type { Json } from "./model/fields.ts";
+export type { ContentPart, Message, Tool, ToolCall } from "./model/message.ts";
+export type { TraceNode } from "./model/node.ts";
+export type { Task, TaskData } from "./model/task.ts";
+export type { Span, Timing } from "./model/timing.ts";
+export type { AgentInfo, Reward, Trace } from "./model/trace.ts";
+export { describeProblem, type ParseOptions, type ParseResult, parseEpisode, toEpisode } from "./parse-episode.ts";
+export { stringifyEpisode } from "./stringify-episode.ts";
+export { taskHash } from "./task-hash.ts";
+export type { RecordProblem } from "./validate.ts";

@@ -1,0 +1,94 @@
+import { adapt, needsAdapter } from "./adapters/chain.ts";
+import { withDerivedIds } from "./derived-ids.ts";
+import { checkNesting } from "./exact/limits.ts";
+import { parsePythonJson } from "./exact/parse.ts";
+import { isRawObject, type RawObject, toRaw } from "./exact/raw.ts";
+import { recordSpellings } from "./exact/scan.ts";
+import { spellings } from "./exact/spelling.ts";
+import { stringifyExact } from "./exact/stringify.ts";
+import { type Episode, episodeSchema } from "./model/episode.ts";
+import { normalize } from "./normalize.ts";
+import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
+
+export interface ParseOptions {
+  /**
+   * Counts the records seen so far that had no id. Pass one map for all the lines of an input, and two
+   * identical rows get different ids.
+   */
+  readonly occurrences?: Map<string, number>;
+  /**
+   * False skips recording how numbers were spelled, and leaves the episode unfrozen. It is faster, and
+   * right for a caller that computes figures and writes no episode out.
+   */
+  readonly exact?: boolean;
+}
+
+export type ParseResult =
+  | {
+      readonly ok: true;
+      readonly episode: Episode;
+      /** The ids of the adapters that the record needed, in the order in which they ran. */
+      readonly adapters: readonly string[];
+    }
+  | { readonly ok: false; readonly problem: RecordProblem };
+
+/**
+ * Reads one record of any generation, given as JSON text or as a value, and never throws. The episode is
+ * a frozen copy: change it with `patch`.
+ */
+export function parseEpisode(record: unknown, options: ParseOptions = {}): ParseResult {
+  try {
+    return parseText(typeof record === "string" ? record.trim() : stringifyExact(record), options);
+  } catch (error) {
+    const message = error instanceof Error ? error.message : String(error);
+    return refuse(error instanceof SyntaxError ? `not valid JSON: ${message}` : message);
+  }
+}
+
+function parseText(source: string, options: ParseOptions): ParseResult {
+  const { value, text } = parsePythonJson(source);
+  if (!isRawObject(value)) return refuse("not an episode: expected a JSON object");
+  if (!needsAdapter(value) && isNormalEpisode(value) && canBeCopied(text)) return accept(value, text, [], options);
+
+  // Anything else is rewritten as a line in normal form, which is then read like any other.
+  recordSpellings(text, value);
+  const raw = toRaw(value) as RawObject;
+  const { record, adapters } = adapt(raw);
+  if (record.task === undefined && record.traces === undefined) {
+    return refuse("not an episode: it has neither `task` nor `traces`");
+  }
+  const line = stringifyExact(normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)));
+  const episode: unknown = JSON.parse(line);
+  return isNormalEpisode(episode) ? accept(episode, line, adapters, options) : { ok: false, problem: explain(episode) };
+}
+
+/** One line that survives encoding as UTF-8. */
+function canBeCopied(text: string): boolean {
+  return !text.includes("\n") && !text.includes("\r") && text.isWellFormed();
+}
+
+function accept(episode: Episode, line: string, adapters: string[], { exact = true }: ParseOptions): ParseResult {
+  if (exact) {
+    recordSpellings(line, episode);
+    spellings.set(episode, { ...spellings.get(episode), text: line });
+  } else {
+    checkNesting(episode);
+  }
+  return { ok: true, episode, adapters };
+}
+
+function refuse(message: string): ParseResult {
+  return { ok: false, problem: { path: "", message } };
+}
+
+/** An episode from a value or a line that should be one, with its defaults filled in. Throws if it is not. */
+export function toEpisode(record: unknown): Episode {
+  const result = parseEpisode(record);
+  if (result.ok) return result.episode;
+  throw new TypeError(`Invalid episode: ${describeProblem(result.problem)}`);
+}
+
+/** A problem on one line: the field's path, then the cause. */
+export function describeProblem({ path, message }: RecordProblem): string {
+  return path === "" ? message : `${path}: ${message}`;
+}

@@ -1,0 +1,19 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { exactObject } from "./exact/edit.ts";
+import { exactMember } from "./exact/spelling.ts";
+import { stringifyCanonical } from "./exact/stringify.ts";
+
+/** The SHA-256, in hex, of a value's content, whatever its key order and spacing. */
+export function contentHash(value: unknown): string {
+  return bytesToHex(sha256(utf8ToBytes(stringifyCanonical(value))));
+}
+
+/**
+ * The hash that verifiers stores as `task.hash`. It covers `data` as it stands, with its null fields left
+ * out, so give it the data of a parsed episode: defaults and the spelling of `1.0` both count.
+ */
+export function taskHash(data: Readonly<Record<string, unknown>>): string {
+  const present = Object.keys(data).filter((key) => data[key] != null);
+  return contentHash(exactObject(present.map((key) => [key, exactMember(data, key)])));
+}

@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { type Episode, episodeSchema } from "./model/episode.ts";
+
+/** Why a record is not an episode. */
+export interface RecordProblem {
+  /** The field at fault, such as `traces[0].nodes[2].parent`, or "" for the record as a whole. */
+  readonly path: string;
+  readonly message: string;
+}
+
+/** The schema of the values that `normalize` would leave as they are: no default is missing and no field is null. */
+function normalForm(schema: z.core.$ZodType): z.core.$ZodType {
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) return normalForm(schema.def.innerType);
+  if (schema instanceof z.ZodOptional) {
+    const inner = schema.unwrap();
+    return z.optional(normalForm(inner instanceof z.ZodNullable ? inner.unwrap() : inner));
+  }
+  if (schema instanceof z.ZodNullable) return z.nullable(normalForm(schema.unwrap()));
+  if (schema instanceof z.ZodUnion) return z.union(schema.options.map(normalForm));
+  if (schema instanceof z.ZodRecord) return z.record(z.string(), normalForm(schema.valueType));
+  if (schema instanceof z.ZodArray) return schema.clone({ ...schema.def, element: normalForm(schema.element) });
+  if (schema instanceof z.ZodObject) {
+    const fields = Object.entries<z.core.$ZodType>(schema.shape).map(([key, field]) => [key, normalForm(field)]);
+    // Nothing reads the parser's output, so it need not visit unknown fields.
+    return schema.clone({ ...schema.def, shape: Object.fromEntries(fields), catchall: undefined });
+  }
+  return schema;
+}
+
+let compiled: z.core.$ZodType | undefined;
+
+/** Where code generation is forbidden, `z.compile` hands back the schema, which then runs interpreted. */
+function validator(): z.core.$ZodType {
+  compiled ??= z.compile(normalForm(episodeSchema));
+  return compiled;
+}
+
+/** Whether a value is a valid episode that needs no default and no coercion. */
+export function isNormalEpisode(value: unknown): value is Episode {
+  return z.validate(validator(), value);
+}
+
+/** The first thing wrong with a value that `isNormalEpisode` refused. */
+export function explain(value: unknown): RecordProblem {
+  const [issue] = z.safeParse(validator(), value, { reportInput: true }).error?.issues ?? [];
+  return issue ? toProblem(issue, []) : { path: "", message: "not an episode" };
+}
+
+function toProblem(issue: z.core.$ZodIssue, within: readonly PropertyKey[]): RecordProblem {
+  const path = [...within, ...issue.path];
+  if (issue.code === "invalid_union") {
+    // The option that got past its own type is the one that the writer meant.
+    const inner = issue.errors.flat().find((candidate) => candidate.path.length > 0);
+    if (inner) return toProblem(inner, path);
+    return { path: z.core.toDotPath(path), message: "expected text or a list" };
+  }
+  const missing = issue.code === "invalid_type" && issue.input === undefined;
+  return { path: z.core.toDotPath(path), message: missing ? "missing" : issue.message.replace("Invalid input: ", "") };
+}
