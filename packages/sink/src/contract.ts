@@ -1,0 +1,127 @@
+import type { Episode, Json } from "@episodekit/schema";
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+
+/**
+ * A destination for episodes. It holds only what is special to that destination: queueing, retries and
+ * accounting belong to the monitor. A plain object of this shape works, and `defineSink` infers its types.
+ */
+export interface Sink<Options = unknown, State extends Json = Json> {
+  /** The version of this contract. A sink of version 1 gets episodes of schema 1, for ever. */
+  readonly apiVersion: 1;
+  readonly name: string;
+  /** Validates the user's options before any work starts. Any Standard Schema will do: zod, valibot, arktype. */
+  readonly options?: StandardSchemaV1<unknown, Options>;
+  readonly batching?: Batching;
+  /** Starts or resumes a run. A failure is classified like one of `write`, and `open` may be called again. */
+  open(context: OpenContext<Options, State>): Writer<State> | Promise<Writer<State>>;
+}
+
+export interface Batching {
+  /** The most bytes of JSONL in a batch. A longer episode travels alone. */
+  readonly maxBytes?: number;
+  readonly maxEpisodes?: number;
+  /** How long a batch that is not full waits for more. */
+  readonly lingerMs?: number;
+}
+
+export interface OpenContext<Options = unknown, State extends Json = Json> {
+  readonly run: Run;
+  readonly options: Options;
+  /** This sink's last state for this run. */
+  readonly state: State | undefined;
+  /** `finish` succeeded earlier, and more has come since. */
+  readonly finished: boolean;
+  /** Stores state at once, for what must be known before a request: a remote id, an upload key. */
+  save(state: State): Promise<void>;
+  readonly signal: AbortSignal;
+}
+
+export interface Writer<State extends Json = Json> {
+  /** Stores a batch. Resolving acknowledges it; throwing asks for what the error's `kind` says. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: an async function with no return must fit
+  write(batch: Batch, signal: AbortSignal): Promise<void | Receipt<State>>;
+  /** Ends the remote run. Called only when nothing is pending for this sink. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: an async function with no return must fit
+  finish?(end: End, signal: AbortSignal): Promise<void | { url?: string }>;
+  /** Frees resources. The run can still be resumed. */
+  close?(): Promise<void>;
+}
+
+export interface Receipt<State extends Json = Json> {
+  /** Committed atomically with the sink's cursor. */
+  readonly state?: State;
+  /** Episodes to set aside. The rest was stored. */
+  readonly rejected?: readonly { readonly episodeId: string; readonly reason: string }[];
+  /** The ids of episodes left out on purpose. */
+  readonly skipped?: readonly string[];
+}
+
+export type Batch = EpisodeBatch | MetricsBatch;
+
+export interface BatchIdentity {
+  /** Unique everywhere and safe in a path. A resend has the same id and the same bytes, after a restart too. */
+  readonly id: string;
+  /** An earlier attempt may have landed. A sink whose destination appends must check before it sends. */
+  readonly maybeDelivered: boolean;
+  readonly step?: number;
+}
+
+/** Whole episodes of one step and one kind, with distinct ids. */
+export interface EpisodeBatch extends BatchIdentity {
+  readonly type: "episodes";
+  readonly kind: "train" | "eval";
+  readonly episodes: readonly Episode[];
+  /** The episodes as exact, strict JSON in UTF-8, each on a line that ends in `\n`. */
+  jsonl(): Uint8Array;
+}
+
+export interface MetricsBatch extends BatchIdentity {
+  readonly type: "metrics";
+  /** Epoch seconds. */
+  readonly time: number;
+  /** Finite numbers only. */
+  readonly values: Readonly<Record<string, number>>;
+}
+
+export interface Run {
+  readonly id: string;
+  readonly kind: "train" | "eval";
+  readonly name: string;
+  readonly model?: string;
+  readonly environments: readonly string[];
+  readonly config?: Json;
+}
+
+export interface End {
+  readonly status: "completed" | "failed" | "cancelled";
+  readonly error?: string;
+  /** An earlier `finish` may have landed. */
+  readonly maybeDelivered: boolean;
+  readonly summary: RunSummary;
+  readonly account: Account;
+}
+
+export interface RunSummary {
+  readonly episodes: number;
+  readonly tasks: number;
+  /** Null when the run has no trace. */
+  readonly avg_reward: number | null;
+  readonly avg_metrics: Readonly<Record<string, number>>;
+  readonly avg_error: number;
+}
+
+/** Where a sink's episodes are. The five counts add up to the number accepted for it, always. */
+export interface Account {
+  readonly delivered: number;
+  readonly pending: number;
+  readonly set_aside: number;
+  readonly skipped: number;
+  readonly dropped: number;
+}
+
+/** Stamps the contract's version on a sink, and infers the types of its options and state. */
+export function defineSink<Options = unknown, State extends Json = Json>(
+  sink: Omit<Sink<Options, State>, "apiVersion">,
+): Sink<Options, State> {
+  return { ...sink, apiVersion: 1 };
+}

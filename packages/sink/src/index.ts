@@ -1,0 +1,18 @@
+export {
+  type Account,
+  type Batch,
+  type BatchIdentity,
+  type Batching,
+  defineSink,
+  type End,
+  type EpisodeBatch,
+  type MetricsBatch,
+  type OpenContext,
+  type Receipt,
+  type Run,
+  type RunSummary,
+  type Sink,
+  type Writer,
+} from "./contract.ts";
+export { printable } from "./printable.ts";
+export { type FailedResponse, type FailureKind, SinkError, type SinkErrorOptions } from "./sink-error.ts";
