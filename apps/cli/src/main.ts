@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { commands } from "./commands/index.ts";
+import { EXIT, StartError } from "./exit.ts";
+
+const manifest: { version: string; description: string } = JSON.parse(
+  readFileSync(new URL("../package.json", import.meta.url), "utf8"),
+);
+
+const program = new Command("episodekit")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("Add --help for usage.")
+  .exitOverride()
+  .addHelpText(
+    "after",
+    `
+A PATH is a file, a run folder, a tree of runs, or - for standard input.
+
+Exit status:
+  0    all done
+  1    finished, but a line was rejected or an episode is undelivered
+  2    could not start
+  130  interrupted`,
+  );
+for (const register of commands) register(program);
+
+// A reader that has seen enough, such as `head`, is not an error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.cannotStart;
+  } else {
+    const { warn } = await import("./output.ts");
+    warn(`episodekit: ${error instanceof Error ? error.message : error}`);
+    if (process.env.EPISODEKIT_DEBUG) console.error(error);
+    process.exitCode = error instanceof StartError ? EXIT.cannotStart : EXIT.incomplete;
+  }
+}

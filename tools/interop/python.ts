@@ -1,0 +1,92 @@
+// Runs the real Python packages. Each file in `requirements/` is one virtual environment, built on first
+// use in the user's cache folder. Only `python3` is needed: uv is fetched through it.
+import { execFile } from "node:child_process";
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+const UV = "uv==0.13.15";
+// The first Python whose `sum` is compensated, as ours is.
+const PYTHON = "3.12";
+
+const exec = promisify(execFile);
+const realHome = process.env.EPISODEKIT_TEST_REAL_HOME ?? homedir();
+const cache = process.env.EPISODEKIT_CACHE ?? join(realHome, ".cache", "episodekit");
+// Installers need the user's own index settings. Nothing else gets the real home folder.
+const installing = { env: { ...process.env, HOME: realHome, UV_NATIVE_TLS: "1" }, maxBuffer: 2 ** 28 };
+
+/** The newest release of verifiers, with the Platform clients and the tools that check our output. */
+export const NEWEST = "verifiers-0.4.0";
+
+/** Builds a folder once, however many processes ask at the same time. */
+async function once(name: string, build: (dir: string) => Promise<void>) {
+  const dir = join(cache, name);
+  if (existsSync(dir)) return dir;
+  mkdirSync(cache, { recursive: true });
+  const draft = `${dir}.${randomUUID()}`;
+  try {
+    await build(draft);
+    if (!existsSync(dir)) renameSync(draft, dir);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+  return dir;
+}
+
+async function uv(...args: string[]) {
+  const dir = await once(UV.replace("==", "-"), async (draft) => {
+    await exec("python3", ["-m", "pip", "install", "--quiet", "--target", draft, UV], installing);
+  });
+  await exec(join(dir, "bin", "uv"), args, installing);
+}
+
+/** A version that pyenv has but does not put on PATH, else a request that uv finds or downloads. */
+function interpreter() {
+  const versions = join(process.env.PYENV_ROOT ?? join(realHome, ".pyenv"), "versions");
+  const found = existsSync(versions) && readdirSync(versions).find((name) => name.startsWith(`${PYTHON}.`));
+  return found ? join(versions, found, "bin", "python") : PYTHON;
+}
+
+/** The interpreter of an environment, such as `verifiers-0.3.0`. */
+export async function pythonPath(environment = NEWEST) {
+  const requirements = join(import.meta.dirname, "requirements", `${environment}.txt`);
+  const digest = createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 12);
+  const dir = await once(`${environment}-${digest}`, async (draft) => {
+    await uv("venv", "--quiet", "--relocatable", "--python", interpreter(), draft);
+    await uv("pip", "sync", "--quiet", "--python", draft, requirements);
+  });
+  return join(dir, "bin", "python");
+}
+
+/** Variables under which no upstream client reaches a public host or finds a real key. */
+export function pythonEnv(overrides: Record<string, string | undefined> = {}) {
+  const nowhere = "http://127.0.0.1:1";
+  return {
+    PATH: process.env.PATH,
+    HOME: join(cache, "home"),
+    PRIME_API_KEY: "made-up-key",
+    PRIME_BASE_URL: nowhere,
+    PRIME_TRACES_URL: nowhere,
+    PRIME_INFERENCE_URL: nowhere,
+    OPENAI_BASE_URL: nowhere,
+    HF_HUB_OFFLINE: "1",
+    DO_NOT_TRACK: "1",
+    PYTHONUTF8: "1",
+    PYTHONPYCACHEPREFIX: join(cache, "bytecode"),
+    ...overrides,
+  };
+}
+
+interface PythonOptions {
+  environment?: string;
+  env?: Record<string, string | undefined>;
+  cwd?: string;
+}
+
+/** Runs a script of this folder and returns what it printed. Rejects, with its stderr, if it fails. */
+export async function python(script: string, args: string[] = [], { environment, env, cwd }: PythonOptions = {}) {
+  const options = { env: pythonEnv(env), cwd, maxBuffer: 2 ** 30 };
+  return (await exec(await pythonPath(environment), [join(import.meta.dirname, script), ...args], options)).stdout;
+}
