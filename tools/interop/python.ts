@@ -1,45 +1,26 @@
 // Runs the real Python packages. Each file in `requirements/` is one virtual environment, built on first
 // use in the user's cache folder. Only `python3` is needed: uv is fetched through it.
 import { execFile } from "node:child_process";
-import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { cache, cached, installer, realHome } from "@episodekit/testkit";
 
 const UV = "uv==0.13.15";
 // The first Python whose `sum` is compensated, as ours is.
 const PYTHON = "3.12";
 
 const exec = promisify(execFile);
-const realHome = process.env.EPISODEKIT_TEST_REAL_HOME ?? homedir();
-const cache = process.env.EPISODEKIT_CACHE ?? join(realHome, ".cache", "episodekit");
-// Installers need the user's own index settings. Nothing else gets the real home folder.
-const installing = { env: { ...process.env, HOME: realHome, UV_NATIVE_TLS: "1" }, maxBuffer: 2 ** 28 };
 
 /** The newest release of verifiers, with the Platform clients and the tools that check our output. */
 export const NEWEST = "verifiers-0.4.0";
 
-/** Builds a folder once, however many processes ask at the same time. */
-async function once(name: string, build: (dir: string) => Promise<void>) {
-  const dir = join(cache, name);
-  if (existsSync(dir)) return dir;
-  mkdirSync(cache, { recursive: true });
-  const draft = `${dir}.${randomUUID()}`;
-  try {
-    await build(draft);
-    if (!existsSync(dir)) renameSync(draft, dir);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-  return dir;
-}
-
 async function uv(...args: string[]) {
-  const dir = await once(UV.replace("==", "-"), async (draft) => {
-    await exec("python3", ["-m", "pip", "install", "--quiet", "--target", draft, UV], installing);
+  const dir = await cached(UV.replace("==", "-"), async (draft) => {
+    await installer("python3", ["-m", "pip", "install", "--quiet", "--target", draft, UV]);
   });
-  await exec(join(dir, "bin", "uv"), args, installing);
+  await installer(join(dir, "bin", "uv"), args, { env: { UV_NATIVE_TLS: "1" } });
 }
 
 /** A version that pyenv has but does not put on PATH, else a request that uv finds or downloads. */
@@ -53,7 +34,7 @@ function interpreter() {
 export async function pythonPath(environment = NEWEST) {
   const requirements = join(import.meta.dirname, "requirements", `${environment}.txt`);
   const digest = createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 12);
-  const dir = await once(`${environment}-${digest}`, async (draft) => {
+  const dir = await cached(`${environment}-${digest}`, async (draft) => {
     await uv("venv", "--quiet", "--relocatable", "--python", interpreter(), draft);
     await uv("pip", "sync", "--quiet", "--python", draft, requirements);
   });

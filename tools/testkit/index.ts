@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
+export { cache, cached, condaProgram, installer, realHome } from "./cache.ts";
+
 /** The workspace's root folder. */
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
