@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+// @boundaries-ignore every suite extends the root's configuration
 import base from "../../vitest.config.ts";
 
 export default defineConfig({
