@@ -1,0 +1,95 @@
+import type { EpisodeItem, ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
+import type { Command } from "commander";
+import { EXIT, starting } from "./exit.ts";
+import { warn } from "./output.ts";
+import { showProgress } from "./progress.ts";
+import { openRejects, refuseToOverwrite } from "./rejects.ts";
+
+/** The values of the flags that `addInputFlags` declares. */
+export interface InputFlags {
+  readonly rejects?: string;
+}
+
+/** Adds the flags that every command that reads episodes shares. This file is light enough for a `command.ts`. */
+export function addInputFlags(command: Command): Command {
+  return command.option("--rejects <file>", "keep the lines that could not be read in this file");
+}
+
+export interface InputOptions extends Pick<ReadOptions, "exact" | "follow" | "signal"> {
+  /** False draws no bar, for a command that draws its own from `fraction`. */
+  readonly progress?: boolean;
+  /** Takes each problem in place of stderr. */
+  readonly onProblem?: (problem: ProblemItem) => unknown;
+}
+
+/** Iterate it for the episodes of every run in turn, or call `read` for one run at a time. */
+export interface Input extends AsyncIterable<EpisodeItem> {
+  readonly runs: readonly SavedRun[];
+  /** How many problems there have been so far, over all runs. */
+  readonly rejected: number;
+  /** The share of all the runs' bytes that has been read, if their size is known. */
+  readonly fraction: number | undefined;
+  read(run: SavedRun): AsyncIterable<EpisodeItem>;
+  /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input. */
+  refuseToOverwrite(path: string, flag: string): Promise<void>;
+}
+
+/**
+ * Opens a command's PATHs. One that holds no run is a `StartError`. A problem goes to stderr, is counted,
+ * is kept under `--rejects`, and makes the exit status 1.
+ */
+export async function openInput(
+  paths: readonly string[],
+  flags: InputFlags,
+  { progress = true, onProblem = (problem) => warn(formatProblem(problem)), ...options }: InputOptions = {},
+): Promise<Input> {
+  const { findRuns, readRun } = await import("@episodekit/reader");
+  const runs = await starting(() => findRuns(paths));
+  const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs);
+  const size = options.follow || runs.some((run) => run.path === "-") ? 0 : runs.reduce((n, run) => n + run.size, 0);
+  const count = { bytes: 0, episodes: 0, rejected: 0 };
+  const fraction = () => (size > 0 ? count.bytes / size : undefined);
+  const onBytes = (bytes: number) => {
+    count.bytes += bytes;
+  };
+
+  async function* read(chosen: readonly SavedRun[]): AsyncGenerator<EpisodeItem> {
+    const text = () => `${count.episodes.toLocaleString("en")} episodes`;
+    const stop = progress ? showProgress(() => ({ fraction: fraction(), text: text() })) : undefined;
+    try {
+      for (const run of chosen) {
+        for await (const item of readRun(run, { ...options, onBytes })) {
+          if (item.type === "episode") {
+            count.episodes++;
+            yield item;
+          } else {
+            count.rejected++;
+            process.exitCode ||= EXIT.incomplete;
+            keep?.(item);
+            await onProblem(item);
+          }
+        }
+      }
+    } finally {
+      stop?.();
+    }
+  }
+
+  return {
+    runs,
+    get rejected() {
+      return count.rejected;
+    },
+    get fraction() {
+      return fraction();
+    },
+    read: (run) => read([run]),
+    refuseToOverwrite: (path, flag) => refuseToOverwrite(path, flag, runs),
+    [Symbol.asyncIterator]: () => read(runs),
+  };
+}
+
+/** A problem as `file:line: field: cause`. */
+export function formatProblem({ file, line, path, message }: ProblemItem): string {
+  return `${file}:${line}: ${path === "" ? "" : `${path}: `}${message}`;
+}
