@@ -1,1 +1,11 @@
-export {};
+export { type Branch, branches } from "./branches.ts";
+export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
+export { byAgent, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
+export { passAtK, passHatK } from "./pass-at-k.ts";
+export { lastReply, messageText } from "./reply.ts";
+export { reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
+export type { Rules, RulesOptions } from "./rules.ts";
+export { type RunSummary, RunTally, type RunTallyJson } from "./run-tally.ts";
+export { duration, isTruncated, lastError, modelName } from "./trace.ts";
+export type { TraceMeansJson } from "./trace-means.ts";
+export { sumUsage, usage } from "./usage.ts";

@@ -1,3 +1,4 @@
+import type { RunSummary } from "@episodekit/aggregates";
 import type { Episode, Json } from "@episodekit/schema";
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 
@@ -99,15 +100,6 @@ export interface End {
   readonly maybeDelivered: boolean;
   readonly summary: RunSummary;
   readonly account: Account;
-}
-
-export interface RunSummary {
-  readonly episodes: number;
-  readonly tasks: number;
-  /** Null when the run has no trace. */
-  readonly avg_reward: number | null;
-  readonly avg_metrics: Readonly<Record<string, number>>;
-  readonly avg_error: number;
 }
 
 /** Where a sink's episodes are. The five counts add up to the number accepted for it, always. */

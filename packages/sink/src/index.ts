@@ -1,3 +1,4 @@
+export type { RunSummary } from "@episodekit/aggregates";
 export {
   type Account,
   type Batch,
@@ -10,7 +11,6 @@ export {
   type OpenContext,
   type Receipt,
   type Run,
-  type RunSummary,
   type Sink,
   type Writer,
 } from "./contract.ts";
