@@ -183,6 +183,9 @@ settings:
 
 catalogs:
   default:
+    '@msgpack/msgpack':
+      specifier: ^3.1.3
+      version: 3.1.3
     '@noble/hashes':
       specifier: ^2.0.1
       version: 2.5.1
@@ -366,6 +369,9 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
+      '@msgpack/msgpack':
+        specifier: 'catalog:'
+        version: 3.1.3
 
   packages/sink:
     dependencies:
@@ -631,6 +637,10 @@ packages:
 
   '@manypkg/get-packages@1.1.3':
     resolution: {integrity: sha512-fo+QhuU3qE/2TQMQmbVMqaQ6EWbMhi4ABWP+O4AM1NqPBuy0OrApV5LO6BrrgnhtAHS2NH6RrVk9OL181tTi8A==}
+
+  '@msgpack/msgpack@3.1.3':
+    resolution: {integrity: sha512-47XIizs9XZXvuJgoaJUIE2lFoID8ugvc0jzSHP+Ptfk8nTbnR8g788wv48N03Kx0UkAv559HWRQ3yzOgzlRNUA==}
+    engines: {node: '>= 18'}
 
   '@noble/hashes@2.5.1':
     resolution: {integrity: sha512-mhnBGOEFngMqupzVZ3fN0kiDrb5SMM9mXnG3FE4FlUSR+wRlaUr1P5GGvTc7aaiZfW5ZtDwPMILuy7IyNpIE4g==}
@@ -1793,6 +1803,8 @@ snapshots:
       fs-extra: 8.1.0
       globby: 11.1.0
       read-yaml-file: 1.1.0
+
+  '@msgpack/msgpack@3.1.3': {}
 
   '@noble/hashes@2.5.1': {}
 

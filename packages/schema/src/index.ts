@@ -1,3 +1,4 @@
+export type { RecordContext } from "./adapters/adapter.ts";
 export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
 export { parseExact } from "./exact/parse.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";

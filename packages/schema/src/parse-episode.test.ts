@@ -15,7 +15,7 @@ describe("records that Python wrote", () => {
     "%s reads as Python's record, and is written back byte for byte",
     (_, line, record) => {
       const result = parseEpisode(line);
-      expect(result).toEqual({ ok: true, episode: record, adapters: [] });
+      expect(result).toEqual({ ok: true, episode: record, generation: "episode-0.3.1", adapters: [] });
       expect(stringifyEpisode(result.episode)).toBe(line);
       expect(stringifyEpisode(patch(result.episode, {}))).toBe(line);
       expect(episodeSchema.safeParse(JSON.parse(line)).error).toBeUndefined();

@@ -1,4 +1,5 @@
-import { adapt, needsAdapter } from "./adapters/chain.ts";
+import type { RecordContext } from "./adapters/adapter.ts";
+import { adapt, type Lineage, modernGeneration, needsAdapter } from "./adapters/chain.ts";
 import { withDerivedIds } from "./derived-ids.ts";
 import { checkNesting } from "./exact/limits.ts";
 import { parsePythonJson } from "./exact/parse.ts";
@@ -11,6 +12,8 @@ import { normalize } from "./normalize.ts";
 import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
 
 export interface ParseOptions {
+  /** What is known of the run from outside the record. A record that needs no adapter is never changed by it. */
+  readonly context?: RecordContext;
   /**
    * Counts the records seen so far that had no id. Pass one map for all the lines of an input, and two
    * identical rows get different ids.
@@ -24,12 +27,7 @@ export interface ParseOptions {
 }
 
 export type ParseResult =
-  | {
-      readonly ok: true;
-      readonly episode: Episode;
-      /** The ids of the adapters that the record needed, in the order in which they ran. */
-      readonly adapters: readonly string[];
-    }
+  | ({ readonly ok: true; readonly episode: Episode } & Lineage)
   | { readonly ok: false; readonly problem: RecordProblem };
 
 /**
@@ -41,25 +39,27 @@ export function parseEpisode(record: unknown, options: ParseOptions = {}): Parse
     return parseText(typeof record === "string" ? record.trim() : stringifyExact(record), options);
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    return refuse(error instanceof SyntaxError ? `not valid JSON: ${message}` : message);
+    return refusal(error instanceof SyntaxError ? `not valid JSON: ${message}` : message);
   }
 }
 
 function parseText(source: string, options: ParseOptions): ParseResult {
   const { value, text } = parsePythonJson(source);
-  if (!isRawObject(value)) return refuse("not an episode: expected a JSON object");
-  if (!needsAdapter(value) && isNormalEpisode(value) && canBeCopied(text)) return accept(value, text, [], options);
+  if (!isRawObject(value)) return refusal("not an episode: expected a JSON object");
+  if (!needsAdapter(value) && isNormalEpisode(value) && canBeCopied(text)) {
+    return accept(value, text, { generation: modernGeneration(value), adapters: [] }, options);
+  }
 
   // Anything else is rewritten as a line in normal form, which is then read like any other.
   recordSpellings(text, value);
   const raw = toRaw(value) as RawObject;
-  const { record, adapters } = adapt(raw);
+  const { record, lineage } = adapt(raw, options.context ?? {});
   if (record.task === undefined && record.traces === undefined) {
-    return refuse("not an episode: it has neither `task` nor `traces`");
+    return refusal("not an episode: it has neither `task` nor `traces`");
   }
   const line = stringifyExact(normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)));
   const episode: unknown = JSON.parse(line);
-  return isNormalEpisode(episode) ? accept(episode, line, adapters, options) : { ok: false, problem: explain(episode) };
+  return isNormalEpisode(episode) ? accept(episode, line, lineage, options) : { ok: false, problem: explain(episode) };
 }
 
 /** One line that survives encoding as UTF-8. */
@@ -67,18 +67,18 @@ function canBeCopied(text: string): boolean {
   return !text.includes("\n") && !text.includes("\r") && text.isWellFormed();
 }
 
-function accept(episode: Episode, line: string, adapters: string[], { exact = true }: ParseOptions): ParseResult {
+function accept(episode: Episode, line: string, lineage: Lineage, { exact = true }: ParseOptions): ParseResult {
   if (exact) {
     recordSpellings(line, episode);
     spellings.set(episode, { ...spellings.get(episode), text: line });
   } else {
     checkNesting(episode);
   }
-  return { ok: true, episode, adapters };
+  return { ok: true, episode, ...lineage };
 }
 
-function refuse(message: string): ParseResult {
-  return { ok: false, problem: { path: "", message } };
+export function refusal(message: string, path = ""): Extract<ParseResult, { ok: false }> {
+  return { ok: false, problem: { path, message } };
 }
 
 /** An episode from a value or a line that should be one, with its defaults filled in. Throws if it is not. */

@@ -1,5 +1,5 @@
 import type { RawObject } from "../exact/raw.ts";
-import type { Adapter } from "./adapter.ts";
+import type { Adapter, RecordContext } from "./adapter.ts";
 import { envString } from "./env-string.ts";
 import { episodeTask } from "./episode-task.ts";
 import { nonFiniteReward } from "./non-finite-reward.ts";
@@ -12,14 +12,29 @@ export function needsAdapter(record: RawObject): boolean {
   return CHAIN.some((adapter) => adapter.applies(record));
 }
 
+/** What a record needed on its way to the model. */
+export interface Lineage {
+  /** The shape in which the record was written, such as `v0`, `trace-0.2.1` or `episode-0.4.0`. */
+  readonly generation: string;
+  /** The ids of the adapters that the record needed, in the order in which they ran. */
+  readonly adapters: readonly string[];
+}
+
+/** The generation of an episode that no adapter has named. Only 0.4.0 and later write these two fields. */
+export function modernGeneration(episode: RawObject): string {
+  return episode.is_timeout === undefined && episode.num_total_tokens === undefined ? "episode-0.3.1" : "episode-0.4.0";
+}
+
 /** Runs each step that applies, and names them. */
-export function adapt(original: RawObject): { record: RawObject; adapters: string[] } {
+export function adapt(original: RawObject, context: RecordContext): { record: RawObject; lineage: Lineage } {
   let record = original;
+  let generation: string | undefined;
   const adapters: string[] = [];
   for (const adapter of CHAIN) {
     if (!adapter.applies(record)) continue;
-    record = adapter.upgrade(record);
+    generation ??= adapter.generation?.(record);
+    record = adapter.upgrade(record, context);
     adapters.push(adapter.id);
   }
-  return { record, adapters };
+  return { record, lineage: { generation: generation ?? modernGeneration(record), adapters } };
 }

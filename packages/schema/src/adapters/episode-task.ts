@@ -5,6 +5,7 @@ import type { Adapter } from "./adapter.ts";
 export const episodeTask: Adapter = {
   id: "episode-task",
   applies: (episode) => episode.task == null && Array.isArray(episode.traces),
+  generation: () => "episode-0.3.0",
   upgrade(episode) {
     const traces = (episode.traces as unknown[]).filter(isRawObject);
     const lead = traces.find(({ agent }) => !isRawObject(agent) || agent.trainable !== false) ?? traces[0];

@@ -21,7 +21,8 @@ export function exactObject(entries: readonly (readonly [string, unknown])[]): R
   return unbox(orderedObject(entries));
 }
 
-function unbox<T extends object>(container: T): T {
+/** Turns the `SpelledNumber` members of a new container into numbers, in place, and records their spelling. */
+export function unbox<T extends object>(container: T): T {
   const members = container as Record<string, unknown>;
   let numbers: Map<string, string> | undefined;
   for (const key of Object.keys(members)) {

@@ -27,3 +27,13 @@ export function toRaw(value: unknown): unknown {
 export function mapMembers(object: RawObject, change: (value: unknown, key: string) => unknown): RawObject {
   return orderedObject(writtenKeys(object).map((key) => [key, change(object[key], key)]));
 }
+
+/** A raw object with only the members that pass, in its written order. */
+export function filterMembers(object: RawObject, passes: (value: unknown, key: string) => boolean): RawObject {
+  const keys = writtenKeys(object).filter((key) => passes(object[key], key));
+  return orderedObject(keys.map((key) => [key, object[key]]));
+}
+
+export function withoutNulls(object: RawObject): RawObject {
+  return filterMembers(object, (value) => value != null);
+}
