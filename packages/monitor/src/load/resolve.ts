@@ -1,0 +1,61 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { isAbsolute, join, resolve as resolvePath } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { resolve as resolveImport } from "import-meta-resolve";
+
+/** Sinks by name. Each is imported only when it is asked for, and is a sink or a module that exports one. */
+export type BuiltinSinks = Readonly<Record<string, () => Promise<unknown>>>;
+
+const OURS = ["console", "file", "platform", "s3"];
+
+/** Imports what a name stands for: a built-in, a path, or a package of the project at `cwd`. */
+export async function importSink(name: string, cwd: string, builtins: BuiltinSinks): Promise<unknown> {
+  const builtin = Object.hasOwn(builtins, name) ? builtins[name] : undefined;
+  if (builtin) return builtin();
+
+  const url = isPath(name, cwd) ? locateFile(name, cwd) : locatePackage(name, cwd, Object.keys(builtins));
+  try {
+    return await import(url);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`${fileURLToPath(url)} failed to load: ${reason}`, { cause });
+  }
+}
+
+function isPath(name: string, cwd: string): boolean {
+  if (/^(\.\.?([\\/]|$)|file:)/.test(name) || isAbsolute(name)) return true;
+  return /\.[cm]?[jt]s$/.test(name) && existsSync(join(cwd, name));
+}
+
+function locateFile(name: string, cwd: string): string {
+  const path = name.startsWith("file:") ? fileURLToPath(name) : resolvePath(cwd, name);
+  if (!existsSync(path)) throw new Error(`there is no file ${path}. A relative path starts at ${cwd}`);
+  if (!statSync(path).isDirectory()) return pathToFileURL(path).href;
+
+  const manifestPath = join(path, "package.json");
+  if (!existsSync(manifestPath)) throw new Error(`${path} has no package.json. Name the sink's file instead`);
+  const manifest: { name?: string; exports?: unknown; main?: string } = JSON.parse(readFileSync(manifestPath, "utf8"));
+  return manifest.name && manifest.exports
+    ? resolveImport(manifest.name, pathToFileURL(manifestPath).href)
+    : pathToFileURL(join(path, manifest.main ?? "index.js")).href;
+}
+
+function locatePackage(name: string, cwd: string, builtins: readonly string[]): string {
+  // `console` is a module of Node's, and `file` and `platform` are strangers' packages.
+  const specifier = OURS.includes(name) ? `@episodekit/sink-${name}` : name;
+  // The user's project comes first: under pnpm this package cannot see it.
+  for (const parent of [pathToFileURL(join(cwd, "package.json")).href, import.meta.url]) {
+    try {
+      const url = resolveImport(specifier, parent);
+      if (url.startsWith("file:")) return url;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
+    }
+  }
+  const remedies = [`Install it with: npm install ${specifier}`];
+  if (specifier === name) {
+    remedies.push("For a file, start the path with ./");
+    if (builtins.length > 0) remedies.push(`The built-in sinks are ${builtins.join(", ")}`);
+  }
+  throw new Error([`no package ${specifier} is installed in ${cwd}`, ...remedies].join("\n"));
+}

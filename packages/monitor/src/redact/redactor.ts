@@ -1,0 +1,106 @@
+import { homedir } from "node:os";
+import { type Episode, patch, stringifyEpisode, stringifyExact } from "@episodekit/schema";
+import { hasEscapedLetters, literalScrubber, patternScrubber, type Scrubber } from "./echoes.ts";
+import { homeNames, homeScrubber, ownHomeScrubber } from "./homes.ts";
+import { maskConfig, secretsOfEnv } from "./mask-config.ts";
+import { scrubJson } from "./scrub-json.ts";
+
+export interface RedactOptions {
+  /** More to take out of every string: exact texts, of any length, and patterns. */
+  readonly secrets?: readonly (string | RegExp)[];
+  /** Variables whose credentials are taken out. By default, the process's own. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** The user's home folder, if it is not this process's. False leaves all home folder names in. */
+  readonly home?: string | false;
+  /** Your own redaction, which runs last. It returns a changed copy, or the episode itself. */
+  readonly hook?: (episode: Episode) => Episode;
+}
+
+/** Each method returns its very argument when there is nothing to take out, and never modifies it. */
+export interface Redactor {
+  /** Ids, and a task's `hash` and `key`, stay as recorded. Throws if the episode is circular, or the hook throws. */
+  episode(episode: Episode): Episode;
+  config<T>(config: T): T;
+  text(text: string): string;
+}
+
+/** A redactor keeps nothing between calls: a result depends only on the argument and these options. */
+export function createRedactor(options: RedactOptions = {}): Redactor {
+  const { secrets = [], env = process.env, home = homedir(), hook } = options;
+  const known = [...secrets.filter((secret) => typeof secret === "string"), ...secretsOfEnv(env)].filter(Boolean);
+  const knownScrubbers = known.length > 0 ? [literalScrubber(known)] : [];
+  const others = [
+    ...secrets.filter((secret) => typeof secret !== "string").map(patternScrubber),
+    ...(home === false ? [] : ownHomeScrubber(home)),
+  ];
+
+  function scrubbersFor(found: ReadonlySet<string>, homes: readonly string[]): Scrubber[] {
+    return [
+      // One pass for all texts, so that a secret inside a longer one does not leave the rest of that behind.
+      ...(found.size > 0 ? [literalScrubber([...known, ...found])] : knownScrubbers),
+      ...others,
+      ...(home !== false && homes.length > 0 ? [homeScrubber(homes)] : []),
+    ];
+  }
+
+  function scrubbed<T>(value: T, json: string, scrubbers: readonly Scrubber[]): T {
+    const needed = hasEscapedLetters(json) ? scrubbers : scrubbers.filter((scrubber) => scrubber.mayMatch(json));
+    return needed.length === 0 ? value : scrubJson(value, (text) => apply(needed, text));
+  }
+
+  return {
+    episode(original) {
+      const json = stringifyEpisode(original);
+      const found = new Set<string>();
+      const masked = maskAgents(original, found);
+      const clean = keepIdentity(original, scrubbed(masked, json, scrubbersFor(found, personalHomes(original, json))));
+      return hook ? checked(hook(clean), clean) : clean;
+    },
+    config(config) {
+      const json = stringifyExact(config);
+      const found = new Set<string>();
+      const masked = maskConfig(config, found);
+      return scrubbed(masked, json, scrubbersFor(found, homeNames(json)));
+    },
+    text: (text) => apply(scrubbersFor(new Set(), homeNames(text)), text),
+  };
+}
+
+const apply = (scrubbers: readonly Scrubber[], text: string) =>
+  scrubbers.reduce((rest, scrubber) => scrubber.scrub(rest), text);
+
+function maskAgents(episode: Episode, secrets: Set<string>): Episode {
+  const traces = episode.traces.map((trace) => {
+    const agent = maskConfig(trace.agent, secrets);
+    return agent === trace.agent ? trace : patch(trace, { agent });
+  });
+  return traces.every((trace, index) => trace === episode.traces[index]) ? episode : patch(episode, { traces });
+}
+
+/** A home folder that the task names is part of the problem, unless the host's config or traceback has it too. */
+function personalHomes(episode: Episode, json: string): string[] {
+  const names = homeNames(json);
+  if (names.length === 0) return names;
+  const { task, errors, traces } = episode;
+  const ofTask = homeNames(stringifyExact(task.data));
+  const tracebacks = [...errors, ...traces.flatMap((trace) => trace.errors)].map((error) => error.traceback);
+  const ofHost = homeNames(stringifyExact([tracebacks, traces.map((trace) => trace.agent.config)]));
+  return names.filter((name) => !ofTask.includes(name) || ofHost.includes(name));
+}
+
+/** Delivery counts episodes by id, and runs are paired by task, so no coincidence may change either. */
+function keepIdentity(original: Episode, clean: Episode): Episode {
+  if (clean === original) return clean;
+  const restore = <T extends Pick<Episode, "id" | "task">>(before: T, after: T): T => {
+    if (before.id === after.id && before.task === after.task) return after;
+    const task = patch(after.task, { key: before.task.key, hash: before.task.hash });
+    return patch<Pick<Episode, "id" | "task">>(after, { id: before.id, task }) as T;
+  };
+  const traces = clean.traces.map((trace, index) => restore(original.traces[index] ?? trace, trace));
+  return patch(restore(original, clean), { traces });
+}
+
+function checked(result: Episode | undefined, given: Episode): Episode {
+  if (result?.id === given.id && Array.isArray(result.traces)) return result;
+  throw new TypeError("the redaction hook must return the episode, or a changed copy with the same id");
+}
