@@ -327,6 +327,9 @@ importers:
         specifier: 'catalog:'
         version: 0.8.0
     devDependencies:
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit

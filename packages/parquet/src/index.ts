@@ -1,1 +1,2 @@
-export {};
+export { readParquet } from "./read.ts";
+export { writeParquet } from "./write.ts";
