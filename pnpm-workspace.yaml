@@ -19,3 +19,12 @@ catalog:
   typebox: ^1.4.7
   undici: ^7.30.5
   zod: ^4.6.7
+
+overrides:
+  # The versions that these two would get ask for Node 22.
+  light-my-request>cookie: ^1.0.1
+  knip>strip-json-comments: 5.0.3
+
+# esbuild's binary arrives as a package, so its install script has nothing to do.
+allowBuilds:
+  esbuild: false

@@ -1,0 +1,75 @@
+// Compares the schema and each package's API with their last release, and fails unless the changesets say
+// what changed. `--update` first rewrites the committed API reports.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import readChangesets from "@changesets/read";
+import { parseEpisode } from "@episodekit/schema";
+import { episodeJsonSchema } from "@episodekit/schema/json-schema";
+import { apiProblems } from "./checks/api-change.mjs";
+import { writeApiReports } from "./checks/api-reports.mjs";
+import { schemaProblems } from "./checks/schema-change.mjs";
+import { schemaReleases } from "./checks/schema-releases.mjs";
+import { publishedPackages, root } from "./checks/workspace.mjs";
+
+const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8" }).trim();
+
+if (git(root, "rev-parse", "--is-shallow-repository") === "true") {
+  throw new Error("The last release is found in the history. Run `git fetch --unshallow`.");
+}
+
+const changesets = await readChangesets(root);
+const releases = schemaReleases();
+const problems = [
+  ...releases.flatMap(editsTo),
+  ...schemaProblems({ released: releases.at(-1).schema, working: episodeJsonSchema, changesets, parseEpisode }),
+  ...publishedPackages().flatMap(checkApi),
+];
+console.error(problems.length > 0 ? problems.join("\n\n") : "The schema and the APIs match their changesets.");
+process.exitCode = problems.length > 0 ? 1 : 0;
+
+function editsTo({ file, schema }) {
+  const added = git(root, "log", "-1", "--format=%H", "--diff-filter=A", "--", file);
+  const frozen = added ? JSON.parse(git(root, "show", `${added}:packages/schema/releases/${basename(file)}`)) : schema;
+  return isDeepStrictEqual(frozen, schema) ? [] : [`${basename(file)} is released, and must never change.`];
+}
+
+function reportsIn(folder) {
+  const files = existsSync(folder) ? readdirSync(folder) : [];
+  return new Map(files.map((file) => [file, readFileSync(join(folder, file), "utf8")]));
+}
+
+/** A package's reports at the commit that set its version. */
+function releasedReports({ dir, version }) {
+  const commit = git(dir, "log", "-1", "--format=%H", "-S", `"version": "${version}"`, "--", "package.json");
+  const files = commit ? git(dir, "ls-tree", "--name-only", commit, "etc/").split("\n").filter(Boolean) : [];
+  return new Map(files.map((file) => [basename(file), git(dir, "show", `${commit}:./${file}`)]));
+}
+
+function checkApi(manifest) {
+  const etc = join(manifest.dir, "etc");
+  const updating = process.argv.includes("--update");
+  const folder = updating ? etc : mkdtempSync(join(tmpdir(), "episodekit-api-"));
+  if (updating) rmSync(etc, { recursive: true, force: true });
+  writeApiReports(manifest, folder);
+  const working = reportsIn(folder);
+  if (!updating) rmSync(folder, { recursive: true });
+
+  if (!isDeepStrictEqual(working, reportsIn(etc))) {
+    return [`The API report of ${manifest.name} is out of date. Run \`npm run check:api -- --update\`.`];
+  }
+  const released = releasedReports(manifest);
+  // A package with no released report is new.
+  if (released.size === 0) return [];
+  return [...new Set([...released.keys(), ...working.keys()])].flatMap((report) =>
+    apiProblems({
+      name: manifest.name,
+      report,
+      released: released.get(report) ?? "",
+      working: working.get(report) ?? "",
+      changesets,
+    }),
+  );
+}
