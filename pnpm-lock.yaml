@@ -201,6 +201,9 @@ catalogs:
     import-meta-resolve:
       specifier: ^4.2.0
       version: 4.2.0
+    openai:
+      specifier: ^6.49.0
+      version: 6.49.0
     parquet-wasm:
       specifier: ^0.8.0
       version: 0.8.0
@@ -353,6 +356,22 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
+
+  packages/recorder:
+    dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../aggregates
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+      openai:
+        specifier: 'catalog:'
+        version: 6.49.0(zod@4.6.7)
 
   packages/samples:
     dependencies:
@@ -2798,6 +2817,26 @@ packages:
 
   once@1.4.0:
     resolution: {integrity: sha512-lNaJgI+2Q5URQBkccEKHTQOPaXdUxnZZElQTZY0MFUAuaEqe1E+Nyvgdz/aIyNi6Z9MzO5dv1H8n58/GELp3+w==}
+
+  openai@6.49.0:
+    resolution: {integrity: sha512-aYCc0C6L864eR6WSYIwQGyXriw/nIyZx0ObvhzOEVuk0zoBDpynjSbrionWI7q65B5H8jJX0DXR9snEzM6bfPg==}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      ws: ^8.18.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
@@ -5782,6 +5821,10 @@ snapshots:
   once@1.4.0:
     dependencies:
       wrappy: 1.0.2
+
+  openai@6.49.0(zod@4.6.7):
+    optionalDependencies:
+      zod: 4.6.7
 
   outdent@0.5.0: {}
 

@@ -13,11 +13,14 @@ catalog:
   apache-arrow: ^21.2.0
   commander: ^14.0.3
   import-meta-resolve: ^4.2.0
+  jiti: ^2.7.0
+  openai: ^6.49.0
   parquet-wasm: ^0.8.0
   smol-toml: ^1.9.1
   string-width: ^8.3.0
   typebox: ^1.4.7
   undici: ^7.30.5
+  zeromq: ^6.8.0
   zod: ^4.6.7
 
 overrides:

@@ -52,3 +52,4 @@ export function episodekit(args: string[], { env, cwd, input }: CliOptions = {})
   });
   return Object.assign(done, { child: child as ChildProcess, output });
 }
+export { type ChatBody, chatServer } from "./chat-server.ts";

@@ -1,0 +1,54 @@
+import { type Episode, type RecordedError, toEpisode } from "@episodekit/schema";
+import type { AgentOptions, AgentRecorder } from "./agent-recorder.ts";
+import { recordedError } from "./errors.ts";
+import { newId } from "./new-id.ts";
+import { asTask } from "./task.ts";
+import { TraceBuilder } from "./trace-builder.ts";
+
+export interface EpisodeOptions {
+  /** The environment's id. */
+  readonly env: string;
+  /** The task's data, such as `{ prompt, answer }`, or a task from `toTask` or from another episode. */
+  readonly task: object;
+  /** The time in epoch milliseconds. */
+  readonly now?: () => number;
+}
+
+/** Records one attempt at one task. */
+export interface EpisodeRecorder {
+  /** Starts the trace of one agent. Throws if it is given a task that is not valid. */
+  agent(options?: AgentOptions): AgentRecorder;
+  /** Records a failure that is no agent's own. */
+  fail(error: unknown): void;
+  /** The episode, with any call still open recorded as far as it got. Later calls give the same one. */
+  finish(): Episode;
+}
+
+/** Starts recording an episode. Throws if the task is not valid, which is before any agent has run. */
+export function startEpisode({ env, task: given, now = Date.now }: EpisodeOptions): EpisodeRecorder {
+  const task = asTask(given);
+  const agents: TraceBuilder[] = [];
+  const errors: RecordedError[] = [];
+  let episode: Episode | undefined;
+
+  function build(): Episode {
+    const traces = agents.map((agent) => agent.finish()).sort((a, b) => a.timing.agent.end - b.timing.agent.end);
+    const ok = errors.length === 0 && traces.every((trace) => trace.ok);
+    return toEpisode({ id: newId(), env: { id: env }, task, ok, errors, traces });
+  }
+
+  return {
+    agent(options = {}) {
+      const agent = new TraceBuilder(options.task ? asTask(options.task) : task, options, () => now() / 1000);
+      agents.push(agent);
+      return agent;
+    },
+    fail(error) {
+      errors.push(recordedError("EnvError", error));
+    },
+    finish() {
+      episode ??= build();
+      return episode;
+    },
+  };
+}
