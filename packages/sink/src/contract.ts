@@ -13,6 +13,11 @@ export interface Sink<Options = unknown, State extends Json = Json> {
   /** Validates the user's options before any work starts. Any Standard Schema will do: zod, valibot, arktype. */
   readonly options?: StandardSchemaV1<unknown, Options>;
   readonly batching?: Batching;
+  /**
+   * What tells one destination from another. Unless the user gives an `id`, it keys the sink's state in place of the
+   * options as given. For a sink that finds its address in the environment, or takes a secret as an option.
+   */
+  destination?(options: Options): Readonly<Record<string, Json | undefined>>;
   /** Starts or resumes a run. A failure is classified like one of `write`, and `open` may be called again. */
   open(context: OpenContext<Options, State>): Writer<State> | Promise<Writer<State>>;
 }
@@ -34,6 +39,8 @@ export interface OpenContext<Options = unknown, State extends Json = Json> {
   readonly finished: boolean;
   /** Stores state at once, for what must be known before a request: a remote id, an upload key. */
   save(state: State): Promise<void>;
+  /** Tells the user of something that is not a failure. A host may leave it out. */
+  warn?(message: string): void;
   readonly signal: AbortSignal;
 }
 

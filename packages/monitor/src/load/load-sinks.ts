@@ -99,8 +99,9 @@ async function configure(
   const { id: optionId, batch: optionBatch, ...given } = options;
   const batch = specBatch ?? optionBatch;
   const limits = { ...sink.batching, ...batching, ...(batch !== undefined && { maxEpisodes: Number(batch) }) };
-  const key = specId ?? id ?? optionId ?? defaultId(sink.name, withPaths(given, texts));
   const validated = await validateOptions(sink.options, given, texts);
+  const destination = validated.problems.length === 0 ? sink.destination?.(validated.value) : undefined;
+  const key = specId ?? id ?? optionId ?? defaultId(sink.name, destination ?? withPaths(given, texts));
 
   const problems = [
     ...Object.keys(unknown).map((path) => ({ path, message: "unknown setting. The sink's own go under options" })),
