@@ -1,4 +1,5 @@
 import type { Columns } from "@episodekit/samples";
+import type { Table, WriterProperties } from "parquet-wasm/node";
 import { load, type Wasm } from "./load.ts";
 
 // WebAssembly memory never shrinks, so these two set the writer's peak.
@@ -15,45 +16,54 @@ export async function* writeParquet<Row>(
 ): AsyncGenerator<Uint8Array> {
   const { wasm, toArrowStream } = await load();
   const source = batches(rows, columns);
-  const toTable = (batch: readonly Row[]) => wasm.Table.fromIPCStream(toArrowStream(batch, columns));
+  const nextTable = async () => {
+    const { value } = await source.next();
+    return value ? wasm.Table.fromIPCStream(toArrowStream(value, columns)) : undefined;
+  };
 
-  const first = await source.next();
-  if (first.done) {
-    yield wasm.writeParquet(toTable([]), properties(wasm, columns));
-    return;
+  try {
+    // The streaming encoder takes its schema from the first batch, so it cannot start without one.
+    const first = await nextTable();
+    if (first) yield* encode(wasm, first, nextTable, properties(wasm, columns));
+    else yield wasm.writeParquet(wasm.Table.fromIPCStream(toArrowStream([], columns)), properties(wasm, columns));
+  } finally {
+    await source.return();
   }
+}
 
-  // An error must not cross WebAssembly, where it would be lost: the input just ends, and it is thrown from here.
+async function* encode(
+  wasm: Wasm,
+  first: Table,
+  next: () => Promise<Table | undefined>,
+  settings: WriterProperties,
+): AsyncGenerator<Uint8Array> {
+  // An error would be lost in WebAssembly. So the input just ends, and the error is thrown in place of the footer.
   let failure: { error: unknown } | undefined;
-  let pending: Row[] | undefined = first.value;
+  const feed = (input: ReadableStreamDefaultController, table: Table | undefined) => {
+    if (!table) return input.close();
+    input.enqueue(table.recordBatch(0));
+    table.free();
+  };
   const input = new ReadableStream(
     {
-      async pull(controller) {
-        try {
-          const batch = pending ?? (await source.next()).value;
-          pending = undefined;
-          if (!batch) return controller.close();
-          const table = toTable(batch);
-          controller.enqueue(table.recordBatch(0));
-          table.free();
-        } catch (error) {
-          failure = { error };
-          controller.close();
-        }
-      },
+      start: (controller) => feed(controller, first),
+      pull: (controller) =>
+        next().then(
+          (table) => feed(controller, table),
+          (error) => {
+            failure = { error };
+            controller.close();
+          },
+        ),
     },
     { highWaterMark: 0 },
   );
 
-  try {
-    for await (const piece of await wasm.transformParquetStream(input, properties(wasm, columns))) {
-      if (failure) break;
-      yield piece;
-    }
-    if (failure) throw failure.error;
-  } finally {
-    await source.return(undefined);
+  for await (const piece of await wasm.transformParquetStream(input, settings)) {
+    if (failure) break;
+    yield piece;
   }
+  if (failure) throw failure.error;
 }
 
 async function* batches<Row>(rows: Iterable<Row> | AsyncIterable<Row>, columns: Columns<Row>) {

@@ -14,7 +14,7 @@ export function asInt64(value: number | bigint | null): number | bigint | null {
 }
 
 /** The advantage that a trainer stamped on a trace. `info` is free-form, so it may be anything. */
-export function advantageOf(trace: Trace | undefined): number | null {
+export function advantageOf(trace: Trace | null | undefined): number | null {
   const advantage = trace?.info.advantage;
   return typeof advantage === "number" && Number.isFinite(advantage) ? advantage : null;
 }

@@ -1,0 +1,32 @@
+import type { SftDialect } from "./types.ts";
+
+export interface Dialect {
+  /** Whether a message can be left out of the loss. */
+  readonly weights: boolean;
+  readonly reasoning: boolean;
+  /** `json` is text that must hold an object, since the trainer parses it on loading. */
+  readonly arguments: "text" | "json" | "object";
+  /** Whether a tool's result names the tool. Where it does not, it must name the call. */
+  readonly namedResults: boolean;
+  /** `column` puts placeholders in the messages, and the images beside them. */
+  readonly images: "user-only" | "inline" | "column";
+  readonly toolName?: RegExp;
+}
+
+const DIALECTS: Record<SftDialect, Dialect> = {
+  openai: {
+    weights: true,
+    reasoning: false,
+    arguments: "text",
+    namedResults: false,
+    images: "user-only",
+    toolName: /^[\w-]{1,64}$/,
+  },
+  trl: { weights: false, reasoning: true, arguments: "object", namedResults: true, images: "column" },
+  "prime-rl": { weights: false, reasoning: true, arguments: "json", namedResults: true, images: "inline" },
+};
+
+export function dialectNamed(name: SftDialect): Dialect {
+  if (Object.hasOwn(DIALECTS, name)) return DIALECTS[name];
+  throw new RangeError(`Unknown SFT dialect ${JSON.stringify(name)}: use ${Object.keys(DIALECTS).join(", ")}.`);
+}

@@ -1,0 +1,78 @@
+import { type Episode, mapStrings, type Trace, type TraceNode } from "@episodekit/schema";
+import { branchesToList } from "../listed-branches.ts";
+import { Conversation } from "./conversation.ts";
+import { type Dialect, dialectNamed } from "./dialects.ts";
+import type { SftDialect, SftNote, SftRow } from "./types.ts";
+
+export interface SftOptions {
+  /** `openai` by default. */
+  readonly dialect?: SftDialect | undefined;
+  /** Also takes the traces of fixed agents, such as judges. */
+  readonly allAgents?: boolean | undefined;
+  /** Told each time that something is left out, or is trained in spite of the record. */
+  readonly onNote?: ((note: SftNote) => void) | undefined;
+}
+
+/**
+ * An episode's conversations for supervised fine-tuning: one for each branch, cut after its last sampled turn.
+ * In OpenAI's dialect every sampled turn has weight 1 in exactly one row. The others have no weights, so there a turn
+ * that two rows share is trained in both, and `onNote` is told.
+ */
+export function sftRows(
+  episode: Episode,
+  { dialect = "openai", allAgents, onNote = () => {} }: SftOptions = {},
+): SftRow[] {
+  const rules = dialectNamed(dialect);
+  if (episode.traces.length === 0) onNote("no-traces");
+  return episode.traces.flatMap((trace) => {
+    const reason = reasonToSkip(trace, allAgents);
+    if (!reason) return conversations(trace, rules, onNote);
+    onNote(reason);
+    return [];
+  });
+}
+
+const isTurn = (node: TraceNode) => node.sampled && node.message.role === "assistant";
+
+function reasonToSkip(trace: Trace, allAgents = false): SftNote | undefined {
+  if (!trace.agent.trainable && !allAgents) return "fixed-agent";
+  // Since 0.4.0 the condition names what failed, as in `sandbox_error`.
+  if (/(^|_)error$/.test(trace.stop_condition ?? "")) return "failed-trace";
+  return trace.nodes.some(isTurn) ? undefined : "no-sampled-turn";
+}
+
+function conversations(trace: Trace, dialect: Dialect, onNote: (note: SftNote) => void): SftRow[] {
+  const rows: SftRow[] = [];
+  const trained = new Set<number>();
+  const nodeAt = (index: number) => trace.nodes[index] as TraceNode;
+
+  for (const branch of branchesToList(trace)) {
+    const whole = branch.indexes();
+    const path = whole.slice(0, whole.findLastIndex((index) => isTurn(nodeAt(index))) + 1);
+    const fresh = new Set(path.filter((index) => isTurn(nodeAt(index)) && !trained.has(index)));
+    if (!branch.trainable || fresh.size === 0) {
+      onNote(branch.trainable ? "no-new-turn" : "abandoned-compaction");
+      continue;
+    }
+
+    const conversation = new Conversation(dialect, nodeAt(path[0] as number).tools ?? trace.tools);
+    for (const index of path) {
+      const { message, sampled } = nodeAt(index);
+      conversation.add(message, fresh.has(index));
+      if (message.role === "assistant" && !fresh.has(index) && !dialect.weights) {
+        conversation.notes.push(sampled ? "turn-repeated" : "unsampled-turn");
+      }
+    }
+    if (conversation.refusal) {
+      // Its turns stay untrained, for a later branch to take.
+      onNote(conversation.refusal);
+      continue;
+    }
+
+    for (const note of conversation.notes) onNote(note);
+    for (const index of fresh) trained.add(index);
+    // A tokenizer raises on half of a surrogate pair.
+    rows.push(mapStrings(conversation.row, (text) => text.toWellFormed()));
+  }
+  return rows;
+}
