@@ -1,7 +1,7 @@
 export { buildSamples, SampleBuilder, type SampleBuilderJson } from "./build-samples.ts";
 export type { Cell, Columns, ColumnType } from "./columns.ts";
 export { csvHeader, csvRecord } from "./csv.ts";
-export type { SampleOptions, SerializedSample } from "./project-episode.ts";
+export type { SampleNote, SampleOptions, SerializedSample } from "./project-episode.ts";
 export { type Sample, type SampleBranch, type SampleInfo, type TraceSampleOptions, traceToSample } from "./sample.ts";
 export { type SftOptions, sftRows } from "./sft/sft-rows.ts";
 export type { SftDialect, SftMessage, SftNote, SftPart, SftRow, SftTool, SftToolCall } from "./sft/types.ts";

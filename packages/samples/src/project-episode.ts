@@ -5,12 +5,20 @@ import { flatSample, type Sample } from "./sample.ts";
 import type { SampleWriter } from "./sample-writer.ts";
 import { fitInRequest } from "./size-limit.ts";
 
+/**
+ * `oversized`: an episode became a row for each trace, without `native_wrapper`. `dropped`: a row was left out, which
+ * happens only with `upstream`.
+ */
+export type SampleNote = "oversized" | "dropped";
+
 export interface SampleOptions extends RulesOptions {
   /**
    * Gives exactly Python's rows, which lose episodes without traces, an episode's own error, training rows without
    * messages, and all but one advantage of an oversized episode.
    */
   readonly upstream?: boolean | undefined;
+  /** Told each time that the rows lose something. */
+  readonly onNote?: ((note: SampleNote) => void) | undefined;
 }
 
 /** A sample, ready to send. */
@@ -29,10 +37,13 @@ export function projectEpisode(
   episode: Episode,
   rollouts: Map<string, number>,
   writer: SampleWriter,
-  { rules, upstream }: SampleOptions,
+  { rules, upstream, onNote }: SampleOptions,
 ): SerializedSample[] {
   const summary = summaryTrace(episode);
-  if (!summary && upstream) return [];
+  if (!summary && upstream) {
+    onNote?.("dropped");
+    return [];
+  }
 
   // As in `build_samples`, only `idx` tells tasks apart, and all tasks without one share a counter.
   const task = String(taskIndex((summary ?? episode).task.data));
@@ -54,6 +65,7 @@ export function projectEpisode(
           const sample = flat((trace ?? episode).id, trace);
           return { sample, json: writer.sample(sample), trace, whole: false };
         });
+  if (json === undefined) onNote?.("oversized");
   rollouts.set(task, rolloutNumber);
   return rows;
 }

@@ -85,13 +85,16 @@ export class TrainingRowBuilder {
 
   /** A row for each of the episode's samples. Throws if the episode cannot be written. */
   add(episode: Episode, { runId, step }: TrainingStep): TrainingRow[] {
-    const { upstream } = this.#options;
+    const { upstream, onNote } = this.#options;
     const writer = new SampleWriter();
     return projectEpisode(episode, this.#rollouts, writer, this.#options).flatMap(({ sample, trace }) => {
       // `episodes_to_parquet_bytes` numbers a row before it drops it.
       const id = this.#nextId++;
       const last = sample.trajectory.at(-1);
-      if (!last && upstream) return [];
+      if (!last && upstream) {
+        onNote?.("dropped");
+        return [];
+      }
       const credited = upstream ? summaryTrace(episode) : trace;
       const advantage = exactMember(credited?.info ?? {}, "advantage") ?? null;
       return {

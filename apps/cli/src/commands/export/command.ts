@@ -1,0 +1,55 @@
+import type { RulesOptions } from "@episodekit/aggregates";
+import type { SftDialect } from "@episodekit/samples";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { addInputFlags, type InputFlags } from "../../input.ts";
+import { rulesOption } from "../../options.ts";
+
+const FORMATS = ["samples", "training-parquet", "sft", "parquet", "csv"] as const;
+const DIALECTS: Record<SftDialect, true> = { openai: true, trl: true, "prime-rl": true };
+
+export type FormatName = (typeof FORMATS)[number];
+
+export interface ExportFlags extends InputFlags, RulesOptions {
+  readonly format: FormatName;
+  readonly out: string;
+  readonly upstream?: boolean;
+  readonly runId?: string;
+  readonly step?: number;
+  readonly dialect?: SftDialect;
+  readonly allAgents?: boolean;
+}
+
+function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number.");
+}
+
+export function registerExport(program: Command): void {
+  const command = program
+    .command("export")
+    .description("write episodes as Platform samples, training data or a table")
+    .argument("<path...>", "files, run folders, trees of runs, or -")
+    .addOption(new Option("--format <format>", "what to write").choices(FORMATS).makeOptionMandatory())
+    .requiredOption("--out <file>", "where to write it, or - for standard output (not for Parquet)")
+    .option("--upstream", "samples, training-parquet: give exactly Python's rows, which leave some episodes out")
+    .option("--run-id <id>", "training-parquet: the run_id column (default: the episode's run)")
+    .option("--step <n>", "training-parquet: the step column (default: the episode's step, or 0)", wholeNumber)
+    .addOption(new Option("--dialect <name>", "sft: whose format (default: openai)").choices(Object.keys(DIALECTS)))
+    .option("--all-agents", "sft: also take the traces of fixed agents, such as judges")
+    .addOption(rulesOption());
+  addInputFlags(command)
+    .addHelpText(
+      "after",
+      `
+Formats:
+  samples           the Platform's evaluation samples, an episode a line
+  training-parquet  the Platform's training table, an episode a row
+  sft               conversations for fine-tuning, a branch a line
+  parquet, csv      a table for DuckDB, pandas or a spreadsheet, a trace a row
+
+Examples:
+  episodekit export outputs/my-run --format parquet --out traces.parquet
+  episodekit export outputs/my-run --format sft --dialect trl --out train.jsonl`,
+    )
+    .action(async (paths: string[], flags: ExportFlags) => (await import("./run.ts")).run(paths, flags));
+}

@@ -1,0 +1,41 @@
+import type { SampleNote, SftNote } from "@episodekit/samples";
+
+export type Note = SampleNote | SftNote | "failed" | "traceless-row";
+
+/** For each thing that an export tells of: what was done, to what, and why. */
+const SENTENCES: Record<Note, readonly [verb: string, noun: string, reason: string]> = {
+  failed: ["Skipped", "episode", "that could not be exported"],
+  dropped: ["Skipped", "row", "without messages, as Python does (leave out --upstream to keep them)"],
+  oversized: ["Split", "episode", "over 25 MiB into a row for each trace, without native_wrapper"],
+  "traceless-row": ["Kept", "episode", "without traces, with an empty trace_id"],
+  "no-traces": ["Skipped", "episode", "without traces"],
+  "fixed-agent": ["Skipped", "trace", "of a fixed agent (--all-agents keeps them)"],
+  "failed-trace": ["Skipped", "trace", "that ended in an error"],
+  "no-sampled-turn": ["Skipped", "trace", "without a sampled turn"],
+  "abandoned-compaction": ["Skipped", "branch", "of a compaction that the agent abandoned"],
+  "no-new-turn": ["Skipped", "branch", "without a new sampled turn"],
+  "bad-arguments": ["Skipped", "branch", "with tool arguments that are not a JSON object"],
+  "bad-tool-name": ["Skipped", "branch", "with a tool name that OpenAI refuses"],
+  "orphan-tool-result": ["Skipped", "branch", "with a tool result that answers no call"],
+  "reasoning-dropped": ["Dropped the reasoning of", "message", "(the trl and prime-rl dialects keep it)"],
+  "part-dropped": ["Dropped", "content part", "that this dialect has no place for"],
+  "tool-dropped": ["Dropped", "tool definition", "of a kind other than function"],
+  "turn-repeated": [
+    "Repeated",
+    "turn",
+    "that branches share: only the openai dialect can exclude a turn from the loss",
+  ],
+  "unsampled-turn": ["Kept", "unsampled assistant turn", "in the loss: only the openai dialect can exclude a turn"],
+};
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
+}
+
+/** A sentence for each kind of note, in a fixed order. */
+export function describeNotes(counts: ReadonlyMap<Note, number>): string[] {
+  return Object.entries(SENTENCES).flatMap(([note, [verb, noun, reason]]) => {
+    const count = counts.get(note as Note);
+    return count ? [`${verb} ${counted(count, noun)} ${reason}.`] : [];
+  });
+}
