@@ -1,0 +1,142 @@
+import { describe, expect, test } from "vitest";
+import { contractTests, memorySink } from "./index.ts";
+
+describe.each(["eval", "train"])("the memory sink, in a run of kind %s,", (kind) => {
+  let current = memorySink();
+  const sink = { apiVersion: 1, name: "memory", open: (context) => current.open(context) };
+  const destination = () => {
+    current = memorySink();
+    return { read: () => current.episodes };
+  };
+  for (const { name, run } of contractTests({ sink, destination, kind })) test(name, run);
+});
+
+/** Contract tests of a sink that keeps episodes by id, with the flaw that `flaw` puts in its writer. */
+function testsOf(flaw, settings = {}) {
+  const open = (context) => {
+    const { rows } = context.options;
+    const store = (episodes) => rows.push(...episodes.filter(({ id }) => !rows.some((row) => row.id === id)));
+    const write = async (batch) => void store(batch.episodes ?? []);
+    return { write, ...flaw({ ...context, rows, store, write }) };
+  };
+  const destination = () => {
+    const options = { rows: [], stalled: false };
+    const stall = () => {
+      options.stalled = true;
+      return () => Object.assign(options, { stalled: false });
+    };
+    return { options, read: () => options.rows, stall };
+  };
+  return contractTests({ sink: { apiVersion: 1, name: "flawed", open }, destination, ...settings });
+}
+
+const appendsBlindly = ({ rows }) => ({ write: async (batch) => void rows.push(...(batch.episodes ?? [])) });
+const mapped =
+  (change) =>
+  ({ store }) => ({ write: async (batch) => void store(change(batch.episodes ?? [], batch)) });
+
+const FLAWS = [
+  [
+    "buffers until finish",
+    "by the time it acknowledges",
+    /3 of 3 acknowledged episodes are missing/,
+    ({ store }) => {
+      const buffer = [];
+      return { write: async (batch) => void buffer.push(...batch.episodes), finish: async () => void store(buffer) };
+    },
+  ],
+  ["appends blindly", "resent batch", /twice/, appendsBlindly],
+  [
+    "remembers batches in memory only",
+    "resent batch",
+    /twice/,
+    ({ rows }) => {
+      const seen = new Set();
+      return { write: async ({ id, episodes }) => void (seen.has(id) || (seen.add(id) && rows.push(...episodes))) };
+    },
+  ],
+  ["takes doubt for delivery", "never arrived", /missing/, mapped((all, batch) => (batch.maybeDelivered ? [] : all))],
+  ["starts over when opened", "after a restart", /missing/, ({ rows }) => void rows.splice(0)],
+  [
+    "keeps a Set in its state",
+    "after a restart",
+    /not plain JSON/,
+    ({ write }) => ({ write: async (batch) => write(batch).then(() => ({ state: { seen: new Set([batch.id]) } })) }),
+  ],
+  [
+    "records a batch as sent before it sends it",
+    "kill after any save",
+    /missing/,
+    ({ state, save, write }) => ({
+      write: async (batch) => (state === batch.id ? undefined : save(batch.id).then(() => write(batch))),
+    }),
+  ],
+  [
+    "swallows an abort",
+    "aborted write",
+    /missing/,
+    ({ write }) => ({ write: async (batch, signal) => (signal.aborted ? undefined : write(batch)) }),
+  ],
+  [
+    "waits without its signal",
+    "aborted write",
+    /did not settle/,
+    ({ write, options }) => ({ write: (batch) => (options.stalled ? new Promise(() => {}) : write(batch)) }),
+  ],
+  ["drops failures", "failed, traceless", /missing/, mapped((all) => all.filter(({ ok }) => ok))],
+  ["assumes a trace", "failed, traceless", /undefined/, mapped((all) => all.filter(({ traces }) => traces[0].id))],
+  [
+    "keeps one trace",
+    "failed, traceless",
+    /changed/,
+    mapped((all) => all.map((episode) => ({ ...episode, traces: episode.traces.slice(0, 1) }))),
+  ],
+  [
+    "strips NUL",
+    "odd text",
+    /changed/,
+    mapped((all) => all.map((episode) => JSON.parse(JSON.stringify(episode).replaceAll("\\u0000", "")))),
+  ],
+  [
+    "rejects long episodes",
+    "odd text",
+    /rejected a valid episode: too long/,
+    () => ({ write: async ({ episodes }) => ({ rejected: [{ episodeId: episodes[6].id, reason: "too long" }] }) }),
+  ],
+  ["expects only episodes", "metrics", /undefined/, ({ store }) => ({ write: async (b) => void store(b.episodes) })],
+  [
+    "cannot finish again",
+    "finish twice",
+    /already finished/,
+    ({ options }) => ({
+      async finish() {
+        if (options.over) throw new Error("already finished");
+        options.over = true;
+      },
+    }),
+  ],
+];
+
+test.each(FLAWS)("catches a sink that %s", async (_, rule, complaint, flaw) => {
+  const timeoutMs = complaint.source.includes("settle") ? 100 : undefined;
+  const { run } = testsOf(flaw, { timeoutMs }).find(({ name }) => name.includes(rule));
+  await expect(run()).rejects.toThrow(complaint);
+});
+
+test("every rule has a flaw that it catches, and the sink passes them all without one", async () => {
+  for (const { name, run } of testsOf(() => ({}))) {
+    expect(FLAWS.some(([, rule]) => name.includes(rule))).toBe(true);
+    await run();
+  }
+});
+
+test("at-least-once allows a repeat after a resend, and skipping on purpose is no loss", async () => {
+  const skipsFailures = ({ store }) => ({
+    async write({ episodes = [] }) {
+      store(episodes.filter(({ ok }) => ok));
+      return { skipped: episodes.filter(({ ok }) => !ok).map(({ id }) => id) };
+    },
+  });
+  const tests = [...testsOf(appendsBlindly, { delivery: "at-least-once" }), ...testsOf(skipsFailures)];
+  await expect(Promise.all(tests.map(({ run }) => run()))).resolves.toHaveLength(20);
+});
