@@ -1,20 +1,28 @@
 import type { Sink } from "@episodekit/sink";
 
-/**
- * The sinks that the command knows by name, for `loadSinks`. Each is imported only when it is used. With
- * `json`, stdout is kept for data: the console sink writes to stderr, under the same state.
- */
-export function builtinSinks({ json = false }: { readonly json?: boolean } = {}) {
+export interface BuiltinOptions {
+  /** Keeps stdout for data: the console sink writes to stderr. */
+  readonly json?: boolean;
+  /** Several runs go to the same sinks: the file sink gives each its own folder. */
+  readonly severalRuns?: boolean;
+}
+
+/** The sinks that the command knows by name, for `loadSinks`. Each is imported only when it is used. */
+export function builtinSinks({ json = false, severalRuns = false }: BuiltinOptions = {}) {
   return {
-    console: async () => {
-      const module = await import("@episodekit/sink-console");
-      return json ? onStderr(Reflect.get(module, "default")) : module;
+    async console() {
+      const { consoleSink } = await import("@episodekit/sink-console");
+      return json ? forcing(consoleSink, { stream: "stderr" }) : consoleSink;
     },
-    file: () => import("@episodekit/sink-file"),
+    async file() {
+      const { fileSink } = await import("@episodekit/sink-file");
+      return severalRuns ? forcing(fileSink, { subfolder: true }) : fileSink;
+    },
     platform: () => import("@episodekit/sink-platform"),
   };
 }
 
-function onStderr(sink: Sink<{ stream: string }>): Sink<{ stream: string }> {
-  return { ...sink, open: (context) => sink.open({ ...context, options: { ...context.options, stream: "stderr" } }) };
+/** Sets options after they are read, so that the sink keeps its id, and with it its state. */
+function forcing<Options>(sink: Sink<Options>, forced: Partial<Options>): Sink<Options> {
+  return { ...sink, open: (context) => sink.open({ ...context, options: { ...context.options, ...forced } }) };
 }

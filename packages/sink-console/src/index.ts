@@ -1,1 +1,1 @@
-export {};
+export { type ConsoleSinkOptions, consoleSink, consoleSink as default } from "./console-sink.ts";

@@ -1,1 +1,1 @@
-export {};
+export { type FileSinkOptions, fileSink, fileSink as default } from "./file-sink.ts";

@@ -1,0 +1,96 @@
+import { appendFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Batch, defineSink, type OpenContext, type Sink, SinkError, type Writer } from "@episodekit/sink";
+import * as z from "zod";
+import { appendAt, changedByAnother, sizeOf, takeBack } from "./append.ts";
+import { claim, freeSubfolder, stillOwns } from "./claim.ts";
+import { writeConfigs } from "./configs.ts";
+import { additionsOf, TRACES } from "./layout.ts";
+import { readState, type State } from "./state.ts";
+
+export interface FileSinkOptions {
+  /** The run's folder. It is made if it is missing, and must hold no other results. */
+  readonly dir: string;
+  /** Writes into a new folder inside `dir`, named after the run, so that many runs can share `dir`. */
+  readonly subfolder: boolean;
+}
+
+/** Writes a run in the folder layout of verifiers or, for a training run, of prime-rl. */
+export const fileSink: Sink<FileSinkOptions> = defineSink({
+  name: "file",
+  options: z.strictObject({
+    dir: z.string("expected a folder, as in file,dir=out").min(1),
+    subfolder: z.boolean().default(false),
+  }),
+  batching: { lingerMs: 100 },
+  open: (context) => classified(open(context)),
+});
+
+async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
+  const { run, save } = context;
+  let state = await ownFolder(context);
+  const { folder } = state;
+  if (!state.last) {
+    await writeConfigs(folder, run);
+    // Python opens this file even for a run with no episodes.
+    if (run.kind === "eval") await appendFile(join(folder, TRACES), "");
+  }
+
+  async function write(batch: Batch): Promise<State> {
+    const additions = additionsOf(batch, run);
+    let { last } = state;
+    if (last?.batch !== batch.id) {
+      for (const span of last?.done === false ? last.spans : []) await takeBack(join(folder, span.file), span);
+      const spans = [];
+      for (const { file, bytes } of additions) {
+        const start = await sizeOf(join(folder, file));
+        const before = last?.done ? last.spans.find((span) => span.file === file) : undefined;
+        if (before && start !== before.start + before.length) throw changedByAnother(join(folder, file));
+        spans.push({ file, start, length: bytes.length });
+      }
+      last = { batch: batch.id, done: false, spans };
+      await save({ ...state, last });
+      state = { ...state, last };
+    }
+    for (const [index, { file, bytes }] of additions.entries()) {
+      await appendAt(join(folder, file), last.spans[index]?.start ?? 0, bytes);
+    }
+    state = { ...state, last: { ...last, done: true } };
+    return state;
+  }
+
+  return {
+    write: async (batch) => ({ state: await classified(write(batch)) }),
+    finish: async () => ({ url: pathToFileURL(folder).href }),
+  };
+}
+
+async function ownFolder({ run, options, state: saved, save }: OpenContext<FileSinkOptions>): Promise<State> {
+  const dir = resolve(options.dir);
+  const state = readState(saved);
+  if (state?.last && dir !== state.folder && dir !== dirname(state.folder)) {
+    // A folder that was moved takes its marker along.
+    if (await stillOwns({ ...state, folder: dir })) return { ...state, folder: dir };
+    throw new SinkError("fatal", `this run's earlier episodes are in ${state.folder}, not ${dir}. Give that as dir`);
+  }
+  if (state && [state.folder, dirname(state.folder)].includes(dir) && (await stillOwns(state))) return state;
+  if (state?.last) {
+    const lost = `${state.folder} no longer holds this run's earlier episodes`;
+    throw new SinkError("fatal", `${lost}. Restore it, or start over (push --fresh)`);
+  }
+  return claim(options.subfolder ? freeSubfolder(dir, run.name) : dir, save);
+}
+
+const NEEDS_A_PERSON = ["EACCES", "EPERM", "EROFS", "ENOTDIR", "EISDIR", "EEXIST", "ENAMETOOLONG", "ELOOP"];
+
+/** Anything else, such as a full disk, may pass, and is tried again. */
+async function classified<T>(work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (cause) {
+    const { code = "", message } = cause as NodeJS.ErrnoException;
+    if (!NEEDS_A_PERSON.includes(code)) throw cause;
+    throw new SinkError("fatal", `${message}. Choose a dir that can be written to`, { cause });
+  }
+}

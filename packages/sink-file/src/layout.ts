@@ -1,0 +1,39 @@
+import { type Episode, patch, stringifyEpisode } from "@episodekit/schema";
+import type { Batch, Run } from "@episodekit/sink";
+
+export const TRACES = "traces.jsonl";
+export const METRICS = "metrics.jsonl";
+export const ROLLOUTS = "rollouts";
+
+/** Lines for the end of one file. The same batch always gives the same bytes. */
+export interface Addition {
+  /** Relative to the run's folder, with forward slashes. */
+  readonly file: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Where verifiers, or in a training run prime-rl, would put a batch. */
+export function additionsOf(batch: Batch, run: Run): Addition[] {
+  if (batch.type === "metrics") {
+    const stamp = { step: batch.step, time: batch.time };
+    // The stamp comes first, and no metric of the same name replaces it.
+    return [lines(METRICS, [JSON.stringify({ ...stamp, ...batch.values, ...stamp })])];
+  }
+  if (run.kind === "eval") return [{ file: TRACES, bytes: batch.jsonl() }];
+
+  const folder = `${ROLLOUTS}/step_${batch.step ?? 0}/${batch.kind}`;
+  const all = { file: `${folder}/all/${TRACES}`, bytes: batch.jsonl() };
+  const effective = batch.episodes.flatMap(effectivePart).map(stringifyEpisode);
+  return effective.length === 0 ? [all] : [all, lines(`${folder}/effective/${TRACES}`, effective)];
+}
+
+/** A copy with only the traces that were used, if there are any. */
+function effectivePart(episode: Episode): Episode[] {
+  const traces = episode.traces.filter((trace) => trace.info.effective === true);
+  if (traces.length === 0) return [];
+  return [traces.length === episode.traces.length ? episode : patch(episode, { traces })];
+}
+
+function lines(file: string, texts: readonly string[]): Addition {
+  return { file, bytes: Buffer.from(texts.map((text) => `${text}\n`).join("")) };
+}
