@@ -12,6 +12,7 @@ export interface ConsoleSinkOptions {
 export const consoleSink: Sink<ConsoleSinkOptions> = defineSink({
   name: "console",
   options: z.strictObject({ stream: z.enum(["stdout", "stderr"]).default("stdout") }),
+  destination: () => ({}),
   batching: { lingerMs: 0 },
   open({ run, options }) {
     const stream = process[options.stream];

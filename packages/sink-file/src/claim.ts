@@ -34,7 +34,7 @@ export async function claim(folder: string, save: (state: State) => Promise<void
   if (found) {
     throw new SinkError(
       "fatal",
-      `${folder} already holds results (${found}), and was left as it is. Choose another dir, or add subfolder=true`,
+      `${folder} already holds results (${found}), and was left as it is. Choose another dir`,
     );
   }
   for (let inner = folder, outer = dirname(inner); outer !== inner; inner = outer, outer = dirname(outer)) {

@@ -23,6 +23,7 @@ export const fileSink: Sink<FileSinkOptions> = defineSink({
     dir: z.string("expected a folder, as in file,dir=out").min(1),
     subfolder: z.boolean().default(false),
   }),
+  destination: ({ dir }) => ({ dir: resolve(dir) }),
   batching: { lingerMs: 100 },
   open: (context) => classified(open(context)),
 });

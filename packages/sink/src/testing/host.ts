@@ -52,7 +52,10 @@ export class Host {
   }
 
   /** With `lost`, the sink's answer goes unheard, as when the process dies before it can record it. */
-  async write(batch: Batch, { signal = NEVER, lost = false } = {}): Promise<void> {
+  async write(
+    batch: Batch,
+    { signal = NEVER, lost = false }: { signal?: AbortSignal; lost?: boolean } = {},
+  ): Promise<void> {
     const receipt = await (await this.open()).write(batch, signal);
     if (lost) return;
     const [refusal] = receipt?.rejected ?? [];
