@@ -1,12 +1,13 @@
 import type { EpisodeItem, ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Command } from "commander";
 import { EXIT, starting } from "./exit.ts";
+import { type FilterFlags, openFilter } from "./filters.ts";
 import { warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite } from "./rejects.ts";
 
-/** The values of the flags that `addInputFlags` declares. */
-export interface InputFlags {
+/** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
+export interface InputFlags extends FilterFlags {
   readonly rejects?: string;
 }
 
@@ -27,6 +28,8 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   readonly runs: readonly SavedRun[];
   /** How many problems there have been so far, over all runs. */
   readonly rejected: number;
+  /** How many episodes the filters have left out so far, over all runs. */
+  readonly filtered: number;
   /** The share of all the runs' bytes that has been read, if their size is known. */
   readonly fraction: number | undefined;
   read(run: SavedRun): AsyncIterable<EpisodeItem>;
@@ -36,7 +39,7 @@ export interface Input extends AsyncIterable<EpisodeItem> {
 
 /**
  * Opens a command's PATHs. One that holds no run is a `StartError`. A problem goes to stderr, is counted,
- * is kept under `--rejects`, and makes the exit status 1.
+ * is kept under `--rejects`, and makes the exit status 1. An episode that the filters leave out is only counted.
  */
 export async function openInput(
   paths: readonly string[],
@@ -44,10 +47,11 @@ export async function openInput(
   { progress = true, onProblem = (problem) => warn(formatProblem(problem)), ...options }: InputOptions = {},
 ): Promise<Input> {
   const { findRuns, readRun } = await import("@episodekit/reader");
+  const wanted = await openFilter(flags);
   const runs = await starting(() => findRuns(paths));
   const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs);
   const size = options.follow || runs.some((run) => run.path === "-") ? 0 : runs.reduce((n, run) => n + run.size, 0);
-  const count = { bytes: 0, episodes: 0, rejected: 0 };
+  const count = { bytes: 0, episodes: 0, rejected: 0, filtered: 0 };
   const fraction = () => (size > 0 ? count.bytes / size : undefined);
   const onBytes = (bytes: number) => {
     count.bytes += bytes;
@@ -61,7 +65,8 @@ export async function openInput(
         for await (const item of readRun(run, { ...options, onBytes })) {
           if (item.type === "episode") {
             count.episodes++;
-            yield item;
+            if (!wanted || wanted(item.episode, item)) yield item;
+            else count.filtered++;
           } else {
             count.rejected++;
             process.exitCode ||= EXIT.incomplete;
@@ -79,6 +84,9 @@ export async function openInput(
     runs,
     get rejected() {
       return count.rejected;
+    },
+    get filtered() {
+      return count.filtered;
     },
     get fraction() {
       return fraction();

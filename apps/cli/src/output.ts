@@ -18,3 +18,8 @@ export function warn(message: string): void {
   clearProgress();
   process.stderr.write(`${printable(message, { multiline: true })}\n`);
 }
+
+/** Prints JSON text, escaping what `JSON.stringify` leaves raw and a terminal obeys, such as the C1 controls. */
+export function printJson(json: string): Promise<boolean> {
+  return print(printable(json, { multiline: true }));
+}

@@ -1,11 +1,39 @@
 export { type Branch, branches } from "./branches.ts";
+export {
+  type CompareOptions,
+  type Comparison,
+  compareRuns,
+  type TaskPair,
+  type TaskResult,
+} from "./compare/compare.ts";
+export type { PairKey } from "./compare/pairing.ts";
+export { type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
+export {
+  type DigestOptions,
+  digestEpisode,
+  type EpisodeDigest,
+  type Placement,
+  type TraceDigest,
+} from "./digest/digest.ts";
+export type { ErrorDigest } from "./digest/errors.ts";
+export { type TaskDigest, taskLabel } from "./digest/task.ts";
+export { type EpisodeTotals, episodeTotals } from "./digest/totals.ts";
 export { byAgent, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
+export { digestFilter, type EpisodeFilter, episodeFilter, parseSteps, type StepRange } from "./filter/filter.ts";
 export { passAtK, passHatK } from "./pass-at-k.ts";
+export { format } from "./present/format.ts";
 export { lastReply, messageText } from "./reply.ts";
 export { reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
 export type { Rules, RulesOptions } from "./rules.ts";
 export { type RunSummary, RunTally, type RunTallyJson } from "./run-tally.ts";
+export type { DistributionReport, HistogramBar } from "./stats/distribution.ts";
+export type { ErrorGroup } from "./stats/error-groups.ts";
+export type { Figures } from "./stats/figures.ts";
+export type { Dimension, GroupFigures } from "./stats/grouping.ts";
+export { RunStats, type StatsOptions, type StatsReport, type StatsSnapshot } from "./stats/run-stats.ts";
+export type { NamedMean, ScoreFigures } from "./stats/scores.ts";
+export type { TaskFigures } from "./stats/task-table.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";
 export { sumUsage, usage } from "./usage.ts";

@@ -18,13 +18,30 @@ export function reward(trace: Trace): number {
   return sum.value;
 }
 
+type NamedValues = readonly (readonly [name: string, value: number])[];
+
+/** A trace's scores before weighting, in written order. */
+export function unweightedScores(trace: Trace): NamedValues {
+  return scoredRewards(trace).map(([name, { score }]) => [name, score]);
+}
+
+/** The metrics of a trace that have a finite value, in written order. */
+export function scoredMetrics({ metrics }: Trace): NamedValues {
+  const scored: [string, number][] = [];
+  for (const name of writtenKeys(metrics)) {
+    const value = metrics[name];
+    if (value != null && Number.isFinite(value)) scored.push([name, value]);
+  }
+  return scored;
+}
+
+export function mergeScores(scores: NamedValues, metrics: NamedValues): Map<string, number> {
+  const values = new Map(scores);
+  for (const [name, value] of metrics) values.set(name, value);
+  return values;
+}
+
 /** A trace's unweighted scores, then its metrics. A metric replaces a score of the same name. */
 export function scoresAndMetrics(trace: Trace): Map<string, number> {
-  const values = new Map<string, number>();
-  for (const [name, { score }] of scoredRewards(trace)) values.set(name, score);
-  for (const name of writtenKeys(trace.metrics)) {
-    const value = trace.metrics[name];
-    if (value != null && Number.isFinite(value)) values.set(name, value);
-  }
-  return values;
+  return mergeScores(unweightedScores(trace), scoredMetrics(trace));
 }

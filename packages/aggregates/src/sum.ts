@@ -16,6 +16,11 @@ export class Sum {
     this.rounded = next;
   }
 
+  merge({ rounded, lost }: Pick<Sum, "rounded" | "lost">): void {
+    this.add(rounded);
+    this.lost += lost;
+  }
+
   get value(): number {
     return Number.isFinite(this.lost) ? this.rounded + this.lost : this.rounded;
   }

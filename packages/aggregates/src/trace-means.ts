@@ -18,15 +18,18 @@ export class TraceMeans {
   readonly #metrics = new Map<string, { sum: number; count: number }>();
 
   add(trace: Trace): void {
+    this.addValues(reward(trace), scoresAndMetrics(trace));
+  }
+
+  addValues(total: number, named: ReadonlyMap<string, number>): void {
     this.traces++;
-    this.#reward.add(reward(trace));
-    for (const [name, value] of scoresAndMetrics(trace)) this.#addMetric(name, value, 1);
+    this.#reward.add(total);
+    for (const [name, value] of named) this.#addMetric(name, value, 1);
   }
 
   merge({ traces, reward: [rounded, lost], metrics }: TraceMeansJson): void {
     this.traces += traces;
-    this.#reward.add(rounded ?? Number.NaN);
-    this.#reward.lost += lost ?? Number.NaN;
+    this.#reward.merge({ rounded: rounded ?? Number.NaN, lost: lost ?? Number.NaN });
     for (const [name, sum, count] of metrics) this.#addMetric(name, sum ?? Number.NaN, count);
   }
 

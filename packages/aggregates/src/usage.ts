@@ -11,34 +11,53 @@ export function promptSize(usage: Usage): number {
   return usage.prompt_tokens + (usage.cached_input_tokens ?? 0);
 }
 
-/** Adds usages up, or gives null for none. An optional field is present if any of them reported it. */
-export function sumUsage(usages: Iterable<Usage | null | undefined>): Usage | null {
-  let found = false;
-  let prompt = 0;
-  let completion = 0;
-  let cached: number | undefined;
-  let reasoning: number | undefined;
-  let cost: Sum | undefined;
-  for (const usage of usages) {
-    if (!usage) continue;
-    found = true;
-    prompt += usage.prompt_tokens;
-    completion += usage.completion_tokens;
-    if (usage.cached_input_tokens != null) cached = (cached ?? 0) + usage.cached_input_tokens;
-    if (usage.reasoning_tokens != null) reasoning = (reasoning ?? 0) + usage.reasoning_tokens;
+/** A running sum of usages. An optional field is present if any of them reported it. */
+export class UsageSum {
+  found = false;
+  prompt = 0;
+  completion = 0;
+  cached: number | undefined;
+  reasoning: number | undefined;
+  cost: Sum | undefined;
+
+  add(usage: Usage | null | undefined): void {
+    if (!usage) return;
+    this.found = true;
+    this.prompt += usage.prompt_tokens;
+    this.completion += usage.completion_tokens;
+    if (usage.cached_input_tokens != null) this.cached = (this.cached ?? 0) + usage.cached_input_tokens;
+    if (usage.reasoning_tokens != null) this.reasoning = (this.reasoning ?? 0) + usage.reasoning_tokens;
     if (usage.cost != null) {
-      cost ??= new Sum();
-      cost.add(usage.cost);
+      this.cost ??= new Sum();
+      this.cost.add(usage.cost);
     }
   }
-  if (!found) return null;
-  return {
-    prompt_tokens: prompt,
-    completion_tokens: completion,
-    ...(cached !== undefined && { cached_input_tokens: cached }),
-    ...(reasoning !== undefined && { reasoning_tokens: reasoning }),
-    ...(cost && { cost: cost.value }),
-  };
+
+  /** Takes only the other's data, which is all that is left of one that came from another thread. */
+  merge({ found, prompt, completion, cached, reasoning, cost }: Omit<UsageSum, "add" | "merge" | "total">): void {
+    if (!found) return;
+    const tokens = { prompt_tokens: prompt, completion_tokens: completion };
+    this.add({ ...tokens, cached_input_tokens: cached, reasoning_tokens: reasoning, cost: cost?.rounded });
+    if (this.cost && cost) this.cost.lost += cost.lost;
+  }
+
+  total(): Usage | null {
+    if (!this.found) return null;
+    return {
+      prompt_tokens: this.prompt,
+      completion_tokens: this.completion,
+      ...(this.cached !== undefined && { cached_input_tokens: this.cached }),
+      ...(this.reasoning !== undefined && { reasoning_tokens: this.reasoning }),
+      ...(this.cost && { cost: this.cost.value }),
+    };
+  }
+}
+
+/** Adds usages up, or gives null for none. An optional field is present if any of them reported it. */
+export function sumUsage(usages: Iterable<Usage | null | undefined>): Usage | null {
+  const sum = new UsageSum();
+  for (const usage of usages) sum.add(usage);
+  return sum.total();
 }
 
 /**

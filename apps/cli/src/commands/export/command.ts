@@ -1,6 +1,7 @@
 import type { RulesOptions } from "@episodekit/aggregates";
 import type { SftDialect } from "@episodekit/samples";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags, type InputFlags } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 
@@ -37,7 +38,7 @@ export function registerExport(program: Command): void {
     .addOption(new Option("--dialect <name>", "sft: whose format (default: openai)").choices(Object.keys(DIALECTS)))
     .option("--all-agents", "sft: also take the traces of fixed agents, such as judges")
     .addOption(rulesOption());
-  addInputFlags(command)
+  addFilterFlags(addInputFlags(command))
     .addHelpText(
       "after",
       `

@@ -1,0 +1,48 @@
+import {
+  digestEpisode,
+  episodeTotals,
+  lastError,
+  lastReply,
+  type RulesOptions,
+  sumUsage,
+  taskLabel,
+} from "@episodekit/aggregates";
+import type { EpisodeItem } from "@episodekit/reader";
+
+export type Row = ReturnType<typeof toRow>;
+
+/** One line of `list --json`. A list has one item for each trace. */
+export function toRow({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions) {
+  const digest = digestEpisode(episode, { rules, kind, step });
+  const { traces, task } = digest;
+  const { reward, truncated, turns, totalTokens, seconds, failure } = episodeTotals(digest);
+  const last = episode.traces.at(-1);
+  return {
+    episode_id: episode.id,
+    env_id: episode.env.id,
+    env_name: episode.env.name ?? null,
+    task_key: task?.key ?? null,
+    task_label: task && taskLabel(task),
+    kind: digest.kind,
+    step: digest.step,
+    ok: episode.ok,
+    truncated,
+    reward,
+    num_traces: traces.length,
+    num_turns: turns,
+    num_input_tokens: traces.reduce((sum, trace) => sum + trace.inputTokens, 0),
+    num_output_tokens: traces.reduce((sum, trace) => sum + trace.outputTokens, 0),
+    num_total_tokens: totalTokens,
+    usage: sumUsage(traces.map((trace) => trace.usage)),
+    seconds,
+    agents: traces.map((trace) => trace.agent),
+    rewards: traces.map((trace) => trace.reward),
+    agent_seconds: traces.map((trace) => trace.agentSeconds),
+    last_error_type: lastError(episode)?.type ?? null,
+    trace_error_types: episode.traces.map((trace) => lastError(trace)?.type ?? null),
+    failure: failure && { on: failure.level, type: failure.type, message: failure.message },
+    final_text: last ? lastReply(last) : null,
+    file,
+    line,
+  };
+}

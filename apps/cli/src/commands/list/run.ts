@@ -1,0 +1,25 @@
+import { format } from "@episodekit/aggregates";
+import { type InputFlags, openInput } from "../../input.ts";
+import { print, printJson, warn } from "../../output.ts";
+import { type Row, toRow } from "./row.ts";
+
+export async function run(paths: readonly string[], flags: InputFlags & { readonly json?: boolean }): Promise<void> {
+  const input = await openInput(paths, flags, { exact: false });
+  const text = flags.json ? undefined : await import("./text.ts");
+  let describe: ((row: Row) => string) | undefined;
+  let listed = 0;
+  for await (const item of input) {
+    const row = toRow(item, flags);
+    if (text && !describe) {
+      const layout = text.chooseLayout(row, input.runs);
+      describe = layout.describe;
+      // A script that counts or cuts the lines gets episodes only.
+      if (process.stdout.isTTY) await print(layout.heading);
+    }
+    if (!(await (describe ? print(describe(row)) : printJson(JSON.stringify(row))))) return;
+    listed++;
+  }
+  if (input.filtered > 0 && !flags.json) {
+    warn(`${format.count(listed)} of ${format.plural(listed + input.filtered, "episode")} matched.`);
+  }
+}

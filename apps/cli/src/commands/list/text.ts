@@ -1,0 +1,52 @@
+import { format } from "@episodekit/aggregates";
+import type { SavedRun } from "@episodekit/reader";
+import { fit, pad, paint, screenWidth } from "../../layout.ts";
+import type { Row } from "./row.ts";
+
+interface Column {
+  readonly name: string;
+  readonly width: number;
+  readonly align?: "right";
+  cell(row: Row): string;
+}
+
+/** An id is cut to this without a mark, so that it can be given to `show` as it stands. */
+const ID_WIDTH = 12;
+const ENV_WIDTH = 16;
+
+function status({ ok, truncated }: Row): string {
+  return !ok ? paint("red", "failed") : truncated ? paint("yellow", "truncated") : paint("green", "ok");
+}
+
+/** Lines are printed as they come, so the columns have fixed widths and the first row decides which there are. */
+export function chooseLayout(first: Row, runs: readonly SavedRun[]) {
+  const manyEnvs = new Set(runs.flatMap((run) => run.environments)).size > 1;
+  const optional: (Column | false)[] = [
+    { name: "episode", width: ID_WIDTH, cell: (row) => fit(row.episode_id.slice(0, ID_WIDTH), 6 * ID_WIDTH) },
+    first.step !== null && { name: "step", width: 10, cell: (row) => `${row.kind} ${row.step ?? "-"}` },
+    manyEnvs && { name: "env", width: ENV_WIDTH, cell: (row) => fit(row.env_name || row.env_id || "-", ENV_WIDTH) },
+    { name: "task", width: 12, cell: (row) => fit(row.task_label ?? "-", 12) },
+    { name: "status", width: 9, cell: status },
+    { name: "reward", width: 7, align: "right", cell: (row) => format.number(row.reward) },
+    { name: "turns", width: 5, align: "right", cell: (row) => format.count(row.num_turns) },
+    { name: "tokens", width: 7, align: "right", cell: (row) => format.count(row.num_total_tokens) },
+  ];
+  const columns = optional.filter((column) => column !== false);
+  const rest = Math.max(24, screenWidth() - columns.reduce((used, { width }) => used + width + 2, 0));
+  const line = (cell: (column: Column) => string, last: string) =>
+    [...columns.map((column) => pad(cell(column), column.width, column.align)), last].join("  ").trimEnd();
+
+  return {
+    heading: paint(
+      "dim",
+      line((column) => column.name, "error or last reply"),
+    ),
+    describe(row: Row): string {
+      const { failure, final_text } = row;
+      const last = failure
+        ? fit(`${failure.type}: ${failure.message}`, rest)
+        : paint("dim", fit(final_text ?? "", rest));
+      return line((column) => column.cell(row), last);
+    },
+  };
+}

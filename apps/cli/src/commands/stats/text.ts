@@ -1,0 +1,160 @@
+import { type Dimension, format, type GroupFigures, type StatsReport } from "@episodekit/aggregates";
+import type { SavedRun } from "@episodekit/reader";
+import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
+
+type Report = StatsReport & { readonly rejected: number; readonly filtered_out: number };
+
+const { count, number, plural, share, short, seconds } = format;
+
+const BAR_WIDTH = 32;
+const NAME_WIDTH = 40;
+const MAX_CAUSES = 10;
+const MAX_RUNS = 5;
+
+const dim = (text: string) => paint("dim", text);
+
+/** The lines of `stats` for a person. A breakdown that was not `asked` for is shown if it has several groups. */
+export function describeStats(report: Report, runs: readonly SavedRun[], asked: readonly Dimension[]): string[] {
+  const { episodes, traces, tasks, rejected, filtered_out } = report;
+  const size = [plural(episodes, "episode"), plural(traces, "trace"), plural(tasks, "task")];
+  if (filtered_out > 0) size.push(`${count(filtered_out)} filtered out`);
+  if (rejected > 0) size.push(paint("red", `${plural(rejected, "line")} rejected`));
+  const title = [
+    ...runs.slice(0, MAX_RUNS).map(describeRun),
+    ...(runs.length > MAX_RUNS ? [`and ${plural(runs.length - MAX_RUNS, "more run")}`] : []),
+    size.join(", "),
+  ];
+  if (episodes === 0) return title;
+
+  const breakdowns = Object.entries(report.by).filter(
+    ([, groups]) => asked.length > 0 || groups.filter((group) => group.key !== null).length > 1,
+  );
+  return [
+    ...title,
+    "",
+    ...headline(report),
+    ...section("Reward of each trace", histogram(report)),
+    ...section(`Passing ${dim(`(ok, with a reward of at least ${report.pass_threshold})`)}`, passing(report)),
+    ...section("Rewards and metrics", scores(report)),
+    ...section("Errors", errors(report)),
+    ...section("Tokens, cost and time", spending(report)),
+    ...breakdowns.flatMap(([dimension, groups]) => section(`By ${dimension}`, breakdown(dimension, groups))),
+  ];
+}
+
+function headline(report: Report): string[] {
+  const { episodes, traces, scored_traces, reward_standard_error: error, episodes_without_traces: empty } = report;
+  const over = plural(scored_traces, scored_traces < traces ? "trainable trace" : "trace");
+  const zeros = report.traces_without_reward > 0 ? ` (${count(report.traces_without_reward)} unscored, as 0)` : "";
+  const reward = paint("bold", number(report.avg_reward)) + (error === null ? "" : ` ± ${number(error)}`);
+  const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
+  const stops = Object.entries(report.stop_conditions).map(([name, n]) => `${fit(name, NAME_WIDTH)} ${count(n)}`);
+  const rows = [
+    ["Reward", reward, dim(`mean of ${over}${zeros}${error === null ? "" : " ± standard error by task"}`)],
+    [
+      "Failed",
+      paint(report.failed > 0 ? "red" : "green", share(report.avg_error)),
+      dim(ofAll(report.failed) + (empty > 0 ? `; ${count(empty)} without a trace, and so not in the mean` : "")),
+    ],
+    ["Truncated", share(report.avg_truncated), dim(ofAll(report.truncated))],
+  ];
+  const lines = table(rows, "lll");
+  return stops.length === 0 ? lines : [...lines, `Stopped by ${fit(stops.join(", "), screenWidth() - 11)}`];
+}
+
+function histogram({ distributions: { reward } }: Report): string[] {
+  if (!reward) return [];
+  const tallest = Math.max(...reward.histogram.map((bar) => bar.count));
+  const rows = reward.histogram.map((bar) => {
+    const blocks = "█".repeat(Math.round((bar.count / tallest) * BAR_WIDTH)) || (bar.count > 0 ? "▏" : "");
+    return [format.bar(bar), paint("cyan", blocks), count(bar.count), dim(share(bar.count / reward.count))];
+  });
+  return table(rows, "rl");
+}
+
+function passing(report: Report): string[] {
+  const { pass_at_k, pass_hat_k, pass_k_tasks, tasks_solved: solved, episodes_without_task: unknown } = report;
+  if (report.tasks === 0) return [];
+  const rows = Object.keys(pass_at_k).map((k) => [
+    k,
+    number(pass_at_k[k]),
+    number(pass_hat_k[k]),
+    count(pass_k_tasks[k]),
+  ]);
+  const notes = [
+    `Tasks passed always: ${count(solved.all)}, sometimes: ${count(solved.some)}, never: ${count(solved.none)}`,
+  ];
+  if (unknown > 0) notes.push(`Left out, since they name no task: ${plural(unknown, "episode")}`);
+  return [...table([header("k", "pass@k", "pass^k", "tasks"), ...rows], ""), ...notes];
+}
+
+function scores({ rewards, metrics }: Report): string[] {
+  const rows = Object.entries({ reward: rewards, metric: metrics }).flatMap(([kind, means]) =>
+    Object.entries(means).map(([name, { mean, traces }]) => [
+      fit(name, NAME_WIDTH),
+      dim(kind),
+      number(mean),
+      count(traces),
+    ]),
+  );
+  return rows.length === 0 ? [] : table([header("name", "", "mean", "traces"), ...rows], "ll");
+}
+
+function errors({ errors: groups }: Report): string[] {
+  if (groups.length === 0) return [];
+  const rows = groups.slice(0, MAX_CAUSES).map((group) => {
+    const levels = { episode: group.on_episodes, trace: group.on_traces, call: group.on_calls };
+    const where = Object.entries(levels).flatMap(([level, times]) => (times > 0 ? [level] : []));
+    const cause = fit(`${group.type}: ${group.message}`, Math.max(30, screenWidth() - 42));
+    return [count(group.episodes), count(group.failed), dim(where.join(", ")), cause];
+  });
+  const more = groups.length - rows.length;
+  return [
+    ...table([header("episodes", "failed", "on", "cause"), ...rows], "rrll"),
+    ...(more > 0 ? [dim(`and ${plural(more, "more cause")}, which --json lists`)] : []),
+  ];
+}
+
+function spending(report: Report): string[] {
+  const { episodes, traces, usage, traces_with_cost, wall_seconds } = report;
+  const row = (name: string, total: number | null | undefined, write = short, note = "") =>
+    total == null ? [] : [[name, write(total), write(total / episodes), dim(note)]];
+  const timed = wall_seconds !== null || report.agent_seconds > 0;
+  const partly =
+    traces_with_cost < traces ? `reported for ${count(traces_with_cost)} of ${plural(traces, "trace")}` : "";
+  const rows = [
+    header("", "total", "per episode"),
+    ...row("Turns", report.num_turns),
+    ...row("Input tokens", report.num_input_tokens, short, "each counted once"),
+    ...row("Output tokens", report.num_output_tokens),
+    ...row("Total tokens", report.num_total_tokens),
+    ...row("Billed: prompt", usage?.prompt_tokens, short, "as the provider reported every call"),
+    ...row("Billed: cached", usage?.cached_input_tokens),
+    ...row("Billed: completion", usage?.completion_tokens),
+    ...row("  of it reasoning", usage?.reasoning_tokens),
+    ...row("Cost", usage?.cost, format.cost, partly),
+    ...(timed ? row("Agent time", report.agent_seconds, seconds) : []),
+    ...(timed ? row("  of it model", report.model_seconds, seconds) : []),
+    ...(wall_seconds === null ? [] : [["Wall clock", seconds(wall_seconds)]]),
+  ];
+  return table(rows, "lrrl");
+}
+
+function breakdown(dimension: string, groups: readonly GroupFigures[]): string[] {
+  const rows = groups.map((group) => [
+    fit(group.label, NAME_WIDTH),
+    count(group.episodes),
+    count(group.traces),
+    // A judge is never given a reward, and a 0 would read as a result.
+    ...(group.traces_without_reward === group.scored_traces
+      ? ["-", "-", "-"]
+      : [number(group.avg_reward), dim(number(group.reward_standard_error)), number(group.pass_at_k[1])]),
+    share(group.avg_error),
+    share(group.avg_truncated),
+    count(group.num_total_tokens),
+    format.cost(group.usage?.cost),
+    seconds(group.agent_seconds),
+  ]);
+  const names = ["episodes", "traces", "reward", "±", "pass@1", "failed", "truncated", "tokens", "cost", "time"];
+  return table([header(dimension, ...names), ...rows], "l");
+}

@@ -1,0 +1,53 @@
+import type { EpisodeFilter, RulesOptions } from "@episodekit/aggregates";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { StartError, starting } from "./exit.ts";
+
+/** The values of the flags that `addFilterFlags` declares. */
+export interface FilterFlags extends Omit<EpisodeFilter, "steps">, RulesOptions {
+  readonly ok?: boolean;
+  readonly steps?: string;
+}
+
+export function parseNumber(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Expected a number.");
+  return Number(text);
+}
+
+/** The whole value is a name too, for a name that has a comma in it. */
+const parseNames = (text: string, earlier: readonly string[] = []) => [...earlier, text, ...text.split(",")];
+
+const joinSteps = (text: string, earlier?: string) => (earlier === undefined ? text : `${earlier},${text}`);
+
+/** Adds the one set of filters. The lists are named in the plural, since `--env` and `--step` already set values. */
+export function addFilterFlags(command: Command): Command {
+  const options = [
+    new Option("--failed", "that failed").conflicts("ok"),
+    new Option("--ok", "that did not fail"),
+    new Option("--truncated", "with a trace that was cut short"),
+    new Option("--no-truncated", "with no such trace"),
+    new Option("--min-reward <number>", "with at least this reward").argParser(parseNumber),
+    new Option("--max-reward <number>", "with at most this reward").argParser(parseNumber),
+    new Option("--agents <names>", "in which one of these agents took part").argParser(parseNames),
+    new Option("--envs <names>", "of these environments, by id or name").argParser(parseNames),
+    new Option("--steps <steps>", "of these steps, such as 5,10..20,100..").argParser(joinSteps),
+    new Option("--kind <kind>", "of this kind").choices(["train", "eval"]),
+    new Option("--tasks <tasks>", "of these tasks, by index, name or key").argParser(parseNames),
+    new Option("--error <text>", "that met an error with this text, even if they recovered"),
+    new Option("--text <text>", "with this text in a message, a tool call or an error"),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Filters, which keep only the episodes:"));
+  return command;
+}
+
+/** The predicate that the flags describe, or undefined if they keep everything. */
+export async function openFilter(flags: FilterFlags) {
+  const { ok, truncated, minReward, maxReward, agents, envs, steps, kind, tasks, error, text } = flags;
+  const failed = ok ? false : flags.failed;
+  const filter = { failed, truncated, minReward, maxReward, agents, envs, steps, kind, tasks, error, text };
+  if (Object.values(filter).every((value) => value === undefined)) return undefined;
+  if (minReward !== undefined && maxReward !== undefined && minReward > maxReward) {
+    throw new StartError(`No reward is at least ${minReward} and at most ${maxReward}.`);
+  }
+  const { episodeFilter, parseSteps } = await import("@episodekit/aggregates");
+  return starting(() => episodeFilter({ ...filter, steps: steps === undefined ? steps : parseSteps(steps) }, flags));
+}

@@ -1,0 +1,66 @@
+import { styleText } from "node:util";
+import type { SavedRun } from "@episodekit/reader";
+import { printable } from "@episodekit/sink";
+import stringWidth from "string-width";
+
+type Style = Parameters<typeof styleText>[0];
+
+const { stdout, env } = process;
+const coloured = env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && stdout.hasColors();
+
+/** Colours text where stdout shows colour. */
+export const paint = (style: Style, text: string) =>
+  coloured && text !== "" ? styleText(style, text, { validateStream: false }) : text;
+
+/** How wide a line may be. Piped output is not cut to the terminal. */
+export const screenWidth = () => (stdout.isTTY && stdout.columns) || 160;
+
+const graphemes = new Intl.Segmenter();
+
+/** A record's text, safe for a terminal, on one line and at most `width` columns wide. */
+export function fit(text: string, width: number): string {
+  const start = text.slice(0, 4 * width + 100);
+  const line = printable(start.replace(/[ \t\r\n]+/g, " ").trim());
+  if (start === text && stringWidth(line) <= width) return line;
+  if (/^[ -~]*$/.test(line)) return `${line.slice(0, width - 1)}…`;
+  let kept = "";
+  let used = 1;
+  for (const { segment } of graphemes.segment(line)) {
+    used += stringWidth(segment);
+    if (used > width) break;
+    kept += segment;
+  }
+  return `${kept}…`;
+}
+
+export function pad(text: string, width: number, align: "left" | "right" = "left"): string {
+  const space = " ".repeat(Math.max(0, width - stringWidth(text)));
+  return align === "left" ? text + space : space + text;
+}
+
+/** Lines up cells that are already safe to print. `align` has an `l` or an `r` for each column; the rest are `r`. */
+export function table(rows: readonly (readonly string[])[], align: string): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, column) => pad(cell, widths[column] ?? 0, align[column] === "l" ? "left" : "right"))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+export const header = (...names: string[]) => names.map((name) => paint("dim", name));
+
+/** A titled, indented block after a blank line, or nothing if it has no lines. */
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : ["", paint("bold", title), ...lines.map((line) => `  ${line}`)];
+}
+
+/** A run's name, model and environments, on one line. */
+export function describeRun({ name, model, environments }: SavedRun): string {
+  const about = [model, environments.join(", ")].filter(Boolean).join(" on ");
+  return `${paint("bold", fit(name, 60))}  ${paint("dim", fit(about, 100))}`.trimEnd();
+}

@@ -1,0 +1,119 @@
+import { taskLabel } from "../digest/task.ts";
+import { type Pair, type PairKey, pairTasks, unpaired } from "./pairing.ts";
+import { criticalValue, twoSidedP } from "./student-t.ts";
+import type { TaskScore, TaskScores } from "./task-scores.ts";
+
+export interface CompareOptions {
+  /** The default, `auto`, pairs by key, and then what is left by index unless the runs number their tasks differently. */
+  readonly pairBy?: PairKey | "auto" | undefined;
+  /** Of the interval, between 0 and 1. The default is 0.95. */
+  readonly confidence?: number | undefined;
+}
+
+/** How one run did on one task. */
+export interface TaskResult {
+  readonly key: string;
+  readonly label: string;
+  readonly env: string;
+  /** The start of the prompt. */
+  readonly prompt: string;
+  readonly episodes: number;
+  readonly failed: number;
+  /** The mean over its episodes, failed ones too. An episode without traces counts as 0. */
+  readonly reward: number;
+}
+
+export interface TaskPair {
+  readonly a: TaskResult;
+  readonly b: TaskResult;
+  readonly difference: number;
+}
+
+/** Run B against run A. Every task weighs the same, and every difference is B minus A. */
+export interface Comparison {
+  readonly paired_tasks: number;
+  /** The three means are over the paired tasks, and null if there are none. */
+  readonly mean_difference: number | null;
+  readonly mean_a: number | null;
+  readonly mean_b: number | null;
+  /** These three are those of a paired t-test, and null with fewer than two pairs. */
+  readonly standard_error: number | null;
+  readonly confidence_interval: readonly [low: number, high: number] | null;
+  /** Two-sided. Also null if all the differences are equal, when the test says nothing. */
+  readonly p_value: number | null;
+  readonly confidence: number;
+  /** The tasks on which B did better, worse and the same. */
+  readonly won: number;
+  readonly lost: number;
+  readonly tied: number;
+  readonly paired_by: Readonly<Record<PairKey, number>>;
+  /** From B's worst loss to its best win. */
+  readonly pairs: readonly TaskPair[];
+  readonly only_in_a: readonly TaskResult[];
+  readonly only_in_b: readonly TaskResult[];
+  readonly episodes_without_task: { readonly a: number; readonly b: number };
+}
+
+/** Sums of the same rewards in another order can differ by this share of their size. */
+const ROUNDING = 1e-12;
+
+export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOptions = {}): Comparison {
+  const { pairBy = "auto", confidence = 0.95 } = options;
+  if (!(confidence > 0 && confidence < 1)) throw new RangeError(`A confidence is between 0 and 1, not ${confidence}.`);
+  const matched = pairTasks(a.tasks, b.tasks, pairBy);
+  const pairs = matched.map(toTaskPair).sort((x, y) => x.difference - y.difference);
+  const differences = pairs.map((pair) => pair.difference);
+  const pairedBy = (by: PairKey) => matched.filter((pair) => pair.by === by).length;
+  return {
+    paired_tasks: pairs.length,
+    mean_difference: mean(differences),
+    mean_a: mean(pairs.map((pair) => pair.a.reward)),
+    mean_b: mean(pairs.map((pair) => pair.b.reward)),
+    ...pairedTest(differences, confidence),
+    confidence,
+    won: differences.filter((difference) => difference > 0).length,
+    lost: differences.filter((difference) => difference < 0).length,
+    tied: differences.filter((difference) => difference === 0).length,
+    paired_by: { key: pairedBy("key"), index: pairedBy("index"), field: pairedBy("field") },
+    pairs,
+    only_in_a: unpaired(a.tasks, matched, "a").map((task) => toResult([task])),
+    only_in_b: unpaired(b.tasks, matched, "b").map((task) => toResult([task])),
+    episodes_without_task: { a: a.episodesWithoutTask, b: b.episodesWithoutTask },
+  };
+}
+
+function mean(values: readonly number[]): number | null {
+  return values.length === 0 ? null : values.reduce((sum, value) => sum + value) / values.length;
+}
+
+function pairedTest(differences: readonly number[], confidence: number) {
+  const [centre, df] = [mean(differences), differences.length - 1];
+  if (centre === null || df === 0) return { standard_error: null, confidence_interval: null, p_value: null };
+  const error = Math.sqrt(differences.reduce((sum, value) => sum + (value - centre) ** 2, 0) / df / (df + 1));
+  const margin = criticalValue(confidence, df) * error;
+  return {
+    standard_error: error,
+    confidence_interval: [centre - margin, centre + margin] as const,
+    p_value: error > ROUNDING * Math.abs(centre) ? twoSidedP(centre / error, df) : null,
+  };
+}
+
+function toTaskPair(pair: Pair): TaskPair {
+  const [a, b] = [toResult(pair.a), toResult(pair.b)];
+  const difference = b.reward - a.reward;
+  return { a, b, difference: Math.abs(difference) <= ROUNDING * Math.abs(a.reward) ? 0 : difference };
+}
+
+function toResult(scores: readonly TaskScore[]): TaskResult {
+  const { task, envId } = scores[0] as TaskScore;
+  const total = (name: "episodes" | "failed" | "reward") => scores.reduce((sum, score) => sum + score[name], 0);
+  return {
+    key: task.key,
+    label: taskLabel(task),
+    env: envId,
+    prompt: task.prompt,
+    episodes: total("episodes"),
+    failed: total("failed"),
+    reward: total("reward") / total("episodes"),
+  };
+}

@@ -1,0 +1,43 @@
+import type { EpisodeDigest } from "../digest/digest.ts";
+import type { TaskDigest } from "../digest/task.ts";
+import { episodeReward } from "../digest/totals.ts";
+import { entry } from "../stats/maps.ts";
+
+export interface TaskScore {
+  readonly envId: string;
+  readonly task: TaskDigest;
+  readonly episodes: number;
+  readonly failed: number;
+  /** The sum of its episodes' rewards. An episode without traces adds 0. */
+  readonly reward: number;
+}
+
+/** One side of a comparison: how a run did on each task. Its size grows with the tasks, not with the episodes. */
+export class TaskScores {
+  readonly #tasks = new Map<string, { -readonly [K in keyof TaskScore]: TaskScore[K] }>();
+  #episodesWithoutTask = 0;
+
+  add(episode: EpisodeDigest): this {
+    const { envId, task } = episode;
+    if (task === null) {
+      this.#episodesWithoutTask++;
+      return this;
+    }
+    const make = () => ({ envId, task, episodes: 0, failed: 0, reward: 0 });
+    const score = entry(this.#tasks, JSON.stringify([envId, task.key]), make);
+    score.episodes++;
+    if (!episode.ok) score.failed++;
+    score.reward += episodeReward(episode) ?? 0;
+    return this;
+  }
+
+  /** In order of first appearance. */
+  get tasks(): readonly TaskScore[] {
+    return [...this.#tasks.values()];
+  }
+
+  /** Episodes whose records do not name a task, and which nothing can pair. */
+  get episodesWithoutTask(): number {
+    return this.#episodesWithoutTask;
+  }
+}

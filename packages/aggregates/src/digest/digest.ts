@@ -1,0 +1,101 @@
+import type { Episode, Trace, Usage } from "@episodekit/schema";
+import { numTurns, tokenCounts } from "../counts.ts";
+import { reward, scoredMetrics, unweightedScores } from "../reward.ts";
+import type { RulesOptions } from "../rules.ts";
+import { duration, isTruncated, modelName } from "../trace.ts";
+import { usage } from "../usage.ts";
+import { type ErrorDigest, errorsOf } from "./errors.ts";
+import { digestTask, type TaskDigest } from "./task.ts";
+
+export interface TraceDigest {
+  readonly agent: string;
+  readonly trainable: boolean;
+  readonly model: string | null;
+  readonly ok: boolean;
+  readonly truncated: boolean;
+  readonly stopCondition: string | null;
+  readonly reward: number;
+  /** The rewards that were scored, before weighting. */
+  readonly scores: readonly (readonly [name: string, score: number])[];
+  readonly metrics: readonly (readonly [name: string, value: number])[];
+  readonly turns: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly totalTokens: number;
+  readonly usage: Usage | null;
+  readonly agentSeconds: number;
+  /** The part of `agentSeconds` spent waiting for the model. */
+  readonly modelSeconds: number;
+  /** When it began and ended, in epoch seconds, or 0 if unknown. */
+  readonly start: number;
+  readonly end: number;
+  readonly errors: readonly ErrorDigest[];
+}
+
+/** An episode without its messages: small plain data, from which statistics, filters and comparisons follow. */
+export interface EpisodeDigest {
+  readonly id: string;
+  readonly envId: string;
+  /** The trainer's label for the environment, else its id. */
+  readonly env: string;
+  readonly kind: "train" | "eval";
+  readonly step: number | null;
+  /** Null if the record does not say what the task was. */
+  readonly task: TaskDigest | null;
+  readonly ok: boolean;
+  /** The environment's own errors. */
+  readonly errors: readonly ErrorDigest[];
+  readonly traces: readonly TraceDigest[];
+}
+
+/** Where an episode stands in its run. A reader's item is one; without it, the episode's own `run.work` is used. */
+export interface Placement {
+  readonly kind?: "train" | "eval" | undefined;
+  readonly step?: number | undefined;
+}
+
+export interface DigestOptions extends RulesOptions, Placement {
+  /** A dotted path in the task's data, whose value is kept as `task.field`. */
+  readonly taskField?: string | undefined;
+}
+
+export function digestEpisode(episode: Episode, options: DigestOptions = {}): EpisodeDigest {
+  const work = episode.run?.work;
+  return {
+    id: episode.id,
+    envId: episode.env.id,
+    env: episode.env.name || episode.env.id,
+    kind: options.kind ?? (work?.type === "train" ? "train" : "eval"),
+    step: options.step ?? work?.step ?? null,
+    task: digestTask(episode, options.taskField),
+    ok: episode.ok,
+    errors: errorsOf(episode),
+    traces: episode.traces.map((trace) => digestTrace(trace, options)),
+  };
+}
+
+function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
+  const { start, boot, setup, agent, finalize, scoring } = trace.timing;
+  const tokens = tokenCounts(trace, options);
+  return {
+    agent: trace.agent.name,
+    trainable: trace.agent.trainable,
+    model: modelName(trace),
+    ok: trace.ok,
+    truncated: isTruncated(trace, options),
+    stopCondition: trace.stop_condition ?? null,
+    reward: reward(trace),
+    scores: unweightedScores(trace),
+    metrics: scoredMetrics(trace),
+    turns: numTurns(trace),
+    inputTokens: tokens.input,
+    outputTokens: tokens.output,
+    totalTokens: tokens.total,
+    usage: usage(trace),
+    agentSeconds: duration(agent),
+    modelSeconds: agent.model.duration,
+    start: start || boot.start || setup.start || agent.start,
+    end: Math.max(boot.end, setup.end, agent.end, finalize.end, scoring.end),
+    errors: errorsOf(trace),
+  };
+}

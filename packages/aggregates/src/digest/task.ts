@@ -1,0 +1,68 @@
+import { type Episode, exactMember, stringifyExact, type TaskData } from "@episodekit/schema";
+import { taskKey } from "../episode.ts";
+import { messageText } from "../reply.ts";
+
+const EXCERPT_LENGTH = 160;
+
+export interface TaskDigest {
+  readonly key: string;
+  /** Its position in its taskset. As text, because some tasksets number their tasks by a 64-bit hash. */
+  readonly index: string | null;
+  readonly name: string | null;
+  /** The start of its prompt. */
+  readonly prompt: string;
+  /** The value of the `taskField` that was asked for, as text. */
+  readonly field: string | null;
+}
+
+export function digestTask(episode: Episode, field: string | undefined): TaskDigest | null {
+  const key = taskKey(episode);
+  if (key === null) return null;
+  const { data } = episode.task;
+  return {
+    key,
+    index: textOf(data, "idx"),
+    name: data.name ?? (typeof data.id === "string" ? data.id : null),
+    prompt: excerpt(promptOf(episode)),
+    field: field === undefined ? null : fieldOf(data, field),
+  };
+}
+
+/** What to call a task: its name, else its index, else the start of its key. */
+export function taskLabel({ name, index, key }: TaskDigest): string {
+  return name || (index === null ? key.slice(0, 12) : `#${index}`);
+}
+
+/** The start of a text, as a copy: a bare slice would keep the whole text in memory. */
+export function excerpt(text: string): string {
+  return text.length <= EXCERPT_LENGTH ? text : ` ${text.slice(0, EXCERPT_LENGTH).toWellFormed()}…`.slice(1);
+}
+
+function promptOf({ task, traces }: Episode): string {
+  const { prompt } = task.data;
+  if (typeof prompt === "string") return prompt;
+  const message =
+    prompt?.findLast(({ role }) => role === "user") ??
+    traces[0]?.nodes.find((node) => node.message.role === "user")?.message;
+  return message ? messageText(message) : "";
+}
+
+function fieldOf(data: TaskData, path: string): string | null {
+  const keys = Object.hasOwn(data, path) ? [path] : path.split(".");
+  const last = keys.pop() as string;
+  let holder: unknown = data;
+  for (const key of keys) holder = has(holder, key) ? holder[key] : undefined;
+  return has(holder, last) ? textOf(holder, last) : null;
+}
+
+function has(holder: unknown, key: string): holder is Record<string, unknown> {
+  return typeof holder === "object" && holder !== null && Object.hasOwn(holder, key);
+}
+
+function textOf(holder: Readonly<Record<string, unknown>>, key: string): string | null {
+  const value = holder[key];
+  if (value == null) return null;
+  return typeof value === "string" || Number.isSafeInteger(value)
+    ? String(value)
+    : stringifyExact(exactMember(holder, key));
+}

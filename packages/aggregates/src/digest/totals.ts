@@ -1,0 +1,70 @@
+import { sumUsage } from "../usage.ts";
+import type { EpisodeDigest, TraceDigest } from "./digest.ts";
+import type { ErrorDigest } from "./errors.ts";
+
+/** The traces that an episode is judged by: its trainable ones, or all of them if none is trainable. */
+function judgedTraces({ traces }: EpisodeDigest): readonly TraceDigest[] {
+  const trainable = traces.filter((trace) => trace.trainable);
+  return trainable.length > 0 ? trainable : traces;
+}
+
+/** The mean reward of an episode's trainable traces, or of all if none is trainable. Null with no traces. */
+export function episodeReward(episode: EpisodeDigest): number | null {
+  const traces = judgedTraces(episode);
+  const first = traces[0]?.reward;
+  if (first === undefined) return null;
+  // Measured from the first, so that equal rewards give exactly that reward and meet a threshold equal to it.
+  return first + traces.reduce((sum, trace) => sum + (trace.reward - first), 0) / traces.length;
+}
+
+/** An episode's own errors, then those of each trace and its calls. */
+export function allErrors({ errors, traces }: EpisodeDigest): readonly ErrorDigest[] {
+  let all = errors;
+  for (const trace of traces) if (trace.errors.length > 0) all = all.concat(trace.errors);
+  return all;
+}
+
+/** What an episode's traces come to together. */
+export interface EpisodeTotals {
+  readonly reward: number | null;
+  /** Whether any trace was cut short. */
+  readonly truncated: boolean;
+  readonly turns: number;
+  readonly totalTokens: number;
+  readonly cost: number | null;
+  /** From the first trace's start to the last one's end. Null if the record has no times. */
+  readonly seconds: number | null;
+  /** Why it failed: its own last error, else that of a failed trace or its calls. Null if it is ok. */
+  readonly failure: ErrorDigest | null;
+}
+
+export function episodeTotals(episode: EpisodeDigest): EpisodeTotals {
+  const { traces } = episode;
+  let [turns, totalTokens, start, end] = [0, 0, Number.POSITIVE_INFINITY, 0];
+  for (const trace of traces) {
+    turns += trace.turns;
+    totalTokens += trace.totalTokens;
+    if (trace.start > 0) start = Math.min(start, trace.start);
+    end = Math.max(end, trace.end);
+  }
+  return {
+    reward: episodeReward(episode),
+    truncated: traces.some((trace) => trace.truncated),
+    turns,
+    totalTokens,
+    cost: sumUsage(traces.map((trace) => trace.usage))?.cost ?? null,
+    seconds: end >= start ? end - start : null,
+    failure: episode.ok ? null : failureOf(episode),
+  };
+}
+
+function failureOf(episode: EpisodeDigest): ErrorDigest | null {
+  const errors = fatalErrors(episode);
+  const lastOn = (level: ErrorDigest["level"]) => errors.findLast((error) => error.level === level);
+  return lastOn("episode") ?? lastOn("trace") ?? lastOn("call") ?? null;
+}
+
+/** The errors that a failed episode did not recover from: its own, and those of its failed traces. */
+export function fatalErrors({ ok, errors, traces }: EpisodeDigest): readonly ErrorDigest[] {
+  return ok ? [] : errors.concat(traces.flatMap((trace) => (trace.ok ? [] : trace.errors)));
+}

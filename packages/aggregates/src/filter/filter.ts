@@ -1,0 +1,93 @@
+import type { Episode } from "@episodekit/schema";
+import { digestEpisode, type EpisodeDigest, type Placement } from "../digest/digest.ts";
+import { type TaskDigest, taskLabel } from "../digest/task.ts";
+import { allErrors, episodeReward } from "../digest/totals.ts";
+import type { RulesOptions } from "../rules.ts";
+import { containsText, textPattern } from "./text.ts";
+
+/** The steps from `from` to `to`, both included. An end that is absent is open. */
+export interface StepRange {
+  readonly from?: number | undefined;
+  readonly to?: number | undefined;
+}
+
+/** Which episodes to keep. An episode must meet every condition that is given, and any one item of a list. */
+export interface EpisodeFilter {
+  readonly failed?: boolean | undefined;
+  /** Whether any trace was cut short. */
+  readonly truncated?: boolean | undefined;
+  /** Bounds on the episode's reward, both included. An episode without traces has none, and meets neither. */
+  readonly minReward?: number | undefined;
+  readonly maxReward?: number | undefined;
+  /** One of these agents took part. Reward and truncation are then judged on their traces alone. */
+  readonly agents?: readonly string[] | undefined;
+  /** Environments, by id or by the trainer's name. */
+  readonly envs?: readonly string[] | undefined;
+  readonly steps?: readonly StepRange[] | undefined;
+  readonly kind?: "train" | "eval" | undefined;
+  /** Tasks, by index, name or key. Eight characters of a key are enough. */
+  readonly tasks?: readonly string[] | undefined;
+  /** Text in the type, status or message of an error on the episode, a trace or a call. Case is ignored. */
+  readonly error?: string | undefined;
+  /** Text in the id, the prompt, a message, reasoning, a tool call or an error. Case is ignored. */
+  readonly text?: string | undefined;
+}
+
+const MIN_KEY_PREFIX = 8;
+
+/** A filter as a predicate on episodes. */
+export function episodeFilter(
+  { text, ...filter }: EpisodeFilter,
+  { rules }: RulesOptions = {},
+): (episode: Episode, placement?: Placement) => boolean {
+  const matches = Object.values(filter).some((value) => value !== undefined) ? digestFilter(filter) : undefined;
+  const pattern = text === undefined ? undefined : textPattern(text);
+  return (episode, { kind, step } = {}) =>
+    (!matches || matches(digestEpisode(episode, { rules, kind, step }))) &&
+    (!pattern || containsText(episode, pattern));
+}
+
+/** A filter as a predicate on digests. They hold no messages, so it cannot search for `text`. */
+export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: EpisodeDigest) => boolean {
+  const { failed, truncated, minReward, maxReward, agents, envs, steps, kind, tasks } = filter;
+  const error = filter.error === undefined ? undefined : textPattern(filter.error);
+  return (episode) => {
+    const { step, task } = episode;
+    if (failed !== undefined && episode.ok === failed) return false;
+    if (kind !== undefined && episode.kind !== kind) return false;
+    if (envs && !envs.includes(episode.env) && !envs.includes(episode.envId)) return false;
+    if (steps && (step === null || !steps.some(({ from, to }) => within(step, from, to)))) return false;
+    if (tasks && (task === null || !tasks.some((name) => isTask(task, name)))) return false;
+    if (error && !allErrors(episode).some(({ cause, message }) => error.test(cause) || error.test(message))) {
+      return false;
+    }
+
+    const traces = agents ? episode.traces.filter((trace) => agents.includes(trace.agent)) : episode.traces;
+    if (agents && traces.length === 0) return false;
+    if (truncated !== undefined && traces.some((trace) => trace.truncated) !== truncated) return false;
+    if (minReward === undefined && maxReward === undefined) return true;
+    const reward = episodeReward({ ...episode, traces });
+    return reward !== null && within(reward, minReward, maxReward);
+  };
+}
+
+function within(value: number, least = Number.NEGATIVE_INFINITY, most = Number.POSITIVE_INFINITY): boolean {
+  return value >= least && value <= most;
+}
+
+function isTask(task: TaskDigest, name: string): boolean {
+  if (name === task.index || name === task.key || name === taskLabel(task)) return true;
+  return name.length >= MIN_KEY_PREFIX && task.key.startsWith(name);
+}
+
+/** Reads steps as a person writes them: `5`, `5..10`, `5..`, `..10`, or several with commas. Throws if it cannot. */
+export function parseSteps(text: string): StepRange[] {
+  return text.split(",").map((part) => {
+    const [, from, dots, to] = /^\s*(\d+)?(\.\.)?(\d+)?\s*$/.exec(part) ?? [];
+    const [first, last] = [from, dots ? to : from].map((end) => (end === undefined ? undefined : Number(end)));
+    if ((first ?? last) === undefined || (first ?? 0) > (last ?? Number.POSITIVE_INFINITY)) {
+      throw new RangeError(`"${part}" is not a step or a range of steps: write 5, 5..10, 5.. or ..10.`);
+    }
+    return { from: first, to: last };
+  });
+}

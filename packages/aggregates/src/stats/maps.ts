@@ -1,0 +1,14 @@
+/** The value at `key`, which is made and stored first if there is none. */
+export function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+/** Adds each number of `from` to the one of the same name in `into`. */
+export function addCounts<Name extends string>(into: Record<Name, number>, from: Readonly<Record<Name, number>>): void {
+  for (const name in into) into[name] += from[name];
+}

@@ -1,0 +1,77 @@
+import { exactObject } from "@episodekit/schema";
+import type { TraceDigest } from "../digest/digest.ts";
+import { mergeScores } from "../reward.ts";
+import { TraceMeans, type TraceMeansJson } from "../trace-means.ts";
+import { Distribution, type DistributionReport, type Fields } from "./distribution.ts";
+import { addCounts, entry } from "./maps.ts";
+
+/** A mean with its denominator. */
+export interface NamedMean {
+  readonly mean: number;
+  /** How many traces have the value. */
+  readonly traces: number;
+}
+
+export interface ScoreFigures {
+  /** Each score and metric, as upstream reports them: a metric replaces a score of the same name. */
+  readonly avg_metrics: Readonly<Record<string, number>>;
+  /** Each reward's score, before weighting. */
+  readonly rewards: Readonly<Record<string, NamedMean>>;
+  readonly metrics: Readonly<Record<string, NamedMean>>;
+}
+
+type Sums = Map<string, { sum: number; traces: number }>;
+const emptySum = () => ({ sum: 0, traces: 0 });
+
+export interface ScoresSnapshot {
+  readonly means: TraceMeansJson;
+  readonly reward: Fields<Distribution>;
+  readonly sums: Record<"scores" | "metrics", Sums>;
+}
+
+/** The named rewards and metrics of some traces, and how their total reward is spread. */
+export class Scores {
+  readonly #means = new TraceMeans();
+  readonly #reward = new Distribution();
+  readonly #sums: ScoresSnapshot["sums"] = { scores: new Map(), metrics: new Map() };
+
+  add(trace: TraceDigest): void {
+    this.#means.addValues(trace.reward, mergeScores(trace.scores, trace.metrics));
+    this.#reward.add(trace.reward);
+    for (const kind of KINDS) {
+      for (const [name, value] of trace[kind]) {
+        const named = entry(this.#sums[kind], name, emptySum);
+        named.sum += value;
+        named.traces++;
+      }
+    }
+  }
+
+  snapshot(): ScoresSnapshot {
+    return { means: this.#means.toJSON(), reward: this.#reward, sums: this.#sums };
+  }
+
+  merge({ means, reward, sums }: ScoresSnapshot): void {
+    this.#means.merge(means);
+    this.#reward.merge(reward);
+    for (const kind of KINDS) {
+      for (const [name, sum] of sums[kind]) addCounts(entry(this.#sums[kind], name, emptySum), sum);
+    }
+  }
+
+  report(): ScoreFigures & { readonly reward: DistributionReport | null } {
+    return {
+      avg_metrics: this.#means.metrics,
+      rewards: namedMeans(this.#sums.scores),
+      metrics: namedMeans(this.#sums.metrics),
+      reward: this.#reward.report(),
+    };
+  }
+}
+
+const KINDS = ["scores", "metrics"] as const;
+
+function namedMeans(sums: Sums): Record<string, NamedMean> {
+  const means = [...sums].map(([name, { sum, traces }]) => [name, { mean: sum / traces, traces }] as const);
+  return exactObject(means) as Record<string, NamedMean>;
+}
