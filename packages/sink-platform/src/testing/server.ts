@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { stringifyExact } from "@episodekit/schema";
 import type { FaultInjector, FaultKind } from "./faults.ts";
 import { type Handler, Reply, type Request, type Routes, refusal } from "./http.ts";
 
@@ -71,7 +72,7 @@ async function answer(host: Host, incoming: IncomingMessage, response: ServerRes
   if (!reply) return void incoming.socket.resetAndDestroy();
   const isJson = typeof reply.body === "object";
   response.writeHead(reply.status, { "content-type": isJson ? "application/json" : "text/plain", ...reply.headers });
-  response.end(isJson ? JSON.stringify(reply.body) : reply.body);
+  response.end(isJson ? stringifyExact(reply.body) : reply.body);
 }
 
 async function handle(handler: Handler, request: Request): Promise<Reply> {

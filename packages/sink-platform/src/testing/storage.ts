@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { readParquet } from "@episodekit/parquet";
+import { trainingColumns } from "@episodekit/samples";
 import { Reply, type Routes } from "./http.ts";
-import type { Store, StoredRow, StoredTrainingRun } from "./store.ts";
+import { keptRow, type Store, type StoredRow, type StoredTrainingRun } from "./store.ts";
 
 const EXPIRES_IN_SECONDS = 900;
 
@@ -30,14 +32,22 @@ export function storageRoutes(store: Store): Routes {
       }
       if (store.clock.now() > object.expiresAt) throw denial(403, "RequestHasExpired");
 
-      object.rows = await readRows(body);
+      object.rows = await readRows(store, body);
       if (store.keepBodies) object.bytes = body;
       return new Reply(200);
     },
   };
 }
 
-async function readRows(bytes: Buffer): Promise<StoredRow[]> {
-  if (bytes.toString("latin1", 0, 4) !== "PAR1") throw denial(400, "NotParquet");
-  return [];
+/** Real storage takes any bytes, and the viewer fails later. Here a file that it could not read is refused at once. */
+async function readRows(store: Store, bytes: Buffer): Promise<StoredRow[]> {
+  const rows: StoredRow[] = [];
+  try {
+    for await (const row of readParquet(bytes, trainingColumns)) {
+      rows.push(keptRow(store, { ...row, episode_id: JSON.parse(row.info)?.native_wrapper?.id }));
+    }
+  } catch {
+    throw denial(422, "NotTheTrainingTable");
+  }
+  return rows;
 }

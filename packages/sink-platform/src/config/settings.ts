@@ -1,0 +1,105 @@
+import type { GivenOptions } from "./options.ts";
+import { ConfigProblem, readPrimeFiles } from "./prime-files.ts";
+
+const DEFAULT_API = "https://api.primeintellect.ai";
+const DEFAULT_FRONTEND = "https://app.primeintellect.ai";
+const ON = ["1", "true", "yes", "on"];
+const OFF = ["0", "false", "no", "off"];
+
+/** The options, completed from the environment. */
+export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "context"> {
+  readonly disabled: boolean;
+  /** A function, so that printing or serializing the settings cannot show it. */
+  apiKey(): string;
+  /** API roots, which end in `/api/v1` or, for a hosted run, `/api/internal`. */
+  readonly baseUrl: string;
+  readonly trainingUrl: string;
+  readonly tracesUrl: string;
+  readonly frontendUrl: string;
+  readonly tracesOptOut: boolean;
+  /** The launcher's run, for each kind of ours. */
+  readonly attach: { readonly eval: string | null; readonly train: string | null };
+  readonly proxy: { readonly httpProxy?: string; readonly httpsProxy?: string; readonly noProxy: string };
+}
+
+/** Lays the options over the variables, and those over the `prime` command's files. Throws a `ConfigProblem`. */
+export function resolveSettings({ context, ...options }: GivenOptions): Settings {
+  const files = readPrimeFiles(context ?? variable("PRIME_CONTEXT"));
+  const file = (key: string) => (typeof files[key] === "string" && files[key]) || undefined;
+  const disabled = isDisabled();
+  const apiKey = disabled ? "" : checkedKey(options.apiKey ?? variable("PRIME_API_KEY") ?? file("api_key"));
+
+  const base = options.baseUrl ?? variable("PRIME_API_BASE_URL", "PRIME_BASE_URL") ?? file("base_url") ?? DEFAULT_API;
+  const traces = options.tracesUrl ?? variable("PRIME_TRACES_URL") ?? file("traces_url") ?? DEFAULT_API;
+  const frontend = options.frontendUrl ?? variable("PRIME_FRONTEND_URL") ?? file("frontend_url") ?? DEFAULT_FRONTEND;
+  const attached = (...names: string[]) => (options.attach ?? variable(...names)) || null;
+
+  return {
+    ...options,
+    disabled,
+    apiKey: () => apiKey,
+    // Unlike the others, this variable means something when it is empty: the personal account.
+    team: (options.team ?? process.env.PRIME_TEAM_ID ?? file("team_id"))?.trim() || undefined,
+    baseUrl: apiRoot(base, "baseUrl"),
+    trainingUrl: apiRoot(options.baseUrl ?? variable("PRIME_API_BASE") ?? base, "baseUrl"),
+    tracesUrl: apiRoot(traces, "tracesUrl"),
+    frontendUrl: address(frontend, "frontendUrl"),
+    tracesOptOut: optsOut(files.traces_opt_out),
+    attach: { eval: attached("EVALUATION_ID", "PRIME_RUNS_EVAL_ID"), train: attached("RUN_ID") },
+    proxy: {
+      httpProxy: proxyFor("http"),
+      httpsProxy: proxyFor("https"),
+      noProxy: variable("no_proxy", "NO_PROXY") ?? "",
+    },
+  };
+}
+
+/** The first of these variables that is set and not blank. */
+const variable = (...names: string[]) => names.map((name) => process.env[name]?.trim()).find(Boolean);
+
+function isDisabled(): boolean {
+  const mode = variable("PRIME_RUNS_MODE")?.toLowerCase() ?? "online";
+  if (mode === "online" || mode === "disabled") return mode === "disabled";
+  throw new ConfigProblem("PRIME_RUNS_MODE must be online or disabled");
+}
+
+function checkedKey(key: string | undefined): string {
+  if (!key) throw new ConfigProblem("no API key. Set PRIME_API_KEY, or run: prime login", "apiKey");
+  if (/^[!-~]+$/.test(key.trim())) return key.trim();
+  throw new ConfigProblem("the API key holds a space or a character that is not ASCII. Copy it again", "apiKey");
+}
+
+function optsOut(inFile: unknown): boolean {
+  const value = variable("PRIME_TRACES_OPT_OUT")?.toLowerCase();
+  if (value && ![...ON, ...OFF].includes(value)) throw new ConfigProblem("PRIME_TRACES_OPT_OUT must be true or false");
+  return ON.includes(value ?? String(inFile).trim().toLowerCase());
+}
+
+const VARIABLES = {
+  baseUrl: "PRIME_API_BASE_URL, PRIME_BASE_URL, PRIME_API_BASE",
+  tracesUrl: "PRIME_TRACES_URL",
+  frontendUrl: "PRIME_FRONTEND_URL",
+};
+
+function address(text: string, option: keyof typeof VARIABLES): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search) {
+    return (url.origin + url.pathname).replace(/\/+$/, "");
+  }
+  const places = `this option, ${VARIABLES[option]} and ~/.prime/config.json`;
+  throw new ConfigProblem(`expected an http or https address with no password or query. Check ${places}`, option);
+}
+
+function apiRoot(text: string, option: keyof typeof VARIABLES): string {
+  const { origin, pathname } = new URL(address(text, option));
+  const [, prefix, root = "/api/v1"] = /^(.*?)(?:(\/api\/(?:v1|internal))(?:\/rft)?)?\/?$/.exec(pathname) ?? [];
+  return origin + prefix + root;
+}
+
+function proxyFor(scheme: "http" | "https"): string | undefined {
+  const name = `${scheme}_proxy`;
+  const value = variable(name, name.toUpperCase(), "all_proxy", "ALL_PROXY");
+  const url = value && (value.includes("://") ? value : `http://${value}`);
+  if (!url || URL.canParse(url)) return url;
+  throw new ConfigProblem(`${name.toUpperCase()} or ALL_PROXY is not an address such as http://proxy:3128`);
+}

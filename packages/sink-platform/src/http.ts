@@ -1,0 +1,122 @@
+import { type FailureKind, SinkError, type SinkErrorOptions } from "@episodekit/sink";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import * as z from "zod";
+import type { Settings } from "./config/settings.ts";
+
+/** A reply that is not a success. */
+export class Refusal extends SinkError {
+  readonly status: number;
+  /** What Traces calls it. */
+  readonly code: string | undefined;
+
+  constructor(kind: FailureKind, message: string, options: SinkErrorOptions & { status: number; code?: string }) {
+    super(kind, message, options);
+    this.status = options.status;
+    this.code = options.code;
+  }
+}
+
+export const refusedWith = (error: unknown, ...statuses: number[]): error is Refusal =>
+  error instanceof Refusal && statuses.includes(error.status);
+
+/** The same failure, asking something else of the monitor. */
+export function asKind(kind: FailureKind, error: unknown, advice?: string): SinkError {
+  const message = [error instanceof Error ? error.message : String(error), ...(advice ? [advice] : [])].join(". ");
+  return new SinkError(kind, message, { cause: error, retryAfterMs: (error as SinkError).retryAfterMs });
+}
+
+export interface Call {
+  readonly method: "GET" | "POST" | "PUT";
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: Uint8Array;
+  /** The body is the user's data. Otherwise a complaint about it is no episode's fault, and is fatal. */
+  readonly carriesData?: boolean;
+  readonly signal: AbortSignal;
+}
+
+const ADVICE: Readonly<Record<number, string>> = {
+  401: "Check PRIME_API_KEY, or run: prime login",
+  402: "Check the account's billing",
+  403: "Check that the key has this scope and belongs to the team",
+  404: "Check the address, the team and the id",
+  409: "The remote run is closed. Start over with --fresh to upload to a new one",
+};
+
+const errorBody = z.union([
+  z.object({ error: z.object({ code: z.string().optional(), message: z.string().optional() }) }),
+  z.object({ detail: z.unknown() }),
+]);
+
+/** Makes single attempts, and classifies their failures. It follows no redirect, so a key goes only where it is sent. */
+export class Http {
+  readonly #dispatcher: Dispatcher;
+  readonly #apiKey: () => string;
+
+  constructor({ proxy, apiKey }: Settings) {
+    this.#apiKey = apiKey;
+    const proxied = proxy.httpProxy ?? proxy.httpsProxy;
+    // Plain HTTP is forwarded, not tunnelled, as curl and httpx do it: many proxies allow CONNECT to port 443 only.
+    this.#dispatcher = proxied ? new EnvHttpProxyAgent({ ...proxy, proxyTunnel: false }) : new Agent();
+  }
+
+  /** The text of a successful reply. */
+  async send({ method, url, headers, body, carriesData, signal }: Call): Promise<string> {
+    // A presigned URL's query is a credential.
+    const what = `${method} ${url.split("?")[0]}`;
+    const harmless = (kind: FailureKind) => (kind === "ambiguous" && method === "GET" ? "retry" : kind);
+    let reply: Dispatcher.ResponseData;
+    let text: string;
+    try {
+      const named = { ...headers, "user-agent": "episodekit" };
+      reply = await request(url, { method, headers: named, body, signal, dispatcher: this.#dispatcher });
+      text = await reply.body.text();
+    } catch (error) {
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new SinkError(
+        neverSent(error) ? "retry" : harmless("ambiguous"),
+        this.#safe(`${what}: ${message || code}`),
+      );
+    }
+
+    const status = reply.statusCode;
+    if (status >= 200 && status < 300) return text;
+    const get = (name: string) => reply.headers[name]?.toString() ?? null;
+    const { kind, retryAfterMs } = SinkError.fromResponse({ status, headers: { get } });
+    const { code, detail } = explain(text);
+    const advice = status < 400 ? "Set the address that it redirects to" : headers.authorization && ADVICE[status];
+    const said = [`${what}: HTTP ${status}`, code, this.#safe(detail).slice(0, 300)].filter(Boolean).join(" ");
+    const message = this.#safe(advice ? `${said.replace(/\.$/, "")}. ${advice}` : said);
+    const meaning = kind === "rejected" && !carriesData ? "fatal" : harmless(kind);
+    throw new Refusal(meaning, message, { status, code, retryAfterMs });
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+
+  /** A server may echo the key in its complaint. */
+  #safe(text: string) {
+    return text.replaceAll(this.#apiKey(), "[REDACTED]");
+  }
+}
+
+function neverSent(error: unknown): boolean {
+  if (error instanceof AggregateError) return error.errors.every(neverSent);
+  const { syscall, code } = error as NodeJS.ErrnoException;
+  return syscall === "connect" || syscall === "getaddrinfo" || /CONNECT_TIMEOUT|CERT|UNABLE_TO_/.test(`${code}`);
+}
+
+function explain(text: string): { code?: string; detail: string } {
+  const body = errorBody.safeParse(parseOrUndefined(text)).data;
+  if (body && "error" in body) return { code: body.error.code, detail: body.error.message ?? "" };
+  return { detail: typeof body?.detail === "string" ? body.detail : text.replace(/\s+/g, " ").trim() };
+}
+
+export function parseOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

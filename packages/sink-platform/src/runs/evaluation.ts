@@ -1,0 +1,130 @@
+import type { End } from "@episodekit/sink";
+import * as z from "zod";
+import { path, unwrapped } from "../api.ts";
+import { asKind, refusedWith } from "../http.ts";
+import type { Upload } from "../upload.ts";
+import {
+  configOf,
+  createOnRecord,
+  isOpenStatus,
+  type Lifecycle,
+  tasksetsOf,
+  unlessClosed,
+  unlessUnreadable,
+} from "./lifecycle.ts";
+
+const MAX_ERROR_CHARACTERS = 4096;
+const UNNAMED_ENVIRONMENT = "unknown";
+
+const evaluation = z.object({
+  evaluation_id: z.string().min(1),
+  name: z.string().nullish(),
+  viewer_url: z.string().nullish(),
+  metadata: z.record(z.string(), z.unknown()).nullish(),
+});
+const listing = z.object({ evaluations: z.array(evaluation), total: z.number() });
+const environment = unwrapped(z.object({ id: z.string().min(1) }));
+
+export function evaluationLifecycle(upload: Upload): Lifecycle {
+  const { platform, run, settings } = upload;
+  const pageOf = (id: string) => settings.frontendUrl + path`/dashboard/evaluations/${id}`;
+  const environmentIds = new Map<string, string>();
+
+  async function resolve(name: string, signal: AbortSignal) {
+    const [, owner, slug] = /^([^/]+)\/([^@]+)/.exec(name) ?? [];
+    if (!owner || !slug) {
+      const json = { name, team_id: settings.team };
+      return platform.call("POST", "/environmentshub/resolve", { json, reply: environment, signal });
+    }
+    const latest = path`/environmentshub/${owner}/${slug}/@latest`;
+    return platform.call("GET", latest, { reply: environment, signal }).catch((error) => {
+      throw refusedWith(error, 404)
+        ? asKind("fatal", error, `If the hub has no ${name}, name another with --env`)
+        : error;
+    });
+  }
+
+  /** The evaluation that an unanswered create made, if it made one. */
+  async function findOurs(environment_id: string | undefined, signal: AbortSignal) {
+    for (let skip = 0, total = 1; skip < total; skip += 100) {
+      const query = { skip, limit: 100, team_id: settings.team, environment_id };
+      const page = await platform.call("GET", "/evaluations/", { query, reply: listing, signal });
+      total = page.total;
+      for (const listed of page.evaluations) {
+        const read = () =>
+          platform.call("GET", path`/evaluations/${listed.evaluation_id}`, { reply: evaluation, signal });
+        const found = !listed.metadata && listed.name === run.name ? await read() : listed;
+        if (Object(found.metadata?.episodekit).marker === upload.state.marker) return found;
+      }
+    }
+    return undefined;
+  }
+
+  /** The dashboard reads `model`, `num_examples` and `rollouts_per_example`. An update replaces the whole. */
+  function metadata(end?: End) {
+    const { marker, continues } = upload.state;
+    const { tasks = 0, episodes = 0 } = end?.summary ?? {};
+    const sizes = tasks > 0 && { num_examples: tasks, rollouts_per_example: Math.ceil(episodes / tasks) };
+    const model = run.model && { model: run.model };
+    return { ...sizes, ...configOf(upload), ...model, episodekit: { marker, continues, account: end?.account } };
+  }
+
+  async function isOpen(id: string, signal: AbortSignal) {
+    const reply = z.object({ status: z.string().transform(isOpenStatus) });
+    return (await platform.call("GET", path`/evaluations/${id}`, { reply, signal }).catch(unlessUnreadable))?.status;
+  }
+
+  return {
+    pageOf,
+    isOpen,
+
+    async create(signal) {
+      const tasksets = tasksetsOf(upload);
+      const names = tasksets.length > 0 ? tasksets : [UNNAMED_ENVIRONMENT];
+      for (const name of names) {
+        if (!environmentIds.has(name)) environmentIds.set(name, (await resolve(name, signal)).id);
+      }
+      const ids = [...new Set(environmentIds.values())];
+      const json = {
+        name: run.name,
+        environments: ids.map((id) => ({ id })),
+        tags: settings.tags,
+        model_name: run.model,
+        dataset: names[0]?.replace(/^[^/]+\//, ""),
+        framework: "verifiers",
+        description: settings.description,
+        metadata: metadata(),
+        team_id: settings.team,
+      };
+      const earlier = upload.state.doubtfulCreates > 0 ? await findOurs(ids[0], signal) : undefined;
+      const send = () => platform.call("POST", "/evaluations/", { json, reply: evaluation, signal });
+      const { evaluation_id: id, viewer_url } = earlier ?? (await createOnRecord(upload, send));
+      if (tasksets.length === 0) {
+        upload.warn(`the run names no environment, so it is filed under "${UNNAMED_ENVIRONMENT}". --env names one`);
+      }
+      return { id, url: viewer_url || pageOf(id) };
+    },
+
+    async finish(id, end, signal) {
+      // A second finalize would queue the Platform's statistics twice.
+      if (upload.state.ending && (await isOpen(id, signal)) === false) return;
+      const { avg_reward, avg_metrics, avg_error } = end.summary;
+      const prime_runs = { traces_episodes_written: upload.state.traced };
+      const metrics = { avg_reward: avg_reward ?? undefined, avg_metrics, avg_error, prime_runs };
+      const put = (json: unknown) =>
+        platform.call("PUT", path`/evaluations/${id}`, { json, signal }).catch(unlessClosed);
+
+      // The metadata and the failure of an attached run are its launcher's to write.
+      await put({ metadata: upload.attached ? undefined : metadata(end), metrics });
+      if (upload.attached && end.status !== "completed") return;
+      await upload.save({ ending: true });
+      if (end.status === "completed") {
+        await platform
+          .call("POST", path`/evaluations/${id}/finalize`, { json: { metrics }, signal })
+          .catch(unlessClosed);
+      } else {
+        await put({ status: end.status.toUpperCase(), error_message: end.error?.slice(0, MAX_ERROR_CHARACTERS) });
+      }
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { type End, SinkError } from "@episodekit/sink";
+import { refusedWith } from "../http.ts";
+import type { Upload } from "../upload.ts";
+
+export interface RemoteRun {
+  readonly id: string;
+  readonly url: string;
+}
+
+/** How one kind of run is opened and closed. */
+export interface Lifecycle {
+  pageOf(id: string): string;
+  create(signal: AbortSignal): Promise<RemoteRun>;
+  /** Undefined if this key may not ask. */
+  isOpen(id: string, signal: AbortSignal): Promise<boolean | undefined>;
+  /** Safe to call again. */
+  finish(id: string, end: End, signal: AbortSignal): Promise<void>;
+}
+
+/** Sends a create request, which is on record as doubtful for as long as it may have made a run that we cannot name. */
+export async function createOnRecord<T>(upload: Upload, send: () => Promise<T>): Promise<T> {
+  const { doubtfulCreates } = upload.state;
+  await upload.save({ doubtfulCreates: doubtfulCreates + 1 });
+  try {
+    return await send();
+  } catch (error) {
+    if (error instanceof SinkError && error.kind !== "ambiguous") await upload.save({ doubtfulCreates });
+    throw error;
+  }
+}
+
+export const isOpenStatus = (status: string) => /^(pending|queued|running)$/i.test(status);
+
+/** Swallows the refusal of a read that this key, or this root, does not offer. */
+export function unlessUnreadable(error: unknown): undefined {
+  if (!refusedWith(error, 400, 403, 404, 405)) throw error;
+}
+
+/** Swallows the 409 of a run that is closed already, which is all that we wanted. */
+export function unlessClosed(error: unknown): undefined {
+  if (!refusedWith(error, 409)) throw error;
+}
+
+/** A run's config, if it is an object, as the Platform needs it to be. */
+export function configOf({ run: { config } }: Upload): Readonly<Record<string, unknown>> | undefined {
+  if (config === undefined || config === null) return undefined;
+  return typeof config === "object" && !Array.isArray(config) ? (config as Record<string, unknown>) : { config };
+}
+
+/** The hub knows a run by its tasksets, and an episode's `env.id` may be `<env>+<taskset>`. */
+export const tasksetsOf = ({ run }: Upload) => [
+  ...new Set(run.environments.map((id) => id.slice(id.indexOf("+") + 1)).filter(Boolean)),
+];

@@ -1,0 +1,28 @@
+import { defineSink, type Sink, type Writer } from "@episodekit/sink";
+import { platformOptions } from "./config/options.ts";
+import type { Settings } from "./config/settings.ts";
+
+/** Uploads episodes to the Prime Platform, each exactly once, as an evaluation or a training run. */
+export const platformSink: Sink = defineSink<Settings>({
+  name: "platform",
+  options: platformOptions,
+  // A sample is about three times its episode, so a batch of this size is usually one request.
+  batching: { maxBytes: 6 * 2 ** 20, maxEpisodes: 500, lingerMs: 2000 },
+
+  destination({ disabled, baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps }) {
+    return disabled ? { disabled } : { baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps };
+  },
+
+  async open(context) {
+    if (context.options.disabled) {
+      context.warn?.("PRIME_RUNS_MODE is disabled, so nothing is uploaded");
+      return skipEverything;
+    }
+    const { openWriter } = await import("./writer.ts");
+    return openWriter(context);
+  },
+});
+
+const skipEverything: Writer = {
+  write: async (batch) => ({ skipped: batch.type === "episodes" ? batch.episodes.map(({ id }) => id) : [] }),
+};

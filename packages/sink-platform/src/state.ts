@@ -1,0 +1,68 @@
+import type { Json } from "@episodekit/schema";
+import { SinkError } from "@episodekit/sink";
+import * as z from "zod";
+
+const count = z.int().min(0);
+
+const stateShape = z.object({
+  version: z.literal(1),
+  baseUrl: z.string(),
+  team: z.string().nullable(),
+  /** Set by the first batch that settles it. */
+  route: z.enum(["traces", "legacy"]).optional(),
+  /** The id of the closed run that this one continues. */
+  continues: z.string().optional(),
+  /** Written into an evaluation that we create, so that we can find it again. */
+  marker: z.string(),
+  /** Create requests that may have made a run, but gave us no id. */
+  doubtfulCreates: count,
+  run: z.object({ id: z.string(), url: z.string() }).optional(),
+  /** A request that closes the run may have been sent. */
+  ending: z.boolean().optional(),
+  /** The last batch that was stored. */
+  lastBatch: z.string().optional(),
+  /** Episodes with at least one trace that Traces has receipted. */
+  traced: count,
+  /** Rows in the evaluation's table, of acknowledged batches. */
+  rows: count,
+  /** Ranges of tasks, by how many rollouts each has had: `{"4": "0-499,502"}`. */
+  rollouts: z.record(z.string(), z.string()),
+  /** The Parquet files so far: those of the highest step, and those that came after a higher step. */
+  files: z.object({ step: z.number(), ofStep: count, late: count }).optional(),
+  /** The Parquet file that is on its way. */
+  upload: z
+    .object({
+      batch: z.string(),
+      firstSampleId: count,
+      key: z.string(),
+      url: z.string(),
+      stored: z.boolean().optional(),
+    })
+    .optional(),
+});
+
+export type State = Readonly<z.output<typeof stateShape>>;
+
+type Address = Pick<State, "baseUrl" | "team">;
+
+export function freshState({ baseUrl, team }: Address): State {
+  const marker = crypto.randomUUID();
+  return { version: 1, baseUrl, team, marker, doubtfulCreates: 0, traced: 0, rows: 0, rollouts: {} };
+}
+
+/** A saved state, if it is ours to go on from. */
+export function readState(saved: Json, address: Address): State {
+  const state = stateShape.safeParse(saved).data;
+  if (!state) {
+    throw new SinkError("fatal", "the saved state is not of version 1. Upgrade episodekit, or start over with --fresh");
+  }
+  if (state.baseUrl === address.baseUrl && state.team === address.team) return state;
+  const describe = ({ baseUrl, team }: Address) => `${baseUrl} (${team ? `team ${team}` : "personal account"})`;
+  throw new SinkError(
+    "fatal",
+    `the saved state is of ${describe(state)}, not ${describe(address)}. Go back to that, or give this sink another id`,
+  );
+}
+
+/** The state without its unset fields. */
+export const toJson = (state: State): Json => JSON.parse(JSON.stringify(state));

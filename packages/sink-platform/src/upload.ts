@@ -1,0 +1,51 @@
+import type { OpenContext, Receipt, Run } from "@episodekit/sink";
+import { Api } from "./api.ts";
+import type { Settings } from "./config/settings.ts";
+import { Http } from "./http.ts";
+import { freshState, readState, type State, toJson } from "./state.ts";
+
+/** One run on its way to the Platform: what its lifecycle and its routes share. */
+export class Upload {
+  readonly run: Run;
+  readonly settings: Settings;
+  readonly http: Http;
+  readonly platform: Api;
+  /** The id of the launcher's run, if we write into one. */
+  readonly attached: string | null;
+  state: State;
+  readonly #context: OpenContext<Settings>;
+
+  constructor(context: OpenContext<Settings>) {
+    const { run, options, state } = context;
+    const address = {
+      baseUrl: run.kind === "train" ? options.trainingUrl : options.baseUrl,
+      team: options.team ?? null,
+    };
+    this.#context = context;
+    this.run = run;
+    this.settings = options;
+    this.state = state === undefined ? freshState(address) : readState(state, address);
+    this.attached = options.attach[run.kind];
+    this.http = new Http(options);
+    this.platform = new Api(this.http, address.baseUrl, options.apiKey);
+  }
+
+  /** Makes changes durable now, ahead of a request whose reply may never come. */
+  async save(changes: Partial<State>): Promise<void> {
+    await this.replace({ ...this.state, ...changes });
+  }
+
+  async replace(state: State): Promise<void> {
+    await this.#context.save(toJson(state));
+    this.state = state;
+  }
+
+  warn(message: string): void {
+    this.#context.warn?.(message);
+  }
+}
+
+/** What a route did with a batch. Its changes to the state are committed with the acknowledgement. */
+export interface Outcome extends Pick<Receipt, "rejected"> {
+  readonly changes?: Partial<State>;
+}

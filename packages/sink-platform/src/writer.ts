@@ -1,0 +1,81 @@
+import type { EpisodeBatch, OpenContext, Receipt, Writer } from "@episodekit/sink";
+import type { Settings } from "./config/settings.ts";
+import { asKind, Refusal } from "./http.ts";
+import { metricsRoute } from "./routes/metrics.ts";
+import { parquetRoute } from "./routes/parquet.ts";
+import { ParquetEncoder } from "./routes/parquet-encoder.ts";
+import { samplesRoute } from "./routes/samples.ts";
+import { tracesRoute } from "./routes/traces.ts";
+import { Remote } from "./runs/remote.ts";
+import { toJson } from "./state.ts";
+import { type Outcome, Upload } from "./upload.ts";
+
+export async function openWriter(context: OpenContext<Settings>): Promise<Writer> {
+  const upload = new Upload(context);
+  const { run, settings } = upload;
+  const remote = new Remote(upload);
+  const encoder = new ParquetEncoder((message) => upload.warn(message));
+  const toTraces = tracesRoute(upload);
+  const toLegacy = run.kind === "train" ? parquetRoute(upload, encoder) : samplesRoute(upload);
+  const toMetrics = metricsRoute(upload);
+  const close = async () => void (await Promise.all([upload.http.close(), encoder.close()]));
+  let lastRejected: Receipt["rejected"];
+
+  /** Why `auto` should give up on Traces after this failure, if it should. */
+  function fallbackReason(error: unknown): string | undefined {
+    if (settings.route !== "auto" || !(error instanceof Refusal)) return undefined;
+    if (error.code === "service_not_enabled" && !upload.state.route) return "Traces is not enabled for this account";
+    // An episode without traces has no time, so its receipt says nothing of the window.
+    const outside = error.code === "created_at_out_of_window" && upload.state.traced === 0;
+    return outside ? "this run is outside the time window of Traces" : undefined;
+  }
+
+  async function store(runId: string, batch: EpisodeBatch, signal: AbortSignal): Promise<Outcome> {
+    const optedOut = settings.route === "legacy" || (settings.route === "auto" && settings.tracesOptOut);
+    if (!upload.state.route && optedOut) await upload.save({ route: "legacy" });
+    if (upload.state.route === "legacy") return toLegacy(runId, batch, signal);
+    try {
+      return await toTraces(runId, batch, signal);
+    } catch (error) {
+      const reason = fallbackReason(error);
+      if (!reason) throw withAdvice(error);
+      await upload.save({ route: "legacy" });
+      upload.warn(`${reason}, so episodes go to the legacy table`);
+      return toLegacy(runId, batch, signal);
+    }
+  }
+
+  try {
+    await remote.current(context.signal);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  return {
+    async write(batch, signal) {
+      if (batch.type === "metrics") {
+        // An evaluation has no series of metrics, only its summary.
+        return run.kind === "train" ? toMetrics(await remote.writable(signal), batch, signal) : undefined;
+      }
+      if (run.kind === "train" && batch.kind === "train" && (batch.step ?? 0) % settings.everySteps !== 0) {
+        return { skipped: batch.episodes.map(({ id }) => id) };
+      }
+      // The same batch comes again if the monitor could not commit our receipt, which the counters already include.
+      if (upload.state.lastBatch !== batch.id) {
+        const { changes, rejected } = await store(await remote.writable(signal), batch, signal);
+        upload.state = { ...upload.state, ...changes, lastBatch: batch.id };
+        lastRejected = rejected;
+      }
+      return { state: toJson(upload.state), rejected: lastRejected };
+    },
+    finish: (end, signal) => remote.finish(end, signal),
+    close,
+  };
+}
+
+function withAdvice(error: unknown): unknown {
+  const needsLegacy =
+    error instanceof Refusal && /^(service_not_enabled|created_at_out_of_window)$/.test(`${error.code}`);
+  return needsLegacy ? asKind(error.kind, error, "The legacy table would take it: route=legacy") : error;
+}
