@@ -64,3 +64,8 @@ export function describeRun({ name, model, environments }: SavedRun): string {
   const about = [model, environments.join(", ")].filter(Boolean).join(" on ");
   return `${paint("bold", fit(name, 60))}  ${paint("dim", fit(about, 100))}`.trimEnd();
 }
+
+/** How an episode or a trace ended, in a word. */
+export function status({ ok, truncated }: { readonly ok: boolean; readonly truncated: boolean }): string {
+  return !ok ? paint("red", "failed") : truncated ? paint("yellow", "truncated") : paint("green", "ok");
+}

@@ -23,6 +23,8 @@ export { byAgent, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
 export { digestFilter, type EpisodeFilter, episodeFilter, parseSteps, type StepRange } from "./filter/filter.ts";
 export { passAtK, passHatK } from "./pass-at-k.ts";
 export { format } from "./present/format.ts";
+export { type Passage, type TranscriptEntry, transcript } from "./present/transcript.ts";
+export { wording } from "./present/wording.ts";
 export { lastReply, messageText } from "./reply.ts";
 export { reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
 export type { Rules, RulesOptions } from "./rules.ts";

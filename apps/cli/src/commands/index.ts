@@ -1,10 +1,18 @@
 import type { Command } from "commander";
+import { registerCompare } from "./compare/command.ts";
 import { registerExport } from "./export/command.ts";
 import { registerList } from "./list/command.ts";
+import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
 
 /**
  * Every command, in the order of the help. Each folder's `command.ts` declares its flags and imports its
  * `run.ts` only when chosen, so that starting costs nothing for the commands that were not.
  */
-export const commands: readonly ((program: Command) => void)[] = [registerStats, registerList, registerExport];
+export const commands: readonly ((program: Command) => void)[] = [
+  registerStats,
+  registerList,
+  registerShow,
+  registerCompare,
+  registerExport,
+];

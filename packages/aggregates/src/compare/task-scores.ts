@@ -1,6 +1,6 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { TaskDigest } from "../digest/task.ts";
-import { episodeReward } from "../digest/totals.ts";
+import { episodeReward, withAgents } from "../digest/totals.ts";
 import { entry } from "../stats/maps.ts";
 
 export interface TaskScore {
@@ -15,7 +15,13 @@ export interface TaskScore {
 /** One side of a comparison: how a run did on each task. Its size grows with the tasks, not with the episodes. */
 export class TaskScores {
   readonly #tasks = new Map<string, { -readonly [K in keyof TaskScore]: TaskScore[K] }>();
+  readonly #agents: readonly string[] | undefined;
   #episodesWithoutTask = 0;
+
+  /** With `agents`, only their traces give an episode its reward. */
+  constructor({ agents }: { readonly agents?: readonly string[] | undefined } = {}) {
+    this.#agents = agents;
+  }
 
   add(episode: EpisodeDigest): this {
     const { envId, task } = episode;
@@ -27,7 +33,7 @@ export class TaskScores {
     const score = entry(this.#tasks, JSON.stringify([envId, task.key]), make);
     score.episodes++;
     if (!episode.ok) score.failed++;
-    score.reward += episodeReward(episode) ?? 0;
+    score.reward += episodeReward(withAgents(episode, this.#agents)) ?? 0;
     return this;
   }
 

@@ -17,6 +17,11 @@ export function episodeReward(episode: EpisodeDigest): number | null {
   return first + traces.reduce((sum, trace) => sum + (trace.reward - first), 0) / traces.length;
 }
 
+/** An episode with the traces of these agents only, or as it is if none are named. */
+export function withAgents(episode: EpisodeDigest, agents: readonly string[] | undefined): EpisodeDigest {
+  return agents ? { ...episode, traces: episode.traces.filter((trace) => agents.includes(trace.agent)) } : episode;
+}
+
 /** An episode's own errors, then those of each trace and its calls. */
 export function allErrors({ errors, traces }: EpisodeDigest): readonly ErrorDigest[] {
   let all = errors;

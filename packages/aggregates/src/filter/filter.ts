@@ -1,7 +1,7 @@
 import type { Episode } from "@episodekit/schema";
 import { digestEpisode, type EpisodeDigest, type Placement } from "../digest/digest.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
-import { allErrors, episodeReward } from "../digest/totals.ts";
+import { allErrors, episodeReward, withAgents } from "../digest/totals.ts";
 import type { RulesOptions } from "../rules.ts";
 import { containsText, textPattern } from "./text.ts";
 
@@ -62,11 +62,12 @@ export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: Epi
       return false;
     }
 
-    const traces = agents ? episode.traces.filter((trace) => agents.includes(trace.agent)) : episode.traces;
+    const judged = withAgents(episode, agents);
+    const { traces } = judged;
     if (agents && traces.length === 0) return false;
     if (truncated !== undefined && traces.some((trace) => trace.truncated) !== truncated) return false;
     if (minReward === undefined && maxReward === undefined) return true;
-    const reward = episodeReward({ ...episode, traces });
+    const reward = episodeReward(judged);
     return reward !== null && within(reward, minReward, maxReward);
   };
 }

@@ -4,7 +4,8 @@ import { print, printJson, warn } from "../../output.ts";
 import { type Row, toRow } from "./row.ts";
 
 export async function run(paths: readonly string[], flags: InputFlags & { readonly json?: boolean }): Promise<void> {
-  const input = await openInput(paths, flags, { exact: false });
+  // The key of a task that recorded none is a hash, which depends on how its numbers were spelled.
+  const input = await openInput(paths, flags, { exact: flags.json === true || flags.tasks !== undefined });
   const text = flags.json ? undefined : await import("./text.ts");
   let describe: ((row: Row) => string) | undefined;
   let listed = 0;

@@ -1,6 +1,6 @@
 import { format } from "@episodekit/aggregates";
 import type { SavedRun } from "@episodekit/reader";
-import { fit, pad, paint, screenWidth } from "../../layout.ts";
+import { fit, pad, paint, screenWidth, status } from "../../layout.ts";
 import type { Row } from "./row.ts";
 
 interface Column {
@@ -13,10 +13,6 @@ interface Column {
 /** An id is cut to this without a mark, so that it can be given to `show` as it stands. */
 const ID_WIDTH = 12;
 const ENV_WIDTH = 16;
-
-function status({ ok, truncated }: Row): string {
-  return !ok ? paint("red", "failed") : truncated ? paint("yellow", "truncated") : paint("green", "ok");
-}
 
 /** Lines are printed as they come, so the columns have fixed widths and the first row decides which there are. */
 export function chooseLayout(first: Row, runs: readonly SavedRun[]) {

@@ -12,7 +12,8 @@ const TELLING: readonly Dimension[] = ["kind", "env", "agent"];
 
 export async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { rules, passThreshold, by = [] } = flags;
-  const input = await openInput(paths, flags, { exact: false });
+  // Spellings matter only where a task's key is shown or asked for, since it may be a hash of the task's data.
+  const input = await openInput(paths, flags, { exact: by.includes("task") || flags.tasks !== undefined });
   const stats = new RunStats({ passThreshold, by: flags.json || by.length > 0 ? by : TELLING });
   for await (const { episode, kind, step } of input) stats.add(digestEpisode(episode, { rules, kind, step }));
 

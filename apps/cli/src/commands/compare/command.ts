@@ -1,0 +1,29 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { addFilterFlags, parseNumber } from "../../filters.ts";
+import { addInputFlags } from "../../input.ts";
+
+function parseConfidence(text: string): number {
+  const level = parseNumber(text);
+  if (level > 0 && level < 1) return level;
+  throw new InvalidArgumentError("Expected a number between 0 and 1, such as 0.95.");
+}
+
+export function registerCompare(program: Command): void {
+  const command = program
+    .command("compare")
+    .description("say whether run B did better than run A, task by task")
+    .argument("<a>", "the run to measure from")
+    .argument("<b>", "the run to measure")
+    .option("--pair-by <what>", "key, index, or a field of the task's data such as info.id (default: key, else index)")
+    .option("--confidence <level>", "of the interval", parseConfidence, 0.95)
+    .option("--json", "print one JSON object, with every task");
+  addFilterFlags(addInputFlags(command))
+    .addHelpText(
+      "after",
+      `
+Examples:
+  episodekit compare outputs/baseline outputs/new-prompt
+  episodekit compare outputs/baseline outputs/reworded --pair-by question_id`,
+    )
+    .action(async (a, b, flags) => (await import("./run.ts")).run(a, b, flags));
+}

@@ -1,0 +1,69 @@
+import { type Comparison, format, type TaskPair, type TaskResult, wording } from "@episodekit/aggregates";
+import type { SavedRun } from "@episodekit/reader";
+import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
+
+const { count, number, plural, signed } = format;
+
+const MAX_TASKS = 10;
+
+export function describeComparison(comparison: Comparison, a: readonly SavedRun[], b: readonly SavedRun[]): string[] {
+  const { pairs, only_in_a, only_in_b } = comparison;
+  return [
+    ...a.map((run) => `A  ${describeRun(run)}`),
+    ...b.map((run) => `B  ${describeRun(run)}`),
+    "",
+    paint("bold", wording.verdict(comparison)),
+    ...wording.cautions(comparison).map((caution) => paint("yellow", caution)),
+    ...(pairs.length > 0 ? ["", ...figures(comparison)] : []),
+    ...section("B won", pairTable(pairs.filter((pair) => pair.difference > 0).reverse())),
+    ...section("B lost", pairTable(pairs.filter((pair) => pair.difference < 0))),
+    ...section("Only in A", loneTable(only_in_a)),
+    ...section("Only in B", loneTable(only_in_b)),
+  ];
+}
+
+function figures(comparison: Comparison): string[] {
+  const { confidence_interval: interval, p_value: p, pairs, won, lost, tied } = comparison;
+  const test = [
+    interval && `${format.share(comparison.confidence)} interval ${signed(interval[0])} to ${signed(interval[1])}`,
+    p !== null && `p = ${format.short(p)}`,
+  ];
+  const failed = (side: "a" | "b") => {
+    const total = (name: "failed" | "episodes") => count(pairs.reduce((sum, pair) => sum + pair[side][name], 0));
+    return `${total("failed")} of ${total("episodes")}`;
+  };
+  const rows = [
+    ["B minus A", `${paint("bold", signed(comparison.mean_difference))}  ${test.filter(Boolean).join(", ")}`],
+    ["Mean reward", `A ${number(comparison.mean_a)}, B ${number(comparison.mean_b)}`],
+    ["Paired", `${wording.pairing(comparison)}: B won ${count(won)}, lost ${count(lost)}, tied ${count(tied)}`],
+    ["Failed", `A ${failed("a")}, B ${failed("b")} episodes, which count in the means`],
+  ];
+  return table(rows, "ll");
+}
+
+const prompt = (task: TaskResult) => paint("dim", fit(task.prompt, Math.max(20, screenWidth() - 56)));
+
+function firstRows<Item>(items: readonly Item[], names: string[], align: string, row: (item: Item) => string[]) {
+  if (items.length === 0) return [];
+  const lines = table([header(...names), ...items.slice(0, MAX_TASKS).map(row)], align);
+  const more = items.length - MAX_TASKS;
+  return more > 0 ? [...lines, paint("dim", `and ${plural(more, "more task")}, which --json lists`)] : lines;
+}
+
+function pairTable(pairs: readonly TaskPair[]): string[] {
+  return firstRows(pairs, ["task", "A", "B", "B - A", "prompt"], "lrrrl", ({ a, b, difference }) => [
+    fit(a.label, 24),
+    number(a.reward),
+    number(b.reward),
+    paint(difference > 0 ? "green" : "red", signed(difference)),
+    prompt(a),
+  ]);
+}
+
+function loneTable(tasks: readonly TaskResult[]): string[] {
+  return firstRows(tasks, ["task", "reward", "prompt"], "lrl", (task) => [
+    fit(task.label, 24),
+    number(task.reward),
+    prompt(task),
+  ]);
+}

@@ -1,0 +1,127 @@
+import {
+  digestEpisode,
+  episodeTotals,
+  format,
+  type RulesOptions,
+  type TraceDigest,
+  type TranscriptEntry,
+  taskLabel,
+  transcript,
+  wording,
+} from "@episodekit/aggregates";
+import type { EpisodeItem } from "@episodekit/reader";
+import type { ContentPart, RecordedError, Trace } from "@episodekit/schema";
+import { printable } from "@episodekit/sink";
+import { fit, paint, status, table } from "../../layout.ts";
+
+const FIELD_WIDTH = 200;
+const ROLE_COLOURS = new Map(
+  Object.entries({ system: "magenta", user: "blue", assistant: "green", tool: "yellow" } as const),
+);
+
+const dim = (text: string) => paint("dim", text);
+const facts = (all: readonly string[]) => dim(printable(all.join(" · ")));
+const indent = (lines: readonly string[]) => lines.map((line) => line && `  ${line}`);
+
+/** A record's text behind a gutter, so that no line of it can pass for one of ours. */
+function quote(text: string, style?: "dim" | "red"): string[] {
+  const lines = printable(text.replaceAll("\r\n", "\n").replace(/\n$/, ""), { multiline: true }).split("\n");
+  return lines.map((line) => `${dim("│")} ${style ? paint(style, line) : line}`);
+}
+
+export function describeEpisode({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions): string[] {
+  const digest = digestEpisode(episode, { rules, kind, step });
+  const totals = episodeTotals(digest);
+  const { task, traces } = digest;
+  const about = [
+    ["file", `${file}:${line}`],
+    ["environment", digest.env || "-"],
+    ...(digest.step === null ? [] : [["step", `${digest.step} (${digest.kind})`]]),
+    ["task", task ? `${taskLabel(task)}, key ${task.key}` : "not recorded"],
+    // With no messages, nothing else says what was asked.
+    ...(task?.prompt && episode.traces.every((trace) => trace.nodes.length === 0) ? [["prompt", task.prompt]] : []),
+    ...wording.taskFields(episode.task.data),
+  ];
+  return [
+    `${paint("bold", `Episode ${printable(episode.id)}`)}  ${status({ ...totals, ok: episode.ok })}  reward ${format.number(totals.reward)}`,
+    ...indent(fields(about)),
+    ...indent(episode.errors.flatMap((error) => describeError("Episode error", error))),
+    ...episode.traces.flatMap((trace, index) => {
+      const title = `Trace ${index + 1} of ${traces.length}`;
+      return describeTrace(title, trace, traces[index] as TraceDigest);
+    }),
+  ];
+}
+
+function fields(rows: readonly (readonly string[])[]): string[] {
+  const cells = rows.map(([name = "", text = ""]) => [dim(fit(name, 30)), fit(text, FIELD_WIDTH)]);
+  return table(cells, "ll");
+}
+
+function describeTrace(title: string, trace: Trace, digest: TraceDigest): string[] {
+  const passages = transcript(trace);
+  const body = passages.flatMap((passage, index) => [
+    ...(passages.length > 1
+      ? [
+          "",
+          `${paint(["bold", "cyan"], `Branch ${index + 1} of ${passages.length}`)}  ${index > 0 ? dim(wording.fork(passage)) : ""}`.trimEnd(),
+        ]
+      : []),
+    ...passage.entries.flatMap(describeMessage),
+  ]);
+  const outcome = [
+    ...Object.entries(trace.rewards).map(([name, term]) => [
+      `reward ${name}`,
+      term ? `${format.number(term.score)} × ${term.weight}` : "not scored",
+    ]),
+    ...Object.entries(trace.metrics).map(([name, value]) => [`metric ${name}`, format.number(value)]),
+    ...wording.fields(trace.info).map(([name, text]) => [`info ${name}`, text]),
+  ];
+  return [
+    "",
+    `${paint("bold", `${title}: ${printable(digest.agent)}`)}  ${status(digest)}  reward ${digest.scores.length > 0 ? format.number(digest.reward) : "-"}`,
+    ...indent([
+      facts(wording.traceFacts(digest)),
+      ...(trace.tools.length > 0 ? [facts([`tools: ${trace.tools.map((tool) => tool.name).join(", ")}`])] : []),
+      ...body,
+      ...(trace.root_reply == null ? [] : ["", paint("bold", "Answer"), ...quote(trace.root_reply)]),
+      ...trace.calls.flatMap(({ error }, index) => (error ? describeError(`Call ${index + 1} failed`, error) : [])),
+      ...trace.errors.flatMap((error) => describeError(trace.ok ? "Recovered from" : "Trace error", error)),
+      ...(outcome.length > 0 ? ["", ...fields(outcome)] : []),
+    ]),
+  ];
+}
+
+function describeMessage(entry: TranscriptEntry): string[] {
+  const { role, content, reasoning_content: reasoning, tool_calls: calls } = entry.message;
+  const texts = typeof content === "string" ? [content] : (content ?? []).map(describePart);
+  const name = paint(["bold", ROLE_COLOURS.get(role) ?? "cyan"], printable(role));
+  return [
+    "",
+    `${dim(`[${entry.node}]`)} ${name}  ${facts(wording.messageFacts(entry))}`.trimEnd(),
+    ...(reasoning
+      ? [dim("reasoning"), ...quote(reasoning, "dim"), ...(texts.some(Boolean) ? [dim("reply")] : [])]
+      : []),
+    ...texts.flatMap((text) => (text === "" ? [] : quote(text))),
+    ...(calls ?? []).flatMap((call) => [
+      `${dim("calls")} ${paint("yellow", printable(call.name))}  ${facts([call.id])}`,
+      ...quote(call.arguments),
+    ]),
+  ];
+}
+
+function describePart({ type, text, image_url: image }: ContentPart): string {
+  if (!image) return text ?? `[${type}]`;
+  const embedded = /^data:([^;,]*)/.exec(image.url);
+  return `[image: ${embedded ? `${embedded[1]}, ${format.plural(image.url.length, "character")}` : image.url}]`;
+}
+
+function describeError(title: string, { type, message, status_code, traceback }: RecordedError): string[] {
+  const name = printable(status_code == null ? type : `${type} (status ${status_code})`);
+  return [
+    "",
+    paint(["bold", "red"], `${title}: ${name}`),
+    ...quote(message, "red"),
+    ...(traceback ? quote(traceback, "dim") : []),
+  ];
+}
