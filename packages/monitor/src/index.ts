@@ -1,1 +1,17 @@
-export {};
+export type { Backoff } from "./delivery/failure.ts";
+export type { SetAside } from "./disk/set-aside.ts";
+export {
+  type BuiltinSinks,
+  type LoadedSink,
+  type LoadOptions,
+  loadSinks,
+  SinkConfigError,
+  type SinkEntry,
+} from "./load/index.ts";
+export { createMonitor, type FinishOptions, type LogOptions, type MetricsOptions, type Monitor } from "./monitor.ts";
+export type { MonitorOptions } from "./options.ts";
+export type { RedactOptions } from "./redact/index.ts";
+export type { Report, SinkReport, SinkStatus } from "./report.ts";
+export type { DrainOptions } from "./session.ts";
+export { findSpools, readStatus, type Status } from "./status.ts";
+export type { Warning } from "./warning.ts";

@@ -35,12 +35,20 @@ export type ParseResult =
  * a frozen copy: change it with `patch`.
  */
 export function parseEpisode(record: unknown, options: ParseOptions = {}): ParseResult {
+  if (isAccepted(record)) return { ok: true, episode: record, generation: modernGeneration(record), adapters: [] };
   try {
     return parseText(typeof record === "string" ? record.trim() : stringifyExact(record), options);
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     return refusal(error instanceof SyntaxError ? `not valid JSON: ${message}` : message);
   }
+}
+
+/** Episodes that have been read. They are frozen, so they are still valid, and reading one again costs nothing. */
+const accepted = new WeakSet<object>();
+
+function isAccepted(record: unknown): record is Episode & RawObject {
+  return accepted.has(record as object);
 }
 
 function parseText(source: string, options: ParseOptions): ParseResult {
@@ -71,6 +79,7 @@ function accept(episode: Episode, line: string, lineage: Lineage, { exact = true
   if (exact) {
     recordSpellings(line, episode);
     spellings.set(episode, { ...spellings.get(episode), text: line });
+    accepted.add(episode);
   } else {
     checkNesting(episode);
   }

@@ -1,0 +1,57 @@
+import { setImmediate } from "node:timers/promises";
+import { describeProblem, type Episode, parseEpisode } from "@episodekit/schema";
+import { type BatchIdentity, type EpisodeBatch, SinkError } from "@episodekit/sink";
+import type { EpisodeRecord, Lines, Position } from "../spool/contract.ts";
+import { startSlice } from "../waiting.ts";
+
+/** An episode that is still in memory from when it was logged. */
+export type Recall = (position: Position) => Episode | undefined;
+
+/** Makes one sink's batches. Lines are parsed only for a sink that reads `episodes`. */
+export class BatchMaker {
+  readonly #recall: Recall | undefined;
+  #readsEpisodes = false;
+
+  constructor(recall: Recall | undefined) {
+    this.#recall = recall;
+  }
+
+  async make(identity: BatchIdentity, kind: EpisodeBatch["kind"], { records, jsonl }: Lines): Promise<EpisodeBatch> {
+    const episodes: Episode[] = [];
+    const decoder = new TextDecoder();
+    let offset = 0;
+    const parseUntil = (enough: () => boolean) => {
+      while (episodes.length < records.length && !enough()) {
+        const { position, bytes } = records[episodes.length] as EpisodeRecord;
+        episodes.push(this.#recall?.(position) ?? parse(decoder.decode(jsonl.subarray(offset, offset + bytes))));
+        offset += bytes;
+      }
+    };
+    // The getter cannot yield. So once a sink is known to use it, the work is done beforehand, in slices.
+    while (this.#readsEpisodes && episodes.length < records.length) {
+      parseUntil(startSlice());
+      await setImmediate();
+    }
+    const all = () => {
+      this.#readsEpisodes = true;
+      parseUntil(() => false);
+      return Object.freeze(episodes);
+    };
+    return {
+      type: "episodes",
+      ...identity,
+      kind,
+      get episodes() {
+        return all();
+      },
+      jsonl: () => jsonl,
+    };
+  }
+}
+
+function parse(line: string): Episode {
+  const result = parseEpisode(line);
+  if (result.ok) return result.episode;
+  // Only a redaction, or an edit to what was set aside, can bring this about.
+  throw new SinkError("rejected", `no longer a valid episode: ${describeProblem(result.problem)}`);
+}

@@ -1,0 +1,218 @@
+import { randomUUID } from "node:crypto";
+import type { LoadedSink } from "../load/index.ts";
+import type { Position, Progress, Refusal, Spool } from "../spool/contract.ts";
+import { Bell, sleep } from "../waiting.ts";
+import type { Warn, Warning } from "../warning.ts";
+import { BatchMaker, type Recall } from "./batch.ts";
+import { Connection } from "./connection.ts";
+import { type Backoff, backoffMs, classify, type Failure } from "./failure.ts";
+import { Gathering, readRange } from "./gather.ts";
+import { Keeper } from "./keeper.ts";
+import { Sender } from "./sender.ts";
+
+const LINGER_MS = 250;
+const TIMEOUT_MS = 600_000;
+/** How often an outage is mentioned. */
+const REMINDER_MS = 30_000;
+
+export interface DeliveryOptions {
+  readonly spool: Spool;
+  readonly sink: LoadedSink;
+  readonly backoff?: Backoff;
+  readonly timeoutMs?: number;
+  /** Leaves an end unsent until `releaseEnd`, for a process that may yet log more. */
+  readonly holdEnd?: boolean;
+  readonly recall?: Recall;
+  /** Takes secrets out of a sink's words before they are stored. */
+  readonly redact?: (text: string) => string;
+  /** Must not throw. */
+  readonly onWarning: Warn;
+  /** Called when the sink has advanced, or has ended. */
+  readonly onChange?: () => void;
+}
+
+/** Carries a spool's records to one sink, from its construction until it is stopped. It needs no producer. */
+export class Delivery {
+  /** Resolves when the loop has ended and the sink is closed. Never rejects. */
+  readonly done: Promise<"stopped" | "fatal" | "replaced">;
+  ended = false;
+  /** When the sink last settled or split a batch, by `performance.now()`. */
+  advancedAt = Number.NEGATIVE_INFINITY;
+  /** Why the last attempt failed, until one succeeds. */
+  problem: string | undefined;
+
+  readonly #options: DeliveryOptions;
+  readonly #stop = new AbortController();
+  readonly #nudge = new Bell();
+  readonly #keeper: Keeper;
+  readonly #connection: Connection;
+  readonly #sender: Sender;
+  #holdsEnd: boolean;
+  #hurries = 0;
+  #failures = 0;
+  #remindedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(options: DeliveryOptions) {
+    const { spool, sink, timeoutMs = TIMEOUT_MS } = options;
+    const keeper = new Keeper(spool, sink.id);
+    this.#options = options;
+    this.#holdsEnd = options.holdEnd ?? false;
+    this.#keeper = keeper;
+    this.#connection = new Connection({
+      sink,
+      run: spool.run,
+      keeper,
+      timeoutMs,
+      stop: this.#stop.signal,
+      onTimeout: (message) => this.#mention(message),
+      warn: (code, message) => this.#warn(code, message),
+    });
+    this.#sender = new Sender({
+      spool,
+      sink: sink.id,
+      keeper,
+      connection: this.#connection,
+      batches: new BatchMaker(options.recall),
+      record: (changes, refused) => this.#record(changes, refused),
+      redact: (text) => this.#redact(text),
+      warn: (code, message) => this.#warn(code, message),
+    });
+    this.done = this.#run();
+  }
+
+  /** Sends batches without waiting for them to fill, until the returned function is called. */
+  hurry(): () => void {
+    this.#hurries++;
+    this.#nudge.ring();
+    return () => this.#hurries--;
+  }
+
+  releaseEnd(): void {
+    this.#holdsEnd = false;
+    this.#nudge.ring();
+  }
+
+  /** Aborts the call in flight and closes the sink. The run stays open, and nothing is lost. */
+  async stop(): Promise<void> {
+    this.#stop.abort();
+    this.#nudge.ring();
+    await this.done;
+  }
+
+  async #run() {
+    let outcome: Awaited<Delivery["done"]> = "stopped";
+    for (let loaded = false; outcome === "stopped" && !this.#stop.signal.aborted; loaded = true) {
+      try {
+        if (!loaded) await this.#persist(() => this.#keeper.load());
+        await this.#step();
+      } catch (error) {
+        if (!this.#keeper.replaced && !this.#stop.signal.aborted) outcome = await this.#fail(classify(error));
+      }
+      if (this.#keeper.replaced) outcome = "replaced";
+    }
+    await this.#connection.close();
+    await this.#keeper.idle();
+    this.ended = true;
+    this.#options.onChange?.();
+    return outcome;
+  }
+
+  async #step(): Promise<void> {
+    const { spool, sink } = this.#options;
+    const { cursor, open, finished } = this.#keeper.progress;
+    if (open[0]) {
+      await this.#sender.send(open[0], await readRange(spool, sink.id, cursor, open[0].through));
+    } else {
+      // A run appears at its destination from the start, but a finished one is left alone until more comes.
+      if (!finished) await this.#connection.open();
+      const next = await this.#gather(cursor);
+      if (this.#stop.signal.aborted) return;
+      const part = { id: randomUUID(), through: next.through, maybeDelivered: false };
+      const needless = next.records[0]?.type === "end" && (next.followed || this.#keeper.progress.finished);
+      await (needless ? this.#sender.settle(part) : this.#sender.send(part, next.records));
+    }
+    this.#failures = 0;
+    this.problem = undefined;
+    this.advancedAt = performance.now();
+    this.#options.onChange?.();
+  }
+
+  async #gather(cursor: Position): Promise<Gathering> {
+    const { spool, sink } = this.#options;
+    const next = new Gathering(cursor, sink.batching);
+    let lingersUntil: number | undefined;
+    while (!this.#stop.signal.aborted) {
+      // Noted before reading: whatever was logged before the release is then sure to be seen.
+      const held = this.#holdsEnd;
+      await next.fill(spool, sink.id);
+      const type = next.records[0]?.type;
+      if (next.full || (type === "end" && !held)) break;
+      if (type === "episode") lingersUntil ??= performance.now() + (sink.batching.lingerMs ?? LINGER_MS);
+      const ms = lingersUntil === undefined ? undefined : lingersUntil - performance.now();
+      if (ms !== undefined && (ms <= 0 || this.#hurries > 0)) break;
+      if (held === this.#holdsEnd) await this.#pause(next.through, ms);
+    }
+    return next;
+  }
+
+  /** Waits for a record past a position, a nudge, or `ms`. */
+  async #pause(after: Position, ms: number | undefined): Promise<void> {
+    if (this.#stop.signal.aborted) return;
+    const { spool, sink } = this.#options;
+    const over = new AbortController();
+    const waits = [spool.wait(sink.id, after, over.signal), this.#nudge.next({ ms, signal: over.signal })];
+    await Promise.race(waits).finally(() => over.abort());
+  }
+
+  async #fail({ kind, message, retryAfterMs }: Failure): Promise<"stopped" | "fatal"> {
+    if (kind === "fatal") {
+      this.problem = this.#redact(message);
+      this.#warn("stopped", `stopped: ${message}\nWhat it lacks is kept. Put this right, then resume the run.`);
+    } else {
+      this.#mention(message);
+    }
+    const { problem } = this;
+    if (problem !== this.#keeper.progress.problem) await this.#keeper.commit({ problem }).catch(() => {});
+    if (kind === "fatal") return "fatal";
+    await this.#backOff(retryAfterMs);
+    return "stopped";
+  }
+
+  #backOff(atLeastMs = 0): Promise<void> {
+    const ms = Math.max(atLeastMs, backoffMs(++this.#failures, this.#options.backoff));
+    return sleep({ ms, signal: this.#stop.signal });
+  }
+
+  /** Were an acknowledgement given up because the spool failed, the batch would be sent a second time. */
+  #record(changes: Partial<Progress>, refused?: readonly Refusal[]): Promise<void> {
+    return this.#persist(() => this.#keeper.commit({ name: this.#options.sink.sink.name, ...changes }, refused));
+  }
+
+  async #persist(operation: () => Promise<void>): Promise<void> {
+    for (;;) {
+      try {
+        return await operation();
+      } catch (error) {
+        if (this.#keeper.replaced || this.#stop.signal.aborted) throw error;
+        this.#mention(`the spool failed: ${classify(error).message}`);
+        await this.#backOff();
+      }
+    }
+  }
+
+  #mention(problem: string): void {
+    this.problem = this.#redact(problem);
+    if (performance.now() - this.#remindedAt < REMINDER_MS) return;
+    this.#remindedAt = performance.now();
+    this.#warn("retrying", `will try again: ${problem}`);
+  }
+
+  #redact(text: string): string {
+    return this.#options.redact?.(text) ?? text;
+  }
+
+  #warn(code: Warning["code"], message: string): void {
+    const { sink, onWarning } = this.#options;
+    onWarning({ code, sink: sink.id, message: this.#redact(`${sink.sink.name}: ${message}`) });
+  }
+}

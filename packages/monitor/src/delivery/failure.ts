@@ -1,0 +1,34 @@
+import type { FailureKind } from "@episodekit/sink";
+import { messageOf } from "../warning.ts";
+
+export interface Failure {
+  readonly kind: FailureKind;
+  readonly message: string;
+  readonly retryAfterMs: number;
+}
+
+const KINDS: readonly unknown[] = ["retry", "ambiguous", "rejected", "fatal"] satisfies FailureKind[];
+
+/** What a thrown value means. Anything that does not say may have stored something. */
+export function classify(thrown: unknown): Failure {
+  const message = messageOf(thrown);
+  try {
+    const { kind, retryAfterMs } = Object(thrown);
+    const wait = Number.isFinite(retryAfterMs) ? retryAfterMs : 0;
+    return { kind: KINDS.includes(kind) ? kind : "ambiguous", message, retryAfterMs: wait };
+  } catch {
+    return { kind: "ambiguous", message, retryAfterMs: 0 };
+  }
+}
+
+export interface Backoff {
+  /** The wait after a first failure, which doubles with each further one. 250 by default. */
+  readonly initialMs?: number;
+  /** The longest wait, unless the destination asks for more. 30,000 by default. */
+  readonly maxMs?: number;
+}
+
+/** Between half and all of the doubled wait, so that clients that failed together do not return together. */
+export function backoffMs(failures: number, { initialMs = 250, maxMs = 30_000 }: Backoff = {}): number {
+  return Math.min(maxMs, initialMs * 2 ** Math.min(failures - 1, 40)) * (0.5 + Math.random() / 2);
+}

@@ -1,0 +1,72 @@
+import type { Batching } from "@episodekit/sink";
+import type { Position, Spool, SpoolRecord } from "../spool/contract.ts";
+
+const READ_LIMIT = 256;
+
+/** Collects a sink's next batch: one metrics record, one end, or episodes of one step and kind within the limits. */
+export class Gathering {
+  readonly records: SpoolRecord[] = [];
+  readonly #maxBytes: number;
+  readonly #maxEpisodes: number;
+  readonly #ids = new Set<string>();
+  #bytes = 0;
+  /** Nothing more can join. */
+  full = false;
+  /** A record follows that could not join. */
+  followed = false;
+  through: Position;
+
+  constructor(after: Position, { maxBytes = 8 * 1024 * 1024, maxEpisodes = 1000 }: Batching) {
+    this.through = after;
+    this.#maxBytes = maxBytes;
+    this.#maxEpisodes = maxEpisodes;
+  }
+
+  /** Takes in what the spool holds by now. */
+  async fill(spool: Spool, sink: string): Promise<void> {
+    while (!this.full) {
+      const room = Math.max(1, this.#maxEpisodes - this.records.length);
+      const records = await spool.read(sink, this.through, Math.min(READ_LIMIT, room));
+      if (records.length === 0) return;
+      for (const record of records) {
+        if (this.full || !this.#fits(record)) {
+          this.full = this.followed = true;
+          return;
+        }
+        this.#add(record);
+      }
+    }
+  }
+
+  #fits(record: SpoolRecord): boolean {
+    const [first] = this.records;
+    if (!first) return true;
+    if (first.type !== "episode" || record.type !== "episode") return false;
+    const alike = record.kind === first.kind && record.step === first.step;
+    return alike && !this.#ids.has(record.id) && this.#bytes + record.bytes <= this.#maxBytes;
+  }
+
+  #add(record: SpoolRecord): void {
+    this.records.push(record);
+    this.through = record.position;
+    if (record.type === "episode") {
+      this.#ids.add(record.id);
+      this.#bytes += record.bytes;
+      this.full = this.records.length >= this.#maxEpisodes || this.#bytes >= this.#maxBytes;
+    } else {
+      // An end stays open, to learn whether a record follows and makes it void.
+      this.full = record.type === "metrics";
+    }
+  }
+}
+
+/** The sink's records past one position, up to another. */
+export async function readRange(spool: Spool, sink: string, after: Position, through: Position) {
+  const found: SpoolRecord[] = [];
+  for (let last = after; last < through; ) {
+    const records = await spool.read(sink, last, READ_LIMIT);
+    found.push(...records.filter(({ position }) => position <= through));
+    last = records.at(-1)?.position ?? through;
+  }
+  return found;
+}

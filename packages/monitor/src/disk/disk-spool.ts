@@ -1,0 +1,220 @@
+import { readFile } from "node:fs/promises";
+import type { Account, Run } from "@episodekit/sink";
+import type { Committed, EpisodeRecord, Lines, NewRecord, Position, Refusal, Spool, SpoolRecord } from "../spool/contract.ts";
+import { Bell, Turns } from "../waiting.ts";
+import type { Warn } from "../warning.ts";
+import type { Book } from "./book.ts";
+import { ifPresent } from "./files.ts";
+import type { Entry, EpisodeEntry, Journal } from "./journal.ts";
+import type { Layout } from "./layout.ts";
+import type { Ledger } from "./ledger.ts";
+import { writeProgress } from "./progress-file.ts";
+import type { Place, Segments } from "./segments.ts";
+import { SetAsideFolder } from "./set-aside.ts";
+
+interface Parts {
+  readonly run: Run;
+  readonly sinks: readonly string[];
+  readonly layout: Layout;
+  readonly journal: Journal;
+  readonly ledger: Ledger;
+  readonly segments: Segments;
+  readonly release: () => Promise<void>;
+  readonly warn: Warn;
+}
+
+/** The sinks that an append leaves out. */
+export interface Except {
+  /** They get no episode, and each one is counted against them. */
+  readonly dropping?: readonly string[];
+  /** They get nothing, as if they were not there. */
+  readonly absent?: readonly string[];
+}
+
+type Placed = EpisodeRecord & { readonly place: Place };
+
+/** How many drops are kept for the journal while the disk is full. Past that, only this process knows of them. */
+const MAX_UNSAVED = 10_000;
+
+/** The spool of one process, in a folder. An episode's line is written first, and exists once the journal names it. */
+export class DiskSpool implements Spool {
+  readonly run: Run;
+  readonly ledger: Ledger;
+  readonly #parts: Parts;
+  readonly #writes = new Turns();
+  readonly #commits = new Map<string, Turns>();
+  readonly #appended = new Bell();
+  /** Damage up to here was reported on opening. */
+  readonly #replayed: Position;
+  #unsaved: Entry[] = [];
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.run = parts.run;
+    this.ledger = parts.ledger;
+    this.#replayed = parts.journal.length;
+  }
+
+  book(sink: string): Book {
+    return this.ledger.book(sink);
+  }
+
+  /** The bytes on disk that this sink keeps from being trimmed. */
+  backlog(sink: string): number {
+    return this.book(sink).segments.reduce((sum, segment) => sum + this.#parts.segments.size(segment), 0);
+  }
+
+  append(records: readonly NewRecord[], { dropping = [], absent = [] }: Except = {}) {
+    return this.#writes.take(async () => {
+      const sinks = this.#parts.sinks.filter((sink) => !absent.includes(sink));
+      const seen = new Set<string>();
+      const planned = records.map((record): Planned | undefined => {
+        if (record.type !== "episode") return { entry: { ...record, to: sinks } };
+        const { line, ...header } = record;
+        const lacking = this.ledger.lacking(record.id, sinks);
+        if (seen.has(record.id) || (lacking.length === 0 && this.ledger.knows(record.id))) return undefined;
+        seen.add(record.id);
+        const to = lacking.filter((sink) => !dropping.includes(sink));
+        const dropped = lacking.filter((sink) => dropping.includes(sink));
+        const entry = { ...header, to, ...(dropped.length > 0 && { dropped }) };
+        return to.length > 0 ? { entry, line } : { entry };
+      });
+      const positions = await this.#write(planned.filter((plan) => plan !== undefined));
+      let next = 0;
+      return planned.map((plan) => plan && positions[next++]);
+    });
+  }
+
+  async #write(planned: readonly Planned[]): Promise<Position[]> {
+    const { segments, journal } = this.#parts;
+    const lines = planned.flatMap(({ line }) => (line ? [line] : []));
+    const places = (await segments.append(lines, journal.length)).values();
+    const entries = planned.map(({ entry, line }) => (line ? { ...entry, place: places.next().value } : entry));
+    let positions: Position[] = [];
+    try {
+      positions = (await journal.append([...this.#unsaved, ...entries])).slice(this.#unsaved.length);
+      this.#unsaved = [];
+    } catch (error) {
+      // What is queued for nobody needs no position, so it can be counted now and written when there is room.
+      if (entries.some(({ to }) => to.length > 0)) throw error;
+      this.#unsaved.push(...entries.slice(0, MAX_UNSAVED - this.#unsaved.length));
+    }
+    for (const [index, entry] of entries.entries()) this.ledger.apply(entry, positions[index] ?? 0);
+    this.#appended.ring();
+    return positions;
+  }
+
+  async read(sink: string, after: Position, limit: number): Promise<SpoolRecord[]> {
+    const records: SpoolRecord[] = [];
+    const { last } = this.book(sink);
+    if (after >= last) return records;
+    for await (const lines of this.#parts.journal.scan(after)) {
+      for (const { entry, position } of lines) {
+        if (!entry && position > this.#replayed) throw this.#changed();
+        if (!entry || entry.type === "lost" || !entry.to.includes(sink)) continue;
+        records.push(recordOf(entry, position));
+        if (records.length >= limit || position >= last) return records;
+      }
+    }
+    throw this.#changed();
+  }
+
+  #changed(): Error {
+    return new Error(`${this.#parts.layout.journal} was damaged while in use. Open the folder again to recover.`);
+  }
+
+  async wait(sink: string, after: Position, signal: AbortSignal): Promise<void> {
+    while (this.book(sink).last <= after && !signal.aborted) await this.#appended.next({ signal });
+  }
+
+  async lines(sink: string, wanted: readonly EpisodeRecord[]): Promise<Lines> {
+    const { segments, warn } = this.#parts;
+    const records = (wanted as readonly Placed[]).filter(({ position }) => !this.book(sink).lost.has(position));
+    const { jsonl, intact } = await segments.read(records.map(({ place }) => place));
+    const lost = records.filter((_, index) => !intact[index]);
+    if (lost.length > 0) {
+      const entries = lost.map(({ id, position }): Entry => ({ type: "lost", to: [sink], id, at: position }));
+      await this.#writes.take(() => this.#write(entries.map((entry) => ({ entry }))));
+    }
+    for (const { id, place } of lost) {
+      const message = `${segments.path(place[0])} is damaged at byte ${place[1]}: episode ${id} is dropped for ${sink}, until it is logged again.`;
+      warn({ code: "damaged", sink, message });
+    }
+    return { records: records.filter((_, index) => intact[index]), jsonl };
+  }
+
+  async progress(sink: string): Promise<Committed> {
+    return this.book(sink).committed;
+  }
+
+  async account(sink: string): Promise<Account> {
+    return this.book(sink).account;
+  }
+
+  commit(sink: string, { revision, progress }: Committed, refused: readonly Refusal[] = []) {
+    const turns = this.#commits.get(sink) ?? new Turns();
+    this.#commits.set(sink, turns);
+    return turns.take(async () => {
+      const { layout, journal, segments } = this.#parts;
+      const book = this.book(sink);
+      if (revision !== book.committed.revision) return undefined;
+      for (const refusal of refused) {
+        const { jsonl } = await segments.read([(refusal.record as Placed).place]);
+        await new SetAsideFolder(layout.sink(sink)).keep(refusal, jsonl);
+      }
+      await journal.sync(progress.open.at(-1)?.through ?? progress.cursor);
+      const committed = { revision: revision + 1, progress };
+      await writeProgress(layout.sink(sink), committed);
+      const advanced = progress.cursor > book.cursor;
+      book.committed = committed;
+      if (advanced) await this.trim();
+      return committed.revision;
+    });
+  }
+
+  /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */
+  async trim(): Promise<void> {
+    const trim = () => {
+      const needed = new Set([...this.ledger.books.values()].flatMap((book) => book.segments));
+      return this.#parts.segments.trim((segment) => needed.has(segment));
+    };
+    await this.#writes.take(trim).catch(() => {});
+  }
+
+  /** Queues again what a sink has set aside. */
+  async retry(sink: string): Promise<void> {
+    const folder = new SetAsideFolder(this.#parts.layout.sink(sink));
+    for (const position of await folder.positions()) {
+      const kept = await folder.describe(position);
+      const line = kept && (await ifPresent(readFile(kept.file)));
+      if (!kept || !line?.length) continue;
+      const { id, kind, step } = kept;
+      const entry: EpisodeEntry = { type: "episode", id, kind, step, to: [sink], retries: position };
+      await this.#writes.take(() => this.#write([{ entry, line }]));
+      await folder.remove(position);
+    }
+  }
+
+  /** Waits for the writes that have begun, and unlocks the folder. */
+  async close(): Promise<void> {
+    for (const turns of this.#commits.values()) await turns.take(() => {});
+    await this.#writes.take(() => this.#write([])).catch(() => {});
+    await this.#parts.release();
+  }
+}
+
+interface Planned {
+  readonly entry: Entry;
+  readonly line?: Uint8Array;
+}
+
+function recordOf(entry: Exclude<Entry, { type: "lost" }>, position: Position): SpoolRecord {
+  if (entry.type !== "episode") {
+    const { to: _, ...record } = entry;
+    return { ...record, position };
+  }
+  const { type, id, kind, step } = entry;
+  const place = entry.place as Place;
+  const record: Placed = { type, id, kind, step, position, bytes: place[2], place };
+  return record;
+}

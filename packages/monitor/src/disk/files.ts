@@ -1,0 +1,42 @@
+import { constants, type FileHandle, mkdir, open, readdir } from "node:fs/promises";
+
+/** Episodes can be private, so only the owner may read the spool. */
+export const FILE_MODE = 0o600;
+
+export const makeFolder = (path: string) => mkdir(path, { recursive: true, mode: 0o700 });
+
+/** Opens a file for reading and writing at any offset, creating it if need be. */
+export const openInPlace = (path: string) => open(path, constants.O_RDWR | constants.O_CREAT, FILE_MODE);
+
+/** Undefined in place of the error for a path that does not exist. */
+export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
+  try {
+    return await operation;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+export const namesIn = async (folder: string) => ((await ifPresent(readdir(folder))) ?? []).sort();
+
+/** A number as a file's name, so that names sort as numbers do. */
+export const numbered = (number: number) => String(number).padStart(12, "0");
+
+/** A write to a disk that is nearly full stops short without an error. The next one gives the error. */
+export async function writeAll(file: FileHandle, bytes: Uint8Array, offset: number): Promise<void> {
+  for (let done = 0; done < bytes.length; ) {
+    done += (await file.write(bytes, done, bytes.length - done, offset + done)).bytesWritten;
+  }
+}
+
+/** Fills `target`, or as much of it as the file holds. Gives the part that was filled. */
+export async function readAll(file: FileHandle, target: Buffer, offset: number): Promise<Buffer> {
+  let done = 0;
+  while (done < target.length) {
+    const { bytesRead } = await file.read(target, done, target.length - done, offset + done);
+    if (bytesRead === 0) break;
+    done += bytesRead;
+  }
+  return target.subarray(0, done);
+}

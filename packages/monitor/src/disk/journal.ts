@@ -1,0 +1,110 @@
+import type { FileHandle } from "node:fs/promises";
+import type { NewEnd, NewEpisode, NewMetrics, Position } from "../spool/contract.ts";
+import { decodeLine, encodeLine } from "./checked-line.ts";
+import { readAll, writeAll } from "./files.ts";
+import type { Place } from "./segments.ts";
+
+export interface EpisodeEntry extends Omit<NewEpisode, "line" | "tally"> {
+  /** The sinks that it is queued for. */
+  readonly to: readonly string[];
+  /** The sinks that had no room for it. */
+  readonly dropped?: readonly string[];
+  /** Absent if it is queued for no sink. */
+  readonly place?: Place;
+  readonly tally?: NewEpisode["tally"];
+  /** The position under which this episode had been set aside. */
+  readonly retries?: Position;
+}
+
+/** The line of a queued episode was found damaged. */
+export interface LostEntry {
+  readonly type: "lost";
+  readonly to: readonly string[];
+  readonly id: string;
+  readonly at: Position;
+}
+
+export type Entry = EpisodeEntry | LostEntry | ((NewMetrics | NewEnd) & { readonly to: readonly string[] });
+
+const CHUNK_BYTES = 64 * 1024;
+const NEWLINE = 10;
+
+/**
+ * What has been logged, and for whom: a short checked line for each record. A record exists once its line is
+ * whole, and its position is the offset at which that line ends. The journal outlives the episodes' own lines.
+ */
+export class Journal {
+  readonly #file: FileHandle;
+  #length: number;
+  #synced = 0;
+  #torn = false;
+
+  constructor(file: FileHandle, length: number) {
+    this.#file = file;
+    this.#length = length;
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
+  /** Each whole line past a position, a chunk at a time. A damaged one has no entry. */
+  async *scan(after: Position): AsyncGenerator<Iterable<{ position: Position; entry: Entry | undefined }>> {
+    for (let start = after, size = CHUNK_BYTES; start < this.#length; ) {
+      const wanted = Math.min(size, this.#length - start);
+      const chunk = await readAll(this.#file, Buffer.allocUnsafe(wanted), start);
+      const whole = chunk.lastIndexOf(NEWLINE) + 1;
+      if (whole > 0) yield linesOf(chunk.subarray(0, whole), start);
+      else if (chunk.length < size) return;
+      else size *= 2;
+      start += whole;
+    }
+  }
+
+  /** Gives the entries' positions. Calls must not overlap. */
+  async append(entries: readonly Entry[]): Promise<Position[]> {
+    const lines = entries.map(encodeLine);
+    if (this.#torn) await this.cut(this.#length);
+    try {
+      await writeAll(this.#file, Buffer.concat(lines), this.#length);
+    } catch (error) {
+      this.#torn = true;
+      await this.cut(this.#length).catch(() => {});
+      throw error;
+    }
+    return lines.map((line) => (this.#length += line.length));
+  }
+
+  /** Removes what follows the last whole line. */
+  async cut(length: number): Promise<void> {
+    await this.#file.truncate(length);
+    this.#length = length;
+    this.#torn = false;
+  }
+
+  /** Fills a journal that has lost its end with one damaged line, so that no position is given out twice. */
+  async extend(length: number): Promise<void> {
+    await writeAll(this.#file, Uint8Array.of(NEWLINE), length - 1);
+    this.#length = length;
+  }
+
+  /** Makes the lines up to a position safe from a power cut. */
+  async sync(through: Position): Promise<void> {
+    if (through <= this.#synced) return;
+    const length = this.#length;
+    await this.#file.datasync();
+    this.#synced = Math.max(this.#synced, length);
+  }
+
+  close(): Promise<void> {
+    return this.#file.close();
+  }
+}
+
+function* linesOf(chunk: Buffer, offset: number) {
+  for (let start = 0; start < chunk.length; ) {
+    const end = chunk.indexOf(NEWLINE, start);
+    yield { position: offset + end + 1, entry: decodeLine<Entry>(chunk.subarray(start, end)) };
+    start = end + 1;
+  }
+}

@@ -1,0 +1,80 @@
+import { RunTally } from "@episodekit/aggregates";
+import { type NewEnd, NO_PROGRESS, type Position } from "../spool/contract.ts";
+import { Book } from "./book.ts";
+import { IdIndex } from "./id-index.ts";
+import type { Entry, Journal } from "./journal.ts";
+import type { Layout } from "./layout.ts";
+import { readProgress } from "./progress-file.ts";
+
+/** What the journal and the sinks' progress add up to. It is never stored, so it cannot disagree with them. */
+export class Ledger {
+  readonly books = new Map<string, Book>();
+  readonly tally = new RunTally();
+  readonly #ids = new IdIndex();
+  /** The intended end, if nothing has been logged since. */
+  end: (NewEnd & { readonly to: readonly string[] }) | undefined;
+
+  /** Knows the sinks' progress. `replay` must come next. */
+  static async open(layout: Layout): Promise<Ledger> {
+    const ledger = new Ledger();
+    for (const sink of await layout.sinks()) {
+      const committed = await readProgress(layout.sink(sink));
+      if (committed) ledger.books.set(sink, new Book(committed));
+    }
+    return ledger;
+  }
+
+  /** Gives where the journal's last whole line ends, and how many lines are damaged. */
+  async replay(journal: Journal): Promise<{ length: number; damaged: number }> {
+    let length = 0;
+    let damaged = 0;
+    for await (const lines of journal.scan(0)) {
+      for (const { entry, position } of lines) {
+        if (entry) this.apply(entry, position);
+        else damaged++;
+        length = position;
+      }
+    }
+    return { length, damaged };
+  }
+
+  book(sink: string): Book {
+    const book = this.books.get(sink) ?? new Book(NO_PROGRESS);
+    this.books.set(sink, book);
+    return book;
+  }
+
+  /** Those of the sinks that have not accepted an episode, or have dropped it. */
+  lacking(id: string, sinks: readonly string[]): readonly string[] {
+    const episode = this.#ids.find(id);
+    return episode === undefined ? sinks : sinks.filter((sink) => !this.book(sink).has(episode));
+  }
+
+  knows(id: string): boolean {
+    return this.#ids.find(id) !== undefined;
+  }
+
+  apply(entry: Entry, position: Position): void {
+    const books = entry.to.map((sink) => this.book(sink));
+    if (entry.type === "lost") {
+      for (const book of books) book.lose(this.#ids.add(entry.id), entry.at);
+      return;
+    }
+    for (const book of books) {
+      book.last = position;
+      if (entry.type !== "end") book.lastData = position;
+    }
+    if (entry.type === "end") this.end = entry;
+    if (entry.type === "metrics") this.end = undefined;
+    if (entry.type !== "episode") return;
+
+    const known = this.#ids.size;
+    const episode = this.#ids.add(entry.id);
+    if (episode === known && entry.tally) {
+      this.tally.merge(RunTally.from(entry.tally));
+      this.end = undefined;
+    }
+    for (const book of books) book.queue(episode, entry, position);
+    for (const sink of entry.dropped ?? []) this.book(sink).drop(episode);
+  }
+}

@@ -1,0 +1,119 @@
+import { type FileHandle, open, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll } from "./files.ts";
+
+/** Where an episode's line is, and its CRC-32. */
+export type Place = readonly [segment: number, offset: number, bytes: number, crc: number];
+
+/** Neighbouring lines are read together, up to this much. */
+const READ_BYTES = 1024 * 1024;
+
+/** The episodes' lines, in plain JSONL files that are deleted whole. `append` and `trim` must not overlap. */
+export class Segments {
+  readonly #folder: string;
+  readonly #maxBytes: number;
+  readonly #sizes = new Map<number, number>();
+  #active: { readonly segment: number; readonly file: FileHandle } | undefined;
+
+  private constructor(folder: string, maxBytes: number) {
+    this.#folder = folder;
+    this.#maxBytes = maxBytes;
+  }
+
+  static async open(folder: string, maxBytes: number): Promise<Segments> {
+    await makeFolder(folder);
+    const segments = new Segments(folder, maxBytes);
+    for (const name of await namesIn(folder)) {
+      if (!/^\d+\.jsonl$/.test(name)) continue;
+      segments.#sizes.set(Number.parseInt(name, 10), (await stat(join(folder, name))).size);
+    }
+    return segments;
+  }
+
+  path(segment: number): string {
+    return join(this.#folder, `${numbered(segment)}.jsonl`);
+  }
+
+  size(segment: number): number {
+    return this.#sizes.get(segment) ?? 0;
+  }
+
+  /** `unused` names the segment, if a new one is needed. No record may refer to it yet. */
+  async append(lines: readonly Uint8Array[], unused: number): Promise<Place[]> {
+    if (lines.length === 0) return [];
+    if (this.#active && this.size(this.#active.segment) >= this.#maxBytes) await this.close();
+    if (!this.#active) {
+      this.#active = { segment: unused, file: await open(this.path(unused), "w", FILE_MODE) };
+      this.#sizes.set(unused, 0);
+    }
+    const { segment, file } = this.#active;
+    let end = this.size(segment);
+    try {
+      await writeAll(file, lines.length === 1 ? (lines[0] as Uint8Array) : Buffer.concat(lines), end);
+    } catch (error) {
+      await file.truncate(end).catch(() => {});
+      throw error;
+    }
+    const places = lines.map((line): Place => {
+      end += line.length;
+      return [segment, end - line.length, line.length, crc32(line)];
+    });
+    this.#sizes.set(segment, end);
+    return places;
+  }
+
+  /** The lines that pass their check, one after another, and for each place whether it did. */
+  async read(places: readonly Place[]): Promise<{ jsonl: Buffer; intact: boolean[] }> {
+    const jsonl = Buffer.alloc(places.reduce((sum, [, , bytes]) => sum + bytes, 0));
+    const intact: boolean[] = [];
+    let filled = 0;
+    for (const run of neighbours(places)) {
+      const read = await this.#readRange(run.segment, run.offset, jsonl.subarray(filled, filled + run.bytes));
+      for (const [, offset, bytes, crc] of run.places) {
+        const line = read.subarray(offset - run.offset, offset - run.offset + bytes);
+        const good = line.length === bytes && crc32(line) === crc;
+        intact.push(good);
+        if (good && line.byteOffset !== filled) jsonl.set(line, filled);
+        if (good) filled += bytes;
+      }
+    }
+    return { jsonl: jsonl.subarray(0, filled), intact };
+  }
+
+  async #readRange(segment: number, offset: number, target: Buffer): Promise<Buffer> {
+    const file = await ifPresent(open(this.path(segment)));
+    if (!file) return target.subarray(0, 0);
+    return readAll(file, target, offset).finally(() => file.close());
+  }
+
+  async trim(needed: (segment: number) => boolean): Promise<void> {
+    for (const segment of this.#sizes.keys()) {
+      if (needed(segment)) continue;
+      if (segment === this.#active?.segment) await this.close();
+      await rm(this.path(segment), { force: true });
+      this.#sizes.delete(segment);
+    }
+  }
+
+  async close(): Promise<void> {
+    const active = this.#active;
+    this.#active = undefined;
+    await active?.file.close();
+  }
+}
+
+function neighbours(places: readonly Place[]) {
+  const runs: { segment: number; offset: number; bytes: number; places: Place[] }[] = [];
+  for (const place of places) {
+    const [segment, offset, bytes] = place;
+    const run = runs.at(-1);
+    if (run?.segment === segment && run.offset + run.bytes === offset && run.bytes < READ_BYTES) {
+      run.bytes += bytes;
+      run.places.push(place);
+    } else {
+      runs.push({ segment, offset, bytes, places: [place] });
+    }
+  }
+  return runs;
+}

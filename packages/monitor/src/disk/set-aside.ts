@@ -1,0 +1,52 @@
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { EpisodeHeader, Position, Refusal } from "../spool/contract.ts";
+import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered } from "./files.ts";
+
+/** An episode that a sink refused. */
+export interface SetAside extends Omit<EpisodeHeader, "type"> {
+  readonly reason: string;
+  /** Holds the episode, whole, as one line of JSONL. */
+  readonly file: string;
+}
+
+/** One sink's refused episodes: for each, its line and a note of the reason, named by its position. */
+export class SetAsideFolder {
+  readonly #folder: string;
+
+  constructor(sinkFolder: string) {
+    this.#folder = join(sinkFolder, "set-aside");
+  }
+
+  #paths(position: Position) {
+    const stem = join(this.#folder, numbered(position));
+    return { line: `${stem}.jsonl`, note: `${stem}.reason` };
+  }
+
+  async keep({ record: { position, id, kind, step }, reason }: Refusal, line: Uint8Array): Promise<void> {
+    await makeFolder(this.#folder);
+    const paths = this.#paths(position);
+    await writeFile(paths.line, line, { mode: FILE_MODE, flush: true });
+    await writeFile(paths.note, `${JSON.stringify({ id, kind, step, reason })}\n`, { mode: FILE_MODE, flush: true });
+  }
+
+  async positions(): Promise<Position[]> {
+    const names = (await namesIn(this.#folder)).filter((name) => /^\d+\.(jsonl|reason)$/.test(name));
+    return [...new Set(names.map((name) => Number.parseInt(name, 10)))];
+  }
+
+  /** Undefined if its note has been removed or spoiled. */
+  async describe(position: Position): Promise<SetAside | undefined> {
+    const paths = this.#paths(position);
+    const note = await ifPresent(readFile(paths.note, "utf8"));
+    try {
+      return note === undefined ? undefined : { ...JSON.parse(note), file: paths.line };
+    } catch {
+      return undefined;
+    }
+  }
+
+  async remove(position: Position): Promise<void> {
+    for (const path of Object.values(this.#paths(position))) await rm(path, { force: true });
+  }
+}

@@ -1,0 +1,64 @@
+import { crc32 } from "node:zlib";
+import { RunTally } from "@episodekit/aggregates";
+import { describeProblem, type Episode, parseEpisode, stringifyEpisode } from "@episodekit/schema";
+import { Column, IdIndex } from "../disk/id-index.ts";
+import type { Redactor } from "../redact/index.ts";
+import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
+
+export interface Admitted {
+  readonly record: NewEpisode;
+  /** What the record's line holds. */
+  readonly episode: Episode;
+}
+
+/** Turns what a caller logs into records: checked, redacted and encoded. */
+export class Admission {
+  readonly #redactor: Redactor | undefined;
+  readonly #occurrences = new Map<string, number>();
+  readonly #seen = new IdIndex();
+  readonly #checksums = new Column(Uint32Array);
+
+  constructor(redactor: Redactor | undefined) {
+    this.#redactor = redactor;
+  }
+
+  /** Undefined for an episode that is not `wanted`. Throws for one that cannot be accepted. */
+  admit(value: unknown, label: Pick<NewEpisode, "kind" | "step">, wanted: (id: string) => boolean): Admitted | undefined {
+    const parsed = parseEpisode(value, { occurrences: this.#occurrences });
+    if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
+    const original = parsed.episode;
+    const { id } = original;
+    const originalLine = lineOf(original);
+    this.#checkRepeat(id, originalLine);
+    if (!wanted(id)) return undefined;
+
+    const episode = this.#redactor?.episode(original) ?? original;
+    const line = episode === original ? originalLine : lineOf(episode);
+    const tally = new RunTally().add(episode).toJSON();
+    return { record: { type: "episode", id, ...label, line, tally }, episode };
+  }
+
+  /** Sinks know an episode by its id, so another episode with the same one would vanish without a word. */
+  #checkRepeat(id: string, line: Uint8Array): void {
+    const known = this.#seen.size;
+    const number = this.#seen.add(id);
+    const checksum = crc32(line);
+    if (number === known) this.#checksums.set(number, checksum);
+    else if (this.#checksums.get(number) !== checksum) throw new TypeError("an earlier, different episode has this id");
+  }
+}
+
+function lineOf(episode: Episode): Uint8Array {
+  const json = stringifyEpisode(episode);
+  const line = Buffer.allocUnsafe(Buffer.byteLength(json) + 1);
+  line[line.write(json)] = 10;
+  return line;
+}
+
+/** Keeps the finite numbers, and names what it left out. */
+export function admitMetrics(given: object, label: Omit<NewMetrics, "type" | "values">) {
+  const entries = Object.entries(given);
+  const values = Object.fromEntries(entries.filter(([, value]) => Number.isFinite(value)));
+  const record: NewMetrics = { type: "metrics", ...label, values };
+  return { record, leftOut: entries.map(([name]) => name).filter((name) => !Object.hasOwn(values, name)) };
+}

@@ -1,0 +1,70 @@
+import { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
+import type { LoadedSink } from "./load/index.ts";
+import { Bell } from "./waiting.ts";
+
+export interface Patience {
+  /** How long a sink may go without progress. */
+  readonly patienceMs?: number;
+  /** How long to wait in all. */
+  readonly limitMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+interface Lane {
+  readonly name: string;
+  readonly delivery: Delivery;
+}
+
+/** A monitor's deliveries, one for each sink, and the means to wait for them. */
+export class Lanes {
+  readonly ids: readonly string[];
+  readonly #lanes: ReadonlyMap<string, Lane>;
+  readonly #changed = new Bell();
+
+  constructor(sinks: readonly LoadedSink[], options: Omit<DeliveryOptions, "sink">) {
+    const onChange = () => {
+      options.onChange?.();
+      this.#changed.ring();
+    };
+    this.ids = sinks.map(({ id }) => id);
+    this.#lanes = new Map(
+      sinks.map((sink) => [sink.id, { name: sink.sink.name, delivery: new Delivery({ ...options, sink, onChange }) }]),
+    );
+  }
+
+  #lane(sink: string): Lane {
+    return this.#lanes.get(sink) as Lane;
+  }
+
+  name(sink: string): string {
+    return this.#lane(sink).name;
+  }
+
+  problem(sink: string): string | undefined {
+    return this.#lane(sink).delivery.problem;
+  }
+
+  releaseEnd(sink: string): void {
+    this.#lanes.get(sink)?.delivery.releaseEnd();
+  }
+
+  /** Hurries these sinks, and waits for each until it is done, has stopped, or has used up its time. */
+  async until(sinks: readonly string[], isDone: (sink: string) => boolean, patience: Patience): Promise<void> {
+    await Promise.all(sinks.map((sink) => this.#until(this.#lane(sink), () => isDone(sink), patience)));
+  }
+
+  async #until({ delivery }: Lane, isDone: () => boolean, { patienceMs = Infinity, limitMs = Infinity, signal }: Patience) {
+    const began = performance.now();
+    const relax = delivery.hurry();
+    while (!isDone() && !delivery.ended && !signal?.aborted) {
+      const ms = Math.min(Math.max(began, delivery.advancedAt) + patienceMs, began + limitMs) - performance.now();
+      if (!(ms > 0)) break;
+      await this.#changed.next({ ms, signal, keepAlive: true });
+    }
+    relax();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.#lanes.values()].map(({ delivery }) => delivery.stop()));
+  }
+}

@@ -1,0 +1,52 @@
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+import type { Run, RunSummary } from "@episodekit/sink";
+import { ifPresent, namesIn } from "./disk/files.ts";
+import { Journal } from "./disk/journal.ts";
+import { Layout } from "./disk/layout.ts";
+import { Ledger } from "./disk/ledger.ts";
+import { type SetAside, SetAsideFolder } from "./disk/set-aside.ts";
+import { type SinkStatus, statusOf } from "./report.ts";
+
+export interface Status {
+  readonly dir: string;
+  readonly run: Run;
+  readonly summary: RunSummary;
+  /** Every sink that the folder has ever delivered to. */
+  readonly sinks: readonly SinkStatus[];
+  readonly set_aside: readonly (SetAside & { readonly sink: string })[];
+}
+
+/** The folder itself if it holds a spool, else those of its subfolders that do. */
+export async function findSpools(dir: string): Promise<string[]> {
+  if (await new Layout(dir).exists()) return [dir];
+  const found: string[] = [];
+  for (const name of await namesIn(dir)) if (await new Layout(join(dir, name)).exists()) found.push(join(dir, name));
+  return found;
+}
+
+/** A spool's accounts, or undefined if the folder has none. It changes nothing, and works while a monitor runs. */
+export async function readStatus(dir: string): Promise<Status | undefined> {
+  const layout = new Layout(dir);
+  const run = await layout.readRun();
+  if (!run) return undefined;
+  const ledger = await Ledger.open(layout);
+  // Measured after the sinks' progress was read, so that no cursor is ahead of it.
+  const file = await ifPresent(open(layout.journal));
+  try {
+    if (file) await ledger.replay(new Journal(file, (await file.stat()).size));
+  } finally {
+    await file?.close();
+  }
+
+  const setAside: Status["set_aside"][number][] = [];
+  for (const [sink, book] of ledger.books) {
+    const folder = new SetAsideFolder(layout.sink(sink));
+    for (const position of await folder.positions()) {
+      const kept = book.keepsAside(position) && (await folder.describe(position));
+      if (kept) setAside.push({ sink, ...kept });
+    }
+  }
+  const sinks = [...ledger.books].map(([id, book]) => statusOf(id, book));
+  return { dir: layout.dir, run, summary: ledger.tally.summary(), sinks, set_aside: setAside };
+}

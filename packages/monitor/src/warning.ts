@@ -1,0 +1,33 @@
+/** Something went wrong, and the monitor has carried on. */
+export interface Warning {
+  /** Later releases may add codes. */
+  readonly code:
+    | "invalid" // what was logged could not be accepted
+    | "retrying"
+    | "set_aside"
+    | "stopped"
+    | "bad_sink" // a sink broke the contract
+    | "sink" // a sink's own words
+    | "dropped"
+    | "left_behind"
+    | "damaged"
+    | "spool"; // the spool could not be written
+  /** A whole sentence, with secrets taken out. */
+  readonly message: string;
+  /** The id of the sink that it concerns. */
+  readonly sink?: string;
+}
+
+export type Warn = (warning: Warning) => void;
+
+/** The text of anything that was thrown, even of a value that refuses to be read. */
+export function messageOf(thrown: unknown): string {
+  try {
+    const { message, cause } = Object(thrown) as { message?: unknown; cause?: { message?: unknown } };
+    const text = String(message || thrown);
+    // Node's `fetch` says only "fetch failed", and leaves the reason in `cause`.
+    return typeof cause?.message === "string" && !text.includes(cause.message) ? `${text} (${cause.message})` : text;
+  } catch {
+    return "an error that cannot be shown";
+  }
+}
