@@ -53,7 +53,11 @@ export class Lanes {
     await Promise.all(sinks.map((sink) => this.#until(this.#lane(sink), () => isDone(sink), patience)));
   }
 
-  async #until({ delivery }: Lane, isDone: () => boolean, { patienceMs = Infinity, limitMs = Infinity, signal }: Patience) {
+  async #until(
+    { delivery }: Lane,
+    isDone: () => boolean,
+    { patienceMs = Infinity, limitMs = Infinity, signal }: Patience,
+  ) {
     const began = performance.now();
     const relax = delivery.hurry();
     while (!isDone() && !delivery.ended && !signal?.aborted) {

@@ -57,7 +57,10 @@ export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
   const redactor =
     redact === false
       ? undefined
-      : createRedactor({ ...redact, secrets: [...(redact.secrets ?? []), ...findSecrets([run.config, ...sinks.map((sink) => sink.options)])] });
+      : createRedactor({
+          ...redact,
+          secrets: [...(redact.secrets ?? []), ...findSecrets([run.config, ...sinks.map((sink) => sink.options)])],
+        });
   const redactText = (text: string) => redactor?.text(text) ?? text;
   const warn: Warn = (warning) => {
     const tell = async () => onWarning({ ...warning, message: redactText(warning.message) });
@@ -104,7 +107,11 @@ class SpoolingMonitor implements Monitor {
     for (const value of values) this.#reject(value, "the monitor is closed");
   }
 
-  *#admit(values: unknown[], label: { kind: Run["kind"]; step?: number }, session: Session): Generator<Item | undefined> {
+  *#admit(
+    values: unknown[],
+    label: { kind: Run["kind"]; step?: number },
+    session: Session,
+  ): Generator<Item | undefined> {
     for (const value of values) {
       try {
         yield this.#admission.admit(value, label, (id) => session.wants(id));
@@ -119,7 +126,8 @@ class SpoolingMonitor implements Monitor {
     try {
       const time = Number.isFinite(options?.time) ? Number(options?.time) : Date.now() / 1000;
       const { record, leftOut } = admitMetrics(values, { step: this.#step(options?.step), time });
-      if (leftOut.length > 0) this.#invalid(`These metrics are not finite numbers, and are left out: ${leftOut.join(", ")}`);
+      if (leftOut.length > 0)
+        this.#invalid(`These metrics are not finite numbers, and are left out: ${leftOut.join(", ")}`);
       if (Object.keys(record.values).length === 0) return;
       const session = await this.#held();
       if (!session) throw new Error("the monitor is closed");

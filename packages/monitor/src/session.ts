@@ -141,7 +141,10 @@ export class Session {
     try {
       await append().catch(() => this.#drain("lastData", options).then(append));
     } catch (failure) {
-      return this.#warn({ code: "spool", message: `The run stays open: its end cannot be spooled: ${messageOf(failure)}` });
+      return this.#warn({
+        code: "spool",
+        message: `The run stays open: its end cannot be spooled: ${messageOf(failure)}`,
+      });
     }
     await this.drain(options);
   }

@@ -1,6 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { Batch } from "@episodekit/sink";
-import type { EpisodeRecord, NewEnd, NewMetrics, Part, Progress, Refusal, Spool, SpoolRecord } from "../spool/contract.ts";
+import type {
+  EpisodeRecord,
+  NewEnd,
+  NewMetrics,
+  Part,
+  Progress,
+  Refusal,
+  Spool,
+  SpoolRecord,
+} from "../spool/contract.ts";
 import type { Warning } from "../warning.ts";
 import type { BatchMaker } from "./batch.ts";
 import type { Connection } from "./connection.ts";
@@ -86,7 +95,10 @@ export class Sender {
     const receipt = await this.#write(part, () => ({ type: "metrics", ...identity(part, { step }), time, values }));
     if (!("refusal" in receipt)) return this.settle(part, stored(receipt));
     await this.settle(part);
-    this.#options.warn("dropped", `the metrics ${JSON.stringify({ step, ...values })} were refused: ${receipt.refusal}`);
+    this.#options.warn(
+      "dropped",
+      `the metrics ${JSON.stringify({ step, ...values })} were refused: ${receipt.refusal}`,
+    );
   }
 
   async #write(part: Part, make: () => Batch | Promise<Batch>): Promise<CheckedReceipt | { refusal: string }> {
@@ -111,7 +123,14 @@ export class Sender {
     const url = await this.#attempt(
       part,
       // What was logged after a doubtful end belongs to the run's continuation.
-      () => connection.finish({ status, error, summary, maybeDelivered: part.maybeDelivered, account: { ...account, pending: 0 } }),
+      () =>
+        connection.finish({
+          status,
+          error,
+          summary,
+          maybeDelivered: part.maybeDelivered,
+          account: { ...account, pending: 0 },
+        }),
       [],
     );
     await this.settle(part, { finished: true, url: url ?? keeper.progress.url });

@@ -1,6 +1,15 @@
 import { readFile } from "node:fs/promises";
 import type { Account, Run } from "@episodekit/sink";
-import type { Committed, EpisodeRecord, Lines, NewRecord, Position, Refusal, Spool, SpoolRecord } from "../spool/contract.ts";
+import type {
+  Committed,
+  EpisodeRecord,
+  Lines,
+  NewRecord,
+  Position,
+  Refusal,
+  Spool,
+  SpoolRecord,
+} from "../spool/contract.ts";
 import { Bell, Turns } from "../waiting.ts";
 import type { Warn } from "../warning.ts";
 import type { Book } from "./book.ts";

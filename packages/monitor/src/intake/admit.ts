@@ -23,7 +23,11 @@ export class Admission {
   }
 
   /** Undefined for an episode that is not `wanted`. Throws for one that cannot be accepted. */
-  admit(value: unknown, label: Pick<NewEpisode, "kind" | "step">, wanted: (id: string) => boolean): Admitted | undefined {
+  admit(
+    value: unknown,
+    label: Pick<NewEpisode, "kind" | "step">,
+    wanted: (id: string) => boolean,
+  ): Admitted | undefined {
     const parsed = parseEpisode(value, { occurrences: this.#occurrences });
     if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
     const original = parsed.episode;
