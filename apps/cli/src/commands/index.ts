@@ -2,8 +2,10 @@ import type { Command } from "commander";
 import { registerCompare } from "./compare/command.ts";
 import { registerExport } from "./export/command.ts";
 import { registerList } from "./list/command.ts";
+import { registerPush } from "./push/command.ts";
 import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
+import { registerStatus } from "./status/command.ts";
 
 /**
  * Every command, in the order of the help. Each folder's `command.ts` declares its flags and imports its
@@ -15,4 +17,6 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerShow,
   registerCompare,
   registerExport,
+  registerPush,
+  registerStatus,
 ];
