@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { SinkError } from "@episodekit/sink";
@@ -17,6 +17,13 @@ const firstOf = (folder: string, names: readonly string[]) => names.find((name) 
 
 const resultsIn = (folder: string) =>
   firstOf(folder, [...RECORDS, "episodes.jsonl", METRICS, ...CONFIGS.eval, ...CONFIGS.train, MARKER]);
+
+/** The run that a path leads into, through links too. A lone `traces.jsonl` does not make its folder a run. */
+function enclosingRun(path: string): string | undefined {
+  const real = existsSync(path) ? realpathSync(path) : path;
+  if (firstOf(real, RECORDS) && firstOf(real, DESCRIPTIONS)) return real;
+  return dirname(real) === real ? undefined : enclosingRun(dirname(real));
+}
 
 /** A folder in `parent` that is named after a run and not yet there. */
 export function freeSubfolder(parent: string, runName: string): string {
@@ -37,11 +44,9 @@ export async function claim(folder: string, save: (state: State) => Promise<void
       `${folder} already holds results (${found}), and was left as it is. Choose another dir`,
     );
   }
-  for (let inner = folder, outer = dirname(inner); outer !== inner; inner = outer, outer = dirname(outer)) {
-    if (firstOf(outer, RECORDS) && firstOf(outer, DESCRIPTIONS)) {
-      throw new SinkError("fatal", `${folder} is inside the run ${outer}. Choose a dir outside it`);
-    }
-  }
+  const around = enclosingRun(folder);
+  if (around) throw new SinkError("fatal", `${folder} is inside the run ${around}. Choose a dir outside it`);
+
   const state: State = { version: 1, folder, token: randomUUID(), last: null };
   await save(state);
   await mkdir(folder, { recursive: true });
