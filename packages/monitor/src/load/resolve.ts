@@ -11,7 +11,12 @@ const OURS = ["console", "file", "platform", "s3"];
 /** Imports what a name stands for: a built-in, a path, or a package of the project at `cwd`. */
 export async function importSink(name: string, cwd: string, builtins: BuiltinSinks): Promise<unknown> {
   const builtin = Object.hasOwn(builtins, name) ? builtins[name] : undefined;
-  if (builtin) return builtin();
+  try {
+    if (builtin) return await builtin();
+  } catch (error) {
+    // A built-in that is an optional peer may be installed in the user's project instead.
+    if (!isNotFound(error) || !String(error).includes(`'@episodekit/sink-${name}'`)) throw error;
+  }
 
   const url = isPath(name, cwd) ? locateFile(name, cwd) : locatePackage(name, cwd, Object.keys(builtins));
   try {
@@ -21,6 +26,8 @@ export async function importSink(name: string, cwd: string, builtins: BuiltinSin
     throw new Error(`${fileURLToPath(url)} failed to load: ${reason}`, { cause });
   }
 }
+
+const isNotFound = (error: unknown) => (error as NodeJS.ErrnoException | undefined)?.code === "ERR_MODULE_NOT_FOUND";
 
 function isPath(name: string, cwd: string): boolean {
   if (/^(\.\.?([\\/]|$)|file:)/.test(name) || isAbsolute(name)) return true;
@@ -49,7 +56,7 @@ function locatePackage(name: string, cwd: string, builtins: readonly string[]): 
       const url = resolveImport(specifier, parent);
       if (url.startsWith("file:")) return url;
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
+      if (!isNotFound(error)) throw error;
     }
   }
   const remedies = [`Install it with: npm install ${specifier}`];

@@ -11,7 +11,9 @@ const SLASH = String.raw`(?:\\{0,8}/|\\{1,8})`;
 const START = String.raw`(?<=^|[^\w.~/\\-]|\\[nrt]|file://)`;
 const PARENT = String.raw`${START}(?:(?:\\{0,8}/)(?:home|Users)|(?:[A-Za-z]:|/mnt/[a-z])${SLASH}Users)${SLASH}`;
 const END = String.raw`(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])`;
-const HOME_PATH = new RegExp(String.raw`${PARENT}(\p{L}[\p{L}\p{N}._-]{0,63})(?=/|\\+[^"\\])`, "gu");
+/** A backslash continues only a Windows path. Elsewhere it starts an escape, such as `\n`. */
+const GOES_ON = String.raw`(?=\\{0,8}/|(?<=\\[^\\/]+)\\)`;
+const HOME_PATH = new RegExp(String.raw`${PARENT}(\p{L}[\p{L}\p{N}._-]{0,63})${GOES_ON}`, "gu");
 
 /** The names of the home folders that a text has a path into. */
 export function homeNames(text: string): string[] {
