@@ -1,4 +1,5 @@
 export type { RunSummary } from "@episodekit/aggregates";
+export type { Episode, Json } from "@episodekit/schema";
 export {
   type Account,
   type Batch,
