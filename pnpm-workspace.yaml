@@ -2,11 +2,14 @@ packages:
   - packages/*
   - apps/*
   - tools/*
+  - examples/sqlite-sink
 
 engineStrict: true
 
 # Each range stays on the newest major version that supports Node 20.
 catalog:
+  # Exact: later minor releases drop Node 20.
+  "@aws-sdk/client-s3": 3.1194.0
   "@msgpack/msgpack": ^3.1.3
   "@noble/hashes": ^2.0.1
   "@standard-schema/spec": ^1.0.0

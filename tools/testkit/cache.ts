@@ -35,8 +35,9 @@ export async function cached(name: string, build: (dir: string) => Promise<unkno
 }
 
 /** The path of a program from conda-forge, such as `condaProgram("nodejs=24", "node")`. Needs micromamba. */
-export async function condaProgram(spec: string, program: string) {
-  const dir = await cached(spec.replaceAll("=", "-"), (draft) =>
+export async function condaProgram(spec: string | string[], program: string) {
+  const specs = [spec].flat();
+  const dir = await cached(specs.join("+").replaceAll("=", "-"), (draft) =>
     installer("micromamba", [
       "create",
       "--yes",
@@ -46,7 +47,7 @@ export async function condaProgram(spec: string, program: string) {
       "--override-channels",
       "-c",
       "conda-forge",
-      spec,
+      ...specs,
     ]),
   );
   return join(dir, "bin", program);

@@ -19,6 +19,12 @@ export function builtinSinks({ json = false, severalRuns = false }: BuiltinOptio
       return severalRuns ? forcing(fileSink, { subfolder: true }) : fileSink;
     },
     platform: () => import("@episodekit/sink-platform"),
+    // An optional peer. Where it is absent, the loader tries the user's project, then gives the install line.
+    s3() {
+      // The SDK is pinned to a release that supports Node 20, so its warning about later ones is only noise.
+      process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+      return import("@episodekit/sink-s3");
+    },
   };
 }
 

@@ -1,0 +1,43 @@
+import * as z from "zod";
+
+export interface S3SinkOptions {
+  readonly bucket: string;
+  /** The folder in the bucket, without a slash at either end. */
+  readonly prefix: string;
+  /** For a store other than AWS. */
+  readonly endpoint?: string;
+  readonly region?: string;
+  /** Puts the bucket in the path, not the host name. The default is true with an `endpoint`. */
+  readonly pathStyle?: boolean;
+  /** Without these, credentials are found as the AWS SDK finds them. */
+  readonly accessKeyId?: string;
+  readonly secretAccessKey?: string;
+  readonly sessionToken?: string;
+}
+
+const NAME_A_BUCKET = "expected a bucket's name, as in s3,bucket=runs,prefix=2026";
+const text = z.string().min(1).optional();
+
+export const optionsSchema = z
+  .strictObject({
+    bucket: z.string(NAME_A_BUCKET).regex(/^[\w.-]+$/, NAME_A_BUCKET),
+    prefix: z
+      .string()
+      .transform((prefix) => prefix.split("/").filter(Boolean))
+      .refine((parts) => !parts.includes(".") && !parts.includes(".."), "expected a path without . or ..")
+      .transform((parts) => parts.join("/"))
+      .default(""),
+    endpoint: z.url({ protocol: /^https?$/, error: "expected an http or https URL" }).optional(),
+    region: text,
+    pathStyle: z.boolean().optional(),
+    accessKeyId: text,
+    secretAccessKey: text,
+    sessionToken: text,
+  })
+  .refine((options) => !options.accessKeyId === !options.secretAccessKey, {
+    error: "give accessKeyId and secretAccessKey together, or neither",
+  });
+
+export function endpointOf(options: S3SinkOptions): string | undefined {
+  return options.endpoint || process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL || undefined;
+}
