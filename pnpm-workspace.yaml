@@ -25,6 +25,7 @@ catalog:
   undici: ^7.30.5
   zeromq: ^6.8.0
   zod: ^4.6.7
+  zstddec: ^0.3.4
 
 overrides:
   # The versions that these two would get ask for Node 22.

@@ -1,6 +1,6 @@
 import type { EpisodeItem, ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Command } from "commander";
-import { EXIT, starting } from "./exit.ts";
+import { EXIT, StartError, starting } from "./exit.ts";
 import { type FilterFlags, openFilter } from "./filters.ts";
 import { warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
@@ -16,7 +16,7 @@ export function addInputFlags(command: Command): Command {
   return command.option("--rejects <file>", "keep the lines that could not be read in this file");
 }
 
-export interface InputOptions extends Pick<ReadOptions, "exact" | "follow" | "signal"> {
+export interface InputOptions extends Pick<ReadOptions, "exact" | "follow" | "settleMs" | "signal"> {
   /** False draws no bar, for a command that draws its own from `fraction`. */
   readonly progress?: boolean;
   /** Takes each problem in place of stderr. */
@@ -32,6 +32,8 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   readonly filtered: number;
   /** The share of all the runs' bytes that has been read, if their size is known. */
   readonly fraction: number | undefined;
+  /** The runs in one of the paths. */
+  runsIn(path: string): readonly SavedRun[];
   read(run: SavedRun): AsyncIterable<EpisodeItem>;
   /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input. */
   refuseToOverwrite(path: string, flag: string): Promise<void>;
@@ -48,7 +50,12 @@ export async function openInput(
 ): Promise<Input> {
   const { findRuns, readRun } = await import("@episodekit/reader");
   const wanted = await openFilter(flags);
-  const runs = await starting(() => findRuns(paths));
+  const found = new Map<string, SavedRun[]>();
+  for (const path of new Set(paths)) found.set(path, await starting(() => findRuns(path, { parquet })));
+  const runs = distinct([...found.values()].flat());
+  if (options.follow && runs.length > 1) {
+    throw new StartError(`Only one run can be followed, and there are ${runs.length}. Give the folder of one.`);
+  }
   const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs);
   const size = options.follow || runs.some((run) => run.path === "-") ? 0 : runs.reduce((n, run) => n + run.size, 0);
   const count = { bytes: 0, episodes: 0, rejected: 0, filtered: 0 };
@@ -62,7 +69,7 @@ export async function openInput(
     const stop = progress ? showProgress(() => ({ fraction: fraction(), text: text() })) : undefined;
     try {
       for (const run of chosen) {
-        for await (const item of readRun(run, { ...options, onBytes })) {
+        for await (const item of readRun(run, { ...options, onBytes, parquet })) {
           if (item.type === "episode") {
             count.episodes++;
             if (!wanted || wanted(item.episode, item)) yield item;
@@ -91,10 +98,26 @@ export async function openInput(
     get fraction() {
       return fraction();
     },
+    runsIn: (path) => found.get(path) ?? [],
     read: (run) => read([run]),
     refuseToOverwrite: (path, flag) => refuseToOverwrite(path, flag, runs),
     [Symbol.asyncIterator]: () => read(runs),
   };
+}
+
+/** A run that two paths lead to is read once. */
+function distinct(runs: readonly SavedRun[]): SavedRun[] {
+  const paths = new Set<string>();
+  return runs.filter(({ path }) => path === "-" || (!paths.has(path) && paths.add(path)));
+}
+
+/** Training rows, for the reader to make episodes of. The libraries load only when a file turns out to be Parquet. */
+async function* parquet(path: string): AsyncGenerator<unknown> {
+  const [{ readParquet }, { trainingColumns }] = await Promise.all([
+    import("@episodekit/parquet"),
+    import("@episodekit/samples"),
+  ]);
+  yield* readParquet(path, trainingColumns);
 }
 
 /** A problem as `file:line: field: cause`. */

@@ -1,3 +1,5 @@
-export { findRuns } from "./find-runs.ts";
+export { readAt } from "./read-at.ts";
 export { readEpisodes, readRun } from "./read-run.ts";
-export type { EpisodeItem, ProblemItem, ReadItem, ReadOptions, SavedRun } from "./types.ts";
+export { belongsToRun } from "./runs/belongs-to-run.ts";
+export { findRuns } from "./runs/find-runs.ts";
+export type { DecodeOptions, EpisodeItem, ProblemItem, ReadItem, ReadOptions, SavedRun, Source } from "./types.ts";

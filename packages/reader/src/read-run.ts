@@ -1,34 +1,82 @@
-import { createReadStream } from "node:fs";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { parseEpisode } from "@episodekit/schema";
-import { findRuns, recordsOf } from "./find-runs.ts";
-import type { ReadItem, ReadOptions, SavedRun } from "./types.ts";
+import type { Found } from "./episodes/file-episodes.ts";
+import { Reading } from "./episodes/reading.ts";
+import { follow } from "./follow/follow.ts";
+import { type RecordOptions, readRecords } from "./records.ts";
+import { readConfig } from "./runs/config.ts";
+import { pipes } from "./runs/describe.ts";
+import { findRuns } from "./runs/find-runs.ts";
+import { listFiles, type RunFile, runFile } from "./runs/layout.ts";
+import type { ReadItem, ReadOptions, SavedRun, Source } from "./types.ts";
 
-/** The episodes and problems of one run, in the order in which they were written. */
+/** The episodes and problems of every run that `findRuns` finds in these sources, one run after another. */
+export async function* readEpisodes(
+  sources: Source | readonly Source[],
+  options: ReadOptions = {},
+): AsyncGenerator<ReadItem> {
+  const runs = await findRuns(sources, options);
+  if (options.follow && runs.length > 1)
+    throw new TypeError(`Only one run can be followed, and there are ${runs.length}.`);
+  for (const run of runs) yield* readRun(run, options);
+}
+
+/**
+ * The episodes and problems of one run, in the order in which they were written, each episode once and whole.
+ * Bad input is never thrown: it is an item, and the reading goes on.
+ */
 export async function* readRun(run: SavedRun, options: ReadOptions = {}): AsyncGenerator<ReadItem> {
-  const name = run.path === "-" ? "" : await recordsOf(run.path);
-  const file = join(run.label, name);
-  const input = run.path === "-" ? process.stdin : createReadStream(join(run.path, name));
-  const occurrences = new Map<string, number>();
-  let line = 0;
-  for await (const text of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
-    if (options.signal?.aborted) return;
-    line++;
-    options.onBytes?.(Buffer.byteLength(text) + 1);
-    if (text.trim() === "") continue;
-    const result = parseEpisode(text, { exact: options.exact, occurrences });
-    if (!result.ok) {
-      yield { type: "problem", file, line, ...result.problem, bytes: Buffer.from(text) };
-      continue;
+  const config = await readConfig(run);
+  if (config.problem) yield config.problem;
+  const pipe = pipes.get(run);
+  const reading = new Reading(config.context, options);
+  try {
+    if (pipe) {
+      yield* readFiles([runFile(run, "")], reading, { ...options, chunks: pipe.read(options.signal) });
+    } else if (run.path === "-") {
+      throw new TypeError("A stream can be read only through the very object that `findRuns` returned.");
+    } else if (options.follow) {
+      yield* follow(run, config, reading, options);
+    } else {
+      const files = await listFiles(run);
+      // A file that has gone since it was found is then reported, by the attempt to open it.
+      yield* readFiles(files.length === 0 && run.size > 0 ? [runFile(run, "")] : files, reading, options);
     }
-    const work = result.episode.run?.work;
-    const kind = work?.type === "train" ? "train" : "eval";
-    yield { type: "episode", episode: result.episode, file, line, kind, step: work?.step };
+  } finally {
+    reading.shelf.close();
   }
 }
 
-/** The episodes and problems of every run at these paths, one run after another. */
-export async function* readEpisodes(paths: readonly string[], options: ReadOptions = {}): AsyncGenerator<ReadItem> {
-  for (const run of await findRuns(paths)) yield* readRun(run, options);
+async function* readFiles(
+  files: readonly RunFile[],
+  reading: Reading,
+  options: RecordOptions,
+): AsyncGenerator<ReadItem> {
+  const { signal } = options;
+  const itemsOf = (found: Found) => (Array.isArray(found) ? reading.whole(found) : [found]);
+
+  for (const file of files.filter(({ role }) => role !== "episodes")) {
+    for await (const records of readRecords(file, options))
+      yield* records.flatMap((record) => reading.updates.add(record));
+  }
+
+  for (const file of files.filter(({ role }) => role === "episodes")) {
+    const episodes = reading.file();
+    for await (const records of readRecords(file, options)) {
+      for (const record of records) {
+        if (signal?.aborted) return;
+        for (const found of episodes.add(record)) {
+          const items = itemsOf(found);
+          for (const item of Array.isArray(items) ? items : await items) yield item;
+        }
+      }
+    }
+    for await (const found of episodes.rest()) {
+      if (signal?.aborted) return;
+      yield* await itemsOf(found);
+    }
+  }
+
+  for (const [, updates] of reading.updates.unclaimed()) {
+    if (signal?.aborted) return;
+    yield* await reading.orphans(updates);
+  }
 }

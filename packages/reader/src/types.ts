@@ -2,7 +2,10 @@ import type { Episode, Json } from "@episodekit/schema";
 
 export type Kind = "train" | "eval";
 
-/** A file, a run folder or a stream of records, as `findRuns` found it. */
+/** A path, `-` for standard input, or a stream of bytes. */
+export type Source = string | AsyncIterable<Uint8Array>;
+
+/** A run folder, a file or a stream, as `findRuns` found it. */
 export interface SavedRun {
   /** The real path of the folder or file, or `-` for a stream. */
   readonly path: string;
@@ -13,7 +16,7 @@ export interface SavedRun {
   /** `train` for a training run, even if it holds evaluations too. */
   readonly kind: Kind;
   readonly model?: string;
-  /** Those that the config and the first records name. */
+  /** Those that the config names, else those of the first records. */
   readonly environments: readonly string[];
   /** The config beside the records, as it was written. It can hold secrets. */
   readonly config?: Json;
@@ -25,12 +28,16 @@ export interface EpisodeItem {
   readonly type: "episode";
   readonly episode: Episode;
   readonly file: string;
-  /** Where the record starts, from 1. In a table, its row. */
+  /** Where the record starts, from 1. In a Parquet file, its row. */
   readonly line: number;
   /** What the episode was for. A training run has both kinds. */
   readonly kind: Kind;
-  /** The training step, in a training run. */
+  /** In a training run, the step that the record names, else its annotations, else its folder. */
   readonly step?: number;
+  /** The shape in which it was written, such as `v0` or `episode-0.4.0`. */
+  readonly generation: string;
+  /** What `readAt` needs to read this episode again. It is opaque, and good for this version of the package. */
+  readonly location: string;
 }
 
 export interface ProblemItem {
@@ -40,17 +47,28 @@ export interface ProblemItem {
   /** The field at fault, such as `traces[0].nodes[2].parent`. Empty if it is the record or the file. */
   readonly path: string;
   readonly message: string;
-  /** The record that was refused, without its line end. */
+  /** The record that was refused, decompressed and without its line end. Absent if it was over the limit. */
   readonly bytes?: Uint8Array;
 }
 
 export type ReadItem = EpisodeItem | ProblemItem;
 
-export interface ReadOptions {
+export interface DecodeOptions {
   /** False is faster, and right for a caller that computes figures and writes no episode out. */
   readonly exact?: boolean;
+  /** Gives the rows of a Parquet file. Without it such a file is a problem. */
+  readonly parquet?: (path: string) => AsyncIterable<unknown>;
+  /** A longer record is a problem. 384 MiB by default. */
+  readonly maxRecordBytes?: number;
+  /** For each compressed file. By default 1 GiB or 500 times its size, whichever is more. */
+  readonly maxDecompressedBytes?: number;
+}
+
+export interface ReadOptions extends DecodeOptions {
   /** Keeps reading as the run grows, until `signal` aborts. */
   readonly follow?: boolean;
+  /** When following, how long a training run must be silent before its episodes stop waiting for advantages. */
+  readonly settleMs?: number;
   /** Ends the reading, without an error. */
   readonly signal?: AbortSignal;
   /** Called with each further count of bytes read. A whole run adds up to its `size`. */

@@ -6,6 +6,7 @@ import { registerPush } from "./push/command.ts";
 import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
 import { registerStatus } from "./status/command.ts";
+import { registerValidate } from "./validate/command.ts";
 
 /**
  * Every command, in the order of the help. Each folder's `command.ts` declares its flags and imports its
@@ -16,6 +17,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerList,
   registerShow,
   registerCompare,
+  registerValidate,
   registerExport,
   registerPush,
   registerStatus,

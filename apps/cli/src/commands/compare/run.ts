@@ -1,6 +1,5 @@
 import { compareRuns, digestEpisode, TaskScores } from "@episodekit/aggregates";
-import { findRuns } from "@episodekit/reader";
-import { StartError, starting } from "../../exit.ts";
+import { StartError } from "../../exit.ts";
 import { type InputFlags, openInput } from "../../input.ts";
 import { print, printJson, warn } from "../../output.ts";
 import { describeComparison } from "./text.ts";
@@ -21,7 +20,7 @@ export async function run(pathA: string, pathB: string, flags: Flags): Promise<v
   // A task's hash and a 64-bit index both depend on how numbers were spelled, so the reading is exact.
   const input = await openInput([pathA, pathB], flags);
   async function score(path: string) {
-    const runs = await starting(() => findRuns([path]));
+    const runs = input.runsIn(path);
     const scores = new TaskScores({ agents: flags.agents });
     for (const run of runs) {
       for await (const { episode } of input.read(run)) scores.add(digestEpisode(episode, { taskField }));

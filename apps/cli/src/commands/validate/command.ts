@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { addInputFlags } from "../../input.ts";
+
+export function registerValidate(program: Command): void {
+  const command = program
+    .command("validate")
+    .description("report every line that cannot be read, and the generations of those that can")
+    .argument("<path...>", "the files and runs to check")
+    .option("--json", "print one JSON object, with the problems in it");
+  addInputFlags(command)
+    .addHelpText(
+      "after",
+      `
+The exit status is 0 if there is no problem, and 1 if there is.
+
+Examples:
+  episodekit validate outputs
+  episodekit validate results.jsonl --rejects bad-lines.jsonl
+  episodekit validate outputs --json | jq .generations`,
+    )
+    .action(async (paths, flags) => (await import("./run.ts")).run(paths, flags));
+}

@@ -1,0 +1,14 @@
+/** The rest of a file cannot be read. The message names the cause. */
+export class Unreadable extends Error {
+  /** The data only stops early, as it does while it is still being written. */
+  readonly cut: boolean;
+
+  constructor(message: string, { cut = false } = {}) {
+    super(message);
+    this.cut = cut;
+  }
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException | undefined)?.code;

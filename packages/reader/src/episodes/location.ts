@@ -1,0 +1,36 @@
+import type { RawRecord } from "../records.ts";
+
+/** One record: its file's name in the run, offset, length and line, whether it is plain, and its `before`. */
+export type Span = readonly [string, number, number, number, 0 | 1, number];
+
+/** An episode's id, the records that it was written as, and those that later added to it. */
+export type Location = readonly [id: string, parts: readonly Span[], updates: readonly Span[]];
+
+const spanOf = ({ file, offset, bytes, line, plain, before }: RawRecord): Span => [
+  file.name,
+  offset,
+  bytes.length,
+  line,
+  plain ? 1 : 0,
+  before ?? 0,
+];
+
+export function writeLocation(id: string, parts: readonly RawRecord[], updates: readonly RawRecord[]): string {
+  return JSON.stringify([id, parts.map(spanOf), updates.map(spanOf)] satisfies Location);
+}
+
+/** Checks the shape, since a location may have been to a browser and back. */
+export function parseLocation(text: string): Location {
+  const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
+  const isSpan = (span: unknown) =>
+    Array.isArray(span) && span.length === 6 && typeof span[0] === "string" && span.slice(1).every(isCount);
+  try {
+    const [id, parts, updates] = JSON.parse(text);
+    if (typeof id === "string" && parts.length > 0 && parts.every(isSpan) && updates.every(isSpan)) {
+      return [id, parts, updates];
+    }
+  } catch {
+    // Whatever is wrong with it, the answer is the same.
+  }
+  throw new TypeError("Not a location: pass the `location` of an item that `readRun` gave.");
+}

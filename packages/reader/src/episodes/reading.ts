@@ -1,0 +1,55 @@
+import type { RecordContext } from "@episodekit/schema";
+import type { RawRecord } from "../records.ts";
+import type { DecodeOptions, ReadItem } from "../types.ts";
+import { annotationIn, assemble } from "./assemble.ts";
+import { FileEpisodes } from "./file-episodes.ts";
+import { Parser, type Part } from "./parser.ts";
+import { Shelf, type Shelved } from "./shelf.ts";
+import { idsOf, Updates } from "./updates.ts";
+
+/** What the files of one run share while it is read. */
+export class Reading {
+  readonly parser: Parser;
+  readonly shelf: Shelf;
+  readonly updates: Updates;
+
+  constructor(context: RecordContext, options: DecodeOptions & { follow?: boolean }) {
+    this.parser = new Parser(context, options);
+    this.shelf = new Shelf({ filesChange: options.follow });
+    this.updates = new Updates(this.shelf);
+  }
+
+  file(): FileEpisodes {
+    return new FileEpisodes(this.parser, this.shelf);
+  }
+
+  /** The episode of these parts, with all that is known to add to it. It is a promise only if there is any. */
+  whole(parts: readonly Part[], claimed: readonly Shelved[] = []): ReadItem[] | Promise<ReadItem[]> {
+    const updates = this.updates.size > 0 ? [...claimed, ...this.updates.claim(idsOf(parts))] : claimed;
+    if (updates.length === 0) return assemble(parts, [], this.parser);
+    return this.shelf.take(updates).then((records) => assemble(parts, records, this.parser));
+  }
+
+  /**
+   * What updates that no episode claimed come to. Copies in `effective` are then all there is of their episode.
+   * An annotation has nothing to add to, and is only checked.
+   */
+  async orphans(updates: readonly Shelved[]): Promise<ReadItem[]> {
+    const items: ReadItem[] = [];
+    const later: RawRecord[] = [];
+    let first: Part | undefined;
+    for (const record of await this.shelf.take(updates)) {
+      if (first) {
+        later.push(record);
+      } else if (record.file.role === "annotations") {
+        const result = annotationIn(record);
+        if ("problem" in result) items.push(result.problem);
+      } else {
+        const part = this.parser.parseOne(record);
+        if (part.type === "part") first = part;
+        else items.push(part);
+      }
+    }
+    return first ? [...items, ...assemble([first], later, this.parser)] : items;
+  }
+}

@@ -1,0 +1,38 @@
+import { type Episode, patch } from "@episodekit/schema";
+import { textAt } from "../values.ts";
+import type { Part } from "./parser.ts";
+
+/** prime-rl 0.8 wrote a line for each trace, and so does an upload whose episode was too large for one row. */
+const WRITTEN_BY_TRACE = new Set(["prime-rl-0.8", "platform-flat"]);
+
+export const mayHaveSiblings = (part: Part) => WRITTEN_BY_TRACE.has(part.generation);
+
+/** The id of the episode that a record of one trace says it belongs to. */
+export const sharedId = (record: unknown) => textAt(record, "info", "episode_id") ?? textAt(record, "episode_id");
+
+/** Sorts parts into episodes. A trace that is repeated is not its own sibling. */
+export function groupSiblings(parts: readonly Part[]): Part[][] {
+  const groups: Part[][] = [];
+  for (const part of parts) {
+    const isSibling = (other: Part) =>
+      mayHaveSiblings(other) &&
+      other.episode.id === part.episode.id &&
+      other.episode.traces[0]?.id !== part.episode.traces[0]?.id;
+    const group = mayHaveSiblings(part) ? groups.find((members) => members.every(isSibling)) : undefined;
+    if (group) group.push(part);
+    else groups.push([part]);
+  }
+  return groups;
+}
+
+/** The episode that these siblings make together. Its task is that of its first trainable trace. */
+export function joinSiblings(first: Episode, others: readonly Episode[]): Episode {
+  if (others.length === 0) return first;
+  const all = [first, ...others];
+  const leading = all.find((part) => part.traces.some((trace) => trace.agent.trainable)) ?? first;
+  return patch(leading, {
+    ok: all.every((part) => part.ok),
+    errors: all.flatMap((part) => part.errors),
+    traces: all.flatMap((part) => part.traces),
+  });
+}

@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import type { Episode } from "@episodekit/schema";
+import type { Pipe } from "../bytes/pipe.ts";
+import { kindAndStep } from "../episodes/assemble.ts";
+import { Parser } from "../episodes/parser.ts";
+import { type RecordOptions, readRecords } from "../records.ts";
+import type { DecodeOptions, SavedRun } from "../types.ts";
+import { textAt } from "../values.ts";
+import { folderName, type RunConfig, readConfig } from "./config.ts";
+import { type ListedFile, type RunFile, runFile } from "./layout.ts";
+
+const RECORDS_TO_TRY = 16;
+const FILES_TO_TRY = 4;
+
+/** The bytes behind each run that is a stream. */
+export const pipes = new WeakMap<SavedRun, Pipe>();
+
+type Place = Pick<SavedRun, "path" | "label">;
+
+export async function describeRun(
+  place: Place,
+  files: readonly ListedFile[],
+  options: DecodeOptions,
+): Promise<SavedRun> {
+  const config = await readConfig(place);
+  const episodes: Episode[] = [];
+  for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
+    if (episodes.length === 0) episodes.push(...(await firstEpisodes(file, options)));
+  }
+  const inSteps = files.some((file) => file.step !== undefined || file.kind === "train");
+  const name =
+    (await folderName(place.path)) ?? basename(place.path).replace(/(\.(jsonl?|ndjson|gz|zst|parquet))+$/, "");
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  return { ...place, ...summary({ ...config, training: config.training || inSteps }, episodes, name), size };
+}
+
+export async function describeStream(pipe: Pipe, label: string, options: DecodeOptions): Promise<SavedRun> {
+  const place = { path: "-", label };
+  const episodes = await firstEpisodes(runFile(place, ""), { ...options, chunks: pipe.preview() });
+  const run = { ...place, ...summary(await readConfig(place), episodes, basename(label)), size: 0 };
+  pipes.set(run, pipe);
+  return run;
+}
+
+/** The episodes among a file's first records. Of a stream it waits for no more than one. */
+export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<Episode[]> {
+  const parser = new Parser({}, { ...options, exact: false });
+  const episodes: Episode[] = [];
+  let tried = 0;
+  for await (const records of readRecords(file, { ...options, onBytes: undefined })) {
+    for (const record of records) {
+      for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed.episode);
+      if (++tried === RECORDS_TO_TRY) return episodes;
+    }
+    if (episodes.length > 0) break;
+  }
+  return episodes;
+}
+
+function summary(config: RunConfig, episodes: readonly Episode[], fallbackName: string) {
+  const traces = episodes.flatMap((episode) => episode.traces);
+  const models = [...traces.filter((trace) => trace.agent.trainable), ...traces].map(
+    (trace) => textAt(trace.agent.config, "model") ?? trace.calls.find((call) => call.model)?.model,
+  );
+  const trains = (episode: Episode) => episode.run?.type === "train" || kindAndStep(episode).kind === "train";
+  const recorded = new Set(episodes.map((episode) => episode.env.id).filter(Boolean));
+  return {
+    name: config.name ?? episodes.find((episode) => episode.run?.name)?.run?.name ?? fallbackName,
+    kind: config.training || episodes.some(trains) ? "train" : "eval",
+    model: config.model ?? models.find(Boolean) ?? undefined,
+    environments: config.environments.length > 0 ? config.environments : [...recorded],
+    config: config.config,
+  } as const;
+}

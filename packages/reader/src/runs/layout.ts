@@ -1,0 +1,117 @@
+import { readdir, stat } from "node:fs/promises";
+import { join, sep } from "node:path";
+import type { Kind } from "../types.ts";
+
+/** One file of a run, and what its place there says about it. */
+export interface RunFile {
+  /** Its path inside the run, with `/` and without `.gz` or `.zst`. Empty if the run is this file. */
+  readonly name: string;
+  readonly path: string;
+  readonly label: string;
+  /** `effective` repeats traces of the episodes. Annotations add to them. */
+  readonly role: "episodes" | "effective" | "annotations";
+  readonly kind?: Kind;
+  readonly step?: number;
+}
+
+export interface ListedFile extends RunFile {
+  readonly size: number;
+  readonly inode: number;
+  readonly modifiedMs: number;
+}
+
+interface Folder {
+  readonly path: string;
+  readonly label: string;
+}
+
+const COMPRESSED = /\.(gz|zst)$/;
+const RECORDS = String.raw`(?:traces|results|episodes|(?<legacyKind>train|eval)_rollouts[^/]*)\.jsonl`;
+const COHORT = "(?<kind>train|eval)/(?<cohort>all|effective)/";
+const STEP = String.raw`(?:rollouts/)?step_(?<step>\d+)/(?:${COHORT})?`;
+const STREAM = String.raw`(?:monitors/file/)?traces/(?:stream(?:/\d+)?|(?<annotations>annotations)/[^/]+?(?:/\d+|(?<!\.index)))\.jsonl`;
+
+/** Matches the part of a path that lies inside its run. */
+const INSIDE_RUN = new RegExp(`/(?:(?:${STEP})?${RECORDS}|${STREAM})$`);
+
+/** The folders on the way to those files. */
+const PART_OF_RUN =
+  /\/(rollouts|step_\d+(\/(train|eval)(\/(all|effective))?)?|monitors(\/file)?|traces(\/(stream|annotations(\/[^/]+)?))?)$/;
+
+const slashed = (path: string) => path.replaceAll(sep, "/");
+
+const match = (path: string) => INSIDE_RUN.exec(slashed(path).replace(COMPRESSED, ""));
+
+/** The folder of the run that a file belongs to by its name and place, if it does. */
+export function runFolderOf(path: string): string | undefined {
+  const found = match(path);
+  return found ? path.slice(0, found.index) || sep : undefined;
+}
+
+export const isPartOfRun = (folder: string) => PART_OF_RUN.test(slashed(folder));
+
+/** The file at `relative` in a run. It is the run itself if that is empty. */
+export function runFile(run: Folder, relative: string): RunFile {
+  const path = relative ? join(run.path, relative) : run.path;
+  const { kind, legacyKind, cohort, step, annotations } = match(path)?.groups ?? {};
+  return {
+    name: relative.replace(COMPRESSED, ""),
+    path,
+    label: relative ? join(run.label, relative) : run.label,
+    // Annotations that are given on their own have nothing to add to, and are refused as episodes.
+    role: annotations && relative ? "annotations" : cohort === "effective" ? "effective" : "episodes",
+    kind: (kind ?? legacyKind) as Kind | undefined,
+    step: step === undefined ? undefined : Number(step),
+  };
+}
+
+/** The files that hold a run's records now, in the order in which they were written. */
+export async function listFiles(run: Folder): Promise<ListedFile[]> {
+  const isFolder = (await stat(run.path).catch(() => undefined))?.isDirectory();
+  const relatives = isFolder ? await recordFiles(run.path, "") : [""];
+  const files = new Map<string, ListedFile>();
+  for (const file of await Promise.all(relatives.sort(inOrder).map((name) => listed(runFile(run, name))))) {
+    // While a chunk is being compressed both forms exist, and only the plain one, which sorts first, is whole.
+    if (file && !files.has(file.name)) files.set(file.name, file);
+  }
+  return [...files.values()];
+}
+
+/** The file that a `name` from `listFiles` stands for now, if any. A name that leads out of the run has none. */
+export async function findFile(run: Folder, name: string): Promise<ListedFile | undefined> {
+  if (name === "") return listed(runFile(run, ""));
+  if (name.split(/[/\\]/).includes("..") || !match(join(run.path, name))) return undefined;
+  const forms = await Promise.all(["", ".gz", ".zst"].map((suffix) => listed(runFile(run, name + suffix))));
+  return forms.find((file) => file !== undefined);
+}
+
+async function listed(file: RunFile): Promise<ListedFile | undefined> {
+  const stats = await stat(file.path).catch(() => undefined);
+  return stats?.isFile() ? { ...file, size: stats.size, inode: stats.ino, modifiedMs: stats.mtimeMs } : undefined;
+}
+
+async function recordFiles(root: string, relative: string): Promise<string[]> {
+  const names = await readdir(join(root, relative)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT" || error.code === "ENOTDIR") return [];
+    throw error;
+  });
+  const found = await Promise.all(
+    names.map(async (name) => {
+      const inner = relative ? `${relative}/${name}` : name;
+      const folder = runFolderOf(join(root, inner));
+      // A file whose run lies deeper belongs to that one.
+      if (folder !== undefined) return folder.length <= root.length ? [inner] : [];
+      return isPartOfRun(join(root, inner)) && inner.split("/").length < 6 ? recordFiles(root, inner) : [];
+    }),
+  );
+  return found.flat();
+}
+
+/** By name, with numbers compared as numbers: `step_9` before `step_10`. It does not depend on the locale. */
+export function inOrder(a: string, b: string): number {
+  const [left, right] = [a, b].map((name) => name.replace(/\d+/g, (digits) => digits.padStart(20, "0"))) as [
+    string,
+    string,
+  ];
+  return left < right ? -1 : left > right ? 1 : 0;
+}
