@@ -14,7 +14,7 @@ test.each([
   ["its own validator", (app) => app],
   ["TypeBox's validator", (app) => app.setValidatorCompiler(TypeBoxValidatorCompiler)],
 ])("a Fastify route with %s takes episodes unchanged, and refuses a bad one", async (_, configure) => {
-  const app = configure(Fastify());
+  const app = configure(Fastify({ ajv: { customOptions: { allowUnionTypes: true } } }));
   app.post("/", { schema: { body: EpisodeType } }, async ({ body }) => body);
   const url = await app.listen({ host: "127.0.0.1", port: 0 });
   onTestFinished(() => app.close());
