@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
 export { cache, cached, condaProgram, installer, realHome } from "./cache.ts";
+export { derivedFigures } from "./derived-figures.ts";
 
 /** The workspace's root folder. */
 export const root = fileURLToPath(new URL("../..", import.meta.url));

@@ -16,7 +16,10 @@ async function comparableRows(source) {
   return rows;
 }
 
-test.each([["episode-0.3.1", { rules: "0.3" }]])("the training rows of %s are Python's", async (generation, rules) => {
+test.each([
+  ["episode-0.3.1", { rules: "0.3" }],
+  ["episode-0.4.0", {}],
+])("the training rows of %s are Python's", async (generation, rules) => {
   const folder = fixture(`conformance/${generation}`);
   const episodes = readLines(`${folder}/episodes.jsonl`).map(toEpisode);
   const options = { ...rules, upstream: true, runId: "run-1", step: 10, createdAt: new Date("2026-08-21T12:00:00Z") };

@@ -6,7 +6,10 @@ import { buildSamples, MAX_REQUEST_BYTES, SampleBuilder } from "./index.ts";
 
 const inPythonSpelling = (value) => stringifyExact(value, { python: true });
 
-describe.each([["episode-0.3.1", { rules: "0.3" }]])("Python's samples of %s", (generation, rules) => {
+describe.each([
+  ["episode-0.3.1", { rules: "0.3" }],
+  ["episode-0.4.0", {}],
+])("Python's samples of %s", (generation, rules) => {
   const options = { ...rules, upstream: true };
   const folder = fixture(`conformance/${generation}`);
   const episodes = readLines(`${folder}/episodes.jsonl`).map(toEpisode);

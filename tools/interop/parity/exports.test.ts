@@ -1,0 +1,55 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { traceColumns, traceRows } from "@episodekit/samples";
+import { toEpisode } from "@episodekit/schema";
+import { episodekit, fixture, readLines, scratch } from "@episodekit/testkit";
+import { expect, test } from "vitest";
+import { readTables } from "./tables.ts";
+
+const input = fixture("conformance/episode-0.4.0/episodes.jsonl");
+const rows = readLines(input).flatMap((line) => traceRows(toEpisode(line)));
+
+const DUCKDB_TYPES = {
+  string: "VARCHAR",
+  text: "VARCHAR",
+  int64: "BIGINT",
+  float64: "DOUBLE",
+  boolean: "BOOLEAN",
+  timestamp: "TIMESTAMP WITH TIME ZONE",
+};
+
+async function exported(path, format) {
+  const out = join(scratch(), `traces.${format}`);
+  expect(await episodekit(["export", path, "--format", format, "--out", out])).toMatchObject({ status: 0 });
+  return out;
+}
+
+/** Python's rows hold epoch seconds. The kind and the model of some rows come from the run, not the record. */
+const comparable = (row) => ({
+  ...row,
+  kind: null,
+  model: null,
+  started_at: row.started_at instanceof Date ? row.started_at.getTime() / 1000 : row.started_at,
+});
+
+test("DuckDB reads the table from Parquet and from CSV, and finds the same columns in an empty one", async () => {
+  const nothing = join(scratch(), "empty.jsonl");
+  writeFileSync(nothing, "");
+  const files = await Promise.all([exported(input, "parquet"), exported(input, "csv"), exported(nothing, "parquet")]);
+  const [parquet, csv, empty] = await readTables("duckdb", ...files);
+
+  const types = Object.entries(traceColumns).map(([name, type]) => [name, DUCKDB_TYPES[type]]);
+  expect(parquet.types).toEqual(types);
+  expect(parquet.rows.map(comparable)).toEqual(rows.map(comparable));
+  expect(csv).toEqual(parquet);
+  expect(empty).toEqual({ types, rows: [] });
+});
+
+test("pandas reads the table from Parquet and from CSV", async () => {
+  const [parquet, csv] = await readTables("pandas", await exported(input, "parquet"), await exported(input, "csv"));
+
+  expect(parquet.rows.map(comparable)).toEqual(rows.map(comparable));
+  expect(csv.types.map(([name]) => name)).toEqual(Object.keys(traceColumns));
+  const pick = (row) => [row.trace_id, row.ok, row.num_total_tokens, row.prompt, row.scores];
+  expect(csv.rows.map(pick)).toEqual(rows.map(pick));
+});
