@@ -614,9 +614,21 @@ importers:
       '@changesets/read':
         specifier: ^0.6.5
         version: 0.6.7
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../../packages/aggregates
+      '@episodekit/recorder':
+        specifier: workspace:^
+        version: link:../../packages/recorder
+      '@episodekit/samples':
+        specifier: workspace:^
+        version: link:../../packages/samples
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
+      '@episodekit/sink':
+        specifier: workspace:^
+        version: link:../../packages/sink
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
+export { chromiumPath } from "./browser.ts";
 export { cache, cached, condaProgram, installer, realHome } from "./cache.ts";
 export { derivedFigures } from "./derived-figures.ts";
 
