@@ -40,9 +40,7 @@ export class Upload {
     this.state = state;
   }
 
-  warn(message: string): void {
-    this.#context.warn?.(message);
-  }
+  readonly warn = (message: string): void => this.#context.warn?.(message);
 }
 
 /** What a route did with a batch. Its changes to the state are committed with the acknowledgement. */

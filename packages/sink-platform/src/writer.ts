@@ -3,7 +3,6 @@ import type { Settings } from "./config/settings.ts";
 import { asKind, Refusal } from "./http.ts";
 import { metricsRoute } from "./routes/metrics.ts";
 import { parquetRoute } from "./routes/parquet.ts";
-import { ParquetEncoder } from "./routes/parquet-encoder.ts";
 import { samplesRoute } from "./routes/samples.ts";
 import { tracesRoute } from "./routes/traces.ts";
 import { Remote } from "./runs/remote.ts";
@@ -14,11 +13,10 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
   const upload = new Upload(context);
   const { run, settings } = upload;
   const remote = new Remote(upload);
-  const encoder = new ParquetEncoder((message) => upload.warn(message));
   const toTraces = tracesRoute(upload);
-  const toLegacy = run.kind === "train" ? parquetRoute(upload, encoder) : samplesRoute(upload);
+  const toLegacy = run.kind === "train" ? parquetRoute(upload) : samplesRoute(upload);
   const toMetrics = metricsRoute(upload);
-  const close = async () => void (await Promise.all([upload.http.close(), encoder.close()]));
+  const close = () => upload.http.close();
   let lastRejected: Receipt["rejected"];
 
   /** Why `auto` should give up on Traces after this failure, if it should. */
@@ -58,9 +56,9 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
         // An evaluation has no series of metrics, only its summary.
         return run.kind === "train" ? toMetrics(await remote.writable(signal), batch, signal) : undefined;
       }
-      if (run.kind === "train" && batch.kind === "train" && (batch.step ?? 0) % settings.everySteps !== 0) {
-        return { skipped: batch.episodes.map(({ id }) => id) };
-      }
+      const thinned =
+        settings.everySteps > 1 && batch.kind === "train" && (batch.step ?? 0) % settings.everySteps !== 0;
+      if (thinned) return { skipped: batch.episodes.map(({ id }) => id) };
       // The same batch comes again if the monitor could not commit our receipt, which the counters already include.
       if (upload.state.lastBatch !== batch.id) {
         const { changes, rejected } = await store(await remote.writable(signal), batch, signal);

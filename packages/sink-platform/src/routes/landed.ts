@@ -25,6 +25,7 @@ export class RowSearch {
   /** The wanted rows that the table holds, given that `known` of its rows are other rows of ours. */
   async after(known: number, signal: AbortSignal): Promise<ReadonlySet<string>> {
     const surplus = (await this.#read(1, 1, signal)) - known;
+    if (surplus < 0) return this.anywhere(signal);
     const expected = Math.min(surplus, this.#wanted.size);
     const limit = alignedLimit(known, expected);
     const done = () => this.#found.size >= expected;

@@ -7,7 +7,7 @@ import type { State } from "../state.ts";
 import type { Outcome, Upload } from "../upload.ts";
 import { RowSearch } from "./landed.ts";
 import type { Encoded } from "./parquet-encode.ts";
-import type { ParquetEncoder } from "./parquet-encoder.ts";
+import { encodeOffThread } from "./parquet-encoder.ts";
 
 const IDS_PER_FILE = 2 ** 32;
 const FIRST_LATE_FILE = 2 ** 20;
@@ -35,7 +35,7 @@ interface File {
  * A training run's legacy table: presign, PUT, confirm. The viewer shows every file of a step, so the key is saved
  * before the PUT, and a repeat writes over the same object.
  */
-export function parquetRoute(upload: Upload, encoder: ParquetEncoder) {
+export function parquetRoute(upload: Upload) {
   const { platform, http, settings } = upload;
   let kept: { identity: string; encoded: Encoded } | undefined;
 
@@ -114,7 +114,7 @@ export function parquetRoute(upload: Upload, encoder: ParquetEncoder) {
     if (kept?.identity !== identity) {
       const tag = batch.kind === "eval" ? "eval" : "";
       const job = { jsonl: batch.jsonl(), runId, step, tag, firstSampleId, dropImages: settings.dropImages };
-      kept = { identity, encoded: await encoder.encode(job, signal) };
+      kept = { identity, encoded: await encodeOffThread(job, signal, upload.warn) };
     }
     const { bytes, rows, failures } = kept.encoded;
     const file = { runId, step, bytes, signal };

@@ -1,0 +1,76 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { batchOf, doubtful, drive, episode } from "../../test/drive.ts";
+
+const UPLOAD = "POST /traces";
+const old = (id) => episode(id, { start: Date.now() / 1000 - 400 * 86_400 });
+const notEnabled = { status: 403, body: { error: { code: "service_not_enabled", message: "off" } } };
+const inTable = ({ emulator }) => emulator.evaluations[0].samples.map((row) => row.sample_id);
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("the Platform's id goes on the episode and on every trace, for the team", async () => {
+  const host = await drive({ kind: "train" });
+  const run = { type: "train", id: "local", work: { type: "train", step: 3 } };
+  await host.write(batchOf([{ ...episode("a", { traces: 2 }), run }]));
+  const [upload] = host.emulator.uploads;
+  expect(upload).toMatchObject({ teamId: "emulator-team", context: { run_type: "train", model: "tiny" } });
+  const stamp = { run: { ...run, id: "train-1" } };
+  expect(JSON.parse(upload.episodes[0].line)).toMatchObject({ ...stamp, traces: [stamp, stamp] });
+});
+
+test("auto falls back if the account lacks Traces, and keeps to that after a restart", async () => {
+  const host = await drive({ emulate: { tracesEnabled: false } });
+  const batch = batchOf([episode("a")]);
+  host.emulator.faults.next("POST /evaluations/:id/samples", "reset-after-commit");
+  await expect(host.write(batch)).rejects.toThrow();
+  await host.restart();
+  await host.write(doubtful(batch));
+  expect(inTable(host)).toEqual(["a"]);
+  expect(host.sent(UPLOAD)).toHaveLength(1);
+  expect(host.warnings).toEqual([expect.stringContaining("not enabled")]);
+});
+
+test("auto falls back for a run outside the time window, by the service's clock, and alters no timestamp", async () => {
+  const host = await drive();
+  const first = episode("a");
+  host.emulator.clock.advance(366 * 86_400_000);
+  await host.write(batchOf([first]));
+  expect(host.emulator.evaluations[0].samples[0].timing.start).toBe(first.traces[0].timing.start);
+});
+
+test("an episode without traces does not commit an old run to Traces", async () => {
+  const host = await drive();
+  await host.write(batchOf([episode("a", { traces: 0 })]));
+  await host.write(batchOf([old("b")]));
+  expect(host.emulator.episodeIds("eval-1").sort()).toEqual(["a", "b"]);
+});
+
+test("nothing else switches the route", async () => {
+  const host = await drive();
+  host.emulator.faults.next(UPLOAD, { status: 403, body: { error: { code: "forbidden", message: "no scope" } } });
+  await expect(host.write(batchOf([episode("a")]))).rejects.toMatchObject({ kind: "fatal" });
+  await host.write(batchOf([episode("a")]));
+  host.emulator.faults.next(UPLOAD, notEnabled);
+  await expect(host.write(batchOf([episode("b")]))).rejects.toMatchObject({ kind: "fatal" });
+  await expect(host.write(batchOf([old("c")]))).rejects.toMatchObject({ kind: "rejected" });
+  expect(inTable(host)).toEqual([]);
+
+  const forced = await drive({ route: "traces", emulate: { tracesEnabled: false } });
+  await expect(forced.write(batchOf([episode("a")]))).rejects.toThrow("route=legacy");
+});
+
+test("an opt-out never contacts Traces", async () => {
+  vi.stubEnv("PRIME_TRACES_OPT_OUT", "Yes");
+  const host = await drive();
+  await host.write(batchOf([episode("a")]));
+  expect([inTable(host), host.sent(UPLOAD)]).toEqual([["a"], []]);
+});
+
+test("a complaint about the request is fatal, and a line past the limit is set aside", async () => {
+  const host = await drive();
+  host.emulator.faults.next(UPLOAD, { status: 400, body: { error: { code: "digest_mismatch" } } });
+  await expect(host.write(batchOf([episode("a")]))).rejects.toMatchObject({ kind: "fatal" });
+  const { rejected } = await host.write(batchOf([episode("large", { text: "x".repeat(2 ** 26) }), episode("a")]));
+  expect(rejected).toMatchObject([{ episodeId: "large" }]);
+  expect(host.emulator.episodeIds()).toEqual(["a"]);
+});
