@@ -104,6 +104,12 @@ test.each([
   ["a torn line", '{"id":"e","ta', "", /not valid JSON/],
   ["null", "null", "", /expected a JSON object/],
   ["a wrong type", withTrace({ metrics: { m: "high" } }), "traces[0].metrics.m", /expected number/],
+  [
+    "a wrong type under `__proto__`",
+    withTrace({ metrics: JSON.parse('{"__proto__":"high"}') }),
+    "traces[0].metrics.__proto__",
+    /not a valid value/,
+  ],
   ["a missing field", withTrace({ errors: [{ type: "E" }] }), "traces[0].errors[0].message", /missing/],
   [
     "a bad content part",

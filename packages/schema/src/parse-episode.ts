@@ -1,5 +1,7 @@
 import type { RecordContext } from "./adapters/adapter.ts";
+import { isBareTrace } from "./adapters/bare-trace.ts";
 import { adapt, type Lineage, modernGeneration, needsAdapter } from "./adapters/chain.ts";
+import { claimsToBeEpisode, describeNonRecord } from "./adapters/non-record.ts";
 import { withDerivedIds } from "./derived-ids.ts";
 import { checkNesting } from "./exact/limits.ts";
 import { parsePythonJson } from "./exact/parse.ts";
@@ -62,12 +64,13 @@ function parseText(source: string, options: ParseOptions): ParseResult {
   recordSpellings(text, value);
   const raw = toRaw(value) as RawObject;
   const { record, lineage } = adapt(raw, options.context ?? {});
-  if (record.task === undefined && record.traces === undefined) {
-    return refusal("not an episode: it has neither `task` nor `traces`");
-  }
+  if (!claimsToBeEpisode(record)) return refusal(describeNonRecord(raw));
   const line = stringifyExact(normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)));
   const episode: unknown = JSON.parse(line);
-  return isNormalEpisode(episode) ? accept(episode, line, lineage, options) : { ok: false, problem: explain(episode) };
+  if (isNormalEpisode(episode)) return accept(episode, line, lineage, options);
+  const { path, message } = explain(episode);
+  // The path should lead into the line as it was written, which may have had no envelope.
+  return refusal(message, isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path);
 }
 
 /** One line that survives encoding as UTF-8. */

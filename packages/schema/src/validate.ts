@@ -17,7 +17,7 @@ function normalForm(schema: z.core.$ZodType): z.core.$ZodType {
   }
   if (schema instanceof z.ZodNullable) return z.nullable(normalForm(schema.unwrap()));
   if (schema instanceof z.ZodUnion) return z.union(schema.options.map(normalForm));
-  if (schema instanceof z.ZodRecord) return z.record(z.string(), normalForm(schema.valueType));
+  if (schema instanceof z.ZodRecord) return wholeRecord(normalForm(schema.valueType));
   if (schema instanceof z.ZodArray) return schema.clone({ ...schema.def, element: normalForm(schema.element) });
   if (schema instanceof z.ZodObject) {
     const fields = Object.entries<z.core.$ZodType>(schema.shape).map(([key, field]) => [key, normalForm(field)]);
@@ -25,6 +25,20 @@ function normalForm(schema: z.core.$ZodType): z.core.$ZodType {
     return schema.clone({ ...schema.def, shape: Object.fromEntries(fields), catchall: undefined });
   }
   return schema;
+}
+
+/** `z.record` passes over a key named `__proto__`, which to Python is a key like any other. */
+function wholeRecord(member: z.core.$ZodType): z.core.$ZodType {
+  const record = z.record(z.string(), member);
+  if (member instanceof z.ZodUnknown) return record;
+  const isSound = (map: unknown) => {
+    const skipped = map == null ? undefined : Object.getOwnPropertyDescriptor(map, "__proto__");
+    return skipped === undefined || z.validate(member, skipped.value);
+  };
+  return z
+    .unknown()
+    .refine(isSound, { path: ["__proto__"], error: "not a valid value for this map" })
+    .pipe(record);
 }
 
 let compiled: z.core.$ZodType | undefined;

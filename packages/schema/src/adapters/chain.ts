@@ -1,12 +1,50 @@
 import type { RawObject } from "../exact/raw.ts";
 import type { Adapter, RecordContext } from "./adapter.ts";
+import { bareTrace } from "./bare-trace.ts";
 import { envString } from "./env-string.ts";
 import { episodeTask } from "./episode-task.ts";
+import { flatAgent } from "./flat-agent.ts";
+import { harnessTimeout } from "./harness-timeout.ts";
+import { nativeWrapper } from "./native-wrapper.ts";
+import { networkAccess } from "./network-access.ts";
+import { nodeCalls } from "./node-calls.ts";
 import { nonFiniteReward } from "./non-finite-reward.ts";
+import { plainRewards } from "./plain-rewards.ts";
+import { primeRlColumns, primeRlInfo } from "./prime-rl.ts";
+import { hostedColumns } from "./rows/hosted-columns.ts";
+import { jsonColumns } from "./rows/json-columns.ts";
+import { row } from "./rows/row.ts";
 import { timingGeneration } from "./timing-generation.ts";
+import { traceOk } from "./trace-ok.ts";
+import { traceRun } from "./trace-run.ts";
+import { traceRuntime } from "./trace-runtime.ts";
+import { traceVersion } from "./trace-version.ts";
 
 /** Every step, oldest shape first. Each sees what the ones before it made. */
-const CHAIN: readonly Adapter[] = [envString, timingGeneration, episodeTask, nonFiniteReward];
+const CHAIN: readonly Adapter[] = [
+  // From a line that is no envelope to one that is.
+  jsonColumns,
+  nativeWrapper,
+  hostedColumns,
+  row,
+  primeRlColumns,
+  primeRlInfo,
+  bareTrace,
+  // From an early envelope and its traces to the current ones.
+  envString,
+  traceRun,
+  traceOk,
+  nodeCalls,
+  plainRewards,
+  flatAgent,
+  traceRuntime,
+  networkAccess,
+  harnessTimeout,
+  traceVersion,
+  timingGeneration,
+  episodeTask,
+  nonFiniteReward,
+];
 
 export function needsAdapter(record: RawObject): boolean {
   return CHAIN.some((adapter) => adapter.applies(record));

@@ -8,5 +8,5 @@ export const envString: Adapter = {
   id: "env-string",
   applies: (episode) => typeof episode.env === "string",
   generation: ({ traces }) => (Array.isArray(traces) && traces.some(hasConfig) ? "episode-0.2.2" : "episode-first"),
-  upgrade: (episode) => ({ ...episode, env: { id: episode.env } }),
+  upgrade: (episode, context) => ({ ...episode, env: { id: episode.env || context.env } }),
 };

@@ -37,3 +37,22 @@ export function filterMembers(object: RawObject, passes: (value: unknown, key: s
 export function withoutNulls(object: RawObject): RawObject {
   return filterMembers(object, (value) => value != null);
 }
+
+/** A raw object with some members changed, in its written order. `undefined` removes a member. */
+export function withMembers(object: RawObject, changes: RawObject): RawObject {
+  const members = new Map([object, changes].flatMap((from) => writtenKeys(from).map((key) => [key, from[key]])));
+  return orderedObject([...members].filter(([, value]) => value !== undefined));
+}
+
+/** The value if it is a raw object, or else an empty one: for reading a field of what may be anything. */
+export function membersOf(value: unknown): RawObject {
+  return isRawObject(value) ? value : {};
+}
+
+/** Whether two raw values have the same content, whatever their key order and the spelling of their numbers. */
+export function isSame(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => isSame(item, b[i]));
+  if (!isRawObject(a) || !isRawObject(b)) return (numberOf(a) ?? a) === (numberOf(b) ?? b);
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSame(a[key], b[key]));
+}

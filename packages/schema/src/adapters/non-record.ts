@@ -1,0 +1,38 @@
+import { isRawObject, membersOf, numberOf, type RawObject } from "../exact/raw.ts";
+
+/** Whether a record, after its adapters, is meant as an episode. If so, validation can name what is wrong with it. */
+export function claimsToBeEpisode(record: RawObject): boolean {
+  const { task, traces } = record;
+  if (isRawObject(task) && "data" in task) return true;
+  if (!Array.isArray(traces)) return "id" in record && "env" in record && "traces" in record;
+  return traces.some((trace) => "task" in membersOf(trace)) || ["env", "ok", "errors"].some((key) => key in record);
+}
+
+const METRICS = "a row of metrics";
+
+/** The neighbours of episode files, each with the sets of keys that give it away. */
+const LOOKALIKES: readonly [what: string, ...keys: string[][]][] = [
+  ["a page of samples, each of which is a record", ["samples"]],
+  ["a row of a trace stream's index", ["chunk", "offset"]],
+  ["an annotation of a trace", ["trace_id", "branches"], ["trace_id", "info"]],
+  ["a run's metadata or summary", ["avg_reward"], ["rollouts_per_example"]],
+  ["a run's config", ["model", "env"], ["model", "taskset"], ["model", "client"], ["model", "sampling"]],
+  ["a chat transcript with no task or reward", ["messages"]],
+  ["a chat message", ["role", "content"]],
+  ["a task with no attempt at it", ["type", "data"], ["prompt"], ["question"]],
+  ["a log entry", ["level", "message"], ["level", "msg"]],
+  [METRICS, ["step"]],
+];
+
+const SHOWN_KEYS = 5;
+
+/** Says what an object that is no record seems to be. */
+export function describeNonRecord(object: RawObject): string {
+  const keys = Object.keys(object);
+  if (keys.length === 0) return "not an episode: it is an empty object";
+  if (keys.every((key) => numberOf(object[key]) !== undefined)) return `not an episode: it looks like ${METRICS}`;
+  const known = LOOKALIKES.find(([, ...sets]) => sets.some((set) => set.every((key) => key in object)));
+  if (known) return `not an episode: it looks like ${known[0]}`;
+  const shown = keys.slice(0, SHOWN_KEYS).map((key) => JSON.stringify(key.slice(0, 40)));
+  return `not an episode, a trace or a rollout: its keys are ${shown.join(", ")}${keys.length > SHOWN_KEYS ? ", ..." : ""}`;
+}

@@ -1,0 +1,44 @@
+import { isRawObject, isSame, type RawObject } from "../../exact/raw.ts";
+import { stringifyExact } from "../../exact/stringify.ts";
+import { recordedError } from "../../model/call.ts";
+import type { Fields } from "../fields.ts";
+import { fitting, flag, label, text } from "../values.ts";
+
+/** The class that opens `ModelError(...)` or `ValueError: ...`. */
+const EXCEPTION_NAME = /^[A-Za-z_][\w.]*(?=\(|: )/;
+
+const fromText = (message: string) => ({ type: EXCEPTION_NAME.exec(message)?.[0] ?? "Error", message });
+
+/** A row's error: the `repr` of an exception, an object with its chain of causes, or a sample's current one. */
+export function takeErrors(columns: Fields): RawObject[] {
+  columns.skip("error", (error) => error === "" || error === false);
+  const current = columns.take("error", fitting(recordedError));
+  if (current) return [current];
+  const repr = columns.take("error", text);
+  if (repr !== undefined) return [fromText(repr)];
+
+  // The chain has no current field, so the object stays among what is kept.
+  const error = columns.peek("error", (value) => (isRawObject(value) || value === true ? value : undefined));
+  if (error === undefined) return [];
+  const { error: type, message, error_chain_repr, error_chain_str } = error === true ? ({} as RawObject) : error;
+  columns.skip("error_chain", (copy) => isSame(copy, error_chain_repr));
+  columns.skip("long_error_chain", (copy) => isSame(copy, error_chain_str));
+  return [{ type: label(type) ?? "Error", message: text(message) ?? text(error_chain_repr) ?? stringifyExact(error) }];
+}
+
+const TRUNCATING_STOPS = new Map([
+  ["max_turns_reached", "max_turns"],
+  ["prompt_too_long", "context_length"],
+  ...["max_turns", "max_input_tokens", "max_total_tokens", "context_length", "compaction_failed"].map(
+    (current) => [current, current] as const,
+  ),
+]);
+
+/** Truncation was a flag, and is now derived from the stop condition. A truncated row keeps both as they were. */
+export function takeStopCondition(columns: Fields): string | undefined {
+  if (columns.peek("is_truncated", flag)) {
+    return TRUNCATING_STOPS.get(columns.peek("stop_condition", text) ?? "") ?? "max_output_tokens";
+  }
+  columns.take("is_truncated", flag);
+  return columns.take("stop_condition", text);
+}

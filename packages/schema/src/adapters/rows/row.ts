@@ -1,0 +1,112 @@
+import { isRawObject, isSame, numberOf, type RawObject, withMembers } from "../../exact/raw.ts";
+import { keep } from "../../legacy.ts";
+import { task } from "../../model/task.ts";
+import type { Adapter } from "../adapter.ts";
+import { envelope } from "../bare-trace.ts";
+import { Fields } from "../fields.ts";
+import { takeProvenance } from "../provenance.ts";
+import { decoded, fitting, flag, label, number, object } from "../values.ts";
+import { takeConversation } from "./conversation.ts";
+import { isConversation } from "./messages.ts";
+import { takeErrors, takeStopCondition } from "./outcome.ts";
+import { takeMetrics, takeRewards, withNumericColumns } from "./scores.ts";
+import { takeTiming } from "./timing.ts";
+import { takeTools } from "./tools.ts";
+
+/**
+ * A rollout as one flat row. Environments saved rows with scripts of their own, so little can be required:
+ * both halves of a conversation, or a reward with one half or with the example's number.
+ */
+export function isRow(record: RawObject): boolean {
+  if (!("completion" in record || "reward" in record)) return false;
+  const { task, prompt, completion, reward } = record;
+  if (isRawObject(task) && "type" in task && "data" in task && !("sample_id" in record)) return false;
+  if (Array.isArray(record.traces) && "env" in record) return false;
+
+  const converses = isConversation(prompt) || isConversation(completion);
+  if (converses && "prompt" in record && "completion" in record) return true;
+  if (reward !== null && numberOf(reward) === undefined) return false;
+  if (converses || ("prompt" in record && "completion" in record && (prompt ?? completion) === null)) return true;
+  return (
+    !("step" in record) && !("nodes" in record) && (record.example_id != null || numberOf(record.id) !== undefined)
+  );
+}
+
+const isSample = (row: RawObject) => "sample_id" in row || "rollout_number" in row || "problem_id" in row;
+
+function generation(row: RawObject): string {
+  if (isSample(row)) return "platform-flat";
+  if ("rollout_id" in row) return "prime-rl-0.6";
+  if (!isRawObject(row.timing)) return "v0-flat";
+  if ("generation_ms" in row.timing) return "v0-ms";
+  return Array.isArray(row.trajectory) ? "v0-trajectory" : "v0";
+}
+
+const wholeNumber = (value: unknown) => (Number.isInteger(numberOf(value)) ? value : undefined);
+
+/** A sample made from a trace has its task's data. In a classic row, `task` is only a label. */
+function takeTaskData(columns: Fields, prompt: unknown, sample: boolean): RawObject {
+  const data = sample ? columns.take("task", fitting(task.shape.data)) : undefined;
+  if (data) {
+    columns.skip("answer", (answer) => answer === "" || isSame(answer, data.answer));
+    columns.skip("example_id", (id) => isSame(id, data.idx));
+    columns.skip("problem_id", (id) => isSame(id, data.idx));
+    return data;
+  }
+  const id = columns.take("example_id", label);
+  const idx = columns.take("example_id", wholeNumber) ?? columns.take(sample ? "problem_id" : "id", wholeNumber);
+  const answer = columns.take("answer", (value) => value);
+  return { idx, id, prompt, answer: answer === "" ? undefined : answer };
+}
+
+function takeInfo(columns: Fields): RawObject {
+  // A dataset whose `info` has no one type holds it as JSON text.
+  const info = columns.take("info", (value) => (value === "" ? {} : object(decoded(value)))) ?? {};
+  if (info.advantage == null) {
+    const advantage = columns.take("advantage", number);
+    return advantage === undefined ? info : withMembers(info, { advantage });
+  }
+  columns.skip("advantage", (advantage) => isSame(advantage, info.advantage));
+  return info;
+}
+
+/** A classic v0 row, prime-rl's rollout up to 0.6, or a Platform sample that does not carry its episode. */
+export const row: Adapter = {
+  id: "row",
+  applies: isRow,
+  generation,
+  upgrade(record, context) {
+    const columns = new Fields(record);
+    const sample = isSample(record);
+    // First, because a metric's copy at the top level may have overwritten any other column.
+    const metrics = takeMetrics(columns);
+    const { prompt, nodes, calls, kept } = takeConversation(columns);
+    const { timing, keptTiming } = takeTiming(columns);
+    const info = takeInfo(columns);
+    const data = takeTaskData(columns, prompt, sample);
+    const id = columns.take(sample ? "episode_id" : "rollout_id", label);
+    const provenance = takeProvenance(columns, context);
+    const trace = {
+      id: columns.take("sample_id", label),
+      task: { type: "Task", data },
+      agent: {
+        config: { model: columns.take("model", label) ?? context.model },
+        ...(sample && { name: columns.take("agent", label), trainable: columns.take("trainable", flag) }),
+      },
+      tools: takeTools(columns, info),
+      nodes,
+      calls,
+      rewards: takeRewards(columns),
+      info,
+      // Rows from before this column were saved only once they were complete.
+      is_completed: columns.take("is_completed", flag) ?? true,
+      stop_condition: takeStopCondition(columns),
+      errors: takeErrors(columns),
+      timing,
+      // Beside `metrics`, a classic row's other numbers are state columns, and a sample's are unweighted rewards.
+      metrics: metrics && !sample ? metrics : withNumericColumns(metrics ?? {}, columns),
+    };
+    const whole = keep(keep(trace, columns.rest() ?? {}), { ...kept, timing: keptTiming });
+    return envelope(whole, { id, ...provenance });
+  },
+};

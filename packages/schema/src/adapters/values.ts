@@ -1,0 +1,38 @@
+// Readers of raw values. Each gives undefined for a value that is not of its kind.
+import * as z from "zod";
+import { parseExact } from "../exact/parse.ts";
+import { isRawObject, numberOf, type RawObject, toRaw } from "../exact/raw.ts";
+import { stringifyExact } from "../exact/stringify.ts";
+import { normalize } from "../normalize.ts";
+
+export type Reader<T> = (value: unknown) => T | undefined;
+
+export const text: Reader<string> = (value) => (typeof value === "string" ? value : undefined);
+
+/** Text that names something. Older writers used "" for none. */
+export const label: Reader<string> = (value) => text(value) || undefined;
+
+export const flag: Reader<boolean> = (value) => (typeof value === "boolean" ? value : undefined);
+
+export const object: Reader<RawObject> = (value) => (isRawObject(value) ? value : undefined);
+
+/** A number, with its spelling. */
+export const number: Reader<unknown> = (value) => (numberOf(value) === undefined ? undefined : value);
+
+export const integer: Reader<number> = (value) => (Number.isSafeInteger(numberOf(value)) ? numberOf(value) : undefined);
+
+/** The value that a string of JSON holds, or the value itself if it is anything else. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return toRaw(parseExact(value));
+  } catch {
+    return value;
+  }
+}
+
+/** Reads an object that would be valid as a part of the model. */
+export function fitting(schema: z.ZodType): Reader<RawObject> {
+  return (value) =>
+    isRawObject(value) && z.validate(schema, JSON.parse(stringifyExact(normalize(schema, value)))) ? value : undefined;
+}
