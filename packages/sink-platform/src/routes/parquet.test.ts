@@ -70,7 +70,7 @@ test("an encoder that throws rejects its batch, a row that cannot be built only 
   const failure = { kind: "rejected", message: expect.stringContaining("could not encode Parquet") };
   await expect(host.write(stepOf(0.5, [episode("a")]))).rejects.toMatchObject(failure);
 
-  const batch = stepOf(1, [{ ...episode("broken"), traces: 7 }, episode("b")]);
+  const batch = stepOf(1, [{ ...episode("broken"), env: 7 }, episode("b")]);
   expect((await host.write(batch)).rejected).toMatchObject([{ episodeId: "broken" }]);
   expect(host.emulator.episodeIds()).toEqual(["b"]);
 });
