@@ -80,16 +80,28 @@ function refuse(cell: Cell): never {
   throw new TypeError(`it cannot hold the ${typeof cell} ${String(cell).slice(0, 40)}`);
 }
 
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
 /** The rows of an Arrow IPC stream. */
 export function* fromArrowStream<Row>(stream: Uint8Array, columns: Columns<Row>): Generator<Row> {
-  const table = arrow.tableFromIPC(stream);
-  const vectors = Object.entries<ColumnType>(columns).map(([name, type]) => ({ name, type, of: table.getChild(name) }));
-  for (let index = 0; index < table.numRows; index++) {
-    yield Object.fromEntries(vectors.map(({ name, type, of }) => [name, toCell(type, of?.get(index) ?? null)])) as Row;
+  for (const batch of arrow.tableFromIPC(stream).batches) {
+    const vectors = Object.entries<ColumnType>(columns).map(([name, type]) => {
+      return { name, type, vector: batch.getChild(name) as arrow.Vector };
+    });
+    for (let index = 0; index < batch.numRows; index++) {
+      yield Object.fromEntries(vectors.map(({ name, type, vector }) => [name, cellAt(vector, index, type)])) as Row;
+    }
   }
 }
 
-function toCell(type: ColumnType, value: Cell): Cell {
+function cellAt(vector: arrow.Vector, index: number, type: ColumnType): Cell {
+  if (!vector.isValid(index)) return null;
+  if (arrow.DataType.isUtf8(vector.type)) {
+    // Arrow's own decoder drops a leading U+FEFF.
+    const { values, valueOffsets } = vector.data[0] as arrow.Data<arrow.Utf8>;
+    return utf8.decode(values.subarray(valueOffsets[index], valueOffsets[index + 1]));
+  }
+  const value: Cell = vector.get(index);
   if (type === "timestamp" && typeof value === "number") return new Date(value);
   return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
