@@ -13,6 +13,8 @@ export interface Patience {
 interface Lane {
   readonly name: string;
   readonly delivery: Delivery;
+  /** The last wait that ran out of patience. */
+  stall?: { readonly at: number; readonly ms: number };
 }
 
 /** A monitor's deliveries, one for each sink, and the means to wait for them. */
@@ -41,7 +43,9 @@ export class Lanes {
   }
 
   problem(sink: string): string | undefined {
-    return this.#lane(sink).delivery.problem;
+    const { delivery, stall } = this.#lane(sink);
+    const stalled = stall && stall.at > delivery.advancedAt;
+    return delivery.problem ?? (stalled ? `no progress for ${stall.ms / 1000} s` : undefined);
   }
 
   releaseEnd(sink: string): void {
@@ -53,15 +57,15 @@ export class Lanes {
     await Promise.all(sinks.map((sink) => this.#until(this.#lane(sink), () => isDone(sink), patience)));
   }
 
-  async #until(
-    { delivery }: Lane,
-    isDone: () => boolean,
-    { patienceMs = Infinity, limitMs = Infinity, signal }: Patience,
-  ) {
+  async #until(lane: Lane, isDone: () => boolean, { patienceMs = Infinity, limitMs = Infinity, signal }: Patience) {
+    const { delivery } = lane;
     const began = performance.now();
     const relax = delivery.hurry();
     while (!isDone() && !delivery.ended && !signal?.aborted) {
-      const ms = Math.min(Math.max(began, delivery.advancedAt) + patienceMs, began + limitMs) - performance.now();
+      const now = performance.now();
+      const patience = Math.max(began, delivery.advancedAt) + patienceMs - now;
+      if (patience <= 0) lane.stall = { at: now, ms: patienceMs };
+      const ms = Math.min(patience, began + limitMs - now);
       if (!(ms > 0)) break;
       await this.#changed.next({ ms, signal, keepAlive: true });
     }

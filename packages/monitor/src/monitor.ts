@@ -22,7 +22,7 @@ export interface MetricsOptions {
 }
 
 export interface FinishOptions extends DrainOptions {
-  /** By default the end that the folder already holds, if nothing has been logged since; else `completed`. */
+  /** By default `failed` with an `error`; else the end that the folder holds, if nothing came since; else `completed`. */
   readonly status?: End["status"];
   readonly error?: string;
 }
@@ -145,7 +145,10 @@ class SpoolingMonitor implements Monitor {
   finish(options?: FinishOptions): Promise<Report> {
     return this.#end(this.#held(), (session) => {
       const error = options?.error === undefined ? undefined : this.#setup.redact(messageOf(options.error));
-      return session.finish({ status: options?.status, error }, options ?? {});
+      return session.finish(
+        { status: options?.status ?? (error === undefined ? undefined : "failed"), error },
+        options ?? {},
+      );
     });
   }
 

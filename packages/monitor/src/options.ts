@@ -15,7 +15,7 @@ export interface MonitorOptions extends LoadOptions {
   /** False sends secrets as they are. */
   readonly redact?: false | RedactOptions;
   readonly backoff?: Backoff;
-  /** When a call into a sink is aborted. 600,000 by default. */
+  /** When a call into a sink is aborted. 120,000 by default. Time-outs in a row double it, up to 8 times. */
   readonly timeoutMs?: number;
   /** How long to wait for a sink that makes no progress. 300,000 by default. */
   readonly deadlineMs?: number;

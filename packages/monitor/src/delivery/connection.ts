@@ -8,6 +8,7 @@ import type { Keeper } from "./keeper.ts";
 import { copyState } from "./receipt.ts";
 
 const CLOSE_MS = 2000;
+const MAX_STRETCH = 8;
 
 interface ConnectionOptions {
   readonly sink: LoadedSink;
@@ -28,13 +29,15 @@ interface Opening {
 export class Connection {
   readonly #options: ConnectionOptions;
   #current: Opening | undefined;
+  #stretch = 1;
 
   constructor(options: ConnectionOptions) {
     this.#options = options;
   }
 
-  async open(): Promise<void> {
-    if (this.#current?.writer) return;
+  /** False if it was open already. */
+  async open(): Promise<boolean> {
+    if (this.#current?.writer) return false;
     const { sink, run, keeper } = this.#options;
     const { state, finished = false } = keeper.progress;
     const attempt: Opening = {};
@@ -54,17 +57,18 @@ export class Connection {
       if (this.#current === attempt) attempt.writer = writer;
       else await this.#close(writer);
     };
-    await callSink(open, this.#options).catch(unsplittable);
+    await this.#call(open).catch(unsplittable);
+    return true;
   }
 
   write(batch: Batch): Promise<unknown> {
-    return callSink((signal) => this.#current?.writer?.write(batch, signal), this.#options);
+    return this.#call((signal) => this.#current?.writer?.write(batch, signal));
   }
 
   /** Gives the address that the sink names, if any. */
   async finish(end: End): Promise<string | undefined> {
     const finish = (signal: AbortSignal) => this.#current?.writer?.finish?.(end, signal);
-    const result: unknown = await callSink(finish, this.#options).catch(unsplittable);
+    const result: unknown = await this.#call(finish).catch(unsplittable);
     if (this.#current) this.#current.ended = true;
     try {
       const { url } = Object(result);
@@ -72,6 +76,18 @@ export class Connection {
     } catch {
       return undefined;
     }
+  }
+
+  /** Each time-out in a row doubles the next, so that a large batch gets through a slow link in the end. */
+  async #call<T>(call: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
+    const { timeoutMs, stop } = this.#options;
+    const onTimeout = (message: string) => {
+      this.#stretch = Math.min(2 * this.#stretch, MAX_STRETCH);
+      this.#options.onTimeout(message);
+    };
+    const result = await callSink(call, { timeoutMs: timeoutMs * this.#stretch, stop, onTimeout });
+    this.#stretch = 1;
+    return result;
   }
 
   async close(): Promise<void> {

@@ -11,7 +11,7 @@ import { Keeper } from "./keeper.ts";
 import { Sender } from "./sender.ts";
 
 const LINGER_MS = 250;
-const TIMEOUT_MS = 600_000;
+const TIMEOUT_MS = 120_000;
 /** How often an outage is mentioned. */
 const REMINDER_MS = 30_000;
 
@@ -124,7 +124,7 @@ export class Delivery {
       await this.#sender.send(open[0], await readRange(spool, sink.id, cursor, open[0].through));
     } else {
       // A run appears at its destination from the start, but a finished one is left alone until more comes.
-      if (!finished) await this.#connection.open();
+      if (!finished && (await this.#connection.open())) this.problem = undefined;
       const next = await this.#gather(cursor);
       if (this.#stop.signal.aborted) return;
       const part = { id: randomUUID(), through: next.through, maybeDelivered: false };

@@ -7,7 +7,6 @@ import { FILE_MODE, ifPresent, makeFolder, namesIn } from "./files.ts";
 
 const HEARTBEAT_MS = 2000;
 const SILENCE_MS = 15_000;
-const TRIES = 4;
 
 /** `lock-PID-START-MACHINE-NONCE`. The name says it all, so that it appears at once and takes no space. */
 const CLAIM = /^lock-(\d+)-(\w+)-(\w+)-\w+$/;
@@ -19,22 +18,25 @@ const CLAIM = /^lock-(\d+)-(\w+)-(\w+)-\w+$/;
 export async function lock(folder: string): Promise<() => Promise<void>> {
   await makeFolder(folder);
   const machine = await machineId();
-  const name = `lock-${process.pid}-${(await startOf(process.pid)) ?? 0}-${machine}-${randomBytes(4).toString("hex")}`;
-  const claim = join(folder, name);
+  const prefix = `lock-${process.pid}-${(await startOf(process.pid)) ?? 0}-${machine}`;
 
-  for (let tries = 1; ; tries++) {
-    await writeFile(claim, "", { mode: FILE_MODE });
-    const holder = await findHolder(folder, name, machine);
-    if (holder === undefined) break;
-    await rm(claim, { force: true });
-    if (tries === TRIES) {
-      const message = `${folder} is in use by ${holder}. Wait for it to end, or choose another folder.`;
+  for (let earlier: string | undefined; ; ) {
+    const name = `${prefix}-${randomBytes(4).toString("hex")}`;
+    await writeFile(join(folder, name), "", { mode: FILE_MODE });
+    const rival = await findRival(folder, name, machine);
+    if (!rival) return hold(join(folder, name));
+    await rm(join(folder, name), { force: true });
+    // Another contender steps back too, and returns under a new name. A claim that stays is the holder's.
+    if (rival.name === earlier) {
+      const message = `${folder} is in use by ${rival.who}. Wait for it to end, or choose another folder.`;
       throw Object.assign(new Error(message), { code: "ERR_SPOOL_LOCKED" });
     }
-    // It may be another contender, which has also stepped back.
-    await sleep({ ms: Math.random() * 100, keepAlive: true });
+    earlier = rival.name;
+    await sleep({ ms: 50 + Math.random() * 100, keepAlive: true });
   }
+}
 
+function hold(claim: string): () => Promise<void> {
   const beat = () => utimes(claim, new Date(), new Date()).catch(() => {});
   const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   return () => {
@@ -43,13 +45,13 @@ export async function lock(folder: string): Promise<() => Promise<void>> {
   };
 }
 
-async function findHolder(folder: string, ours: string, machine: string): Promise<string | undefined> {
+async function findRival(folder: string, ours: string, machine: string) {
   for (const name of await namesIn(folder)) {
     const [, pid, start, itsMachine] = CLAIM.exec(name) ?? [];
     if (pid === undefined || name === ours) continue;
     const path = join(folder, name);
     if (itsMachine === machine ? await isRunning(Number(pid), start) : await isBeating(path)) {
-      return itsMachine === machine ? `process ${pid}` : `process ${pid} of another machine or container`;
+      return { name, who: `process ${pid}${itsMachine === machine ? "" : " of another machine or container"}` };
     }
     await rm(path, { force: true });
   }
@@ -76,7 +78,8 @@ async function startOf(pid: number): Promise<string | undefined> {
 /** The same for processes that can see each other's numbers. */
 async function machineId(): Promise<string> {
   const namespace = await readlink("/proc/self/ns/pid").catch(() => "");
-  return createHash("sha256").update(`${hostname()} ${namespace}`).digest("hex").slice(0, 12);
+  const boot = await readFile("/proc/sys/kernel/random/boot_id", "latin1").catch(() => "");
+  return createHash("sha256").update(`${hostname()} ${boot} ${namespace}`).digest("hex").slice(0, 12);
 }
 
 /** A process that we cannot see is judged by its heartbeat. */

@@ -1,4 +1,5 @@
 import type { Run } from "@episodekit/sink";
+import { Gathering } from "../delivery/gather.ts";
 import type { Warn } from "../warning.ts";
 import { DiskSpool } from "./disk-spool.ts";
 import { openInPlace } from "./files.ts";
@@ -80,11 +81,12 @@ async function recover(layout: Layout, journal: Journal, warn: Warn): Promise<Le
 /** Finds damage before anything is logged, so that logging the same episodes again fills the holes. */
 async function verify(spool: DiskSpool, sink: string): Promise<void> {
   for (let after = spool.book(sink).cursor; ; ) {
-    const records = await spool.read(sink, after, 16);
-    if (records.length === 0) return;
-    const episodes = records.filter((record) => record.type === "episode");
+    const batch = new Gathering(after, {});
+    await batch.fill(spool, sink);
+    if (batch.records.length === 0) return;
+    const episodes = batch.records.filter((record) => record.type === "episode");
     // A fault here is met again by delivery, which reports it and retries.
     await spool.lines(sink, episodes).catch(() => {});
-    after = records.at(-1)?.position ?? after;
+    after = batch.through;
   }
 }

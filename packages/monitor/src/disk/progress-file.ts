@@ -4,32 +4,32 @@ import { type Committed, NO_PROGRESS } from "../spool/contract.ts";
 import { decodeLine, encodeLine } from "./checked-line.ts";
 import { ifPresent, makeFolder, openInPlace, writeAll } from "./files.ts";
 
-// A sink's progress alternates between two files, each overwritten in place. A write that a kill tears leaves
-// the one before it whole. And unlike a rename it needs no free space, so a full disk can still be drained.
+// A sink's progress is kept twice, in files that are overwritten in place, one after the other. Whichever a kill
+// tears, the other is whole. And unlike a rename this needs no free space, so a full disk can still be drained.
 
 const BLOCK_BYTES = 4096;
 
 const slot = (folder: string, revision: number) => join(folder, `progress-${revision % 2}`);
 
-export async function createProgress(folder: string, name: string): Promise<Committed> {
+export async function createProgress(folder: string, name: string): Promise<void> {
   await makeFolder(folder);
-  const first = { revision: 0, progress: { ...NO_PROGRESS.progress, name } };
-  await writeSlot(slot(folder, 0), first);
-  await writeSlot(slot(folder, 1), first);
-  return first;
+  await writeProgress(folder, { revision: 0, progress: { ...NO_PROGRESS.progress, name } });
 }
 
-export const writeProgress = (folder: string, committed: Committed) =>
-  writeSlot(slot(folder, committed.revision), committed);
-
-async function writeSlot(path: string, committed: Committed): Promise<void> {
+export async function writeProgress(folder: string, committed: Committed): Promise<void> {
   const line = encodeLine(committed);
   const padded = Buffer.alloc(Math.ceil(line.length / BLOCK_BYTES) * BLOCK_BYTES, " ");
   line.copy(padded);
+  await overwrite(slot(folder, committed.revision), padded, { flush: true });
+  // The next commit starts with this copy, so the one that was flushed stands until another is.
+  await overwrite(slot(folder, committed.revision + 1), padded, { flush: false }).catch(() => {});
+}
+
+async function overwrite(path: string, bytes: Uint8Array, { flush }: { flush: boolean }): Promise<void> {
   const file = await openInPlace(path);
   try {
-    await writeAll(file, padded, 0);
-    await file.datasync();
+    await writeAll(file, bytes, 0);
+    if (flush) await file.datasync();
   } finally {
     await file.close();
   }

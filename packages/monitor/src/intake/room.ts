@@ -66,6 +66,7 @@ export class Room {
       return positions;
     } catch (error) {
       this.#warnOfFailure(error);
+      await this.#spool.trim();
       const episodes = records.filter(({ type }) => type === "episode");
       await this.#spool.append(episodes, { dropping: this.#lanes.ids });
       return [];

@@ -39,9 +39,7 @@ export async function conclude(outcome: Outcome, { before, ending }: Circumstanc
   if (state === null) warn("There is no episode to push, so nothing was sent.");
   else if (unchanged) warn("Already delivered, so nothing was sent. --fresh pushes it as a new run.");
 
-  const unsent = sinks.some(
-    (sink) => sink.pending + sink.left_behind > 0 || sink.problem || (ending && !sink.finished),
-  );
+  const unsent = sinks.some((sink) => sink.pending + sink.left_behind > 0 || (ending && !sink.finished));
   const dropped = sinks.some((sink) => sink.dropped > 0);
   const setAside = sinks.some((sink) => sink.set_aside > 0);
   const resume = `To resume, run the same command again${fresh ? " without --fresh" : ""}.`;

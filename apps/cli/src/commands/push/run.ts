@@ -174,5 +174,7 @@ async function deliver(monitor: Monitor, dir: string, { flags, interrupt }: Push
     rejected: rejected + (work.rejected?.() ?? 0),
     sinks,
   };
-  await conclude(outcome, { before, ending: ending && work.feed !== undefined }, flags);
+  // With no input there may be no end to send, and then only a problem shows that one is still owed.
+  ending &&= work.feed !== undefined || sinks.some(({ problem }) => problem !== null);
+  await conclude(outcome, { before, ending }, flags);
 }
