@@ -103,16 +103,19 @@ describe("recovery", () => {
     expect([stored, damage.length]).toEqual([["e4"], 1]);
   });
 
-  test.each([0, 1])("progress survives the loss of its copy %i, and with neither the folder is refused", async (copy) => {
-    const dir = await backlog(2);
-    const stopped = recorder("r", { write: () => fail("fatal") });
-    await (await start([stopped], { dir })).monitor.finish();
-    const copies = [0, 1].map((slot) => inSpool(dir, "sinks", "r", `progress-${slot}`));
-    spoil(copies[copy], "cursor");
-    expect((await resume(dir)).sink.attempts).toMatchObject([{ id: stopped.attempts[0].id, maybeDelivered: true }]);
-    for (const file of copies) spoil(file, "cursor");
-    await expect(resume(dir)).rejects.toThrow("is damaged");
-  });
+  test.each([0, 1])(
+    "progress survives the loss of its copy %i, and with neither the folder is refused",
+    async (copy) => {
+      const dir = await backlog(2);
+      const stopped = recorder("r", { write: () => fail("fatal") });
+      await (await start([stopped], { dir })).monitor.finish();
+      const copies = [0, 1].map((slot) => inSpool(dir, "sinks", "r", `progress-${slot}`));
+      spoil(copies[copy], "cursor");
+      expect((await resume(dir)).sink.attempts).toMatchObject([{ id: stopped.attempts[0].id, maybeDelivered: true }]);
+      for (const file of copies) spoil(file, "cursor");
+      await expect(resume(dir)).rejects.toThrow("is damaged");
+    },
+  );
 
   test("a sink that is left out for a while keeps its backlog", async () => {
     const dir = await backlog(3);

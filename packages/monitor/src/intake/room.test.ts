@@ -8,7 +8,10 @@ const large = (from, to) => episodes(from, to, { padding: 4000 });
 
 describe("at the cap", () => {
   test("a live run drops for the lagging sink alone, and logging again fills the holes", async () => {
-    const [down, well] = [recorder("down", { open: () => fail("retry") }), recorder("well", { batching: { lingerMs: 0 } })];
+    const [down, well] = [
+      recorder("down", { open: () => fail("retry") }),
+      recorder("well", { batching: { lingerMs: 0 } }),
+    ];
     const { monitor, dir, said } = await start([down, well], { maxSpoolBytes: CAP });
     for (let n = 0; n < 60; n += 3) {
       await monitor.log(large(n, n + 3));
