@@ -9,6 +9,7 @@ import {
   episodekit,
   episodeRecord,
   fixture,
+  nodeRecord,
   readJsonl,
   readLines,
   root,
@@ -76,6 +77,27 @@ test("sft says what it skipped", async () => {
     "",
   ]);
   expect(status).toBe(0);
+});
+
+test("for sft the filters judge each trace, and for a table each episode", async () => {
+  const solver = (name, score, trainable = true) =>
+    traceRecord({
+      agent: { config: {}, name, trainable },
+      rewards: { r: { score } },
+      nodes: [nodeRecord(null, "assistant", name)],
+    });
+  const input = join(scratch(), "traces.jsonl");
+  const episodes = [[solver("right", 1), solver("wrong", 0), solver("judge", 0, false)], [solver("lost", 0)]];
+  writeFileSync(input, episodes.map((traces) => JSON.stringify(episodeRecord(traces))).join("\n"));
+  const replies = ({ out }) => readJsonl(out).map((row) => row.messages[0].content);
+
+  const good = await exported(input, "sft", "--min-reward", "1");
+  expect(replies(good)).toEqual(["right"]);
+  expect(good.stderr).toContain("Skipped 3 traces that the filters left out.\nOpenAI needs at least 10 rows");
+  expect(replies(await exported(input, "sft", "--agents", "judge"))).toEqual(["judge"]);
+
+  const { stderr } = await exported(input, "csv", "--min-reward", "0.5");
+  expect(stderr).toMatch(/Wrote 3 rows from 1 episode .*\nSkipped 1 episode that the filters left out/);
 });
 
 test("the table has a row for each trace, and one for an episode without any", async () => {

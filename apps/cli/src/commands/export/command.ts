@@ -48,9 +48,11 @@ Formats:
   sft               conversations for fine-tuning, a branch a line
   parquet, csv      a table for DuckDB, pandas or a spreadsheet, a trace a row
 
+For sft, the filters on reward, truncation and agents judge each trace.
+
 Examples:
   episodekit export outputs/my-run --format parquet --out traces.parquet
-  episodekit export outputs/my-run --format sft --dialect trl --out train.jsonl`,
+  episodekit export outputs/my-run --format sft --min-reward 1 --out train.jsonl`,
     )
     .action(async (paths: string[], flags: ExportFlags) => (await import("./run.ts")).run(paths, flags));
 }

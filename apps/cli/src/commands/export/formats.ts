@@ -14,12 +14,13 @@ import { stringifyExact } from "@episodekit/schema";
 import { StartError } from "../../exit.ts";
 import { writeFile, writeLines } from "../../out-file.ts";
 import type { ExportFlags, FormatName } from "./command.ts";
-import type { Note } from "./notes.ts";
+import type { OnNote } from "./notes.ts";
+import { openTraceFilter } from "./trace-filter.ts";
 
 /** The rows of every episode under a projection. An episode for which it throws is reported and passed over. */
 export type Project = <Row>(rowsOf: (item: EpisodeItem, run: SavedRun) => readonly Row[]) => AsyncIterable<Row>;
 
-type Format = (project: Project, flags: ExportFlags, onNote: (note: Note) => void) => Promise<void>;
+type Format = (project: Project, flags: ExportFlags, onNote: OnNote) => Promise<void>;
 
 export const FORMATS: Record<FormatName, Format> = {
   samples(project, flags, onNote) {
@@ -36,8 +37,15 @@ export const FORMATS: Record<FormatName, Format> = {
     return writeTable(flags.out, rows, trainingColumns);
   },
 
-  sft(project, flags, onNote) {
-    const lines = project(({ episode }) => sftRows(episode, { ...flags, onNote }).map((row) => stringifyExact(row)));
+  async sft(project, flags, onNote) {
+    const narrow = await openTraceFilter(flags);
+    const options = { dialect: flags.dialect, allAgents: flags.allAgents ?? flags.agents !== undefined, onNote };
+    const lines = project(({ episode }) => {
+      const kept = narrow(episode);
+      const refused = episode.traces.length - kept.traces.length;
+      if (refused > 0) onNote("trace-filtered", refused);
+      return refused > 0 && kept.traces.length === 0 ? [] : sftRows(kept, options).map((row) => stringifyExact(row));
+    });
     return writeLines(flags.out, lines);
   },
 
@@ -52,7 +60,7 @@ export const FORMATS: Record<FormatName, Format> = {
   },
 };
 
-function tableRows(project: Project, { rules }: ExportFlags, onNote: (note: Note) => void) {
+function tableRows(project: Project, { rules }: ExportFlags, onNote: OnNote) {
   return project(({ episode, kind, step }, { model }) => {
     if (episode.traces.length === 0) onNote("traceless-row");
     return traceRows(episode, { rules, kind, step, model });

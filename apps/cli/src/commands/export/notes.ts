@@ -1,10 +1,15 @@
 import type { SampleNote, SftNote } from "@episodekit/samples";
 
-export type Note = SampleNote | SftNote | "failed" | "traceless-row";
+export type Note = SampleNote | SftNote | "unread" | "failed" | "filtered" | "trace-filtered" | "traceless-row";
+
+export type OnNote = (note: Note, count?: number) => void;
 
 /** For each thing that an export tells of: what was done, to what, and why. */
 const SENTENCES: Record<Note, readonly [verb: string, noun: string, reason: string]> = {
+  unread: ["Skipped", "record", "that could not be read"],
   failed: ["Skipped", "episode", "that could not be exported"],
+  filtered: ["Skipped", "episode", "that the filters left out"],
+  "trace-filtered": ["Skipped", "trace", "that the filters left out"],
   dropped: ["Skipped", "row", "without messages, as Python does (leave out --upstream to keep them)"],
   oversized: ["Split", "episode", "over 25 MiB into a row for each trace, without native_wrapper"],
   "traceless-row": ["Kept", "episode", "without traces, with an empty trace_id"],

@@ -3,7 +3,8 @@ import { openInput } from "../../input.ts";
 import { warn } from "../../output.ts";
 import type { ExportFlags, FormatName } from "./command.ts";
 import { FORMATS, type Project } from "./formats.ts";
-import { counted, describeNotes, type Note } from "./notes.ts";
+import { counted, describeNotes, type Note, type OnNote } from "./notes.ts";
+import { splitFilters } from "./trace-filter.ts";
 
 /** The flags that only some formats take. */
 const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly FormatName[]])[] = [
@@ -22,12 +23,12 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
       throw new StartError(`${flag} is for --format ${formats.join(" or ")}, not ${flags.format}.`);
     }
   }
-  const input = await openInput(paths, flags);
+  const input = await openInput(paths, flags.format === "sft" ? splitFilters(flags).ofEpisodes : flags);
   if (flags.out !== "-") await input.refuseToOverwrite(flags.out, "--out");
 
   const total = { episodes: 0, rows: 0 };
   const notes = new Map<Note, number>();
-  const note = (what: Note) => void notes.set(what, (notes.get(what) ?? 0) + 1);
+  const note: OnNote = (what, count = 1) => void notes.set(what, (notes.get(what) ?? 0) + count);
 
   const project: Project = async function* (rowsOf) {
     for (const run of input.runs) {
@@ -50,7 +51,8 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
 
   const destination = flags.out === "-" ? "" : ` to ${flags.out}`;
   warn(`Wrote ${counted(total.rows, "row")} from ${counted(total.episodes, "episode")}${destination}.`);
-  if (input.rejected > 0) warn(`Skipped ${counted(input.rejected, "record")} that could not be read.`);
+  note("unread", input.rejected);
+  note("filtered", input.filtered);
   for (const sentence of describeNotes(notes)) warn(sentence);
   if (flags.format === "sft" && (flags.dialect ?? "openai") === "openai" && total.rows < OPENAI_MIN_ROWS) {
     warn(`OpenAI needs at least ${OPENAI_MIN_ROWS} rows to fine-tune.`);
