@@ -75,7 +75,7 @@ test("DuckDB reads the partitions, the metrics and the runs", async () => {
     SELECT run_id, step, name, value FROM 's3://runs/hive/metrics/**/*.jsonl';
     SELECT name, status FROM 's3://runs/hive/runs/**/*.json';`;
   expect(await queryBucket(s3.options, sql)).toEqual([
-    ...[2, 10, null].map((step) => ({ run_id: "a/b c", kind: "train", step })),
+    ...[0, 2, 10].map((step) => ({ run_id: "a/b c", kind: "train", step })),
     { run_id: "a/b c", step: 2, name: "loss", value: 0.5 },
     { name: "n", status: "completed" },
   ]);

@@ -13,9 +13,6 @@ export interface StoredObject {
   readonly contentType: string;
 }
 
-/** How Hive, DuckDB, Spark and Arrow all spell a null partition. */
-const NO_STEP = "__HIVE_DEFAULT_PARTITION__";
-
 // These three are in the path. Athena and Arrow refuse a file that repeats a partition's column.
 const { run_id: _run, kind: _kind, step: _step, ...columns } = traceColumns;
 
@@ -25,7 +22,8 @@ const runPartition = ({ id }: Run) => `run_id=${encodeURIComponent(id.toWellForm
 
 /** The episodes, then their table. Both are built before either is sent, so a rejection has stored nothing. */
 export async function episodeObjects(batch: EpisodeBatch, run: Run): Promise<StoredObject[]> {
-  const path = `${runPartition(run)}/kind=${batch.kind}/step=${batch.step ?? NO_STEP}/${batch.id}`;
+  // One partition of Hive's null would make DuckDB read every step as text, and sort 10 before 2.
+  const path = `${runPartition(run)}/kind=${batch.kind}/step=${batch.step ?? 0}/${batch.id}`;
   const [episodes, table] = await Promise.all([compress(batch.jsonl()), tableOf(batch, run)]);
   return [
     { key: `episodes/${path}.jsonl.gz`, body: episodes, contentType: "application/gzip" },
