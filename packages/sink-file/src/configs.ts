@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { patch, stringifyExact } from "@episodekit/schema";
 import type { Run } from "@episodekit/sink";
 
-/** verifiers moved its config into `resolved` in 0.4.0. Each release looks in one place only. */
+/** verifiers 0.4.0 looks only in `resolved`, and tools from before 0.3.1 only beside it. */
 export const CONFIGS = {
   eval: ["configs/eval.json", "configs/resolved/eval.json"],
   train: ["configs/orchestrator.json"],
@@ -33,13 +33,20 @@ function evalConfig(config: Fields, { model, environments }: Run): Fields {
   const [only, ...others] = environments;
   if (only === undefined || others.length > 0) return withModel;
 
-  const env = fields(config.env);
-  const taskset = fields(env.taskset);
-  if ([env.id, taskset.id].filter(Boolean).join("+") === only) return withModel;
-  const [, id, tasksetId = only] = /^([^+]+)\+(.+)$/s.exec(only) ?? [];
-  return patch(withModel, { env: patch(env, { id, taskset: patch(taskset, { id: tasksetId }) }) });
+  return patch(withModel, { env: withEnvId(fields(config.env), only) });
 }
 
-function trainConfig(config: Fields, { model }: Run): Fields {
-  return model === undefined ? config : patch(config, { model: patch(fields(config.model), { name: model }) });
+function trainConfig(config: Fields, { model, environments }: Run): Fields {
+  const withModel = model ? patch(config, { model: patch(fields(config.model), { name: model }) }) : config;
+  const describesThem = ["train", "eval", "env"].some((section) => section in config);
+  if (describesThem || environments.length === 0) return withModel;
+  return patch(withModel, { train: { source: environments.map((id) => ({ env: withEnvId({}, id) })) } });
+}
+
+/** An environment's id is that of its taskset, or `<env>+<taskset>`. */
+function withEnvId(env: Fields, wanted: string): Fields {
+  const taskset = fields(env.taskset);
+  if ([env.id, taskset.id].filter(Boolean).join("+") === wanted) return env;
+  const [, id, tasksetId = wanted] = /^([^+]+)\+(.+)$/s.exec(wanted) ?? [];
+  return patch(env, { id, taskset: patch(taskset, { id: tasksetId }) });
 }

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { appendAt, changedByAnother, sizeOf, takeBack } from "./append.ts";
 import { claim, freeSubfolder, stillOwns } from "./claim.ts";
 import { writeConfigs } from "./configs.ts";
-import { additionsOf, TRACES } from "./layout.ts";
+import { additionsOf, migrated, TRACES } from "./layout.ts";
 import { readState, type State } from "./state.ts";
 
 export interface FileSinkOptions {
@@ -14,6 +14,8 @@ export interface FileSinkOptions {
   readonly dir: string;
   /** Writes into a new folder inside `dir`, named after the run, so that many runs can share `dir`. */
   readonly subfolder: boolean;
+  /** Writes records that the newest verifiers accepts, in place of exact copies, which it may refuse if they are old. */
+  readonly migrate: boolean;
 }
 
 /** Writes a run in the folder layout of verifiers or, for a training run, of prime-rl. */
@@ -22,6 +24,7 @@ export const fileSink: Sink<FileSinkOptions> = defineSink({
   options: z.strictObject({
     dir: z.string("expected a folder, as in file,dir=out").min(1),
     subfolder: z.boolean().default(false),
+    migrate: z.boolean().default(false),
   }),
   destination: ({ dir }) => ({ dir: resolve(dir) }),
   batching: { lingerMs: 100 },
@@ -29,7 +32,7 @@ export const fileSink: Sink<FileSinkOptions> = defineSink({
 });
 
 async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
-  const { run, save } = context;
+  const { run, options, save } = context;
   let state = await ownFolder(context);
   const { folder } = state;
   if (!state.last) {
@@ -39,9 +42,10 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
   }
 
   async function write(batch: Batch): Promise<State> {
-    const additions = additionsOf(batch, run);
+    const additions = additionsOf(options.migrate ? migrated(batch) : batch, run);
     let { last } = state;
-    if (last?.batch !== batch.id) {
+    // The lengths differ if `migrate` was switched between two attempts.
+    if (last?.batch !== batch.id || last.spans[0]?.length !== additions[0]?.bytes.length) {
       for (const span of last?.done === false ? last.spans : []) await takeBack(join(folder, span.file), span);
       const spans = [];
       for (const { file, bytes } of additions) {

@@ -1,4 +1,4 @@
-import { type Episode, patch, stringifyEpisode } from "@episodekit/schema";
+import { type Episode, migrateEpisode, patch, stringifyEpisode } from "@episodekit/schema";
 import type { Batch, Run } from "@episodekit/sink";
 
 export const TRACES = "traces.jsonl";
@@ -17,14 +17,21 @@ export function additionsOf(batch: Batch, run: Run): Addition[] {
   if (batch.type === "metrics") {
     const stamp = { step: batch.step, time: batch.time };
     // The stamp comes first, and no metric of the same name replaces it.
-    return [lines(METRICS, [JSON.stringify({ ...stamp, ...batch.values, ...stamp })])];
+    return [{ file: METRICS, bytes: encode([JSON.stringify({ ...stamp, ...batch.values, ...stamp })]) }];
   }
   if (run.kind === "eval") return [{ file: TRACES, bytes: batch.jsonl() }];
 
   const folder = `${ROLLOUTS}/step_${batch.step ?? 0}/${batch.kind}`;
   const all = { file: `${folder}/all/${TRACES}`, bytes: batch.jsonl() };
   const effective = batch.episodes.flatMap(effectivePart).map(stringifyEpisode);
-  return effective.length === 0 ? [all] : [all, lines(`${folder}/effective/${TRACES}`, effective)];
+  return effective.length === 0 ? [all] : [all, { file: `${folder}/effective/${TRACES}`, bytes: encode(effective) }];
+}
+
+/** The batch as the newest verifiers accepts it. */
+export function migrated(batch: Batch): Batch {
+  if (batch.type === "metrics") return batch;
+  const episodes = batch.episodes.map((episode) => migrateEpisode(episode).episode);
+  return { ...batch, episodes, jsonl: () => encode(episodes.map(stringifyEpisode)) };
 }
 
 /** A copy with only the traces that were used, if there are any. */
@@ -34,6 +41,4 @@ function effectivePart(episode: Episode): Episode[] {
   return [traces.length === episode.traces.length ? episode : patch(episode, { traces })];
 }
 
-function lines(file: string, texts: readonly string[]): Addition {
-  return { file, bytes: Buffer.from(texts.map((text) => `${text}\n`).join("")) };
-}
+const encode = (lines: readonly string[]) => Buffer.from(lines.map((line) => `${line}\n`).join(""));
