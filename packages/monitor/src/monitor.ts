@@ -59,7 +59,11 @@ export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
       ? undefined
       : createRedactor({
           ...redact,
-          secrets: [...(redact.secrets ?? []), ...findSecrets([run.config, ...sinks.map((sink) => sink.options)])],
+          secrets: [
+            ...(redact.secrets ?? []),
+            ...findSecrets([run.config, ...sinks.map((sink) => sink.options)]),
+            ...sinks.flatMap(({ sink, options }) => sink.secrets?.(options) ?? []),
+          ],
         });
   const redactText = (text: string) => redactor?.text(text) ?? text;
   const warn: Warn = (warning) => {

@@ -9,6 +9,8 @@ export const platformSink: Sink = defineSink<Settings>({
   // A sample is about three times its episode, so a batch of this size is usually one request.
   batching: { maxBytes: 6 * 2 ** 20, maxEpisodes: 500, lingerMs: 2000 },
 
+  secrets: ({ apiKey }) => [apiKey()],
+
   destination({ disabled, baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps }) {
     return disabled ? { disabled } : { baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps };
   },

@@ -12,6 +12,8 @@ export interface Sink<Options = unknown, State extends Json = Json> {
   readonly name: string;
   /** Validates the user's options before any work starts. Any Standard Schema will do: zod, valibot, arktype. */
   readonly options?: StandardSchemaV1<unknown, Options>;
+  /** Credentials for redaction to take out of episodes and warnings. An option named like one is found without this. */
+  secrets?(options: Options): readonly string[];
   readonly batching?: Batching;
   /**
    * What tells one destination from another. Unless the user gives an `id`, it keys the sink's state in place of the
