@@ -16,7 +16,7 @@ import { type Input, openInput } from "../../input.ts";
 import { catchInterrupt, type Interrupt } from "../../interrupt.ts";
 import { warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
-import { builtinSinks } from "../../sinks.ts";
+import { builtinSinks, checkOutputs } from "../../sinks.ts";
 import { userStateFolder } from "../../state.ts";
 import type { PushFlags } from "./flags.ts";
 import { conclude } from "./outcome.ts";
@@ -30,6 +30,7 @@ interface Push {
   readonly sinks: readonly LoadedSink[];
   readonly state: string;
   readonly interrupt: Interrupt;
+  readonly severalRuns?: boolean;
 }
 
 export async function run(paths: readonly string[], flags: PushFlags): Promise<void> {
@@ -50,7 +51,8 @@ async function pushPaths(paths: readonly string[], push: Push): Promise<void> {
   if (input.runs.length > 1 && (await starting(() => findSpools(push.state)).catch(() => []))[0] === push.state) {
     throw new StartError(`${push.state} holds the state of one run, and there are several. Choose another --state.`);
   }
-  await inTurn(input.runs, push, (saved) => pushRun(saved, input, push));
+  checkOutputs(push.sinks, paths);
+  await inTurn(input.runs, push, (saved) => pushRun(saved, input, { ...push, severalRuns: input.runs.length > 1 }));
 }
 
 /** One of several that cannot start does not stop the rest. */
@@ -117,7 +119,11 @@ async function drainState(push: Push): Promise<void> {
   }
 }
 
-function open(options: Pick<MonitorOptions, "dir" | "sinks" | "fresh">, described: Partial<Run>, { flags }: Push) {
+function open(
+  options: Pick<MonitorOptions, "dir" | "sinks" | "fresh">,
+  described: Partial<Run>,
+  { flags, severalRuns }: Push,
+) {
   const { name = described.name, model = described.model, env: environments = described.environments } = flags;
   const told = new Map<string, number>();
   const onWarning = ({ code, sink, message }: Warning) => {
@@ -129,7 +135,7 @@ function open(options: Pick<MonitorOptions, "dir" | "sinks" | "fresh">, describe
     createMonitor({
       ...options,
       run: { ...described, name, model, environments },
-      builtins: builtinSinks(flags),
+      builtins: builtinSinks({ json: flags.json, severalRuns }),
       redact: flags.redact && {},
       retry: flags.retry,
       deadlineMs: flags.deadline * 1000,
