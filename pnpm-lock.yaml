@@ -204,6 +204,9 @@ catalogs:
     import-meta-resolve:
       specifier: ^4.2.0
       version: 4.2.0
+    jiti:
+      specifier: ^2.7.0
+      version: 2.7.0
     openai:
       specifier: ^6.49.0
       version: 6.49.0
@@ -222,6 +225,9 @@ catalogs:
     undici:
       specifier: ^7.30.5
       version: 7.30.5
+    zeromq:
+      specifier: ^6.8.0
+      version: 6.8.0
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -267,6 +273,9 @@ importers:
       '@episodekit/monitor':
         specifier: workspace:^
         version: link:../../packages/monitor
+      '@episodekit/orchestrator':
+        specifier: workspace:^
+        version: link:../orchestrator
       '@episodekit/parquet':
         specifier: workspace:^
         version: link:../../packages/parquet
@@ -304,6 +313,49 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
+
+  apps/orchestrator:
+    dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../../packages/aggregates
+      '@episodekit/monitor':
+        specifier: workspace:^
+        version: link:../../packages/monitor
+      '@episodekit/reader':
+        specifier: workspace:^
+        version: link:../../packages/reader
+      '@episodekit/recorder':
+        specifier: workspace:^
+        version: link:../../packages/recorder
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../../packages/schema
+      jiti:
+        specifier: 'catalog:'
+        version: 2.7.0
+      smol-toml:
+        specifier: 'catalog:'
+        version: 1.9.1
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@episodekit/sink':
+        specifier: workspace:^
+        version: link:../../packages/sink
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+      openai:
+        specifier: 'catalog:'
+        version: 6.49.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(zod@4.6.7)
+      zeromq:
+        specifier: 'catalog:'
+        version: 6.8.0
 
   examples/sqlite-sink:
     dependencies:
@@ -578,12 +630,18 @@ importers:
       '@episodekit/monitor':
         specifier: workspace:^
         version: link:../../packages/monitor
+      '@episodekit/orchestrator':
+        specifier: workspace:^
+        version: link:../../apps/orchestrator
       '@episodekit/parquet':
         specifier: workspace:^
         version: link:../../packages/parquet
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
+      '@episodekit/recorder':
+        specifier: workspace:^
+        version: link:../../packages/recorder
       '@episodekit/samples':
         specifier: workspace:^
         version: link:../../packages/samples
@@ -605,6 +663,9 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../testkit
+      openai:
+        specifier: 'catalog:'
+        version: 6.49.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(zod@4.6.7)
 
   tools/release:
     devDependencies:
@@ -2157,6 +2218,10 @@ packages:
   clone-response@1.0.3:
     resolution: {integrity: sha512-ROoL94jJH2dUVML2Y/5PEDNaSHgeOdSDicUyS7izcF63G6sTc/FTjLub4b8Il9S8S0beOfYt0TaA5qvFK+w0wA==}
 
+  cmake-ts@1.0.2:
+    resolution: {integrity: sha512-5l++JHE7MxFuyV/OwJf3ek7ZZN1aGPFPM5oUz6AnK5inQAPe4TFXRMz5sA2qg2FRgByPWdqO+gSfIPo8GzoKNQ==}
+    hasBin: true
+
   color-convert@2.0.1:
     resolution: {integrity: sha512-RRECPsj7iu/xb5oKYcsFHSppFNnsj/52OVTRKb4zP5onXwVF3zVmmToNcOfGC+CRDpfK/U584fMg38ZHCaElKQ==}
     engines: {node: '>=7.0.0'}
@@ -3037,6 +3102,10 @@ packages:
   neo-async@2.6.2:
     resolution: {integrity: sha512-Yd3UES5mWCSqR+qNT93S3UoYUkqAZ9lLg8a7g9rimsWmYGK8cVToA4/sF3RrshdyV3sAGMXVUmpMYOw+dLpOuw==}
 
+  node-addon-api@8.9.2:
+    resolution: {integrity: sha512-VijLXbi3UACN69I0JVXJsX4tjACjNoQDgv2gTF6sx2wWEi8tkSg2eX8p5gSIFi8z2+DL3oHmY6OyKce38SDolg==}
+    engines: {node: ^18 || ^20 || >= 21}
+
   node-emoji@2.2.0:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
     engines: {node: '>=18'}
@@ -3913,6 +3982,10 @@ packages:
   yargs@16.2.2:
     resolution: {integrity: sha512-Nt9ZJjXTv5R8MHbqby/wXQ6Gi0Bb3TcYZkR1bzuL4yB2OxWPkXknz513gEF0GoA6tn00UpbPvERW8rzCuWCA6w==}
     engines: {node: '>=10'}
+
+  zeromq@6.8.0:
+    resolution: {integrity: sha512-0LBpwZKNn4e6YZRDuHVvzXsSHlCx6nTk2B0O9KWQ2vUe3lau7PYPcmnFpJfOwEUTNcKn39x4GgzVU+dQyIJnNg==}
+    engines: {node: '>= 12'}
 
   zod@4.6.7:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
@@ -5397,6 +5470,8 @@ snapshots:
     dependencies:
       mimic-response: 1.0.1
 
+  cmake-ts@1.0.2: {}
+
   color-convert@2.0.1:
     dependencies:
       color-name: 1.1.4
@@ -6328,6 +6403,8 @@ snapshots:
 
   neo-async@2.6.2: {}
 
+  node-addon-api@8.9.2: {}
+
   node-emoji@2.2.0:
     dependencies:
       '@sindresorhus/is': 4.6.0
@@ -7222,6 +7299,11 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 20.2.9
+
+  zeromq@6.8.0:
+    dependencies:
+      cmake-ts: 1.0.2
+      node-addon-api: 8.9.2
 
   zod@4.6.7: {}
 

@@ -32,6 +32,7 @@ overrides:
   light-my-request>cookie: ^1.0.1
   knip>strip-json-comments: 5.0.3
 
-# esbuild's binary arrives as a package, so its install script has nothing to do.
+# Their binaries arrive inside packages, so their install scripts have nothing to do.
 allowBuilds:
   esbuild: false
+  zeromq: false

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import { registerCompare } from "./compare/command.ts";
+import { registerDemo } from "./demo/command.ts";
 import { registerExport } from "./export/command.ts";
 import { registerList } from "./list/command.ts";
 import { registerPush } from "./push/command.ts";
+import { registerRun } from "./run/command.ts";
 import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
 import { registerStatus } from "./status/command.ts";
@@ -21,4 +23,6 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerExport,
   registerPush,
   registerStatus,
+  registerRun,
+  registerDemo,
 ];

@@ -1,0 +1,33 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+
+interface ChatRequest {
+  readonly model: string;
+  readonly messages: readonly { readonly content: string }[];
+}
+
+/** Serves functions from a prompt to a reply as an OpenAI-compatible endpoint, on a free loopback port. */
+export async function serveModels(models: ReadonlyMap<string, (prompt: string) => string>) {
+  function complete({ model, messages }: ChatRequest) {
+    const prompt = messages.at(-1)?.content ?? "";
+    const message = { role: "assistant", content: models.get(model)?.(prompt) };
+    const usage = { prompt_tokens: prompt.split(" ").length, completion_tokens: 1 };
+    return JSON.stringify({ model, choices: [{ index: 0, message, finish_reason: "stop" }], usage });
+  }
+
+  const server = createServer(async (request, response) => {
+    try {
+      const completion = complete((await json(request)) as ChatRequest);
+      response.writeHead(200, { "content-type": "application/json" }).end(completion);
+    } catch {
+      response.writeHead(400).end();
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
