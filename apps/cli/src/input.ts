@@ -1,6 +1,6 @@
 import type { EpisodeItem, ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Command } from "commander";
-import { EXIT, StartError, starting } from "./exit.ts";
+import { EXIT, starting } from "./exit.ts";
 import { type FilterFlags, openFilter } from "./filters.ts";
 import { warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
@@ -19,6 +19,8 @@ export function addInputFlags(command: Command): Command {
 export interface InputOptions extends Pick<ReadOptions, "exact" | "follow" | "settleMs" | "signal"> {
   /** False draws no bar, for a command that draws its own from `fraction`. */
   readonly progress?: boolean;
+  /** Whether to name the files that lie in a run's folder and are not read. By default only at a terminal. */
+  readonly noteUnread?: boolean;
   /** Takes each problem in place of stderr. */
   readonly onProblem?: (problem: ProblemItem) => unknown;
 }
@@ -46,15 +48,22 @@ export interface Input extends AsyncIterable<EpisodeItem> {
 export async function openInput(
   paths: readonly string[],
   flags: InputFlags,
-  { progress = true, onProblem = (problem) => warn(formatProblem(problem)), ...options }: InputOptions = {},
+  {
+    progress = true,
+    noteUnread = process.stderr.isTTY,
+    onProblem = (problem) => warn(formatProblem(problem)),
+    ...options
+  }: InputOptions = {},
 ): Promise<Input> {
   const { findRuns, readRun } = await import("@episodekit/reader");
   const wanted = await openFilter(flags);
   const found = new Map<string, SavedRun[]>();
   for (const path of new Set(paths)) found.set(path, await starting(() => findRuns(path, { parquet })));
   const runs = distinct([...found.values()].flat());
-  if (options.follow && runs.length > 1) {
-    throw new StartError(`Only one run can be followed, and there are ${runs.length}. Give the folder of one.`);
+  if (noteUnread) {
+    for (const file of runs.flatMap((run) => run.unread ?? [])) {
+      warn(`${file} also holds episodes. It is not part of its folder's run, and is read only if you name it.`);
+    }
   }
   const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs);
   const size = options.follow || runs.some((run) => run.path === "-") ? 0 : runs.reduce((n, run) => n + run.size, 0);

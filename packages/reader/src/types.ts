@@ -22,6 +22,8 @@ export interface SavedRun {
   readonly config?: Json;
   /** The bytes on disk that a reading goes through. 0 for a stream. */
   readonly size: number;
+  /** Other files in the run's folder that hold episodes. They are likely copies, so are read only if named. */
+  readonly unread?: readonly string[];
 }
 
 export interface EpisodeItem {

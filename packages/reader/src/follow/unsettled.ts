@@ -4,7 +4,6 @@ import type { Reading } from "../episodes/reading.ts";
 import type { Shelved } from "../episodes/shelf.ts";
 import { idsOf, type Update } from "../episodes/updates.ts";
 import type { ReadItem } from "../types.ts";
-import { member } from "../values.ts";
 
 interface Waiting {
   readonly ids: readonly string[];
@@ -23,6 +22,8 @@ export class Unsettled {
   readonly #maxLagSteps: number;
   readonly #waiting = new Set<Waiting>();
   #newestStep = 0;
+  /** Its writer marks what trained before it writes an episode, as our own file sink does. Nothing comes later. */
+  #writtenSettled = false;
 
   constructor(reading: Reading, maxLagSteps: number) {
     this.#reading = reading;
@@ -35,7 +36,10 @@ export class Unsettled {
     const updates = this.#reading.updates.claim(ids);
     const step = stepOfArrival(parts);
     this.#newestStep = Math.max(this.#newestStep, step ?? 0);
-    if (step === undefined || !mayStillTrain(parts) || updates.some((update) => update.settles)) {
+    const traces = parts.flatMap((part) => part.episode.traces);
+    this.#writtenSettled ||= traces.some((trace) => trace.info.effective !== undefined);
+    const mayTrain = !this.#writtenSettled && traces.some((trace) => trace.ok && trace.agent.trainable);
+    if (step === undefined || !mayTrain || updates.some((update) => update.settles)) {
       return this.#reading.whole(parts, updates);
     }
     const records = parts.map((part) => this.#reading.shelf.put(part.record));
@@ -49,7 +53,7 @@ export class Unsettled {
     for (const waiting of this.#waiting) {
       const { ids, records, updates, step, sinceMs } = waiting;
       updates.push(...this.#reading.updates.claim(ids));
-      const stale = this.#newestStep - step > this.#maxLagSteps + 1;
+      const stale = this.#writtenSettled || this.#newestStep - step > this.#maxLagSteps + 1;
       if (!stale && sinceMs > cutoffMs && !updates.some((update) => update.settles)) continue;
       this.#waiting.delete(waiting);
       const parts = (await shelf.take(records)).map((record) => parser.parseOne(record));
@@ -65,10 +69,4 @@ function stepOfArrival([first]: readonly Part[]): number | undefined {
   const { file } = first.record;
   const { kind, step = 0 } = kindAndStep(first.episode, file);
   return kind === "train" && /(^|\/)(all\/|stream[/.])/.test(file.name) ? (file.step ?? step) : undefined;
-}
-
-function mayStillTrain(parts: readonly Part[]): boolean {
-  const traces = parts.flatMap((part) => part.episode.traces);
-  const decided = traces.some((trace) => member(trace.info, "effective") !== undefined);
-  return !decided && traces.some((trace) => trace.ok && trace.agent.trainable);
 }

@@ -1,8 +1,13 @@
 import { byteSet, type Cursor, END, NEWLINE, WAIT, type Waiting } from "./cursor.ts";
 
-export const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET, QUOTE, COMMA] = [123, 125, 91, 93, 34, 44] as const;
-
+export const OPEN_BRACE = 0x7b;
+export const CLOSE_BRACE = 0x7d;
+export const OPEN_BRACKET = 0x5b;
+export const CLOSE_BRACKET = 0x5d;
+export const QUOTE = 0x22;
+export const COMMA = 0x2c;
 export const BOM_START = 0xef;
+const COLON = 0x3a;
 
 export const NOT_BLANK = byteSet((character) => !" \t\r".includes(character));
 const LINE_END = byteSet(() => false);
@@ -21,15 +26,31 @@ export interface Place {
   readonly depth?: number;
 }
 
+/** What has been seen of an unfinished value's layout. */
+interface Layout {
+  readonly indent: number;
+  /** Pretty-printed: its brace stands alone on the first line. */
+  readonly block: boolean;
+  /** That of its first line that starts with a key of its own. */
+  keyIndent?: number;
+  openArrays: number;
+}
+
+interface Line {
+  /** How far ahead its first byte is, white space aside. */
+  readonly distance: number;
+  readonly first: number;
+  readonly indent: number;
+}
+
 /**
  * Moves past one JSON value, without checking it. Brackets say where a sound value ends. Where a damaged one
  * ends, its layout has to: otherwise one lost quote or brace would swallow every record after it.
  */
 export function* skipValue(cursor: Cursor, { indent, inList, depth = 0 }: Place): Waiting<void> {
   const start = cursor.offset;
-  /** Pretty-printed: its brace stands alone on the first line. */
-  const block = depth === 0 && (yield* endsLine(cursor, 1));
-  let indented = false;
+  const block = depth === 0 && cursor.at(yield* cursor.distanceTo(NOT_BLANK, 1, LOOKAHEAD)) === NEWLINE;
+  const layout: Layout = { indent, block, openArrays: 0 };
   let lineIndent = indent;
   let inString = false;
 
@@ -42,8 +63,8 @@ export function* skipValue(cursor: Cursor, { indent, inList, depth = 0 }: Place)
     } else if (byte === NEWLINE) {
       if (depth === 0 || (inString && !block)) return;
       const next = yield* nextLine(cursor);
-      if (next.first === END || next.indent > indent) indented = true;
-      else if (yield* startsAnother(cursor, next, { indent, block, indented })) return;
+      if (yield* startsAnother(cursor, next, layout)) return;
+      if (next.first === QUOTE && layout.openArrays === 0) layout.keyIndent ??= next.indent;
       cursor.advance(next.distance);
       lineIndent = next.indent;
       inString = false;
@@ -55,53 +76,55 @@ export function* skipValue(cursor: Cursor, { indent, inList, depth = 0 }: Place)
       return;
     } else {
       cursor.advance();
+      if (byte === OPEN_BRACKET) layout.openArrays++;
+      else if (byte === CLOSE_BRACKET && layout.openArrays > 0) layout.openArrays--;
+
       if (byte === QUOTE) inString = true;
       else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) depth++;
       else if (byte !== COMMA && depth > 0 && --depth === 0) {
-        if (lineIndent > indent && (yield* closedEarly(cursor, indent))) depth = 1;
+        if (lineIndent > indent && (yield* closedEarly(cursor, layout))) depth = 1;
         else if (yield* isDelimited(cursor, inList)) return;
       }
     }
   }
 }
 
-interface Line {
-  /** How far ahead its first byte is, white space aside. */
-  readonly distance: number;
-  readonly first: number;
-  readonly indent: number;
-}
-
-/** The next line that is not blank. */
-function* nextLine(cursor: Cursor): Waiting<Line> {
-  let distance = yield* cursor.distanceTo(LINE_END, 0, LOOKAHEAD);
+/** The first line that is not blank after the one that `ahead` is on. */
+function* nextLine(cursor: Cursor, ahead = 0): Waiting<Line> {
+  const limit = ahead + LOOKAHEAD;
+  let distance = yield* cursor.distanceTo(LINE_END, ahead, limit);
   let lineStart = distance;
-  while (cursor.at(distance) === NEWLINE && distance < LOOKAHEAD) {
+  while (cursor.at(distance) === NEWLINE && distance < limit) {
     lineStart = distance + 1;
-    distance = yield* cursor.distanceTo(NOT_BLANK, lineStart, LOOKAHEAD);
+    distance = yield* cursor.distanceTo(NOT_BLANK, lineStart, limit);
   }
   return { distance, first: cursor.at(distance), indent: distance - lineStart };
 }
 
-function* endsLine(cursor: Cursor, ahead: number): Waiting<boolean> {
-  return cursor.at(yield* cursor.distanceTo(NOT_BLANK, ahead, ahead + LOOKAHEAD)) === NEWLINE;
-}
-
-/** Whether a line that is indented no more than an unfinished value belongs to something else. */
-function* startsAnother(
-  cursor: Cursor,
-  line: Line,
-  value: { indent: number; block: boolean; indented: boolean },
-): Waiting<boolean> {
-  if (line.first === CLOSE_BRACKET) return line.indent < value.indent;
-  // With `indent=0`, Python puts every nested brace at the margin, alone on its line.
-  if (line.first === OPEN_BRACE) return !value.block || value.indented || !(yield* endsLine(cursor, line.distance + 1));
+/** Whether a line belongs to something else than the unfinished value before it. */
+function* startsAnother(cursor: Cursor, line: Line, value: Layout): Waiting<boolean> {
+  if (line.first === END) return false;
+  if (line.first === OPEN_BRACE) return yield* opensAnother(cursor, line, value);
+  if (line.indent > value.indent) return false;
+  if (line.first === CLOSE_BRACKET) return line.indent < value.indent && !value.block;
   return !value.block && line.first !== QUOTE && line.first !== CLOSE_BRACE && line.first !== COMMA;
 }
 
+function* opensAnother(cursor: Cursor, line: Line, value: Layout): Waiting<boolean> {
+  const outsideKeys = line.indent < (value.keyIndent ?? Number.POSITIVE_INFINITY);
+  if (value.openArrays === 0 && cursor.marked.at(-1) !== COLON) return outsideKeys || line.indent <= value.indent;
+  if (line.indent > value.indent) return false;
+  if (!value.block || outsideKeys) return true;
+  // With `indent=0`, Python puts every brace and key at the margin, each brace alone on its line.
+  if (cursor.at(yield* cursor.distanceTo(NOT_BLANK, line.distance + 1, line.distance + LOOKAHEAD)) !== NEWLINE)
+    return true;
+  return (yield* nextLine(cursor, line.distance)).indent > line.indent;
+}
+
 /** Whether the layout says that a value goes on, although its brackets have closed. */
-function* closedEarly(cursor: Cursor, indent: number): Waiting<boolean> {
+function* closedEarly(cursor: Cursor, { indent, keyIndent = 0 }: Layout): Waiting<boolean> {
   const next = yield* nextLine(cursor);
+  if (next.first === OPEN_BRACE && next.indent < keyIndent) return false;
   return next.indent > indent || (next.indent === indent && next.first === CLOSE_BRACE);
 }
 
@@ -113,7 +136,5 @@ function* isDelimited(cursor: Cursor, inList: boolean): Waiting<boolean> {
     if (inList && cursor.at(distance) !== QUOTE) return true;
   }
   const next = cursor.at(distance);
-  return (
-    next === NEWLINE || next === END || next === OPEN_BRACE || next === BOM_START || (inList && next === CLOSE_BRACKET)
-  );
+  return [NEWLINE, END, OPEN_BRACE, BOM_START].includes(next) || (inList && next === CLOSE_BRACKET);
 }

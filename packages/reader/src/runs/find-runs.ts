@@ -6,10 +6,11 @@ import { codeOf, messageOf } from "../bytes/unreadable.ts";
 import type { DecodeOptions, SavedRun, Source } from "../types.ts";
 import { readConfig } from "./config.ts";
 import { describeRun, describeStream, firstEpisodes } from "./describe.ts";
-import { inOrder, isPartOfRun, listFiles, runFile } from "./layout.ts";
+import { inOrder, listFiles, runFile, runFolderOf } from "./layout.ts";
 
 /** In a folder that is no run, the files that are opened to see whether they hold episodes. */
 const MAY_HOLD_EPISODES = /\.(json|jsonl|ndjson|gz|zst|parquet)$/i;
+const HOLDS_OTHER_JSON = /^(weights|checkpoints|broadcasts|wandb|logs|configs)$/;
 const NEVER_HOLDS_RUNS = /^(\.|(node_modules|__pycache__|site-packages)$)/;
 
 /**
@@ -41,7 +42,7 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
   const place = { path: await realpath(source), label: source };
   if (stats.isFile()) return [await describeRun(place, await listFiles(place), options)];
 
-  const runs = await runsBelow(source, new Set(), options);
+  const runs = await runsBelow(source, true, { options, visited: new Set() });
   if (runs.length > 0) return runs;
   // A run that has started, and has not finished an episode yet.
   if ((await readConfig(place)).config !== undefined) return [await describeRun(place, [], options)];
@@ -50,25 +51,37 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
   );
 }
 
-async function runsBelow(label: string, visited: Set<string>, options: DecodeOptions): Promise<SavedRun[]> {
+interface Search {
+  readonly options: DecodeOptions;
+  /** Real paths, since a link can lead back up the tree. */
+  readonly visited: Set<string>;
+}
+
+/** With `loose`, a file of any name that holds episodes is a run too. */
+async function runsBelow(label: string, loose: boolean, search: Search): Promise<SavedRun[]> {
+  const { options, visited } = search;
   const path = await realpath(label);
   if (visited.has(path)) return [];
   visited.add(path);
 
   const files = await listFiles({ path, label });
   const isRun = files.some((file) => file.role !== "annotations");
-  const runs = isRun ? [await describeRun({ path, label }, files, options)] : [];
+  const runs: SavedRun[] = [];
+  const unread: string[] = [];
   for (const name of (await readdir(path)).sort(inOrder)) {
     const inner = join(label, name);
     const stats = NEVER_HOLDS_RUNS.test(name) ? undefined : await stat(inner).catch(() => undefined);
     if (stats?.isDirectory()) {
-      const taken = isPartOfRun(join(path, name)) && files.some((file) => file.name.startsWith(`${name}/`));
-      if (!taken) runs.push(...(await runsBelow(inner, visited, options)));
-    } else if (stats?.isFile() && !isRun && MAY_HOLD_EPISODES.test(name)) {
+      if (files.some((file) => file.name.startsWith(`${name}/`))) continue;
+      runs.push(...(await runsBelow(inner, loose && !isRun && !HOLDS_OTHER_JSON.test(name), search)));
+    } else if (stats?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(join(path, name)) === undefined) {
       const place = { path: await realpath(inner), label: inner };
-      const holdsEpisodes = (await firstEpisodes(runFile(place, ""), options)).length > 0;
-      if (holdsEpisodes) runs.push(await describeRun(place, await listFiles(place), options));
+      if (isRun) {
+        if ((await firstEpisodes(runFile(place, ""), {})).length > 0) unread.push(inner);
+      } else if (loose && (await firstEpisodes(runFile(place, ""), options)).length > 0) {
+        runs.push(await describeRun(place, await listFiles(place), options));
+      }
     }
   }
-  return runs;
+  return isRun ? [{ ...(await describeRun({ path, label }, files, options)), unread }, ...runs] : runs;
 }

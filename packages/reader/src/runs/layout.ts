@@ -28,15 +28,15 @@ interface Folder {
 const COMPRESSED = /\.(gz|zst)$/;
 const RECORDS = String.raw`(?:traces|results|episodes|(?<legacyKind>train|eval)_rollouts[^/]*)\.jsonl`;
 const COHORT = "(?<kind>train|eval)/(?<cohort>all|effective)/";
-const STEP = String.raw`(?:rollouts/)?step_(?<step>\d+)/(?:${COHORT})?`;
+const STEP = String.raw`(?:rollouts/)?step_(?<step>\d+)/`;
 const STREAM = String.raw`(?:monitors/file/)?traces/(?:stream(?:/\d+)?|(?<annotations>annotations)/[^/]+?(?:/\d+|(?<!\.index)))\.jsonl`;
 
 /** Matches the part of a path that lies inside its run. */
-const INSIDE_RUN = new RegExp(`/(?:(?:${STEP})?${RECORDS}|${STREAM})$`);
+const INSIDE_RUN = new RegExp(`/(?:(?:${STEP})?(?:${COHORT})?${RECORDS}|${STREAM})$`);
 
 /** The folders on the way to those files. */
 const PART_OF_RUN =
-  /\/(rollouts|step_\d+(\/(train|eval)(\/(all|effective))?)?|monitors(\/file)?|traces(\/(stream|annotations(\/[^/]+)?))?)$/;
+  /\/(rollouts|step_\d+|(train|eval)(\/(all|effective))?|monitors(\/file)?|traces(\/(stream|annotations(\/[^/]+)?))?)$/;
 
 const slashed = (path: string) => path.replaceAll(sep, "/");
 

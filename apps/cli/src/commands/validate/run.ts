@@ -22,7 +22,7 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
     warn(formatProblem(problem));
     if (flags.json) problems.push({ file, line, path, message });
   };
-  const input = await openInput(paths, flags, { exact: false, onProblem });
+  const input = await openInput(paths, flags, { exact: false, noteUnread: true, onProblem });
 
   const total: Findings = { episodes: 0, rejected: 0, generations: {} };
   const runs: (Findings & { path: string })[] = [];
