@@ -3,6 +3,7 @@ import { registerCompare } from "./compare/command.ts";
 import { registerDemo } from "./demo/command.ts";
 import { registerExport } from "./export/command.ts";
 import { registerList } from "./list/command.ts";
+import { registerMigrate } from "./migrate/command.ts";
 import { registerPush } from "./push/command.ts";
 import { registerRun } from "./run/command.ts";
 import { registerShow } from "./show/command.ts";
@@ -20,6 +21,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerShow,
   registerCompare,
   registerValidate,
+  registerMigrate,
   registerExport,
   registerPush,
   registerStatus,

@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
-import { fixture, readLines } from "@episodekit/testkit";
+import { readdirSync, readFileSync } from "node:fs";
+import { fixture, readLines, root } from "@episodekit/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { migrateEpisode, parseEpisode, parseExact, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
@@ -23,6 +23,10 @@ function containers(value) {
 
 describe.each(generations)("%s", (generation) => {
   const lines = linesOf(generation);
+
+  test("is documented", () => {
+    expect(readFileSync(`${root}/docs/generations.md`, "utf8")).toContain(`| \`${generation}\` `);
+  });
 
   test("is recognised", () => {
     for (const line of lines) {
