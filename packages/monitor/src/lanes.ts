@@ -48,6 +48,10 @@ export class Lanes {
     return delivery.problem ?? (stalled ? `no progress for ${stall.ms / 1000} s` : undefined);
   }
 
+  get wantingEpisodes(): readonly string[] {
+    return this.ids.filter((sink) => this.#lane(sink).delivery.wantsEpisodes);
+  }
+
   releaseEnd(sink: string): void {
     this.#lanes.get(sink)?.delivery.releaseEnd();
   }

@@ -105,16 +105,15 @@ export class Session {
   async #store(items: readonly Item[]): Promise<void> {
     const records = items.map(({ record }) => record);
     const positions = await this.#room.append(records, this.#impatient.signal);
+    if (this.#lanes.wantingEpisodes.length === 0) return;
     for (const [index, { record, episode }] of items.entries()) {
       const position = positions[index];
       if (position && episode && record.type === "episode") this.#recent.add(position, episode, record.line.length);
     }
   }
 
-  /** A sink that is failing is not worth the memory: it can parse its episodes when it is back. */
   #forgetDelivered(): void {
-    const well = this.#lanes.ids.filter((sink) => this.#lanes.problem(sink) === undefined);
-    this.#recent.forget(Math.min(...well.map((sink) => this.#spool.book(sink).cursor)));
+    this.#recent.forget(Math.min(...this.#lanes.wantingEpisodes.map((sink) => this.#spool.book(sink).cursor)));
   }
 
   /** Waits for what has been logged to reach the sinks. */

@@ -11,12 +11,19 @@ export type Recall = (position: Position) => Episode | undefined;
 export class BatchMaker {
   readonly #recall: Recall | undefined;
   #readsEpisodes = false;
+  #made = 0;
 
   constructor(recall: Recall | undefined) {
     this.#recall = recall;
   }
 
+  /** False once the sink has shown that the bytes are all it needs. */
+  get wantsEpisodes(): boolean {
+    return this.#readsEpisodes || this.#made < 2;
+  }
+
   async make(identity: BatchIdentity, kind: EpisodeBatch["kind"], { records, jsonl }: Lines): Promise<EpisodeBatch> {
+    this.#made++;
     const episodes: Episode[] = [];
     const decoder = new TextDecoder();
     let offset = 0;

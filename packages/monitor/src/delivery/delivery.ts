@@ -46,6 +46,7 @@ export class Delivery {
   readonly #nudge = new Bell();
   readonly #keeper: Keeper;
   readonly #connection: Connection;
+  readonly #batches: BatchMaker;
   readonly #sender: Sender;
   #holdsEnd: boolean;
   #hurries = 0;
@@ -58,6 +59,7 @@ export class Delivery {
     this.#options = options;
     this.#holdsEnd = options.holdEnd ?? false;
     this.#keeper = keeper;
+    this.#batches = new BatchMaker(options.recall);
     this.#connection = new Connection({
       sink,
       run: spool.run,
@@ -72,12 +74,17 @@ export class Delivery {
       sink: sink.id,
       keeper,
       connection: this.#connection,
-      batches: new BatchMaker(options.recall),
+      batches: this.#batches,
       record: (changes, refused) => this.#record(changes, refused),
       redact: (text) => this.#redact(text),
       warn: (code, message) => this.#warn(code, message),
     });
     this.done = this.#run();
+  }
+
+  /** Whether it is worth keeping episodes for `recall`. A sink that is failing can parse them when it is back. */
+  get wantsEpisodes(): boolean {
+    return this.#batches.wantsEpisodes && this.problem === undefined;
   }
 
   /** Sends batches without waiting for them to fill, until the returned function is called. */
