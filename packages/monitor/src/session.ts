@@ -45,6 +45,7 @@ export class Session {
   readonly #recent = new RecentEpisodes();
   readonly #impatient = new AbortController();
   readonly #warn: Warn;
+  #fed = false;
 
   static async open(setup: Setup): Promise<Session> {
     const { options, sinks, warn } = setup;
@@ -99,6 +100,7 @@ export class Session {
   }
 
   add(items: Iterator<Item | undefined>): Promise<void> {
+    this.#fed = true;
     return this.#queue.add(items);
   }
 
@@ -135,8 +137,7 @@ export class Session {
     const { ledger } = this.#spool;
     const { status = "completed", error } = given.status ? given : (ledger.end ?? given);
     const end: NewEnd = { type: "end", status, error, summary: ledger.tally.summary() };
-    // A sink that was left behind has holes, so its run must stay open.
-    const append = () => this.#spool.append([end], { absent: [...this.#room.leftBehind.keys()] });
+    const append = () => this.#spool.append([end], { absent: this.#lanes.ids.filter((sink) => this.#hasHoles(sink)) });
     try {
       await append().catch(() => this.#drain("lastData", options).then(append));
     } catch (failure) {
@@ -146,6 +147,13 @@ export class Session {
       });
     }
     await this.drain(options);
+  }
+
+  /** It was left behind, now or when the run last ended, so its run must stay open. */
+  #hasHoles(sink: string): boolean {
+    const { end } = this.#spool.ledger;
+    const leftEarlier = end !== undefined && !end.to.includes(sink) && this.#spool.book(sink).last > 0;
+    return this.#room.leftBehind.has(sink) || (leftEarlier && !this.#fed);
   }
 
   /** The last calls of `log` must reach the spool. But once `signal` aborts, they wait for no sink. */

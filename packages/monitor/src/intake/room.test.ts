@@ -50,6 +50,7 @@ describe("at the cap", () => {
 
     stopped.hooks = {};
     await (await start([slow, stopped], { dir })).monitor.drain();
+    await monitor.finish();
     expect([stopped.stored.length, stopped.ends]).toEqual([second.pending, []]);
     const last = await start([slow, stopped], { dir, ...options });
     await last.monitor.log(large(0, 60));

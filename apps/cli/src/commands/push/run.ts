@@ -22,8 +22,8 @@ import type { PushFlags } from "./flags.ts";
 import { conclude } from "./outcome.ts";
 import { describeSource, feed, spoolFolder, unlessAborted } from "./source.ts";
 
-/** Of one kind of warning, about one sink. `status` lists everything that is set aside. */
-const MAX_WARNINGS = 20;
+/** `status` lists them all. */
+const MAX_SET_ASIDE_SHOWN = 20;
 
 interface Push {
   readonly flags: PushFlags;
@@ -125,11 +125,9 @@ function open(
   { flags, severalRuns }: Push,
 ) {
   const { name = described.name, model = described.model, env: environments = described.environments } = flags;
-  const told = new Map<string, number>();
-  const onWarning = ({ code, sink, message }: Warning) => {
-    const count = (told.get(`${code} ${sink}`) ?? 0) + 1;
-    told.set(`${code} ${sink}`, count);
-    if (code !== "set_aside" || count <= MAX_WARNINGS) warn(message);
+  let setAside = 0;
+  const onWarning = ({ code, message }: Warning) => {
+    if (code !== "set_aside" || ++setAside <= MAX_SET_ASIDE_SHOWN) warn(message);
   };
   return starting(() =>
     createMonitor({
