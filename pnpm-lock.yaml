@@ -371,10 +371,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@episodekit/testkit':
-        specifier: workspace:*
-        version: link:../../tools/testkit
 
   packages/aggregates:
     dependencies:

@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { GetObjectCommand, ListObjectsV2Command } from "@aws-sdk/client-s3";
 import { toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
 import sink from "@episodekit/sink-s3";
-import { episodekit, fixture, readLines, scratch } from "@episodekit/testkit";
+import { episodekit, fixture, readLines, root, scratch } from "@episodekit/testkit";
 import { afterAll, describe, expect, test } from "vitest";
 import { queryBucket } from "./duckdb.ts";
 import { startS3 } from "./servers.ts";
@@ -101,6 +102,10 @@ test("after `push`, twice, DuckDB's count and mean reward over the bucket equal 
   expect(await queryBucket(s3.options, sql)).toEqual([
     { episodes: stats.episodes, traces: stats.traces, avg_reward: expect.closeTo(stats.avg_reward, 12) },
     { episodes: 12 },
+  ]);
+  const documented = readFileSync(`${root}/docs/sinks.md`, "utf8").match(/```sql\n(.*?)```/s)[1];
+  expect(await queryBucket(s3.options, documented.replaceAll("team-a", "cli"))).toEqual([
+    { name: "multi", step: 0, episodes: 12, avg_reward: expect.closeTo(stats.avg_reward, 12) },
   ]);
   expect((await storedLines("cli")).sort()).toEqual(readLines(`${run}/traces.jsonl`).sort());
 });

@@ -82,7 +82,7 @@ export interface EpisodeBatch extends BatchIdentity {
   readonly kind: "train" | "eval";
   readonly episodes: readonly Episode[];
   /** The episodes as exact, strict JSON in UTF-8, each on a line that ends in `\n`. */
-  jsonl(): Uint8Array;
+  jsonl(): Uint8Array<ArrayBuffer>;
 }
 
 export interface MetricsBatch extends BatchIdentity {
