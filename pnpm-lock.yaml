@@ -595,10 +595,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@episodekit/testkit':
-        specifier: workspace:*
-        version: link:../../tools/testkit
 
   tools/cluster:
     devDependencies:

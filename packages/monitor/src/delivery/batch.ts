@@ -51,7 +51,8 @@ export class BatchMaker {
       get episodes() {
         return all();
       },
-      jsonl: () => jsonl,
+      // No spool reads into shared memory, and `fetch` takes only a body that is typed so.
+      jsonl: () => jsonl as Uint8Array<ArrayBuffer>,
     };
   }
 }

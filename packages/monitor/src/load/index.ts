@@ -1,3 +1,3 @@
 export { type LoadedSink, type LoadOptions, loadSinks, SinkConfigError, type SinkEntry } from "./load-sinks.ts";
 export type { BuiltinSinks } from "./resolve.ts";
-export { parseSinkSpec, type SinkSpec } from "./spec.ts";
+export { parseSinkSpec } from "./spec.ts";

@@ -1,8 +1,9 @@
 import { mapStrings, patch } from "@episodekit/schema";
 import { echoesOf, isCredentialField, isCredentialName, looksLikeToken, maskUrls, REDACTED } from "./credentials.ts";
 
-const HEADERS = /(^|_)headers$|Headers$/;
-const VARIABLES = /^(env|env_?vars|environment(_var(iable)?s)?|secrets)$/i;
+// A key may be a whole dotted path, where a migration has moved a field.
+const HEADERS = /(^|[_.])headers$|Headers$/;
+const VARIABLES = /(^|\.)(env|env_?vars|environment(_var(iable)?s)?|secrets)$/i;
 /** Deeper than any record that can be read, so only a circular value gets there. */
 const MAX_DEPTH = 1000;
 

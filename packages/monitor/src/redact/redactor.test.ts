@@ -1,7 +1,9 @@
 import { parseEpisode, patch, stringifyEpisode, taskHash, toEpisode } from "@episodekit/schema";
-import { fixture, readLines } from "@episodekit/testkit";
+import { memorySink } from "@episodekit/sink/testing";
+import { fixture, readLines, scratch } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createMonitor } from "../index.ts";
 import { createRedactor, findSecrets } from "./index.ts";
 
 const redactor = createRedactor({ env: { PRIME_API_KEY: "our-own-key", EDITOR: "emacsclient" }, home: "/data/u/kim" });
@@ -61,6 +63,28 @@ test.each([
   const episode = episodeWith({ config, text: `got ${secret}.`, info: { [`key ${secret}`]: 1 } });
   expect(stringifyEpisode(redactor.episode(episode))).not.toContain(secret);
   expect(textAfter({ config, text: `got ${secret}.` })).toBe("got [REDACTED].");
+});
+
+test("headers and variables are also found in a call's settings, and where a migration put them", () => {
+  const calls = [{ sampling: { extra_headers: { "x-api-key": "first-secret" } } }];
+  const info = { legacy: { refused: { "traces[0].agent.config.tool.env": { A_TOKEN: "second-secret" } } } };
+  expect(textAfter({ calls, info, text: "first-secret second-secret" })).toBe("[REDACTED] [REDACTED]");
+});
+
+test("an episode whose hook throws reaches no sink, and the others do", async () => {
+  const sink = memorySink();
+  const warnings = [];
+  const hook = (episode) => (episode.id === "e" ? expect.unreachable() : episode);
+  const monitor = await createMonitor({
+    dir: scratch(),
+    sinks: [sink],
+    redact: { hook },
+    onWarning: (w) => warnings.push(w),
+  });
+  await monitor.log([episodeWith({}), patch(episodeWith({}), { id: "other" })]);
+  expect(await monitor.finish()).toMatchObject({ rejected: 1 });
+  expect(sink.episodeIds).toEqual(["other"]);
+  expect(warnings).toHaveLength(1);
 });
 
 test("an echo is found in JSON nested in strings, and a second pass changes nothing", () => {

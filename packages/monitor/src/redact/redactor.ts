@@ -52,7 +52,7 @@ export function createRedactor(options: RedactOptions = {}): Redactor {
     episode(original) {
       const json = stringifyEpisode(original);
       const found = new Set<string>();
-      const masked = maskAgents(original, found);
+      const masked = maskConfigs(original, found);
       const clean = keepIdentity(original, scrubbed(masked, json, scrubbersFor(found, personalHomes(original, json))));
       return hook ? checked(hook(clean), clean) : clean;
     },
@@ -69,12 +69,27 @@ export function createRedactor(options: RedactOptions = {}): Redactor {
 const apply = (scrubbers: readonly Scrubber[], text: string) =>
   scrubbers.reduce((rest, scrubber) => scrubber.scrub(rest), text);
 
-function maskAgents(episode: Episode, secrets: Set<string>): Episode {
-  const traces = episode.traces.map((trace) => {
-    const agent = maskConfig(trace.agent, secrets);
-    return agent === trace.agent ? trace : patch(trace, { agent });
-  });
-  return traces.every((trace, index) => trace === episode.traces[index]) ? episode : patch(episode, { traces });
+/** Where a trace keeps configuration. `legacy.refused` holds what a migration moved out of the other two. */
+const CONFIG_PATHS = ["agent", "calls.*.sampling", "info.legacy.refused"].map((path) => `traces.*.${path}`.split("."));
+
+function maskConfigs(episode: Episode, secrets: Set<string>): Episode {
+  return CONFIG_PATHS.reduce(
+    (masked, path) => changeAt(masked, path, (config) => maskConfig(config, secrets)),
+    episode,
+  );
+}
+
+/** Applies `change` to what is at a path, in which `*` is each item of a list. What it leaves alone is shared. */
+function changeAt<T>(value: T, [key, ...rest]: readonly string[], change: (found: unknown) => unknown): T {
+  if (key === undefined) return change(value) as T;
+  if (key === "*" && Array.isArray(value)) {
+    const items = value.map((item) => changeAt(item, rest, change));
+    return items.every((item, index) => item === value[index]) ? value : (items as T);
+  }
+  if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return value;
+  const member: unknown = Reflect.get(value, key);
+  const changed = changeAt(member, rest, change);
+  return Object.is(changed, member) ? value : (patch<object>(value, { [key]: changed }) as T);
 }
 
 /** A home folder that the task names is part of the problem, unless the host's config or traceback has it too. */

@@ -12,7 +12,7 @@ interface Sketch {
   readonly agents?: readonly string[];
 }
 
-export function makeEpisode({ id = crypto.randomUUID(), text = "4", error, agents = ["agent"] }: Sketch = {}): Episode {
+function makeEpisode({ id = crypto.randomUUID(), text = "4", error, agents = ["agent"] }: Sketch = {}): Episode {
   // Recent, since a destination may refuse old records.
   const start = Math.floor(Date.now() / 1000);
   const task = { type: "Task", data: { idx: 0, prompt: "What is 2 + 2?" } };
