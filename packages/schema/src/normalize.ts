@@ -40,7 +40,8 @@ function normalizeObject(shape: z.core.$ZodShape, object: RawObject): RawObject 
   return orderedObject(entries);
 }
 
-const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
+/** Text that pydantic takes for a number. */
+export const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 
 function toNumber(raw: unknown, integer: boolean): unknown {
   const coerces = typeof raw === "boolean" || (typeof raw === "string" && DECIMAL.test(raw));

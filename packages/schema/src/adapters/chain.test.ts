@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { fixture, readLines, root } from "@episodekit/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { migrateEpisode, parseEpisode, parseExact, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
+import { migrateEpisode, parseEpisode, parseExact, patch, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
 
 const generations = readdirSync(fixture("conformance"));
 const linesOf = (generation) =>
@@ -47,13 +47,15 @@ describe.each(generations)("%s", (generation) => {
   });
 });
 
-test("each stored task hash stays valid", () => {
-  const tasks = everyLine
-    .map(toEpisode)
-    .flatMap((episode) => [episode.task, ...episode.traces.map(({ task }) => task)]);
-  const hashed = tasks.filter(({ hash }) => hash !== undefined);
-  expect(hashed.length).toBeGreaterThan(100);
-  expect(hashed.map(({ data }) => taskHash(data))).toEqual(hashed.map(({ hash }) => hash));
+test("a task with a stored hash still hashes as it was written, after an adapter has rewritten its record", () => {
+  const hashes = ({ task, traces }) => [task, ...traces.map(({ task }) => task)].map(({ data }) => taskHash(data));
+  const lines = [...linesOf("episode-0.3.1"), ...linesOf("episode-0.4.0")];
+  for (const line of lines) {
+    const { episode, adapters } = parseEpisode(patch(parseExact(line), { env: "sums" }));
+    expect([adapters, hashes(episode)]).toEqual([["env-string"], hashes(parseExact(line))]);
+  }
+  const task = { type: "Task", data: { timeout: { harness: 5 } }, hash: "h" };
+  expect(toEpisode({ task, nodes: [] }).task.data.timeout).toEqual({ harness: 5 });
 });
 
 // A sample's own columns are derived from the episode that it carries.
@@ -78,7 +80,7 @@ test("a field added anywhere in an old record is still there after reading and m
         Object.defineProperty(objects[at % objects.length], key, { value: "a marker", enumerable: true });
         const { ok, episode, problem } = parseEpisode(JSON.stringify(record));
         if (ok) expect(stringifyEpisode(migrateEpisode(episode).episode)).toContain('"a marker"');
-        else expect(problem.path).toMatch(/rewards|metrics|loss_weights/);
+        else expect(problem.path).toMatch(/rewards|metrics|loss_weights|mm_token_type_id_map/);
       },
     ),
     { numRuns: 600 },

@@ -5,7 +5,7 @@ import type { Adapter } from "./adapter.ts";
 export const nativeWrapper: Adapter = {
   id: "native-wrapper",
   applies: ({ traces, nodes, info }) =>
-    traces === undefined && nodes === undefined && isRawObject(membersOf(info).native_wrapper),
+    !Array.isArray(traces) && !Array.isArray(nodes) && isRawObject(membersOf(info).native_wrapper),
   generation: () => "platform-sample",
   upgrade: ({ info }) => membersOf(membersOf(info).native_wrapper),
 };

@@ -17,7 +17,7 @@ const LOOKALIKES: readonly [what: string, ...keys: string[][]][] = [
   ["an annotation of a trace", ["trace_id", "branches"], ["trace_id", "info"]],
   ["a run's metadata or summary", ["avg_reward"], ["rollouts_per_example"]],
   ["a run's config", ["model", "env"], ["model", "taskset"], ["model", "client"], ["model", "sampling"]],
-  ["a chat transcript with no task or reward", ["messages"]],
+  ["a chat transcript", ["messages"]],
   ["a chat message", ["role", "content"]],
   ["a task with no attempt at it", ["type", "data"], ["prompt"], ["question"]],
   ["a log entry", ["level", "message"], ["level", "msg"]],

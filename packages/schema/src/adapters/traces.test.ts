@@ -88,6 +88,10 @@ test("a writer's own info.legacy is never overwritten", () => {
 
 test("a sample gives exactly the episode that it carries", () => {
   expect(stringifyEpisode(toEpisode(first("platform-sample")))).toBe(first("episode-0.3.1"));
+  // Each reward is also a column, under any name.
+  expect(parseEpisode({ ...JSON.parse(first("platform-sample")), traces: 1, nodes: 0 }).generation).toBe(
+    "platform-sample",
+  );
 });
 
 test("a problem's path leads into a bare trace as it was written", () => {

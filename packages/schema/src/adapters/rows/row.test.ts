@@ -96,6 +96,28 @@ test("rows from an environment's own script need only a reward and a number", ()
   expect(stringifyEpisode(toEpisode(row({ example_id: 2n ** 63n })))).toContain('"idx":9223372036854775808');
 });
 
+test("a state column that is named like a sample's does not make a row a sample", () => {
+  const columns = { sample_id: "s", problem_id: "p", episode_id: "e" };
+  const { generation, episode } = parseEpisode(row(columns));
+  expect([generation, episode.traces[0].info.legacy]).toEqual(["v0-flat", columns]);
+});
+
+test("a row that has been through a flat table reads as it did before", () => {
+  const original = row({
+    reward: 0.5,
+    metrics: { m: 1 },
+    info: { a: 1 },
+    token_usage: { input_tokens: 3, output_tokens: 1 },
+  });
+  const quoted = Object.entries(original).map(([key, value]) => [
+    key,
+    key === "example_id" ? value : JSON.stringify(value),
+  ]);
+  expect(traceOf(Object.fromEntries(quoted))).toEqual({ ...traceOf(original), id: expect.any(String) });
+  const reply = JSON.stringify([assistant("Ho")]);
+  expect(messages(traceOf({ prompt: "Write a chat as JSON:", completion: reply }))[1]).toEqual(assistant(reply));
+});
+
 test("tools are read from each place that held them", () => {
   const tool = { name: "add", description: "Adds.", parameters: { type: "object" } };
   const nested = [{ type: "function", function: tool }];

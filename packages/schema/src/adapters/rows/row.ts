@@ -32,7 +32,12 @@ export function isRow(record: RawObject): boolean {
   );
 }
 
-const isSample = (row: RawObject) => "sample_id" in row || "rollout_number" in row || "problem_id" in row;
+/** A classic row has an id of its own, and may have a state column that is named like a sample's. */
+function isSample(row: RawObject): boolean {
+  if ("rollout_number" in row) return true;
+  if (!("sample_id" in row || "problem_id" in row)) return false;
+  return "run_id" in row || isRawObject(row.task) || !("example_id" in row || "id" in row);
+}
 
 function generation(row: RawObject): string {
   if (isSample(row)) return "platform-flat";
@@ -87,7 +92,8 @@ export const row: Adapter = {
     const id = columns.take(sample ? "episode_id" : "rollout_id", label);
     const provenance = takeProvenance(columns, context);
     const trace = {
-      id: columns.take("sample_id", label),
+      // In a training sample it is only the row's number.
+      id: sample && !("problem_id" in record) ? columns.take("sample_id", label) : undefined,
       task: { type: "Task", data },
       agent: {
         config: { model: columns.take("model", label) ?? context.model },

@@ -1,9 +1,11 @@
 import { filterMembers, isSame, type RawObject, withMembers } from "../../exact/raw.ts";
+import { DECIMAL } from "../../normalize.ts";
 import type { Fields } from "../fields.ts";
 import { number, object } from "../values.ts";
 
-/** Python's `True` is a number, and a reward function may return it. */
-const score = (value: unknown) => (typeof value === "boolean" ? value : number(value));
+/** A reward function may return `True`, and a spreadsheet may have quoted a number. Both are coerced later. */
+const score = (value: unknown) =>
+  typeof value === "boolean" || (typeof value === "string" && DECIMAL.test(value)) ? value : number(value);
 
 /** A row has only the weighted total. With no number there, it is unscored. */
 export function takeRewards(columns: Fields): RawObject {
