@@ -186,6 +186,9 @@ catalogs:
     '@aws-sdk/client-s3':
       specifier: 3.1194.0
       version: 3.1194.0
+    '@hono/node-server':
+      specifier: ^2.1.13
+      version: 2.1.13
     '@msgpack/msgpack':
       specifier: ^3.1.3
       version: 3.1.3
@@ -201,6 +204,9 @@ catalogs:
     commander:
       specifier: ^14.0.3
       version: 14.0.3
+    hono:
+      specifier: ^4.13.28
+      version: 4.13.28
     import-meta-resolve:
       specifier: ^4.2.0
       version: 4.2.0
@@ -300,6 +306,9 @@ importers:
       '@episodekit/sink-platform':
         specifier: workspace:^
         version: link:../../packages/sink-platform
+      '@episodekit/viewer':
+        specifier: workspace:^
+        version: link:../viewer
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -356,6 +365,37 @@ importers:
       zeromq:
         specifier: 'catalog:'
         version: 6.8.0
+
+  apps/viewer:
+    dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../../packages/aggregates
+      '@episodekit/reader':
+        specifier: workspace:^
+        version: link:../../packages/reader
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../../packages/schema
+      '@hono/node-server':
+        specifier: 'catalog:'
+        version: 2.1.13(hono@4.13.28)
+      hono:
+        specifier: 'catalog:'
+        version: 4.13.28
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
+      preact:
+        specifier: 11.3.0
+        version: 11.3.0
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1)
 
   examples/sqlite-sink:
     dependencies:
@@ -1137,6 +1177,12 @@ packages:
     peerDependencies:
       ajv-formats: ^3.0.1
       typebox: ^1.1.14
+
+  '@hono/node-server@2.1.13':
+    resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      hono: ^4 || ^5.0.0-0
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -2669,6 +2715,10 @@ packages:
   highlight.js@10.7.3:
     resolution: {integrity: sha512-tzcUFauisWKNHaRkN4Wjl/ZA07gENAjFl3J/c480dprkGTg5EQstgaNFqBfUqCq54kZRIEcreTsAgF/m2quD7A==}
 
+  hono@4.13.28:
+    resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
+    engines: {node: '>=16.9.0'}
+
   http-cache-semantics@4.3.0:
     resolution: {integrity: sha512-M5t5LlJpS1UHMjvwRQVdFHvPISGeLAxNcrWuJkeGh0KxsqCHZ1O3NXZU/8x7cD0BDcGW8kapxMKTvwlqrNkHkA==}
 
@@ -3304,6 +3354,14 @@ packages:
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  preact@11.3.0:
+    resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
+    peerDependencies:
+      preact-render-to-string: '>=6.7.0'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
 
   prettier@2.8.8:
     resolution: {integrity: sha512-tdN8qQGvNjw4CHbY+XXk0JgCXn9QiF21a55rBe5LJAU+kDyC4WQn4+awm2Xfk2lQMk5fKup9XgzTZtGkjBdP9Q==}
@@ -4519,6 +4577,10 @@ snapshots:
     dependencies:
       ajv-formats: 3.0.1
       typebox: 1.4.7
+
+  '@hono/node-server@2.1.13(hono@4.13.28)':
+    dependencies:
+      hono: 4.13.28
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
@@ -6018,6 +6080,8 @@ snapshots:
 
   highlight.js@10.7.3: {}
 
+  hono@4.13.28: {}
+
   http-cache-semantics@4.3.0: {}
 
   http-errors@2.0.1:
@@ -6604,6 +6668,8 @@ snapshots:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  preact@11.3.0: {}
 
   prettier@2.8.8: {}
 

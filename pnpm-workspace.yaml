@@ -10,11 +10,13 @@ engineStrict: true
 catalog:
   # Exact: later minor releases drop Node 20.
   "@aws-sdk/client-s3": 3.1194.0
+  "@hono/node-server": ^2.1.13
   "@msgpack/msgpack": ^3.1.3
   "@noble/hashes": ^2.0.1
   "@standard-schema/spec": ^1.0.0
   apache-arrow: ^21.2.0
   commander: ^14.0.3
+  hono: ^4.13.28
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
   openai: ^6.49.0

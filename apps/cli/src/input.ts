@@ -121,7 +121,7 @@ function distinct(runs: readonly SavedRun[]): SavedRun[] {
 }
 
 /** Training rows, for the reader to make episodes of. The libraries load only when a file turns out to be Parquet. */
-async function* parquet(path: string): AsyncGenerator<unknown> {
+export async function* parquet(path: string): AsyncGenerator<unknown> {
   const [{ readParquet }, { trainingColumns }] = await Promise.all([
     import("@episodekit/parquet"),
     import("@episodekit/samples"),

@@ -75,4 +75,6 @@ export interface ReadOptions extends DecodeOptions {
   readonly signal?: AbortSignal;
   /** Called with each further count of bytes read. A whole run adds up to its `size`. */
   readonly onBytes?: (bytes: number) => void;
+  /** When following, called whenever all that was ready at the look before last has been given. */
+  readonly onCaughtUp?: () => void;
 }

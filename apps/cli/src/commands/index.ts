@@ -10,6 +10,7 @@ import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
 import { registerStatus } from "./status/command.ts";
 import { registerValidate } from "./validate/command.ts";
+import { registerView } from "./view/command.ts";
 
 /**
  * Every command, in the order of the help. Each folder's `command.ts` declares its flags and imports its
@@ -20,6 +21,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerList,
   registerShow,
   registerCompare,
+  registerView,
   registerValidate,
   registerMigrate,
   registerExport,

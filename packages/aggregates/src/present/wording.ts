@@ -1,8 +1,23 @@
-import { exactMember, stringifyExact, type TaskData } from "@episodekit/schema";
+import {
+  type Episode,
+  exactMember,
+  type RecordedError,
+  type Reward,
+  stringifyExact,
+  type Trace,
+} from "@episodekit/schema";
 import type { Comparison } from "../compare/compare.ts";
-import type { TraceDigest } from "../digest/digest.ts";
+import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
+import { taskLabel } from "../digest/task.ts";
+import type { ErrorGroup } from "../stats/error-groups.ts";
+import type { Figures } from "../stats/figures.ts";
+import type { Dimension } from "../stats/grouping.ts";
+import type { TaskFigures } from "../stats/task-table.ts";
 import { format } from "./format.ts";
 import type { Passage, TranscriptEntry } from "./transcript.ts";
+
+type Column = [name: string, cell: (group: Figures) => string];
+type Field = [name: string, text: string];
 
 const { count, plural } = format;
 
@@ -71,13 +86,77 @@ export const wording = {
     ].filter((fact) => typeof fact === "string");
   },
 
-  /** Free-form data as names and texts, with the spelling of its numbers kept. */
-  fields(data: Readonly<Record<string, unknown>>): [name: string, text: string][] {
-    return Object.entries(data).flatMap(([name, value]) =>
-      value == null ? [] : [[name, typeof value === "string" ? value : stringifyExact(exactMember(data, name))]],
-    );
+  /** Where an episode ran and on what task, with the fields that the taskset added, such as the answer. */
+  episodeFields(episode: Episode, { env, step, kind, task }: EpisodeDigest): Field[] {
+    const fields: Field[] = [["environment", env || "-"]];
+    if (step !== null) fields.push(["step", `${step} (${kind})`]);
+    fields.push(["task", task ? taskLabel(task) : "not recorded"]);
+    // With no messages, nothing else says what was asked.
+    if (task?.prompt && episode.traces.every((trace) => trace.nodes.length === 0)) fields.push(["prompt", task.prompt]);
+    return [...fields, ...fieldsOf(episode.task.data).filter(([name]) => !PLUMBING.test(name))];
   },
 
-  /** The fields that a taskset added, such as the answer. */
-  taskFields: (data: TaskData) => wording.fields(data).filter(([name]) => !PLUMBING.test(name)),
+  /** A trace's rewards, metrics and info. */
+  traceFields({ rewards, metrics, info }: Trace): Field[] {
+    const term = (reward: Reward | null) =>
+      reward ? format.number(reward.score) + (reward.weight === 1 ? "" : `, weight ${reward.weight}`) : "not scored";
+    return [
+      ...Object.entries(rewards).map(([name, reward]): Field => [`reward ${name}`, term(reward)]),
+      ...Object.entries(metrics).map(([name, value]): Field => [`metric ${name}`, format.number(value)]),
+      ...fieldsOf(info).map(([name, text]): Field => [`info ${name}`, text]),
+    ];
+  },
+
+  /** The errors of a trace's calls, then its own. */
+  traceErrors({ calls, errors, ok }: Trace): { title: string; error: RecordedError }[] {
+    return [
+      ...calls.flatMap(({ error }, index) => (error ? [{ title: `Call ${index + 1} failed`, error }] : [])),
+      ...errors.map((error) => ({ title: ok ? "Recovered from" : "Trace error", error })),
+    ];
+  },
+
+  /** `ProviderError 500` */
+  errorName: ({ type, status_code }: Pick<RecordedError, "type" | "status_code">) =>
+    status_code == null ? type : `${type} ${status_code}`,
+
+  /** `trace, call` */
+  errorLevels({ on_episodes: episode, on_traces: trace, on_calls: call }: ErrorGroup): string {
+    const levels = Object.entries({ episode, trace, call }).filter(([, times]) => times > 0);
+    return levels.map(([level]) => level).join(", ");
+  },
+
+  /** The columns of a breakdown, after the group's name. */
+  groupColumns(dimension: Dimension): Column[] {
+    // A judge is never given a reward, and a 0 would read as a result.
+    const scored = (figure: (group: Figures) => number | null | undefined) => (group: Figures) =>
+      format.number(group.traces_without_reward === group.scored_traces ? null : figure(group));
+    // An episode that one agent failed says nothing against the others.
+    const ofTraces = dimension === "agent" || dimension === "model";
+    const columns: Column[] = [
+      ["episodes", (group) => count(group.episodes)],
+      ["traces", (group) => count(group.traces)],
+      ["reward", scored((group) => group.avg_reward)],
+      ["±", scored((group) => group.reward_standard_error)],
+      ["pass@1", scored((group) => group.pass_at_k[1])],
+      ofTraces
+        ? ["failed traces", ({ failed_traces, traces }) => format.share(traces > 0 ? failed_traces / traces : null)]
+        : ["failed", (group) => format.share(group.avg_error)],
+      ["truncated", (group) => format.share(group.avg_truncated)],
+      ["tokens", (group) => count(group.num_total_tokens)],
+      ["cost", (group) => format.cost(group.usage?.cost)],
+      ["agent time", (group) => format.seconds(group.agent_seconds)],
+    ];
+    // One task is one cluster, which has no standard error.
+    return columns.filter(([name]) => dimension !== "task" || name !== "±");
+  },
+
+  tasksSolved: ({ tasks_solved: { all, some, none } }: TaskFigures) =>
+    `Tasks passed always: ${count(all)}, sometimes: ${count(some)}, never: ${count(none)}`,
 };
+
+/** Free-form data as text, with the spelling of its numbers kept. */
+function fieldsOf(data: Readonly<Record<string, unknown>>): Field[] {
+  return Object.entries(data).flatMap(([name, value]): Field[] =>
+    value == null ? [] : [[name, typeof value === "string" ? value : stringifyExact(exactMember(data, name))]],
+  );
+}

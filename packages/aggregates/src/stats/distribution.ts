@@ -1,7 +1,7 @@
 import { Sum } from "../sum.ts";
 
 const MAX_VALUES = 2048;
-/** Up to this many different values, each gets a bar of its own. */
+/** Up to this many different values each get a bar of their own, if they repeat as grades and small counts do. */
 const MAX_DISTINCT_BARS = 12;
 const MAX_BARS = 20;
 
@@ -81,7 +81,7 @@ export class Distribution {
       return Math.max(min, found?.[0] ?? max);
     };
     const [p50, p90, p99] = [quantile(0.5), quantile(0.9), quantile(0.99)];
-    return { count, mean: this.sum.value / count, min, max, p50, p90, p99, histogram: bars(sorted, this.grid) };
+    return { count, mean: this.sum.value / count, min, max, p50, p90, p99, histogram: bars(sorted, this) };
   }
 }
 
@@ -98,9 +98,12 @@ function values({ counts, grid }: Fields<Distribution>): [value: number, count: 
   return [...counts].map(([key, count]) => [grid === 0 ? key : round(key * grid), count]);
 }
 
-function bars(sorted: readonly (readonly [number, number])[], grid: number): HistogramBar[] {
+function bars(
+  sorted: readonly (readonly [number, number])[],
+  { grid, count: total }: Fields<Distribution>,
+): HistogramBar[] {
   const [min, max] = [sorted[0]?.[0] ?? 0, sorted.at(-1)?.[0] ?? 0];
-  if (grid === 0 && sorted.length <= MAX_DISTINCT_BARS)
+  if (grid === 0 && sorted.length <= Math.min(MAX_DISTINCT_BARS, Math.max(5, total / 2)))
     return sorted.map(([from, count]) => ({ from, to: from, count }));
 
   const whole = sorted.every(([value]) => Number.isInteger(value));

@@ -10,6 +10,7 @@ export type Dimension = "agent" | "env" | "kind" | "model" | "step" | "task";
 export interface GroupFigures extends Figures {
   /** The agent's name, the step's number, the task's key, and so on. Null for the episodes that have none. */
   readonly key: string | number | null;
+  /** What to call it. A task's starts with its environment, if the run has several. */
   readonly label: string;
 }
 
@@ -58,8 +59,14 @@ export class Grouping {
   /** In the natural order of their labels, so that step 2 comes before step 10. */
   report(): GroupFigures[] {
     const { compare } = new Intl.Collator("en", { numeric: true });
-    return [...this.groups.values()]
-      .sort((a, b) => Number(a.key === null) - Number(b.key === null) || compare(a.label, b.label))
-      .map(({ key, label, tally }) => ({ key, label, ...tally.report() }));
+    const groups = [...this.groups.values()];
+    const envOf = ({ tally }: Group) => [...tally.tasks.environments.keys()][0];
+    const withEnv = this.dimension === "task" && new Set(groups.flatMap((group) => envOf(group) ?? [])).size > 1;
+    return groups
+      .map((group) => {
+        const { key, label, tally } = group;
+        return { key, label: withEnv && key !== null ? `${envOf(group)} ${label}` : label, ...tally.report() };
+      })
+      .sort((a, b) => Number(a.key === null) - Number(b.key === null) || compare(a.label, b.label));
   }
 }

@@ -25,12 +25,14 @@ export async function* follow(
 ): AsyncGenerator<ReadItem> {
   const { signal } = options;
   const follower = new Follower(config, reading, options);
-  while (!signal?.aborted) {
+  for (let looks = 1; !signal?.aborted; looks++) {
     const started = performance.now();
     const files = await listFiles(run);
     // A run of thousands of steps is slow to list, and is listed less often.
     const pauseMs = Math.max(POLL_MS, Math.min(5000, (performance.now() - started) * 5));
     yield* follower.catchUp(files);
+    // A file's last episode can wait for the next look, which shows whether it has more lines.
+    if (looks > 1 && !signal?.aborted) options.onCaughtUp?.();
     await sleep(pauseMs, undefined, { signal }).catch(() => {});
   }
   yield* follower.finish();

@@ -5,7 +5,6 @@ import {
   type RulesOptions,
   type TraceDigest,
   type TranscriptEntry,
-  taskLabel,
   transcript,
   wording,
 } from "@episodekit/aggregates";
@@ -32,16 +31,8 @@ function quote(text: string, style?: "dim" | "red"): string[] {
 export function describeEpisode({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions): string[] {
   const digest = digestEpisode(episode, { rules, kind, step });
   const totals = episodeTotals(digest);
-  const { task, traces } = digest;
-  const about = [
-    ["file", `${file}:${line}`],
-    ["environment", digest.env || "-"],
-    ...(digest.step === null ? [] : [["step", `${digest.step} (${digest.kind})`]]),
-    ["task", task ? `${taskLabel(task)}, key ${task.key}` : "not recorded"],
-    // With no messages, nothing else says what was asked.
-    ...(task?.prompt && episode.traces.every((trace) => trace.nodes.length === 0) ? [["prompt", task.prompt]] : []),
-    ...wording.taskFields(episode.task.data),
-  ];
+  const { traces } = digest;
+  const about = [["file", `${file}:${line}`], ...wording.episodeFields(episode, digest)];
   return [
     `${paint("bold", `Episode ${printable(episode.id)}`)}  ${status({ ...totals, ok: episode.ok })}  reward ${format.number(totals.reward)}`,
     ...indent(fields(about)),
@@ -69,14 +60,7 @@ function describeTrace(title: string, trace: Trace, digest: TraceDigest): string
       : []),
     ...passage.entries.flatMap(describeMessage),
   ]);
-  const outcome = [
-    ...Object.entries(trace.rewards).map(([name, term]) => [
-      `reward ${name}`,
-      term ? `${format.number(term.score)} × ${term.weight}` : "not scored",
-    ]),
-    ...Object.entries(trace.metrics).map(([name, value]) => [`metric ${name}`, format.number(value)]),
-    ...wording.fields(trace.info).map(([name, text]) => [`info ${name}`, text]),
-  ];
+  const outcome = wording.traceFields(trace);
   return [
     "",
     `${paint("bold", `${title}: ${printable(digest.agent)}`)}  ${status(digest)}  reward ${digest.scores.length > 0 ? format.number(digest.reward) : "-"}`,
@@ -85,8 +69,7 @@ function describeTrace(title: string, trace: Trace, digest: TraceDigest): string
       ...(trace.tools.length > 0 ? [facts([`tools: ${trace.tools.map((tool) => tool.name).join(", ")}`])] : []),
       ...body,
       ...(trace.root_reply == null ? [] : ["", paint("bold", "Answer"), ...quote(trace.root_reply)]),
-      ...trace.calls.flatMap(({ error }, index) => (error ? describeError(`Call ${index + 1} failed`, error) : [])),
-      ...trace.errors.flatMap((error) => describeError(trace.ok ? "Recovered from" : "Trace error", error)),
+      ...wording.traceErrors(trace).flatMap(({ title, error }) => describeError(title, error)),
       ...(outcome.length > 0 ? ["", ...fields(outcome)] : []),
     ]),
   ];
@@ -116,8 +99,9 @@ function describePart({ type, text, image_url: image }: ContentPart): string {
   return `[image: ${embedded ? `${embedded[1]}, ${format.plural(image.url.length, "character")}` : image.url}]`;
 }
 
-function describeError(title: string, { type, message, status_code, traceback }: RecordedError): string[] {
-  const name = printable(status_code == null ? type : `${type} (status ${status_code})`);
+function describeError(title: string, error: RecordedError): string[] {
+  const { message, traceback } = error;
+  const name = printable(wording.errorName(error));
   return [
     "",
     paint(["bold", "red"], `${title}: ${name}`),

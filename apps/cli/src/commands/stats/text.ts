@@ -1,4 +1,4 @@
-import { type Dimension, format, type GroupFigures, type StatsReport } from "@episodekit/aggregates";
+import { type Dimension, format, type GroupFigures, type StatsReport, wording } from "@episodekit/aggregates";
 import type { SavedRun } from "@episodekit/reader";
 import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
 
@@ -26,7 +26,7 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
   ];
   if (episodes === 0) return title;
 
-  const breakdowns = Object.entries(report.by).filter(
+  const breakdowns = (Object.entries(report.by) as [Dimension, GroupFigures[]][]).filter(
     ([, groups]) => asked.length > 0 || groups.filter((group) => group.key !== null).length > 1,
   );
   return [
@@ -73,7 +73,7 @@ function histogram({ distributions: { reward } }: Report): string[] {
 }
 
 function passing(report: Report): string[] {
-  const { pass_at_k, pass_hat_k, pass_k_tasks, tasks_solved: solved, episodes_without_task: unknown } = report;
+  const { pass_at_k, pass_hat_k, pass_k_tasks, episodes_without_task: unknown } = report;
   if (report.tasks === 0) return [];
   const rows = Object.keys(pass_at_k).map((k) => [
     k,
@@ -81,9 +81,7 @@ function passing(report: Report): string[] {
     number(pass_hat_k[k]),
     count(pass_k_tasks[k]),
   ]);
-  const notes = [
-    `Tasks passed always: ${count(solved.all)}, sometimes: ${count(solved.some)}, never: ${count(solved.none)}`,
-  ];
+  const notes = [wording.tasksSolved(report)];
   if (unknown > 0) notes.push(`Left out, since they name no task: ${plural(unknown, "episode")}`);
   return [...table([header("k", "pass@k", "pass^k", "tasks"), ...rows], ""), ...notes];
 }
@@ -103,10 +101,8 @@ function scores({ rewards, metrics }: Report): string[] {
 function errors({ errors: groups }: Report): string[] {
   if (groups.length === 0) return [];
   const rows = groups.slice(0, MAX_CAUSES).map((group) => {
-    const levels = { episode: group.on_episodes, trace: group.on_traces, call: group.on_calls };
-    const where = Object.entries(levels).flatMap(([level, times]) => (times > 0 ? [level] : []));
     const cause = fit(`${group.type}: ${group.message}`, Math.max(30, screenWidth() - 42));
-    return [count(group.episodes), count(group.failed), dim(where.join(", ")), cause];
+    return [count(group.episodes), count(group.failed), dim(wording.errorLevels(group)), cause];
   });
   const more = groups.length - rows.length;
   return [
@@ -140,21 +136,8 @@ function spending(report: Report): string[] {
   return table(rows, "lrrl");
 }
 
-function breakdown(dimension: string, groups: readonly GroupFigures[]): string[] {
-  const rows = groups.map((group) => [
-    fit(group.label, NAME_WIDTH),
-    count(group.episodes),
-    count(group.traces),
-    // A judge is never given a reward, and a 0 would read as a result.
-    ...(group.traces_without_reward === group.scored_traces
-      ? ["-", "-", "-"]
-      : [number(group.avg_reward), dim(number(group.reward_standard_error)), number(group.pass_at_k[1])]),
-    share(group.avg_error),
-    share(group.avg_truncated),
-    count(group.num_total_tokens),
-    format.cost(group.usage?.cost),
-    seconds(group.agent_seconds),
-  ]);
-  const names = ["episodes", "traces", "reward", "±", "pass@1", "failed", "truncated", "tokens", "cost", "time"];
-  return table([header(dimension, ...names), ...rows], "l");
+function breakdown(dimension: Dimension, groups: readonly GroupFigures[]): string[] {
+  const columns = wording.groupColumns(dimension);
+  const rows = groups.map((group) => [fit(group.label, NAME_WIDTH), ...columns.map(([, cell]) => cell(group))]);
+  return table([header(dimension, ...columns.map(([name]) => name)), ...rows], "l");
 }

@@ -1,0 +1,30 @@
+import { createServer } from "node:net";
+import { startViewer, type ViewerOptions } from "@episodekit/viewer";
+import { EXIT, starting } from "../../exit.ts";
+import { parquet } from "../../input.ts";
+import { print, warn } from "../../output.ts";
+
+/** Tried first, so that a link still works after a restart and on a colleague's machine. */
+const USUAL_PORT = 7878;
+
+export async function run(paths: readonly string[], { port, rules }: ViewerOptions): Promise<void> {
+  const viewer = await starting(async () => startViewer(paths, { port: await choosePort(port), rules, parquet }));
+  // Nothing is being written, so there is nothing to wind down.
+  process.on("SIGINT", () => process.exit(EXIT.interrupted));
+  await print(viewer.url);
+  warn("Open that address in a browser. Ctrl-C stops the viewer.");
+}
+
+async function choosePort(port: number | undefined): Promise<number> {
+  if (await isFree(port ?? USUAL_PORT)) return port ?? USUAL_PORT;
+  if (port === undefined) return 0;
+  throw new Error(`Port ${port} is in use. Choose another, or --port 0 for any.`);
+}
+
+/** Asked first, because standard input cannot be opened a second time for a second try. */
+function isFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const probe = createServer().on("error", (error: NodeJS.ErrnoException) => resolve(error.code !== "EADDRINUSE"));
+    probe.listen(port, "127.0.0.1", () => probe.close(() => resolve(true)));
+  });
+}

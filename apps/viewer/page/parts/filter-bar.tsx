@@ -1,0 +1,37 @@
+import { useRef } from "preact/hooks";
+import type { RunStatus } from "../../src/api.ts";
+import { type Address, FILTERS, go, link, NO_FILTERS } from "../address.ts";
+import { useKeys } from "../use-keys.ts";
+import { Field, Select } from "./controls.tsx";
+
+type Filter = (typeof FILTERS)[number];
+
+export function FilterBar({ address, status }: { address: Address; status: RunStatus | undefined }) {
+  const search = useRef<HTMLInputElement>(null);
+  useKeys({ "/": () => search.current?.select() });
+
+  const bound = (name: Filter) => ({
+    value: address[name],
+    onChange: (value: string | undefined) => go({ [name]: value, page: undefined }),
+  });
+  const choose = (name: Filter, label: string, options: readonly string[] = []) =>
+    (options.length > 1 || address[name]) && (
+      <Select label={label} none={`Any ${label.toLowerCase()}`} options={options} {...bound(name)} />
+    );
+
+  return (
+    <search class="filters">
+      <Field label="Search messages" wide inputRef={search} {...bound("text")} />
+      {choose("status", "Status", ["ok", "failed", "truncated"])}
+      {choose("kind", "Kind", status?.kinds)}
+      {choose("env", "Environment", status?.envs)}
+      {choose("agent", "Agent", status?.agents)}
+      <Field label="Min reward" {...bound("min")} />
+      <Field label="Max reward" {...bound("max")} />
+      {(status?.hasSteps || address.steps) && <Field label="Steps: 5..10" {...bound("steps")} />}
+      <Field label="Task" {...bound("task")} />
+      <Field label="Error" {...bound("error")} />
+      {FILTERS.some((name) => address[name]) && <a href={link({ ...NO_FILTERS, page: undefined })}>Clear</a>}
+    </search>
+  );
+}

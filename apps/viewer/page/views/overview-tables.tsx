@@ -1,0 +1,113 @@
+import {
+  type Dimension,
+  type ErrorGroup,
+  format,
+  type GroupFigures,
+  type StatsReport,
+  wording,
+} from "@episodekit/aggregates";
+import { episodesLink, link } from "../address.ts";
+import { Card, figure, Table } from "../parts/blocks.tsx";
+import { Tabs } from "../parts/controls.tsx";
+
+const { count, number, plural } = format;
+
+const MAX_CAUSES = 12;
+
+/** The filter that lists a group's episodes. */
+const FILTER_OF = { agent: "agent", env: "env", model: undefined, kind: "kind", step: "steps", task: "task" };
+
+export function Errors({ report: { errors } }: { report: StatsReport }) {
+  if (errors.length === 0) return null;
+  const aside =
+    errors.length > MAX_CAUSES ? `the first ${MAX_CAUSES} of ${plural(errors.length, "cause")}` : "by cause";
+  return (
+    <Card title="Errors" aside={aside}>
+      <Table<ErrorGroup>
+        items={errors.slice(0, MAX_CAUSES)}
+        keyOf={(group) => group.cause}
+        columns={[
+          {
+            name: "Type",
+            cell: (group) => <a href={episodesLink({ error: group.cause })}>{wording.errorName(group)}</a>,
+          },
+          { name: "Message", kind: "fill", cell: ({ message }) => <span title={message}>{message}</span> },
+          { name: "On", cell: (group) => <span class="muted">{wording.errorLevels(group)}</span> },
+          figure("Episodes", (group) => count(group.episodes)),
+          figure("Failed by it", (group) => count(group.failed)),
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Breakdown({ report, groups: total }: { report: StatsReport; groups: number }) {
+  const [by, groups] = Object.entries(report.by)[0] as [Dimension, readonly GroupFigures[]];
+  const tabs = Object.keys(FILTER_OF).map((name) => ({ title: name, href: link({ by: name }), current: name === by }));
+  const filter = FILTER_OF[by];
+  const name = ({ key, label }: GroupFigures) =>
+    filter && key !== null && key !== "" ? <a href={episodesLink({ [filter]: String(key) })}>{label}</a> : label;
+
+  return (
+    <Card title={`By ${by}`} aside={<Tabs label="Break down by" tabs={tabs} />}>
+      <div class="tall">
+        <Table<GroupFigures>
+          items={groups}
+          keyOf={(group) => `${groups.indexOf(group)}`}
+          columns={[
+            { name: by === "task" ? "Task, hardest first" : "Name", kind: "fill", cell: name },
+            ...wording.groupColumns(by).map(([title, cell]) =>
+              figure(
+                title.replace(/^(?!pass)./, (first) => first.toUpperCase()),
+                cell,
+              ),
+            ),
+          ]}
+        />
+      </div>
+      {total > groups.length && (
+        <p class="muted">
+          The first {groups.length} of {count(total)}. episodekit stats --by {by} prints them all.
+        </p>
+      )}
+    </Card>
+  );
+}
+
+export function Passing({ report }: { report: StatsReport }) {
+  return (
+    <Card title="Passing" aside={`ok, with a reward of at least ${report.pass_threshold}`}>
+      <Table<string>
+        items={Object.keys(report.pass_at_k)}
+        keyOf={(k) => k}
+        columns={[
+          { name: "Attempts", kind: "fill", cell: (k) => `k = ${k}` },
+          figure("pass@k", (k) => number(report.pass_at_k[k])),
+          figure("pass^k", (k) => number(report.pass_hat_k[k])),
+          figure("Tasks", (k) => count(report.pass_k_tasks[k])),
+        ]}
+      />
+      <p class="muted">{wording.tasksSolved(report)}</p>
+    </Card>
+  );
+}
+
+export function Scores({ report: { rewards, metrics } }: { report: StatsReport }) {
+  const items = Object.entries({ reward: rewards, metric: metrics }).flatMap(([kind, means]) =>
+    Object.entries(means).map(([name, mean]) => ({ kind, name, ...mean })),
+  );
+  return (
+    <Card title="Rewards and metrics" aside="before weighting">
+      <Table<(typeof items)[number]>
+        items={items}
+        keyOf={({ kind, name }) => kind + name}
+        columns={[
+          { name: "Name", kind: "fill", cell: ({ name }) => name },
+          { name: "Kind", cell: ({ kind }) => <span class="muted">{kind}</span> },
+          figure("Mean", ({ mean }) => number(mean)),
+          figure("Traces", ({ traces }) => count(traces)),
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,92 @@
+import { type Dimension, format, type StatsReport } from "@episodekit/aggregates";
+import type { RunStatus } from "../../src/api.ts";
+import { type Address, FILTERS, pick } from "../address.ts";
+import { Answer, Empty } from "../parts/answer.tsx";
+import { Tile } from "../parts/blocks.tsx";
+import { Curve } from "../parts/curve.tsx";
+import { Histogram } from "../parts/histogram.tsx";
+import { useApi } from "../use-api.ts";
+import { Breakdown, Errors, Passing, Scores } from "./overview-tables.tsx";
+
+const { count, number, plural, share } = format;
+
+export function Overview({ address, status }: { address: Address; status: RunStatus | undefined }) {
+  const query = pick(address, ["run", ...FILTERS]);
+  const asked = useApi("overview", { ...query, by: address.by ?? usualBreakdown(status) });
+  return (
+    <Answer of={asked}>
+      {({ report, groups, busy }) =>
+        report.episodes === 0 ? (
+          <Empty>
+            {busy ? "Reading…" : status?.episodes ? "No episode matches." : "This run has no episodes yet."}
+          </Empty>
+        ) : (
+          <>
+            <Headline report={report} />
+            {status?.hasSteps && <Curves query={query} />}
+            <div class="grid small">
+              <Histogram title="Reward per trace" of={report.distributions.reward} />
+              <Histogram title="Tokens per episode" of={report.distributions.total_tokens} />
+              <Histogram title="Turns per episode" of={report.distributions.turns} />
+              <Histogram title="Seconds per episode" of={report.distributions.seconds} />
+            </div>
+            <Errors report={report} />
+            <Breakdown report={report} groups={groups} />
+            <div class="grid large">
+              <Passing report={report} />
+              <Scores report={report} />
+            </div>
+          </>
+        )
+      }
+    </Answer>
+  );
+}
+
+function usualBreakdown(status: RunStatus | undefined): Dimension {
+  if (!status || status.agents.length > 1) return "agent";
+  return status.envs.length > 1 ? "env" : "task";
+}
+
+function Headline({ report }: { report: StatsReport }) {
+  const { episodes, traces, scored_traces, reward_standard_error: error, traces_with_cost, usage } = report;
+  const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
+  return (
+    <div class="grid tiles">
+      <Tile
+        name="Reward"
+        value={number(report.avg_reward)}
+        spread={error === null ? undefined : `± ${number(error)}`}
+        note={`over ${plural(scored_traces, scored_traces < traces ? "trainable trace" : "trace")}`}
+      />
+      <Tile name="pass@1" value={number(report.pass_at_k[1])} note={`over ${plural(report.tasks, "task")}`} />
+      <Tile name="Failed" value={share(report.avg_error)} note={ofAll(report.failed)} />
+      <Tile name="Truncated" value={share(report.avg_truncated)} note={ofAll(report.truncated)} />
+      <Tile
+        name="Tokens"
+        value={count(report.num_total_tokens)}
+        note={`${format.short(report.num_total_tokens / episodes)} per episode`}
+      />
+      <Tile
+        name="Cost"
+        value={format.cost(usage?.cost)}
+        note={`for ${count(traces_with_cost)} of ${plural(traces, "trace")}`}
+      />
+    </div>
+  );
+}
+
+function Curves({ query }: { query: Address }) {
+  return (
+    <Answer of={useApi("curves", query)}>
+      {(curves) => (
+        <div class="grid large">
+          <Curve title="Reward by step" curves={curves} figure="reward" write={number} />
+          <Curve title="Failed by step" curves={curves} figure="failed" write={share} />
+          <Curve title="Tokens per episode, by step" curves={curves} figure="tokens" write={format.short} />
+          <Curve title="Truncated by step" curves={curves} figure="truncated" write={share} />
+        </div>
+      )}
+    </Answer>
+  );
+}
