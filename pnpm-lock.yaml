@@ -387,9 +387,6 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
-      playwright-core:
-        specifier: 1.64.1
-        version: 1.64.1
       preact:
         specifier: 11.3.0
         version: 11.3.0
@@ -635,6 +632,15 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  tools/browser:
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
 
   tools/cluster:
     devDependencies:

@@ -56,3 +56,4 @@ export function episodekit(args: string[], { env, cwd, input }: CliOptions = {})
   return Object.assign(done, { child: child as ChildProcess, output });
 }
 export { type ChatBody, chatServer } from "./chat-server.ts";
+export { quizRecord, trainingRun, writeRun } from "./quiz-runs.ts";

@@ -1,5 +1,5 @@
 import { format } from "@episodekit/aggregates";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { RunName, RunStatus } from "../src/api.ts";
 import { type Address, go, LEAVE, link, NO_FILTERS, useAddress } from "./address.ts";
 import { Answer, Notice } from "./parts/answer.tsx";
@@ -37,7 +37,9 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
   useEffect(() => {
     document.title = `${run} · episodekit`;
   }, [run]);
-  useEffect(() => scrollTo(0, 0), [run, view, episode, address.page]);
+  useLayoutEffect(() => void scrollTo(0, 0), [run, view, episode, address.page]);
+  const lastOpened = useRef<string>(undefined);
+  if (episode || view !== "episodes") lastOpened.current = episode;
   useKeys(Object.fromEntries(Object.keys(VIEWS).map((name, at) => [at + 1, () => go({ ...LEAVE, view: name })])));
 
   return (
@@ -83,7 +85,7 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
         {episode ? (
           <Episode address={address} />
         ) : view === "episodes" ? (
-          <Episodes address={address} status={status} />
+          <Episodes address={address} status={status} cameFrom={lastOpened.current} />
         ) : view === "compare" ? (
           <Compare address={address} runs={runs} />
         ) : (

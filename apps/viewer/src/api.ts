@@ -79,6 +79,7 @@ export interface Neighbours extends Progress {
   /** From 0, among the episodes that match. Null if this one does not. */
   readonly position: number | null;
   readonly matched: number;
+  readonly pageSize: number;
   readonly previous: string | null;
   readonly next: string | null;
 }

@@ -43,6 +43,7 @@ const ANSWERS = {
       ...progress,
       position: at < 0 ? null : at,
       matched: entries.length,
+      pageSize: PAGE_SIZE,
       previous: beside(-1),
       next: beside(1),
     };

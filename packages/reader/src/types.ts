@@ -75,6 +75,6 @@ export interface ReadOptions extends DecodeOptions {
   readonly signal?: AbortSignal;
   /** Called with each further count of bytes read. A whole run adds up to its `size`. */
   readonly onBytes?: (bytes: number) => void;
-  /** When following, called whenever all that was ready at the look before last has been given. */
+  /** When following, called once all that was ready at the start has been given, and again after each later look. */
   readonly onCaughtUp?: () => void;
 }

@@ -158,3 +158,10 @@ test("an abort ends the reading of a silent stream, and closes it", async () => 
   await run.until("a");
   expect([await run.stop(), source.destroyed]).toEqual([["a"], true]);
 });
+
+test("a follower says when it has given all that was there", async () => {
+  const caughtUp = vi.fn(() => following.seen());
+  const following = follow(tree({ "traces.jsonl": jsonl("a", "b") }), { onCaughtUp: caughtUp });
+  await vi.waitFor(() => expect(caughtUp).toHaveBeenCalled(), 30_000);
+  expect(caughtUp.mock.results[0].value).toEqual(["a", "b"]);
+});

@@ -13,8 +13,9 @@ const open = (episode: string | undefined): Address => ({ episode, trace: undefi
 export function Episode({ address }: { address: Address }) {
   const asked = useApi("episode", pick(address, ["run", "episode"]), { live: false });
   const around = useApi("neighbours", pick(address, ["run", "episode", ...FILTERS, "sort", "order"]));
-  const { previous, next, position, matched } = (!around.stale && around.data) || {};
-  const back = { ...open(undefined), view: "episodes" };
+  const { previous, next, position, matched, pageSize } = (!around.stale && around.data) || {};
+  const page = position == null || !pageSize ? address.page : String(Math.floor(position / pageSize) + 1);
+  const back = { ...open(undefined), view: "episodes", page };
   useKeys({ j: () => next && go(open(next)), k: () => previous && go(open(previous)), Escape: () => go(back) });
 
   const to = (name: string, ref: string | null | undefined) =>

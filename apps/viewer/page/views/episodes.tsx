@@ -1,4 +1,5 @@
 import { format } from "@episodekit/aggregates";
+import { useEffect, useRef } from "preact/hooks";
 import type { Row, RowPage, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, link, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
@@ -8,8 +9,17 @@ import { useKeys } from "../use-keys.ts";
 
 const ID_LENGTH = 12;
 
-export function Episodes({ address, status }: { address: Address; status: RunStatus | undefined }) {
+interface Props {
+  address: Address;
+  status: RunStatus | undefined;
+  /** The episode that was just open. Its row takes the focus, so that reading goes on from there. */
+  cameFrom: string | undefined;
+}
+
+export function Episodes({ address, status, cameFrom }: Props) {
   const asked = useApi("rows", pick(address, ["run", ...FILTERS, "sort", "order", "page"]));
+  const left = useRef<HTMLAnchorElement>(null);
+  useEffect(() => left.current?.focus(), [asked.data !== undefined]);
   useKeys({ j: () => moveFocus(1), k: () => moveFocus(-1) });
 
   /** A heading that sorts by its column, and on a second click turns the order round. */
@@ -21,7 +31,7 @@ export function Episodes({ address, status }: { address: Address; status: RunSta
 
   const columns = (rows: readonly Row[]): (Column<Row> | false | undefined)[] => [
     sortable("Episode", undefined, ({ id, ref }) => (
-      <a class="row-link mono" href={link({ episode: ref })}>
+      <a ref={ref === cameFrom ? left : undefined} class="row-link mono" href={link({ episode: ref })}>
         {id.slice(0, ID_LENGTH)}
       </a>
     )),

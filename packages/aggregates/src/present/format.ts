@@ -55,6 +55,4 @@ export const format = {
     const edge = (value: number) => grouped(String(from === to ? Number(value.toPrecision(6)) : value));
     return from === to ? edge(from) : `${edge(from)} to ${edge(to)}`;
   },
-  /** A text on one line, with each run of white space as one space. */
-  line: (text: string) => text.replace(/\s+/g, " ").trim(),
 };

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** A record with one trace. Whatever is not given takes the model's defaults on reading. */
-export function record(id, { idx = 0, reward = 1, messages = [], trace = {}, ...episode } = {}) {
+export function quizRecord(id, { idx = 0, reward = 1, messages = [], trace = {}, ...episode } = {}) {
   const task = { type: "Task", key: `task-${idx}`, data: { idx, prompt: `Question ${idx}` } };
   const nodes = messages.map((message, at) => ({
     parent: at === 0 ? null : at - 1,
@@ -13,7 +13,7 @@ export function record(id, { idx = 0, reward = 1, messages = [], trace = {}, ...
   return { id, env: { id: "quiz" }, task, ok: true, traces: [{ ...only, nodes, ...trace }], ...episode };
 }
 
-export const jsonl = (records) => records.map((value) => `${JSON.stringify(value)}\n`).join("");
+const jsonl = (records) => records.map((value) => `${JSON.stringify(value)}\n`).join("");
 
 export function writeRun(dir, name, records) {
   const path = join(dir, `${name}.jsonl`);
@@ -48,7 +48,7 @@ export function trainingRun({ steps = 60, episodesPerStep = 128 } = {}) {
     ];
     const turns = 1 + Math.floor(5 * random() * random());
     const usage = { prompt_tokens: 240, completion_tokens: tokens, cost: tokens * 6e-7 };
-    return record(`${type}-${step}-${number}`, {
+    return quizRecord(`${type}-${step}-${number}`, {
       idx,
       ok: !failed,
       env: { id: idx % 2 === 0 ? "competition-math" : "code-repair" },

@@ -1,0 +1,36 @@
+import { toEpisode } from "@episodekit/schema";
+import { quizRecord } from "@episodekit/testkit";
+import { expect, test } from "vitest";
+import { format, transcript } from "../index.ts";
+
+function traceOf(parents) {
+  const nodes = parents.map((parent) => ({ parent, message: { role: "user", content: "" } }));
+  return toEpisode(quizRecord("e", { trace: { nodes } })).traces[0];
+}
+
+test("a transcript has each message once, after its parent, even if the parent was written later", () => {
+  const passages = transcript(traceOf([3, 0, 0, null, null]));
+  expect(passages.map(({ shared, entries }) => [shared, entries.map(({ node }) => node)])).toEqual([
+    [0, [3, 0, 1]],
+    [2, [2]],
+    [0, [4]],
+  ]);
+});
+
+test("a long prefix that thousands of branches share is listed once", () => {
+  const parents = Array.from({ length: 10_000 }, (_, at) => (at === 0 ? null : Math.min(at - 1, 4999)));
+  expect(transcript(traceOf(parents)).flatMap(({ entries }) => entries)).toHaveLength(10_000);
+});
+
+test.each([
+  ["count", -1_234_567, "-1,234,567"],
+  ["number", null, "-"],
+  ["number", 0.00004, "4.0e-5"],
+  ["share", 0.00001, "<0.1%"],
+  ["share", 0.99999, ">99.9%"],
+  ["cost", 1234.5, "$1,234.50"],
+  ["seconds", 59.97, "1m 00s"],
+  ["seconds", 7199, "2h 00m"],
+])("format.%s(%s) is %s", (name, value, text) => {
+  expect(format[name](value)).toBe(text);
+});

@@ -1,0 +1,58 @@
+"""The statistics of pairs of runs, worked out from their files with SciPy and NumPy alone."""
+
+import json
+import sys
+from collections import defaultdict
+
+import numpy as np
+from scipy import stats
+
+
+def read(path):
+    """Each task's episodes, as (ok, reward). An episode without a trace has no reward."""
+    tasks = defaultdict(list)
+    with open(path) as lines:
+        for episode in map(json.loads, lines):
+            reward = episode["traces"][0]["rewards"]["correct"]["score"] if episode["traces"] else None
+            tasks[episode["task"]["key"]].append((episode["ok"], reward))
+    return tasks
+
+
+def describe(tasks, ks):
+    clusters = [np.array([reward for _, reward in task if reward is not None]) for task in tasks.values()]
+    clusters = [cluster for cluster in clusters if cluster.size]
+    rewards = np.concatenate(clusters)
+    # The sandwich estimator of a regression on a constant.
+    meat = sum((cluster - rewards.mean()).sum() ** 2 for cluster in clusters)
+    variance = len(clusters) / (len(clusters) - 1) * meat / rewards.size**2
+    n = np.array([len(task) for task in tasks.values()])
+    c = np.array([sum(ok and reward >= 1 for ok, reward in task) for task in tasks.values()])
+    return {
+        "avg_reward": rewards.mean(),
+        "reward_standard_error": np.sqrt(variance),
+        "error_of_task_means": stats.sem([cluster.mean() for cluster in clusters]),
+        "pass_at_k": {k: stats.hypergeom.sf(0, n[n >= k], c[n >= k], k).mean() for k in ks},
+        "pass_hat_k": {k: stats.hypergeom.pmf(k, n[n >= k], c[n >= k], k).mean() for k in ks},
+        "quantiles": list(np.quantile(rewards, [0.5, 0.9, 0.99], method="inverted_cdf")),
+    }
+
+
+def compare(a, b, confidence):
+    shared = [key for key in a if key in b]
+    before, after = ([np.mean([reward or 0 for _, reward in run[key]]) for key in shared] for run in (a, b))
+    test = stats.ttest_rel(after, before)
+    return {
+        "paired_tasks": len(shared),
+        "mean_difference": np.mean(after) - np.mean(before),
+        "standard_error": stats.sem(np.subtract(after, before)),
+        "confidence_interval": list(test.confidence_interval(confidence)),
+        "p_value": test.pvalue,
+    }
+
+
+def answer(case):
+    a, b = read(case["a"]), read(case["b"])
+    return {"stats": describe(a, case["ks"]), "comparison": compare(a, b, case["confidence"])}
+
+
+print(json.dumps([answer(case) for case in json.loads(sys.argv[1])]))
