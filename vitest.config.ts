@@ -1,12 +1,22 @@
 import { defineConfig } from "vitest/config";
 
+/** A suite in `tools/`. The first use of a program installs it, so its tests may take minutes. */
+const suite = (name: string) => ({
+  extends: true as const,
+  test: { name, include: [`tools/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 600_000 },
+});
+
 export default defineConfig({
   // Libraries are tested from source. Tests of the command run its built bin.
   ssr: { resolve: { conditions: ["@episodekit/source"] } },
   test: {
-    include: ["{packages,apps,examples}/*/{src,test}/**/*.test.ts"],
     setupFiles: ["tools/testkit/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
+    projects: [
+      { extends: true, test: { name: "node", include: ["{packages,apps,examples}/*/{src,test}/**/*.test.ts"] } },
+      ...["interop", "browser", "cluster", "release"].map(suite),
+    ],
   },
 });
