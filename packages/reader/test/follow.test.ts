@@ -160,7 +160,7 @@ test("an abort ends the reading of a silent stream, and closes it", async () => 
 });
 
 test("a follower says when it has given all that was there", async () => {
-  const caughtUp = vi.fn(() => following.seen());
+  const caughtUp = vi.fn(() => following.items.map((item) => item.episode.id));
   const following = follow(tree({ "traces.jsonl": jsonl("a", "b") }), { onCaughtUp: caughtUp });
   await vi.waitFor(() => expect(caughtUp).toHaveBeenCalled(), 30_000);
   expect(caughtUp.mock.results[0].value).toEqual(["a", "b"]);
