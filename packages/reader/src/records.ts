@@ -28,7 +28,18 @@ export async function* readRecords(file: RunFile, options: RecordOptions): Async
   const { start, maxRecordBytes = MAX_RECORD_BYTES, onBytes = () => {}, signal } = options;
   const framer = new Framer({ maxRecordBytes, start });
   let plain = false;
-  const placed = (frames: Frame[]) => frames.map((frame) => ({ ...frame, file, plain }));
+  // Spelled out, because a spread here costs more than finding the line did.
+  const placed = (frames: Frame[]) =>
+    frames.map(({ bytes, offset, line, fault, last, outermost }) => ({
+      bytes,
+      offset,
+      line,
+      fault,
+      last,
+      outermost,
+      file,
+      plain,
+    }));
   try {
     const stored = options.chunks ?? fileChunks(file.path, start?.offset);
     const decoded = start ? undefined : await decode(counted(stored, onBytes), options.maxDecompressedBytes);

@@ -43,7 +43,7 @@ describe("finding runs", () => {
       ["evals/run9", "run9", "eval"],
       ["evals/run10", "run10", "eval"],
       ["loose/page.json", "page", "eval"],
-      ["out/run_default", "run_default", "train"],
+      ["out/run_default", "out", "train"],
     ]);
     expect(runs[1]).toMatchObject({ path: realpathSync(runs[1].label), unread: [join(dir, "evals/run10/copy.jsonl")] });
     expect((await read(dir)).ids).toEqual(["b", "a", "c", "d"]);
@@ -156,6 +156,12 @@ describe("training runs", () => {
     expect(b.traces[0].nodes[1].advantages).toEqual([0.25, 0.25]);
     expect(only.traces[0].info).toEqual({ advantage: -1, effective: true });
     expect(episodes.map((item) => item.step)).toEqual([1, 1, 3]);
+  });
+
+  test("a record of prime-rl 0.7 learns its run and step from its folder", async () => {
+    const [record] = readLines(fixture("conformance/prime-rl-0.7/episodes.jsonl"));
+    const { episodes } = await readTwice(join(tree({ [`night/run_default/${cohort(7, "all")}`]: record }), "night"));
+    expect(episodes[0].episode.run).toMatchObject({ type: "train", id: "night", work: { type: "train", step: 7 } });
   });
 
   test("the traces of one episode may ship in two batches", async () => {

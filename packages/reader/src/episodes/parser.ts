@@ -66,8 +66,8 @@ export class Parser {
     return problemAt(record, message, result.problem.path);
   }
 
-  #contextOf({ kind, step }: RunFile): RecordContext {
-    return kind === undefined && step === undefined ? this.#context : { ...this.#context, kind, step };
+  #contextOf({ kind, step, runId }: RunFile): RecordContext {
+    return kind === undefined && step === undefined ? this.#context : { runId, ...this.#context, kind, step };
   }
 }
 

@@ -10,13 +10,11 @@ import { idsOf, Updates } from "./updates.ts";
 /** What the files of one run share while it is read. */
 export class Reading {
   readonly parser: Parser;
-  readonly shelf: Shelf;
-  readonly updates: Updates;
+  readonly shelf = new Shelf();
+  readonly updates = new Updates(this.shelf);
 
-  constructor(context: RecordContext, options: DecodeOptions & { follow?: boolean }) {
+  constructor(context: RecordContext, options: DecodeOptions) {
     this.parser = new Parser(context, options);
-    this.shelf = new Shelf({ filesChange: options.follow });
-    this.updates = new Updates(this.shelf);
   }
 
   file(): FileEpisodes {

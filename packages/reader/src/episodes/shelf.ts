@@ -23,20 +23,15 @@ export interface Shelved extends Omit<RawRecord, "bytes"> {
 
 /**
  * Keeps records for later, outside memory. Most stay where they are in their file. One that cannot be read from
- * there again, because it was compressed or piped or its file may change, is copied to a nameless temporary file.
+ * there again, because it was compressed or piped or its file may go, is copied to a nameless temporary file.
  */
 export class Shelf {
-  readonly #filesChange: boolean;
   readonly #segments = new Set<Segment>();
   #current: Segment | undefined;
   #sincePause = 0;
 
-  constructor({ filesChange = false }) {
-    this.#filesChange = filesChange;
-  }
-
-  put({ bytes, ...record }: RawRecord): Shelved {
-    if (record.plain && !this.#filesChange) return { ...record, length: bytes.length };
+  put({ bytes, ...record }: RawRecord, { fileMayGo = false } = {}): Shelved {
+    if (record.plain && !fileMayGo) return { ...record, length: bytes.length };
     if (!this.#current || this.#current.size >= SEGMENT_BYTES) this.#current = this.#newSegment();
     const segment = this.#current;
     const copy = { segment, position: segment.size };

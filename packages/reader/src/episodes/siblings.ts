@@ -26,10 +26,8 @@ export function groupSiblings(parts: readonly Part[]): Part[][] {
 }
 
 /** The episode that these siblings make together. Its task is that of its first trainable trace. */
-export function joinSiblings(first: Episode, others: readonly Episode[]): Episode {
-  if (others.length === 0) return first;
-  const all = [first, ...others];
-  const leading = all.find((part) => part.traces.some((trace) => trace.agent.trainable)) ?? first;
+export function joinSiblings(all: readonly Episode[]): Episode {
+  const leading = all.find((part) => part.traces.some((trace) => trace.agent.trainable)) ?? (all[0] as Episode);
   return patch(leading, {
     ok: all.every((part) => part.ok),
     errors: all.flatMap((part) => part.errors),

@@ -72,7 +72,8 @@ export class Updates {
 
   #keep(id: string, record: RawRecord, settles: boolean): void {
     const updates = this.#byId.get(id) ?? [];
-    updates.push({ ...this.#shelf.put(record), settles });
+    // The one plain chunk of a live run's annotations is about to be compressed.
+    updates.push({ ...this.#shelf.put(record, { fileMayGo: record.file.role === "annotations" }), settles });
     this.#byId.set(id, updates);
   }
 }

@@ -1,5 +1,5 @@
-import { kindAndStep } from "../episodes/assemble.ts";
 import type { Part } from "../episodes/parser.ts";
+import { placementOf } from "../episodes/placement.ts";
 import type { Reading } from "../episodes/reading.ts";
 import type { Shelved } from "../episodes/shelf.ts";
 import { idsOf, type Update } from "../episodes/updates.ts";
@@ -42,7 +42,7 @@ export class Unsettled {
     if (step === undefined || !mayTrain || updates.some((update) => update.settles)) {
       return this.#reading.whole(parts, updates);
     }
-    const records = parts.map((part) => this.#reading.shelf.put(part.record));
+    const records = parts.map((part) => this.#reading.shelf.put(part.record, { fileMayGo: true }));
     this.#waiting.add({ ids, records, updates, step, sinceMs: Date.now() });
     return [];
   }
@@ -67,6 +67,6 @@ export class Unsettled {
 function stepOfArrival([first]: readonly Part[]): number | undefined {
   if (!first) return undefined;
   const { file } = first.record;
-  const { kind, step = 0 } = kindAndStep(first.episode, file);
+  const { kind, step = 0 } = placementOf(first);
   return kind === "train" && /(^|\/)(all\/|stream[/.])/.test(file.name) ? (file.step ?? step) : undefined;
 }

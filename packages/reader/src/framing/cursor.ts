@@ -97,6 +97,23 @@ export class Cursor {
     return this.at();
   }
 
+  /** Moves past white space, line ends too, and returns the next byte, or `END`, or `WAIT`. */
+  skipSpace(): number {
+    const bytes = this.#bytes;
+    let index = this.offset - this.#base;
+    let lines = 0;
+    let lineStart = 0;
+    for (; index < bytes.length && isSpace(bytes[index] as number); index++) {
+      if (bytes[index] !== NEWLINE) continue;
+      lines++;
+      lineStart = index + 1;
+    }
+    this.offset = this.#base + index;
+    this.line += lines;
+    if (lines > 0) this.lineStart = this.#base + lineStart;
+    return this.at();
+  }
+
   /** `seek` for the line end alone, at native speed. */
   seekLineEnd(): number {
     const index = this.#bytes.indexOf(NEWLINE, this.offset - this.#base);

@@ -161,14 +161,12 @@ export class Framer {
   /** Moves past what stands between records: white space, byte order marks and commas. Returns the next byte. */
   *#next(inList: boolean): Waiting<number> {
     const cursor = this.#cursor;
-    let startsLine = cursor.offset === cursor.lineStart;
+    const from = cursor.offset;
     for (;;) {
-      const byte = cursor.seek(NOT_BLANK);
+      const byte = cursor.skipSpace();
+      const startsLine = cursor.lineStart >= from;
       if (byte === WAIT) {
         yield;
-      } else if (byte === NEWLINE) {
-        cursor.advance();
-        startsLine = true;
       } else if (byte === COMMA && (inList || !startsLine)) {
         cursor.advance();
       } else if (byte === BOM_START && (yield* cursor.peek(1)) === 0xbb && (yield* cursor.peek(2)) === 0xbf) {

@@ -8,7 +8,7 @@ import { decode } from "../bytes/decode.ts";
 import { messageOf } from "../bytes/unreadable.ts";
 import type { ProblemItem, SavedRun } from "../types.ts";
 import { member, textAt } from "../values.ts";
-import { isPartOfRun, runFolderOf } from "./layout.ts";
+import { isPartOfRun, nameOfFolder, runFolderOf } from "./layout.ts";
 
 /** What a run's folder says about it. */
 export interface RunConfig {
@@ -49,7 +49,7 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
     const path = await existing(join(folder, candidate));
     if (!path) continue;
     try {
-      const found = describe(await parseConfig(path), basename(path).startsWith("orch"), basename(folder));
+      const found = describe(await parseConfig(path), basename(path).startsWith("orch"), nameOfFolder(folder));
       // `config.toml` and `metadata.json` are names that other programs use too.
       if (candidate.includes("/") || found.model || found.environments.length > 0) return { ...found, path, problem };
     } catch (error) {
@@ -64,7 +64,7 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
 /** The name of the folder of the run that a path is, or is part of. */
 export async function folderName(path: string): Promise<string | undefined> {
   const folder = await configFolder(path);
-  return folder && basename(folder);
+  return folder && nameOfFolder(folder);
 }
 
 async function configFolder(path: string): Promise<string | undefined> {

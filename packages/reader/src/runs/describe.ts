@@ -1,8 +1,7 @@
 import { basename } from "node:path";
-import type { Episode } from "@episodekit/schema";
 import type { Pipe } from "../bytes/pipe.ts";
-import { kindAndStep } from "../episodes/assemble.ts";
-import { Parser } from "../episodes/parser.ts";
+import { Parser, type Part } from "../episodes/parser.ts";
+import { placementOf } from "../episodes/placement.ts";
 import { type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
 import { textAt } from "../values.ts";
@@ -11,6 +10,7 @@ import { type ListedFile, type RunFile, runFile } from "./layout.ts";
 
 const RECORDS_TO_TRY = 16;
 const FILES_TO_TRY = 4;
+const BYTES_TO_TRY = 64 << 20;
 
 /** The bytes behind each run that is a stream. */
 export const pipes = new WeakMap<SavedRun, Pipe>();
@@ -23,7 +23,7 @@ export async function describeRun(
   options: DecodeOptions,
 ): Promise<SavedRun> {
   const config = await readConfig(place);
-  const episodes: Episode[] = [];
+  const episodes: Part[] = [];
   for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
     if (episodes.length === 0) episodes.push(...(await firstEpisodes(file, options)));
   }
@@ -43,13 +43,20 @@ export async function describeStream(pipe: Pipe, label: string, options: DecodeO
 }
 
 /** The episodes among a file's first records. Of a stream it waits for no more than one. */
-export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<Episode[]> {
+export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<Part[]> {
   const parser = new Parser({}, { ...options, exact: false });
-  const episodes: Episode[] = [];
+  const episodes: Part[] = [];
+  const enough = new AbortController();
   let tried = 0;
-  for await (const records of readRecords(file, { ...options, onBytes: undefined })) {
+  let read = 0;
+  const onBytes = (bytes: number) => {
+    read += bytes;
+    if (read > BYTES_TO_TRY) enough.abort();
+  };
+  const limited = { ...options, onBytes, signal: enough.signal, maxDecompressedBytes: BYTES_TO_TRY };
+  for await (const records of readRecords(file, limited)) {
     for (const record of records) {
-      for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed.episode);
+      for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed);
       if (++tried === RECORDS_TO_TRY) return episodes;
     }
     if (episodes.length > 0) break;
@@ -57,16 +64,17 @@ export async function firstEpisodes(file: RunFile, options: RecordOptions): Prom
   return episodes;
 }
 
-function summary(config: RunConfig, episodes: readonly Episode[], fallbackName: string) {
+function summary(config: RunConfig, parts: readonly Part[], fallbackName: string) {
+  const episodes = parts.map((part) => part.episode);
   const traces = episodes.flatMap((episode) => episode.traces);
   const models = [...traces.filter((trace) => trace.agent.trainable), ...traces].map(
     (trace) => textAt(trace.agent.config, "model") ?? trace.calls.find((call) => call.model)?.model,
   );
-  const trains = (episode: Episode) => episode.run?.type === "train" || kindAndStep(episode).kind === "train";
+  const trains = (part: Part) => part.episode.run?.type === "train" || placementOf(part).kind === "train";
   const recorded = new Set(episodes.map((episode) => episode.env.id).filter(Boolean));
   return {
     name: config.name ?? episodes.find((episode) => episode.run?.name)?.run?.name ?? fallbackName,
-    kind: config.training || episodes.some(trains) ? "train" : "eval",
+    kind: config.training || parts.some(trains) ? "train" : "eval",
     model: config.model ?? models.find(Boolean) ?? undefined,
     environments: config.environments.length > 0 ? config.environments : [...recorded],
     config: config.config,

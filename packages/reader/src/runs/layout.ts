@@ -1,5 +1,5 @@
 import { readdir, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Kind } from "../types.ts";
 
 /** One file of a run, and what its place there says about it. */
@@ -12,6 +12,8 @@ export interface RunFile {
   readonly role: "episodes" | "effective" | "annotations";
   readonly kind?: Kind;
   readonly step?: number;
+  /** For a file in a step's folder, the name of the run's folder. Old records have no other id for their run. */
+  readonly runId?: string;
 }
 
 export interface ListedFile extends RunFile {
@@ -48,6 +50,9 @@ export function runFolderOf(path: string): string | undefined {
   return found ? path.slice(0, found.index) || sep : undefined;
 }
 
+/** prime-rl long called every run `run_default`, inside a folder that the user named. */
+export const nameOfFolder = (folder: string) => basename(basename(folder) === "run_default" ? dirname(folder) : folder);
+
 export const isPartOfRun = (folder: string) => PART_OF_RUN.test(slashed(folder));
 
 /** The file at `relative` in a run. It is the run itself if that is empty. */
@@ -61,7 +66,7 @@ export function runFile(run: Folder, relative: string): RunFile {
     // Annotations that are given on their own have nothing to add to, and are refused as episodes.
     role: annotations && relative ? "annotations" : cohort === "effective" ? "effective" : "episodes",
     kind: (kind ?? legacyKind) as Kind | undefined,
-    step: step === undefined ? undefined : Number(step),
+    ...(step !== undefined && { step: Number(step), runId: nameOfFolder(runFolderOf(path) as string) }),
   };
 }
 

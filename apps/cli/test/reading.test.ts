@@ -1,0 +1,103 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { RunTally } from "@episodekit/aggregates";
+import { readEpisodes } from "@episodekit/reader";
+import { episodekit, fixture, readJsonl, root } from "@episodekit/testkit";
+import { describe, expect, test } from "vitest";
+
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+const parseLines = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+async function figures(path) {
+  const tally = new RunTally();
+  const count = { episodes: 0, rejected: 0, traces: 0 };
+  for await (const item of readEpisodes(path)) {
+    if (item.type === "problem") {
+      count.rejected++;
+    } else {
+      count.episodes++;
+      count.traces += item.episode.traces.length;
+      tally.add(item.episode);
+    }
+  }
+  return {
+    episodes: count.episodes,
+    rejected: count.rejected,
+    mean: count.traces > 0 ? tally.summary().avg_reward : null,
+  };
+}
+
+const expected = (episodes, rejected, mean) => ({
+  episodes,
+  rejected,
+  mean: mean === null ? null : expect.closeTo(mean, 9),
+});
+
+describe.each(["awkward-inputs", "awkward-inputs/layouts"])("%s", (folder) => {
+  test.each(readJson(fixture(`${folder}/cases.json`)))("$file", async ({ file, episodes, rejected, avg_reward }) => {
+    expect(await figures(fixture(`${folder}/${file}`))).toEqual(expected(episodes, rejected, avg_reward));
+  });
+});
+
+// Other people's files, which may not be copied into this repository.
+const publicRuns = process.env.EPISODEKIT_PUBLIC_RUNS ?? join(root, "../shared/public-runs");
+
+if (existsSync(publicRuns)) {
+  test.each(Object.entries(readJson(join(publicRuns, "expected.json"))))("public run %s", async (name, run) => {
+    // Its three lines are one problem.
+    const rejected = name === "git-lfs-pointer" ? 1 : run.rejected;
+    for (const path of [join(publicRuns, name), join(publicRuns, name, run.file)]) {
+      expect(await figures(path)).toEqual(expected(run.records, rejected, run.mean_reward));
+    }
+  });
+} else {
+  console.warn(`The public runs are skipped: there is no ${publicRuns}.`);
+  test.skip("public runs", () => {});
+}
+
+/** The figures of an episode that was written as one line for each trace. */
+function joined(lines) {
+  const sum = (values) => values.reduce((total, value) => total + value, 0);
+  const total = (key) => [key, sum(lines.map((line) => line[key]))];
+  const list = (key) => [key, lines.flatMap((line) => line[key])];
+  return Object.fromEntries([
+    ...["num_traces", "num_turns", "num_input_tokens", "num_output_tokens", "num_total_tokens"].map(total),
+    ...["rewards", "agent_seconds", "trace_error_types"].map(list),
+    ...["episode_id", "env_id", "final_text"].map((key) => [key, lines.at(-1)[key]]),
+    ["ok", lines.every((line) => line.ok)],
+  ]);
+}
+
+test.each(["0.3", "0.4"])("the conformance folders of rules %s list their expected figures", async (rules) => {
+  const generations = readdirSync(fixture("conformance")).filter(
+    (name) => name.endsWith("0.4.0") === (rules === "0.4"),
+  );
+  const folders = generations.map((generation) => fixture(`conformance/${generation}`));
+  const { stdout, stderr, status } = await episodekit(["list", ...folders, "--json", "--rules", rules]);
+  expect([status, stderr]).toEqual([0, ""]);
+  const rows = parseLines(stdout);
+
+  for (const generation of generations) {
+    const vectors = readJsonl(fixture(`conformance/${generation}/expected.jsonl`)).map((vector) => vector.aggregates);
+    const episodes = [...new Set(vectors.map((vector) => vector.episode_id ?? vector))].map((key) => {
+      const lines = vectors.filter((vector) => (vector.episode_id ?? vector) === key);
+      return lines.length > 1 ? joined(lines) : { ...lines[0], episode_id: lines[0].episode_id ?? expect.any(String) };
+    });
+    const listed = rows.filter((row) => row.file.startsWith(fixture(`conformance/${generation}/`)));
+    expect(listed, generation).toMatchObject(episodes);
+  }
+});
+
+test("training Parquet reads back as the episodes that went into it, with their step", async () => {
+  const folder = fixture("conformance/episode-0.3.1");
+  const { stdout, status } = await episodekit(["list", `${folder}/training-rows.parquet`, "--json", "--rules", "0.3"]);
+  const uploaded = readJsonl(`${folder}/expected.jsonl`)
+    .filter(({ details }) => details.traces.some((trace) => trace.branches.length > 0))
+    .map(({ aggregates, record }) => ({ ...aggregates, step: record.run?.work?.step ?? 10 }));
+  expect(status).toBe(0);
+  expect(parseLines(stdout)).toMatchObject(uploaded);
+});
