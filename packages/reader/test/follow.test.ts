@@ -31,6 +31,7 @@ function follow(source, options = {}) {
   const wait = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
   return {
     items,
+    seen,
     stop,
     until: (...expected) => wait(() => expect(seen()).toEqual(expected)),
     untilCount: (count) => wait(() => expect(items).toHaveLength(count)),
