@@ -14,10 +14,10 @@ import {
   usage,
 } from "./index.ts";
 
-const rules = { rules: "0.3" };
-
 describe.each(readdirSync(fixture("conformance")))("%s, through its adapters", (generation) => {
   const folder = fixture(`conformance/${generation}`);
+  // Every earlier generation's figures were worked out by verifiers 0.3.1.
+  const rules = { rules: generation === "episode-0.4.0" ? "0.4" : "0.3" };
   const classic = existsSync(`${folder}/metadata.json`);
   const context = classic ? { env: /"env_id": ?"(.*?)"/.exec(readFileSync(`${folder}/metadata.json`, "utf8"))[1] } : {};
   const lines = readLines(`${folder}/${classic ? "results" : "episodes"}.jsonl`);

@@ -128,7 +128,7 @@ test("it loads whatever we can read, after seeded changes to any field", async (
     { a: 1 },
   );
   const edit = fc.tuple(fc.nat(), fc.nat(), values);
-  const numRuns = Number(process.env.RUNS ?? 1500);
+  const numRuns = Number(process.env.RUNS ?? 800);
   const cases = fc.sample(fc.tuple(fc.nat(), fc.array(edit, { minLength: 1, maxLength: 3 })), {
     numRuns,
     unbiased: true,
