@@ -1,5 +1,6 @@
-import { numberOf, type RawObject } from "../exact/raw.ts";
+import type { RawObject } from "../exact/raw.ts";
 import type { RecordContext } from "./adapter.ts";
+import { integer } from "./values.ts";
 
 /** What an older record says of its run, as raw values. */
 export interface RunFacts {
@@ -18,7 +19,7 @@ export function runInfo(facts: RunFacts, context: RecordContext): RawObject | un
   const step = facts.step ?? context.step;
   if (step === undefined) return { type: "eval", id, name };
 
-  const version = numberOf(facts.policyVersion);
-  const policy = Number.isSafeInteger(version) ? { start: version, end: version } : undefined;
+  const version = integer(facts.policyVersion);
+  const policy = version === undefined ? undefined : { start: version, end: version };
   return { type: "train", id, name, work: { type: facts.kind ?? context.kind ?? "train", step, policy } };
 }

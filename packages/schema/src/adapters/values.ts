@@ -3,7 +3,7 @@ import * as z from "zod";
 import { parseExact } from "../exact/parse.ts";
 import { isRawObject, numberOf, type RawObject, toRaw } from "../exact/raw.ts";
 import { stringifyExact } from "../exact/stringify.ts";
-import { normalize } from "../normalize.ts";
+import { DECIMAL, normalize } from "../normalize.ts";
 
 export type Reader<T> = (value: unknown) => T | undefined;
 
@@ -19,7 +19,14 @@ export const object: Reader<RawObject> = (value) => (isRawObject(value) ? value 
 /** A number, with its spelling. */
 export const number: Reader<unknown> = (value) => (numberOf(value) === undefined ? undefined : value);
 
-export const integer: Reader<number> = (value) => (Number.isSafeInteger(numberOf(value)) ? numberOf(value) : undefined);
+/** The value of a field that can only be a number, even if a spreadsheet has quoted it. */
+export const quantity: Reader<number> = (value) =>
+  typeof value === "string" && DECIMAL.test(value) ? Number(value) : numberOf(value);
+
+export const integer: Reader<number> = (value) => (Number.isSafeInteger(quantity(value)) ? quantity(value) : undefined);
+
+/** Such a field as it was written, for the model to coerce. */
+export const numeric: Reader<unknown> = (value) => (quantity(value) === undefined ? undefined : value);
 
 /** The value that a string of JSON holds, or the value itself if it is anything else. */
 export function decoded(value: unknown): unknown {

@@ -96,6 +96,19 @@ test("rows from an environment's own script need only a reward and a number", ()
   expect(stringifyEpisode(toEpisode(row({ example_id: 2n ** 63n })))).toContain('"idx":9223372036854775808');
 });
 
+test("a row whose numbers were all quoted gives the same figures", () => {
+  const numbers = {
+    example_id: 3,
+    advantage: 0.5,
+    token_usage: { input_tokens: 31, output_tokens: 4 },
+    timing: { start_time: 100, generation_ms: 1500, scoring_ms: 500 },
+  };
+  const quoted = JSON.parse(JSON.stringify(numbers).replace(/[\d.]+/g, '"$&"'));
+  const figures = ({ task, calls, timing, info }) => [task.data.idx, calls, timing, info.advantage];
+  expect(figures(traceOf(quoted))).toEqual(figures(traceOf(numbers)));
+  expect(traceOf({ example_id: "007" }).task.data.idx).toBeUndefined();
+});
+
 test("a state column that is named like a sample's does not make a row a sample", () => {
   const columns = { sample_id: "s", problem_id: "p", episode_id: "e" };
   const { generation, episode } = parseEpisode(row(columns));

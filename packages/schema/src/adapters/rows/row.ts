@@ -5,7 +5,7 @@ import type { Adapter } from "../adapter.ts";
 import { envelope } from "../bare-trace.ts";
 import { Fields } from "../fields.ts";
 import { takeProvenance } from "../provenance.ts";
-import { decoded, fitting, flag, label, number, object } from "../values.ts";
+import { decoded, fitting, flag, label, number, object, quantity } from "../values.ts";
 import { takeConversation } from "./conversation.ts";
 import { isConversation } from "./messages.ts";
 import { takeErrors, takeStopCondition } from "./outcome.ts";
@@ -47,7 +47,11 @@ function generation(row: RawObject): string {
   return Array.isArray(row.trajectory) ? "v0-trajectory" : "v0";
 }
 
-const wholeNumber = (value: unknown) => (Number.isInteger(numberOf(value)) ? value : undefined);
+/** Text counts only in a number's own spelling: an id such as "007" is a name. */
+const wholeNumber = (value: unknown) =>
+  Number.isInteger(numberOf(value)) || (typeof value === "string" && /^(0|[1-9]\d{0,14})$/.test(value))
+    ? value
+    : undefined;
 
 /** A sample made from a trace has its task's data. In a classic row, `task` is only a label. */
 function takeTaskData(columns: Fields, prompt: unknown, sample: boolean): RawObject {
@@ -58,8 +62,8 @@ function takeTaskData(columns: Fields, prompt: unknown, sample: boolean): RawObj
     columns.skip("problem_id", (id) => isSame(id, data.idx));
     return data;
   }
-  const id = columns.take("example_id", label);
   const idx = columns.take("example_id", wholeNumber) ?? columns.take(sample ? "problem_id" : "id", wholeNumber);
+  const id = columns.take("example_id", label);
   const answer = columns.take("answer", (value) => value);
   return { idx, id, prompt, answer: answer === "" ? undefined : answer };
 }
@@ -68,7 +72,7 @@ function takeInfo(columns: Fields): RawObject {
   // A dataset whose `info` has no one type holds it as JSON text.
   const info = columns.take("info", (value) => (value === "" ? {} : object(decoded(value)))) ?? {};
   if (info.advantage == null) {
-    const advantage = columns.take("advantage", number);
+    const advantage = columns.take("advantage", number) ?? columns.take("advantage", quantity);
     return advantage === undefined ? info : withMembers(info, { advantage });
   }
   columns.skip("advantage", (advantage) => isSame(advantage, info.advantage));

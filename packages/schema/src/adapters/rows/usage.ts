@@ -1,10 +1,10 @@
-import { numberOf, type RawObject } from "../../exact/raw.ts";
+import type { RawObject } from "../../exact/raw.ts";
 import { usage as currentUsage } from "../../model/call.ts";
 import type { Fields } from "../fields.ts";
-import { fitting, integer, object } from "../values.ts";
+import { fitting, integer, object, quantity } from "../values.ts";
 
 /** Counts were often written as floats. */
-const count = (value: unknown) => integer(Math.round(numberOf(value) ?? Number.NaN));
+const count = (value: unknown) => integer(Math.round(quantity(value) ?? Number.NaN));
 
 /**
  * Calls that add up to a row's `token_usage`, which is one total for all its turns. The last reply gets the
