@@ -82,7 +82,9 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
       <main>
         {status && <Problems status={status} />}
         {!episode && <FilterBar address={address} status={status} />}
-        {episode ? (
+        {!status ? (
+          <Answer of={asked}>{() => null}</Answer>
+        ) : episode ? (
           <Episode address={address} />
         ) : view === "episodes" ? (
           <Episodes address={address} status={status} cameFrom={lastOpened.current} />

@@ -6,6 +6,8 @@ import { TextSearch } from "./text-search.ts";
 
 /** The longest that one request works before it answers with what it has. */
 const SLICE_MS = 150;
+/** A partial result is kept this many times as long as it took, so that making results leaves time for reading. */
+const RESULT_LIFETIMES = 10;
 const MAX_FOLDS = 6;
 
 /** A value that is built up from the matching episodes, and what is shown of it. */
@@ -17,7 +19,7 @@ export interface Fold<Value> {
 interface RunningFold {
   readonly fold: Fold<unknown>;
   added: number;
-  shown?: { readonly added: number; readonly value: unknown };
+  shown?: { readonly added: number; readonly value: unknown; readonly goodUntil: number };
 }
 
 /**
@@ -71,11 +73,18 @@ export class Selection {
     const deadline = performance.now() + SLICE_MS;
     while (running.added < kept.length && performance.now() < deadline)
       running.fold.add(kept[running.added++] as Entry);
-    if (running.shown?.added !== running.added) running.shown = { added: running.added, value: running.fold.result() };
 
     const { progress, entries } = this.#index;
     const done = share(this.#examined, entries.length) * share(running.added, kept.length);
-    return { value: running.shown.value as Value, busy: progress.busy || done < 1, fraction: progress.fraction * done };
+    const busy = progress.busy || done < 1;
+    let { shown } = running;
+    if (!shown || (shown.added !== running.added && (!busy || performance.now() >= shown.goodUntil))) {
+      const started = performance.now();
+      const value = running.fold.result();
+      shown = { added: running.added, value, goodUntil: started + (performance.now() - started) * RESULT_LIFETIMES };
+      running.shown = shown;
+    }
+    return { value: shown.value as Value, busy, fraction: progress.fraction * done };
   }
 }
 

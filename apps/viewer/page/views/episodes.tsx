@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates";
 import { useEffect, useRef } from "preact/hooks";
 import type { Row, RowPage, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, link, pick } from "../address.ts";
@@ -7,11 +7,9 @@ import { type Column, Status, Table } from "../parts/blocks.tsx";
 import { useApi } from "../use-api.ts";
 import { useKeys } from "../use-keys.ts";
 
-const ID_LENGTH = 12;
-
 interface Props {
   address: Address;
-  status: RunStatus | undefined;
+  status: RunStatus;
   /** The episode that was just open. Its row takes the focus, so that reading goes on from there. */
   cameFrom: string | undefined;
 }
@@ -32,11 +30,11 @@ export function Episodes({ address, status, cameFrom }: Props) {
   const columns = (rows: readonly Row[]): (Column<Row> | false | undefined)[] => [
     sortable("Episode", undefined, ({ id, ref }) => (
       <a ref={ref === cameFrom ? left : undefined} class="row-link mono" href={link({ episode: ref })}>
-        {id.slice(0, ID_LENGTH)}
+        {wording.shortId(id)}
       </a>
     )),
-    status?.hasSteps && sortable("Step", "step", ({ kind, step }) => `${kind === "eval" ? "eval " : ""}${step ?? "-"}`),
-    status && status.envs.length > 1 && { name: "Environment", cell: (row) => row.env },
+    status.hasSteps && sortable("Step", "step", ({ kind, step }) => `${kind === "eval" ? "eval " : ""}${step ?? "-"}`),
+    status.envs.length > 1 && { name: "Environment", cell: (row) => row.env },
     { name: "Task", cell: (row) => row.task ?? "-" },
     { name: "Status", cell: (row) => <Status of={row} /> },
     sortable("Reward", "reward", (row) => format.number(row.reward)),

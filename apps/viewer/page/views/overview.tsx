@@ -10,20 +10,18 @@ import { Breakdown, Errors, Passing, Scores } from "./overview-tables.tsx";
 
 const { count, number, plural, share } = format;
 
-export function Overview({ address, status }: { address: Address; status: RunStatus | undefined }) {
+export function Overview({ address, status }: { address: Address; status: RunStatus }) {
   const query = pick(address, ["run", ...FILTERS]);
   const asked = useApi("overview", { ...query, by: address.by ?? usualBreakdown(status) });
   return (
     <Answer of={asked}>
       {({ report, groups, busy }) =>
         report.episodes === 0 ? (
-          <Empty>
-            {busy ? "Reading…" : status?.episodes ? "No episode matches." : "This run has no episodes yet."}
-          </Empty>
+          <Empty>{busy ? "Reading…" : status.episodes ? "No episode matches." : "This run has no episodes yet."}</Empty>
         ) : (
           <>
             <Headline report={report} />
-            {status?.hasSteps && <Curves query={query} />}
+            {status.hasSteps && <Curves query={query} />}
             <div class="grid small">
               <Histogram title="Reward per trace" of={report.distributions.reward} />
               <Histogram title="Tokens per episode" of={report.distributions.total_tokens} />
@@ -43,8 +41,8 @@ export function Overview({ address, status }: { address: Address; status: RunSta
   );
 }
 
-function usualBreakdown(status: RunStatus | undefined): Dimension {
-  if (!status || status.agents.length > 1) return "agent";
+function usualBreakdown(status: RunStatus): Dimension {
+  if (status.agents.length > 1) return "agent";
   return status.envs.length > 1 ? "env" : "task";
 }
 

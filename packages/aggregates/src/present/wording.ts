@@ -115,6 +115,9 @@ export const wording = {
     ];
   },
 
+  /** The start of a random id, which is enough to find it by. Any other id may differ only at its end. */
+  shortId: (id: string) => (/^[\da-f-]{32,}$/.test(id) ? id.slice(0, 12) : id),
+
   /** `ProviderError 500` */
   errorName: ({ type, status_code }: Pick<RecordedError, "type" | "status_code">) =>
     status_code == null ? type : `${type} ${status_code}`,

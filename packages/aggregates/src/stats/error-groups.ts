@@ -4,8 +4,8 @@ import { allErrors, fatalErrors } from "../digest/totals.ts";
 import type { Fields } from "./distribution.ts";
 import { addCounts, entry } from "./maps.ts";
 
-/** Messages can differ without end. Past this many causes, a new one is counted under its type alone. */
-const MAX_CAUSES = 1000;
+/** Messages can differ without end. Past this many causes of a type, a new one is counted under the type alone. */
+const MAX_CAUSES = 100;
 
 /** The errors that share a cause. */
 export interface ErrorGroup {
@@ -35,6 +35,7 @@ interface Group {
 
 export class ErrorGroups {
   readonly groups = new Map<string, Group>();
+  readonly #causesByType = new Map<string, number>();
 
   add(episode: EpisodeDigest): void {
     const errors = allErrors(episode);
@@ -52,8 +53,12 @@ export class ErrorGroups {
   }
 
   #group(error: ErrorDigest, episodeId: string): Group {
-    const fits = this.groups.size < MAX_CAUSES || this.groups.has(error.cause);
-    const first = fits ? error : { ...error, cause: error.type, statusCode: null, message: "(other messages)" };
+    const known = this.groups.get(error.cause);
+    if (known) return known;
+    const causes = (this.#causesByType.get(error.type) ?? 0) + 1;
+    this.#causesByType.set(error.type, causes);
+    const first =
+      causes <= MAX_CAUSES ? error : { ...error, cause: error.type, statusCode: null, message: "(other messages)" };
     return entry(this.groups, first.cause, () => ({ first, episodeId, counts: emptyCounts() }));
   }
 

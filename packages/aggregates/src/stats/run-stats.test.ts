@@ -104,11 +104,13 @@ describe("errors", () => {
     expect(report([quizRecord("e", { ok: false })]).errors).toMatchObject([{ type: "Unknown", failed: 1 }]);
   });
 
-  test("endless variety is counted under its type, and none is lost", () => {
+  test("endless variety is counted under its type, and crowds out no other", () => {
     const word = (number) => String(number).replace(/\d/g, (digit) => "ghijklmnop"[digit]);
-    const { errors } = report(Array.from({ length: 1200 }, (_, at) => failing(`e${at}`, word(at))));
-    expect(errors).toHaveLength(1001);
-    expect(errors[0]).toMatchObject({ cause: "EnvError", episodes: 200 });
+    const late = quizRecord("late", { ok: false, errors: [{ type: "OSError", message: "disk full" }] });
+    const { errors } = report([...Array.from({ length: 120 }, (_, at) => failing(`e${at}`, word(at))), late]);
+    expect(errors).toHaveLength(102);
+    expect(errors[0]).toMatchObject({ cause: "EnvError", episodes: 20 });
+    expect(errors.at(-1).cause).toBe("OSError: disk full");
   });
 });
 

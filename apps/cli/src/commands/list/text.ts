@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates";
 import type { SavedRun } from "@episodekit/reader";
 import { fit, pad, paint, screenWidth, status } from "../../layout.ts";
 import type { Row } from "./row.ts";
@@ -10,15 +10,16 @@ interface Column {
   cell(row: Row): string;
 }
 
-/** An id is cut to this without a mark, so that it can be given to `show` as it stands. */
-const ID_WIDTH = 12;
+const MAX_ID_WIDTH = 64;
 const ENV_WIDTH = 16;
+
+const id = (row: Row) => fit(wording.shortId(row.episode_id), MAX_ID_WIDTH);
 
 /** Lines are printed as they come, so the columns have fixed widths and the first row decides which there are. */
 export function chooseLayout(first: Row, runs: readonly SavedRun[]) {
   const manyEnvs = new Set(runs.flatMap((run) => run.environments)).size > 1;
   const optional: (Column | false)[] = [
-    { name: "episode", width: ID_WIDTH, cell: (row) => fit(row.episode_id.slice(0, ID_WIDTH), 6 * ID_WIDTH) },
+    { name: "episode", width: Math.max(12, id(first).length), cell: id },
     first.step !== null && { name: "step", width: 10, cell: (row) => `${row.kind} ${row.step ?? "-"}` },
     manyEnvs && { name: "env", width: ENV_WIDTH, cell: (row) => fit(row.env_name || row.env_id || "-", ENV_WIDTH) },
     { name: "task", width: 12, cell: (row) => fit(row.task_label ?? "-", 12) },
