@@ -40,6 +40,7 @@ export class FaultInjector implements Faults {
   outage = false;
   options: FaultOptions = {};
   #seed = 0;
+  #deck: FaultKind[] = [];
   readonly #scripted: { route: string; fault: FaultKind | CannedReply }[] = [];
 
   constructor(options: FaultOptions = {}) {
@@ -49,6 +50,7 @@ export class FaultInjector implements Faults {
   set(options: FaultOptions): void {
     this.options = options;
     this.#seed = options.seed ?? 1;
+    this.#deck = [];
   }
 
   next(route: string, fault: FaultKind | CannedReply): void {
@@ -69,7 +71,10 @@ export class FaultInjector implements Faults {
 
   #drawRandom() {
     const { rate = 0, kinds = RANDOM_KINDS } = this.options;
-    return this.#random() < rate ? kinds[Math.floor(this.#random() * kinds.length)] : undefined;
+    if (this.#random() >= rate) return undefined;
+    // Dealt like cards, so that even a short run meets every kind.
+    if (this.#deck.length === 0) this.#deck = [...kinds];
+    return this.#deck.splice(Math.floor(this.#random() * this.#deck.length), 1)[0];
   }
 
   /** SplitMix32. */
