@@ -17,9 +17,9 @@ export class Api {
   /** The root that a hosted run's launcher hands it, which neither creates runs nor reads them. */
   readonly hosted: boolean;
   readonly #http: Http;
-  readonly #apiKey: string;
+  readonly #apiKey: () => string;
 
-  constructor(http: Http, root: string, apiKey: string) {
+  constructor(http: Http, root: string, apiKey: () => string) {
     this.root = root;
     this.hosted = root.endsWith("/api/internal");
     this.#http = http;
@@ -32,8 +32,8 @@ export class Api {
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
     const body = json === undefined ? options.body : jsonBytes(json);
     const headers = {
-      authorization: `Bearer ${this.#apiKey}`,
-      ...(this.hosted && { "x-api-key": this.#apiKey }),
+      authorization: `Bearer ${this.#apiKey()}`,
+      ...(this.hosted && { "x-api-key": this.#apiKey() }),
       ...(body && { "content-type": "application/json" }),
       ...options.headers,
     };

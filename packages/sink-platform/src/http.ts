@@ -51,7 +51,7 @@ const errorBody = z.union([
 /** Makes single attempts, and classifies their failures. It follows no redirect, so a key goes only where it is sent. */
 export class Http {
   readonly #dispatcher: Dispatcher;
-  readonly #apiKey: string;
+  readonly #apiKey: () => string;
 
   constructor({ proxy, apiKey }: Settings) {
     this.#apiKey = apiKey;
@@ -97,7 +97,7 @@ export class Http {
 
   /** A server may echo the key in its complaint. */
   #safe(text: string) {
-    return text.replaceAll(this.#apiKey, "[REDACTED]");
+    return text.replaceAll(this.#apiKey(), "[REDACTED]");
   }
 }
 

@@ -15,6 +15,9 @@ for kind in ("eval", "train"):
     (out / kind).mkdir()
     for line in source.read_bytes().splitlines():
         record = json.loads(line)
+        for trace in record["traces"]:
+            # Its shape has changed since the sample run was written.
+            del trace["agent"]["config"]["retries"]
         if kind == "train":
             record["run"] = {"type": "train", "id": "local", "work": {"type": "train", "step": 10}}
             for trace in record["traces"]:

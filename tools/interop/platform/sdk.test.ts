@@ -25,7 +25,6 @@ async function both({ kind, route, status = "completed", tracesEnabled = true })
   const settings = JSON.stringify({ files: [file], kind, route, status });
   const said = JSON.parse(await python("platform/upload.py", [settings], { env: theirs.env }));
   expect(said.errors).toEqual([]);
-  expect((await fetch(said.url)).status).toBe(200);
 
   const config = { model: "tiny", num_examples: 6, rollouts_per_example: 2 };
   const monitor = await createMonitor({
@@ -45,6 +44,7 @@ async function both({ kind, route, status = "completed", tracesEnabled = true })
   const calls = ({ requests }) => [...new Set(requests.map((it) => `${it.route} ${it.status}`))].sort();
   expect(calls(ours)).toEqual(calls(theirs));
   expect(ours.episodeIds()).toEqual(RECORDS.map(({ id }) => id));
+  expect((await fetch(said.url)).status).toBe(200);
   return { theirs, ours };
 }
 

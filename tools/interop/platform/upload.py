@@ -1,6 +1,6 @@
 """Uploads a saved run with prime-runs, as verifiers and prime-rl do, and prints what the SDK says of it.
 
-    upload.py SETTINGS    JSON: `files`, `kind`, `route`, and optionally `batch`, `status` and `attach`
+    upload.py SETTINGS    JSON: `files`, `kind`, `route`, and optionally `batch` and `status`
 """
 
 import json
@@ -18,7 +18,6 @@ training = settings["kind"] == "train"
 try:
     run = prime_runs.init(
         kind=settings["kind"],
-        id=settings.get("attach"),
         name="interop",
         model="tiny",
         environments=["sums"],

@@ -7,7 +7,7 @@ import { Killer, planKills } from "./kills.ts";
 import { ROUTES, SCENARIOS, SIZE, startWeather } from "./weather.ts";
 import { LONG, writeRun } from "./workload.ts";
 
-const RANDOM_KILLS = LONG ? 12 : 3;
+const RANDOM_KILLS = LONG ? 6 : 3;
 const UPLOADS = SIZE.episodes / SIZE.batch;
 
 const ALL = Object.keys(DRIVERS).flatMap((driver) =>

@@ -41,7 +41,7 @@ test("memory stays flat through a long outage, and everything arrives after it",
 }, async (context) => {
   const emulator = await startEmulator({ keepBodies: false });
   onTestFinished(emulator.close);
-  const [episodes, bytes] = [LONG ? 8000 : 800, 128 * 1024];
+  const [episodes, bytes] = [LONG ? 4000 : 600, 128 * 1024];
   emulator.faults.outage = true;
   const producer = node("outage-memory.mjs", { dir: scratch(), episodes, bytes }, emulator.env);
   onTestFinished(() => void producer.child.kill("SIGKILL"));

@@ -1,39 +1,48 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { fixture, readLines } from "@episodekit/testkit";
 
 /** `npm run test:faults` runs the full sizes. */
 export const LONG = process.env.EPISODEKIT_FAULTS === "long";
 
+/** When the workload ran, and where the emulator's clock starts. */
+export const NOW = Date.UTC(2026, 7, 21);
+
 const ROLLOUTS = 4;
 
-/** Two solvers and a judge, as verifiers wrote them. */
-const [TEMPLATE] = readLines(fixture("sample-run/multi/traces.jsonl"));
-
-/** A time at which Traces accepts the workload. */
-export const NOW = (JSON.parse(TEMPLATE).traces[0].timing.start + 60) * 1000;
+/** A solver and a judge. Every tenth episode has failed. */
+function record(index, { task: idx, step, reward }) {
+  const task = { type: "Task", data: { idx, prompt: `What is ${idx} + 1?` } };
+  const trace = (name, rewards) => ({
+    id: `${name}-${index}`,
+    task,
+    agent: { name, trainable: name === "solver", config: {} },
+    nodes: [
+      { message: { role: "user", content: task.data.prompt } },
+      { parent: 0, sampled: true, message: { role: "assistant", content: `${idx + 1}` } },
+    ],
+    rewards,
+    timing: { start: NOW / 1000 },
+  });
+  return {
+    id: `episode-${index}`,
+    env: { id: "sums" },
+    task,
+    run: step === undefined ? undefined : { type: "train", id: "local", work: { type: "train", step } },
+    ok: index % 10 !== 9,
+    traces: [trace("solver", { correct: { score: reward, weight: 1 } }), trace("judge", {})],
+  };
+}
 
 /** Saves a run under `dir`, and returns what must arrive. A training step is two batches. */
-export function writeRun(dir: string, { kind, episodes, batch }) {
+export function writeRun(dir: string, { kind, episodes, batch, stepStride = 1 }) {
   const tasks = episodes / ROLLOUTS;
-  const expected = [];
-  for (let index = 0; index < episodes; index++) {
-    const episode = JSON.parse(TEMPLATE);
-    const step = kind === "train" ? Math.floor(index / (2 * batch)) : undefined;
-    const reward = (index % 5) / 4;
-    episode.id = `episode-${index}`;
-    episode.ok = index % 10 !== 9;
-    episode.task.data.idx = index % tasks;
-    if (kind === "train") episode.run = { type: "train", id: "local", work: { type: "train", step } };
-    for (const [position, trace] of episode.traces.entries()) {
-      trace.id = `trace-${index}-${position}`;
-      trace.task.data.idx = index % tasks;
-      if (trace.agent.trainable) trace.rewards.correct.score = reward;
-    }
+  return Array.from({ length: episodes }, (_, index) => {
+    const step = kind === "train" ? stepStride * Math.floor(index / (2 * batch)) : undefined;
+    const facts = { task: index % tasks, rollout: Math.floor(index / tasks) + 1, step, reward: (index % 5) / 4 };
+    const episode = record(index, facts);
     const folder = kind === "train" ? join(dir, `rollouts/step_${step}/train/all`) : dir;
     mkdirSync(folder, { recursive: true });
     appendFileSync(join(folder, "traces.jsonl"), `${JSON.stringify(episode)}\n`);
-    expected.push({ id: episode.id, task: index % tasks, rollout: Math.floor(index / tasks) + 1, step, reward });
-  }
-  return expected;
+    return { id: episode.id, ...facts };
+  });
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { inspect } from "node:util";
 import { scratch } from "@episodekit/testkit";
 import { afterEach, expect, test, vi } from "vitest";
 import { validate } from "../../test/drive.ts";
@@ -31,7 +32,7 @@ const FILES = {
 test("an option wins over a variable, a variable over the file, and the file over the default", async () => {
   machine({ PRIME_API_KEY: "", PRIME_TEAM_ID: "env-team", PRIME_FRONTEND_URL: "http://env.invalid" }, FILES);
   const settings = await validate({ frontendUrl: "http://option.invalid/" });
-  expect(settings.apiKey).toBe("file-key");
+  expect(settings.apiKey()).toBe("file-key");
   expect(settings).toMatchObject({
     team: "env-team",
     frontendUrl: "http://option.invalid",
@@ -50,7 +51,7 @@ test("a context lies over the file, and production restores the defaults", async
   expect(await validate({})).toMatchObject({ team: "dev-team", baseUrl: "http://dev.invalid/api/v1" });
   const production = await validate({ context: "Production" });
   expect(production).toMatchObject({ team: undefined, baseUrl: "https://api.primeintellect.ai/api/v1" });
-  expect(production.apiKey).toBe("file-key");
+  expect(production.apiKey()).toBe("file-key");
 });
 
 test("the nearest pin selects a context and a team, unless it is a link", async () => {
@@ -96,5 +97,5 @@ test("another address or team is another destination, and another key is not", a
   expect(await destination({ team: "other" })).not.toEqual(usual);
   vi.stubEnv("PRIME_API_BASE_URL", "http://other.invalid");
   expect(await destination({})).not.toEqual(usual);
-  expect(JSON.stringify(usual)).not.toContain("file-key");
+  expect(inspect(await validate({}), { depth: null })).not.toContain("file-key");
 });

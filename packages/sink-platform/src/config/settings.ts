@@ -9,8 +9,8 @@ const OFF = ["0", "false", "no", "off"];
 /** The options, completed from the environment. */
 export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "context"> {
   readonly disabled: boolean;
-  /** The monitor finds it here by its name, wherever it came from, and redacts it from every episode. */
-  readonly apiKey: string;
+  /** A function, so that printing or serializing the settings cannot show it. */
+  apiKey(): string;
   /** API roots, which end in `/api/v1` or, for a hosted run, `/api/internal`. */
   readonly baseUrl: string;
   readonly trainingUrl: string;
@@ -37,7 +37,7 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
   return {
     ...options,
     disabled,
-    apiKey,
+    apiKey: () => apiKey,
     // Unlike the others, this variable means something when it is empty: the personal account.
     team: (options.team ?? process.env.PRIME_TEAM_ID ?? file("team_id"))?.trim() || undefined,
     baseUrl: apiRoot(base, "baseUrl"),
