@@ -1,2 +1,2 @@
 export type { PlatformOptions } from "./config/options.ts";
-export { platformSink as default } from "./sink.ts";
+export { platformSink, platformSink as default } from "./sink.ts";
