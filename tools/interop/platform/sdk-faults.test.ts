@@ -1,10 +1,11 @@
 // Not a test of ours: it measures the official SDK in the fault suite's first two scenarios, for the docs.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { startEmulator } from "@episodekit/sink-platform/testing";
 import { scratch } from "@episodekit/testkit";
+import { LONG, ROUTES, SCENARIOS, SIZE, startWeather, writeRun } from "@episodekit/testkit/faults";
 import { expect, test } from "vitest";
-import { ROUTES, SCENARIOS, SIZE, startWeather } from "../../../apps/cli/test/faults/weather.ts";
-import { LONG, writeRun } from "../../../apps/cli/test/faults/workload.ts";
 import { python } from "../python.ts";
 
 const WEATHER = { "no faults": {}, ...Object.fromEntries(Object.entries(SCENARIOS).filter(([, it]) => !it.kills)) };
@@ -20,7 +21,7 @@ test.runIf(LONG)("what prime-runs loses", { timeout: 1_800_000 }, async () => {
       .sort(new Intl.Collator("en", { numeric: true }).compare)
       .map((name) => join(dir, name));
 
-    const { emulator } = await startWeather(WEATHER[scenario]);
+    const { emulator } = await startWeather(startEmulator, WEATHER[scenario]);
     const settings = JSON.stringify({ files, kind, route, batch: SIZE.batch });
     await python("platform/upload.py", [settings], { env: emulator.env }).finally(emulator.close);
     const ids = emulator.episodeIds();

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { startEmulator } from "@episodekit/sink-platform/testing";
+import { LONG, ROUTES, SCENARIOS, SIZE, startWeather, writeRun } from "@episodekit/testkit/faults";
 import { test } from "vitest";
 import { DRIVERS } from "./drivers.ts";
 import { Killer, planKills } from "./kills.ts";
-import { ROUTES, SCENARIOS, SIZE, startWeather } from "./weather.ts";
-import { LONG, writeRun } from "./workload.ts";
 
 const RANDOM_KILLS = LONG ? 6 : 3;
 const UPLOADS = SIZE.episodes / SIZE.batch;
@@ -24,7 +24,9 @@ test.concurrent.for(CASES)(
     const scenario = SCENARIOS[scenarioName];
     const folder = mkdtempSync(join(tmpdir(), "episodekit-faults-"));
     const killer = new Killer();
-    const { emulator, outagesLeft } = await startWeather(scenario, (request) => killer.onRequest(request));
+    const { emulator, outagesLeft } = await startWeather(startEmulator, scenario, (request) =>
+      killer.onRequest(request),
+    );
     onTestFinished(() => emulator.close().then(() => rmSync(folder, { recursive: true, force: true })));
 
     const settings = { path: join(folder, "run"), dir: join(folder, "state"), kind, route, ...SIZE };

@@ -3,10 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startEmulator } from "@episodekit/sink-platform/testing";
 import { episodekit, scratch } from "@episodekit/testkit";
+import { LONG, NOW, SIZE, writeRun } from "@episodekit/testkit/faults";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { node } from "./drivers.ts";
-import { SIZE } from "./weather.ts";
-import { LONG, NOW, writeRun } from "./workload.ts";
 
 const BROKEN = { hangs: "new Promise(() => {})", throws: 'Promise.reject(new Error("always"))' };
 

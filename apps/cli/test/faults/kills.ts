@@ -1,5 +1,5 @@
+import { SEED } from "@episodekit/testkit/faults";
 import fc from "fast-check";
-import { SEED } from "./weather.ts";
 
 /** When a process dies: `delayMs` after a request has taken effect. With no delay, the reply never reaches it. */
 interface Kill {

@@ -1,4 +1,3 @@
-import { startEmulator } from "@episodekit/sink-platform/testing";
 import { LONG, NOW } from "./workload.ts";
 
 export const SEED = Number(process.env.SEED ?? 1);
@@ -22,7 +21,7 @@ export const SIZE = LONG ? { episodes: 2000, batch: 20 } : { episodes: 200, batc
 const OUTAGE_MS = LONG ? [5000, 30_000] : [200, 200];
 
 /** An emulator that has the scenario's failures and outages. The second outage begins with half the run stored. */
-export async function startWeather({ failures, outages }, onRequest = (_request) => {}) {
+export async function startWeather(startEmulator, { failures, outages }, onRequest = (_request) => {}) {
   const durations = outages ? [...OUTAGE_MS] : [];
   let timing = false;
 
