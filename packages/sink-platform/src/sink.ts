@@ -15,6 +15,9 @@ export const platformSink: Sink = defineSink<Settings>({
     return disabled ? { disabled } : { baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps };
   },
 
+  // Traces names an upload by its digest. The legacy tables append, and `auto` may fall back to them.
+  ignoresRepeats: ({ route, disabled }) => disabled || route === "traces",
+
   async open(context) {
     if (context.options.disabled) {
       context.warn?.("PRIME_RUNS_MODE is disabled, so nothing is uploaded");

@@ -11,6 +11,7 @@ export const s3Sink: Sink<S3SinkOptions> = defineSink<S3SinkOptions>({
   name: "s3",
   options: optionsSchema,
   destination: (options) => ({ endpoint: endpointOf(options), bucket: options.bucket, prefix: options.prefix }),
+  ignoresRepeats: () => true,
   // A query pays for each object that it opens, so few large ones are best.
   batching: { maxBytes: 32 * 1024 * 1024, maxEpisodes: 10_000, lingerMs: 10_000 },
   async open({ run, options, signal }) {

@@ -20,6 +20,11 @@ export interface Sink<Options = unknown, State extends Json = Json> {
    * options as given. For a sink that finds its address in the environment, or takes a secret as an option.
    */
   destination?(options: Options): Readonly<Record<string, Json | undefined>>;
+  /**
+   * Whether the destination itself stores a batch once, even if two machines send it at the same moment. Checking
+   * before sending is not enough. A relay takes any other sink only if the user accepts duplicates.
+   */
+  ignoresRepeats?(options: Options): boolean;
   /** Starts or resumes a run. A failure is classified like one of `write`, and `open` may be called again. */
   open(context: OpenContext<Options, State>): Writer<State> | Promise<Writer<State>>;
 }
