@@ -192,6 +192,18 @@ catalogs:
     '@msgpack/msgpack':
       specifier: ^3.1.3
       version: 3.1.3
+    '@nats-io/jetstream':
+      specifier: 3.3.1
+      version: 3.3.1
+    '@nats-io/kv':
+      specifier: 3.3.1
+      version: 3.3.1
+    '@nats-io/obj':
+      specifier: 3.3.1
+      version: 3.3.1
+    '@nats-io/transport-node':
+      specifier: 3.3.1
+      version: 3.3.1
     '@noble/hashes':
       specifier: ^2.0.1
       version: 2.5.1
@@ -316,6 +328,9 @@ importers:
         specifier: 'catalog:'
         version: 8.3.0
     devDependencies:
+      '@episodekit/jetstream':
+        specifier: workspace:^
+        version: link:../../packages/jetstream
       '@episodekit/sink-s3':
         specifier: workspace:^
         version: link:../../packages/sink-s3
@@ -418,6 +433,36 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
+
+  packages/jetstream:
+    dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../aggregates
+      '@episodekit/monitor':
+        specifier: workspace:^
+        version: link:../monitor
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@episodekit/sink':
+        specifier: workspace:^
+        version: link:../sink
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.3.1
+      '@nats-io/kv':
+        specifier: 'catalog:'
+        version: 3.3.1
+      '@nats-io/obj':
+        specifier: 'catalog:'
+        version: 3.3.1
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.3.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/monitor:
     dependencies:
@@ -647,18 +692,33 @@ importers:
       '@aws-sdk/client-s3':
         specifier: 'catalog:'
         version: 3.1194.0
+      '@episodekit/jetstream':
+        specifier: workspace:^
+        version: link:../../packages/jetstream
+      '@episodekit/monitor':
+        specifier: workspace:^
+        version: link:../../packages/monitor
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../../packages/sink
+      '@episodekit/sink-platform':
+        specifier: workspace:^
+        version: link:../../packages/sink-platform
       '@episodekit/sink-s3':
         specifier: workspace:^
         version: link:../../packages/sink-s3
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.3.1
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.3.1
 
   tools/interop:
     devDependencies:
@@ -1284,6 +1344,30 @@ packages:
     peerDependencies:
       '@emnapi/core': ^1.7.1 || 2.0.0-beta.2 || 2.0.0-beta.3
       '@emnapi/runtime': ^1.7.1 || 2.0.0-beta.2 || 2.0.0-beta.3
+
+  '@nats-io/jetstream@3.3.1':
+    resolution: {integrity: sha512-oTIxM47pQfv4zCMlLN7FtARxSclMlUUPPn9I3VxRwMH+N2jkj1WCApu+tSL778KuljxfG8txi/MPwoWSXqbbQQ==}
+
+  '@nats-io/kv@3.3.1':
+    resolution: {integrity: sha512-KqFTRNxDFbeZ5rMG/2dOYVYRujd6gzSfDm0Eo9r5GMbSDT7waNzD6Hz9hOqXwBL7/72F/fJ7+NfPVD9KWq37ew==}
+
+  '@nats-io/nats-core@3.3.1':
+    resolution: {integrity: sha512-myFXGTo4cCfKrsLDjkoEz7FjjjvSfBRjun7Qx3n3Z5OzW4JUY8Ou7VQsGAdXLQxHN3ae/XNXvmXxshDoFPex4w==}
+
+  '@nats-io/nkeys@2.0.3':
+    resolution: {integrity: sha512-JVt56GuE6Z89KUkI4TXUbSI9fmIfAmk6PMPknijmuL72GcD+UgIomTcRWiNvvJKxA01sBbmIPStqJs5cMRBC3A==}
+    engines: {node: '>=18.0.0'}
+
+  '@nats-io/nuid@2.0.3':
+    resolution: {integrity: sha512-TpA3HEBna/qMVudy+3HZr5M3mo/L1JPofpVT4t0HkFGkz2Cn9wrlrQC8tvR8Md5Oa9//GtGG26eN0qEWF5Vqew==}
+    engines: {node: '>= 18.x'}
+
+  '@nats-io/obj@3.3.1':
+    resolution: {integrity: sha512-sGQbVdCE1TeAWyNT1o5ynPUo618J1d7gVtKnlbH+X/0hucEHTSYjqNB+6ZfGdVfQkoQISzjLsB7xvG7nqunPmg==}
+
+  '@nats-io/transport-node@3.3.1':
+    resolution: {integrity: sha512-GBvY0VcvyQEILgy5bjpqU1GpDYmSF06bW59I7cewZuNGS9u3AoV/gf+a+3ep45T/Z+UC661atq/b7x+QV12w+Q==}
+    engines: {node: '>= 18.0.0'}
 
   '@neon-rs/load@0.0.4':
     resolution: {integrity: sha512-kTPhdZyTQxB+2wpiRcFWrDcejc4JI6tkPuS7UZCG4l6Zvc5kU/gGQ/ozvHTh1XR5tS+UlfAfGuPajjzQjCiHCw==}
@@ -2841,6 +2925,9 @@ packages:
   jju@1.4.0:
     resolution: {integrity: sha512-8wb9Yw966OSxApiCt0K3yNJL8pnNeIv+OEq2YMidz4FKP6nonSRoOXc80iXY4JaN2FC11B9qsNmDsm+ZOfMROA==}
 
+  js-sha256@0.11.1:
+    resolution: {integrity: sha512-o6WSo/LUvY2uC4j7mO50a2ms7E/EAdbP0swigLV+nzHKTTaYnaLIWJ02VdXrsJX0vGedDESQnLsOekr94ryfjg==}
+
   js-yaml@3.15.3:
     resolution: {integrity: sha512-QsPdBRWuIiRWy9ig+QjZEKaDTc89F1q8fvfiT2ZKPEm0iZbIxsL3zeivFQY0qyGNIartbFz2UEm8RGgMU5mVBQ==}
     hasBin: true
@@ -3791,6 +3878,9 @@ packages:
   tweetnacl@0.14.5:
     resolution: {integrity: sha512-KXXFFdAbFXY4geFIwoyNK+f5Z1b7swfXABfL7HXCmoIWMKU3dmS26672A4EeQtDzLKy7SXmfBu51JolvEKwtGA==}
 
+  tweetnacl@1.0.3:
+    resolution: {integrity: sha512-6rt+RN7aOi1nGMyC4Xa5DdYiukl2UWCbcJft7YhxReBGQD7OAM8Pbxw6YMo4r2diNEA8FEmu32YOn9rhaiE5yw==}
+
   typanion@3.14.0:
     resolution: {integrity: sha512-ZW/lVMRabETuYCd9O9ZvMhAh8GslSqaUjxmK/JLPCh6l73CvLBiuXswj/+7LdnWOgYsQ130FqLzFz5aGT4I3Ug==}
 
@@ -4689,6 +4779,38 @@ snapshots:
       '@emnapi/runtime': 2.0.0-beta.3
       '@tybys/wasm-util': 0.10.5
     optional: true
+
+  '@nats-io/jetstream@3.3.1':
+    dependencies:
+      '@nats-io/nats-core': 3.3.1
+
+  '@nats-io/kv@3.3.1':
+    dependencies:
+      '@nats-io/jetstream': 3.3.1
+      '@nats-io/nats-core': 3.3.1
+
+  '@nats-io/nats-core@3.3.1':
+    dependencies:
+      '@nats-io/nkeys': 2.0.3
+      '@nats-io/nuid': 2.0.3
+
+  '@nats-io/nkeys@2.0.3':
+    dependencies:
+      tweetnacl: 1.0.3
+
+  '@nats-io/nuid@2.0.3': {}
+
+  '@nats-io/obj@3.3.1':
+    dependencies:
+      '@nats-io/jetstream': 3.3.1
+      '@nats-io/nats-core': 3.3.1
+      js-sha256: 0.11.1
+
+  '@nats-io/transport-node@3.3.1':
+    dependencies:
+      '@nats-io/nats-core': 3.3.1
+      '@nats-io/nkeys': 2.0.3
+      '@nats-io/nuid': 2.0.3
 
   '@neon-rs/load@0.0.4': {}
 
@@ -6180,6 +6302,8 @@ snapshots:
 
   jju@1.4.0: {}
 
+  js-sha256@0.11.1: {}
+
   js-yaml@3.15.3:
     dependencies:
       argparse: 1.0.10
@@ -7130,6 +7254,8 @@ snapshots:
       '@turbo/windows-arm64': 2.11.14
 
   tweetnacl@0.14.5: {}
+
+  tweetnacl@1.0.3: {}
 
   typanion@3.14.0: {}
 

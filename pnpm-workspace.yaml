@@ -12,6 +12,11 @@ catalog:
   "@aws-sdk/client-s3": 3.1194.0
   "@hono/node-server": ^2.1.13
   "@msgpack/msgpack": ^3.1.3
+  # Exact, and all four alike: from 3.4.0 they depend on a package that asks for Node 22.
+  "@nats-io/jetstream": 3.3.1
+  "@nats-io/kv": 3.3.1
+  "@nats-io/obj": 3.3.1
+  "@nats-io/transport-node": 3.3.1
   "@noble/hashes": ^2.0.1
   "@standard-schema/spec": ^1.0.0
   apache-arrow: ^21.2.0

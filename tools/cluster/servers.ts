@@ -11,9 +11,9 @@ import { condaProgram } from "@episodekit/testkit";
 
 const START_TIMEOUT_MS = 180_000;
 
-export function onPath(program: string) {
-  const candidates = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, program));
-  return candidates.find((path) => existsSync(path));
+export function onPath(program: string, path = process.env.PATH ?? "") {
+  const candidates = path.split(delimiter).map((dir) => join(dir, program));
+  return candidates.find((candidate) => existsSync(candidate));
 }
 
 /** Distinct ports that were free a moment ago. */

@@ -1,5 +1,6 @@
 import type { Rules } from "@episodekit/aggregates";
-import { Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
+import { parseNumber } from "./filters.ts";
 
 // Only the type is imported, so that `--help` loads no library. It makes the compiler insist on every rule set.
 const RULES: Record<Rules, true> = { "0.3": true, "0.4": true };
@@ -9,4 +10,12 @@ export function rulesOption(): Option {
   return new Option("--rules <version>", "count tokens and truncation as this release of verifiers does")
     .choices(Object.keys(RULES))
     .default("0.4" satisfies Rules);
+}
+
+/** For a flag that may be repeated. */
+export const collect = (value: string, earlier: readonly string[] = []) => [...earlier, value];
+
+export function parsePositive(text: string): number {
+  if (parseNumber(text) <= 0) throw new InvalidArgumentError("Expected a number above 0.");
+  return Number(text);
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { dirname, resolve } from "node:path";
-import { type BuiltinSinks, createMonitor, type Monitor, type Report } from "@episodekit/monitor";
+import { type BuiltinSinks, createMonitor, type Monitor, type Report, type SinkEntry } from "@episodekit/monitor";
 import { systemClock } from "./clock.ts";
 import { checkConfig } from "./config/check-config.ts";
 import { readConfig } from "./config/read-config.ts";
@@ -17,6 +17,8 @@ export interface RunOptions {
   readonly resume?: boolean;
   /** Replaces the config's `dir`. */
   readonly dir?: string;
+  /** Delivered to as well as the config's. */
+  readonly sinks?: readonly SinkEntry[];
   /** Interrupts the run: what it holds is logged, and it can be resumed. */
   readonly signal?: AbortSignal;
   /** Sinks that the config may name, beside packages and paths. */
@@ -75,7 +77,8 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
     const environments = [...new Set([...envs.train, ...envs.eval].map((env) => env.environment.id))];
     const run = { kind, name, model: config.model.name, environments, config: describeConfig(config) } as const;
     const onWarning = ({ message }: { message: string }) => warn(message);
-    monitor = await createMonitor({ run, sinks: config.sinks, dir: folder.spool, cwd, builtins, onWarning });
+    const sinks = [...config.sinks, ...(options.sinks ?? [])];
+    monitor = await createMonitor({ run, sinks, dir: folder.spool, cwd, builtins, onWarning });
     work = await prepareWork({ config, envs, folder, cwd, warn });
     await folder.save(folder.completed);
   } catch (error) {

@@ -4,6 +4,7 @@ import { Admission, admitMetrics } from "./intake/admit.ts";
 import { loadSinks } from "./load/index.ts";
 import { checkOptions, type MonitorOptions } from "./options.ts";
 import { createRedactor, findSecrets } from "./redact/index.ts";
+import { secretsOfSinks } from "./redact/sink-secrets.ts";
 import type { Report } from "./report.ts";
 import { type DrainOptions, type Item, Session, type Setup } from "./session.ts";
 import { messageOf, type Warn } from "./warning.ts";
@@ -59,11 +60,7 @@ export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
       ? undefined
       : createRedactor({
           ...redact,
-          secrets: [
-            ...(redact.secrets ?? []),
-            ...findSecrets([run.config, ...sinks.map((sink) => sink.options)]),
-            ...sinks.flatMap(({ sink, options }) => sink.secrets?.(options) ?? []),
-          ],
+          secrets: [...(redact.secrets ?? []), ...findSecrets([run.config]), ...secretsOfSinks(sinks)],
         });
   const redactText = (text: string) => redactor?.text(text) ?? text;
   const warn: Warn = (warning) => {

@@ -1,5 +1,8 @@
 // For another implementation of the spool, and for a worker that only delivers. Any release may change it.
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
+export { backoffMs } from "./delivery/failure.ts";
+export { createRedactor } from "./redact/index.ts";
+export { secretsOfSinks } from "./redact/sink-secrets.ts";
 export {
   type Committed,
   type EpisodeHeader,
@@ -17,3 +20,5 @@ export {
   type Spool,
   type SpoolRecord,
 } from "./spool/contract.ts";
+export { Bell, sleep } from "./waiting.ts";
+export { messageOf } from "./warning.ts";

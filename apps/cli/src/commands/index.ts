@@ -2,9 +2,11 @@ import type { Command } from "commander";
 import { registerCompare } from "./compare/command.ts";
 import { registerDemo } from "./demo/command.ts";
 import { registerExport } from "./export/command.ts";
+import { registerFinish } from "./finish/command.ts";
 import { registerList } from "./list/command.ts";
 import { registerMigrate } from "./migrate/command.ts";
 import { registerPush } from "./push/command.ts";
+import { registerRelay } from "./relay/command.ts";
 import { registerRun } from "./run/command.ts";
 import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
@@ -29,4 +31,6 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerStatus,
   registerRun,
   registerDemo,
+  registerRelay,
+  registerFinish,
 ];

@@ -1,20 +1,15 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { addFilterFlags, parseNumber } from "../../filters.ts";
+import { type Command, Option } from "commander";
+import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags } from "../../input.ts";
-
-const collect = (value: string, earlier: readonly string[] = []) => [...earlier, value];
-
-function parsePositive(text: string): number {
-  if (parseNumber(text) <= 0) throw new InvalidArgumentError("Expected a number above 0.");
-  return Number(text);
-}
+import { collect, parsePositive } from "../../options.ts";
 
 export function registerPush(program: Command): void {
   const command = program
     .command("push")
     .description("deliver a saved or growing run to sinks; the same command again resumes it")
     .argument("[path...]", "the runs, each pushed as its own; with none, deliver what the state folder still holds")
-    .requiredOption("--sink <spec>", "where to deliver, as NAME[,key=value...]; repeat it for several", collect)
+    .option("--sink <spec>", "where to deliver, as NAME[,key=value...]; repeat it for several", collect)
+    .option("--spool <url>", "log to NATS JetStream, for relays to deliver: nats://HOST[/RUN]")
     .option("--name <name>", "the run's name")
     .option("--model <model>", "the run's model")
     .option("--env <id>", "the run's environment; repeat it for several", collect)

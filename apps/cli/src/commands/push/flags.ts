@@ -1,7 +1,8 @@
 import type { InputFlags } from "../../input.ts";
 
 export interface PushFlags extends InputFlags {
-  readonly sink: readonly string[];
+  readonly sink?: readonly string[];
+  readonly spool?: string;
   readonly name?: string;
   readonly model?: string;
   readonly env?: readonly string[];

@@ -6,6 +6,7 @@ import {
   type Monitor,
   type MonitorOptions,
   readStatus,
+  type SinkEntry,
   type Warning,
 } from "@episodekit/monitor";
 import type { SavedRun } from "@episodekit/reader";
@@ -14,6 +15,7 @@ import { counted } from "../../accounts.ts";
 import { EXIT, StartError, starting } from "../../exit.ts";
 import { type Input, openInput } from "../../input.ts";
 import { catchInterrupt, type Interrupt } from "../../interrupt.ts";
+import { spoolSinks } from "../../jetstream.ts";
 import { warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import { builtinSinks, checkOutputs } from "../../sinks.ts";
@@ -27,6 +29,7 @@ const MAX_SET_ASIDE_SHOWN = 20;
 
 interface Push {
   readonly flags: PushFlags;
+  readonly entries: readonly SinkEntry[];
   readonly sinks: readonly LoadedSink[];
   readonly state: string;
   readonly interrupt: Interrupt;
@@ -34,8 +37,10 @@ interface Push {
 }
 
 export async function run(paths: readonly string[], flags: PushFlags): Promise<void> {
-  const sinks = await starting(() => loadSinks(flags.sink, { builtins: builtinSinks(flags) }));
-  const push = { flags, sinks, state: flags.state ?? userStateFolder(), interrupt: catchInterrupt() };
+  const entries = [...(flags.sink ?? []), ...(await spoolSinks(flags))];
+  if (entries.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
+  const sinks = await starting(() => loadSinks(entries, { builtins: builtinSinks(flags) }));
+  const push = { flags, entries, sinks, state: flags.state ?? userStateFolder(), interrupt: catchInterrupt() };
   try {
     await (paths.length > 0 ? pushPaths(paths, push) : drainState(push));
   } finally {
@@ -88,7 +93,7 @@ async function pushRun(saved: SavedRun, input: Input, push: Push): Promise<void>
     return conclude(outcome, { before: [], ending: false }, flags);
   }
 
-  const monitor = await open({ dir, sinks: flags.sink, fresh: flags.fresh }, describeSource(saved, first), push);
+  const monitor = await open({ dir, sinks: push.entries, fresh: flags.fresh }, describeSource(saved, first), push);
   await deliver(monitor, dir, push, {
     fraction: () => input.fraction,
     rejected: () => input.rejected - rejectedBefore,
@@ -108,7 +113,7 @@ async function drainState(push: Push): Promise<void> {
   await inTurn(dirs, push, async (dir) => {
     // Any other sink would only get an empty run: what it lacks can come only from the run's PATH.
     const known = (await starting(() => readStatus(dir)))?.sinks ?? [];
-    const sinks = flags.sink.filter((_, index) => known.some(({ id }) => id === push.sinks[index]?.id));
+    const sinks = push.entries.filter((_, index) => known.some(({ id }) => id === push.sinks[index]?.id));
     if (sinks.length === 0) return;
     matched = true;
     const monitor = await open({ dir, sinks }, {}, push);

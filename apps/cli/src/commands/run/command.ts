@@ -3,6 +3,7 @@ import type { Command } from "commander";
 export interface RunFlags {
   readonly resume?: boolean;
   readonly dir?: string;
+  readonly spool?: string;
   readonly json?: boolean;
 }
 
@@ -13,6 +14,7 @@ export function registerRun(program: Command): void {
     .argument("<config>", "a TOML or JSON file")
     .option("--resume", "go on with the run that the folder holds, and run only what is owed")
     .option("--dir <dir>", "the run's folder (default: the config's dir, or episodekit-out/NAME)")
+    .option("--spool <url>", "also log to NATS JetStream, for relays to deliver: nats://HOST[/RUN]")
     .option("--json", "print the result as one JSON object")
     .addHelpText(
       "after",

@@ -1,6 +1,7 @@
 import { ConfigError, type OpenRun, openRun, type RunResult } from "@episodekit/orchestrator";
 import { EXIT, StartError, starting } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
+import { spoolSinks } from "../../jetstream.ts";
 import { print, warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import { builtinSinks } from "../../sinks.ts";
@@ -11,9 +12,10 @@ import { progressText, resultLines } from "./text.ts";
 const LOG_PROGRESS_MS = 15_000;
 const EXIT_GRACE_MS = 1000;
 
-export async function run(config: string, { resume, dir, json }: RunFlags): Promise<void> {
+export async function run(config: string, { resume, dir, spool, json }: RunFlags): Promise<void> {
   const { signal } = catchInterrupt();
-  const options = { resume, dir, signal, builtins: builtinSinks({ json }), onWarning: warn };
+  const sinks = await spoolSinks({ spool });
+  const options = { resume, dir, sinks, signal, builtins: builtinSinks({ json }), onWarning: warn };
   try {
     const opened = await starting(() => openRun(config, options));
     // A stray error from the user's own modules is a crash too, and the sinks must hear of it.

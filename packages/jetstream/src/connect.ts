@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { messageOf } from "@episodekit/monitor/unstable";
+import { SinkError } from "@episodekit/sink";
+import { JetStreamApiCodes, JetStreamApiError } from "@nats-io/jetstream";
+import { type ConnectionOptions, credsAuthenticator, errors } from "@nats-io/transport-node";
+import { type Address, showAddress } from "./address.ts";
+
+export const TIMEOUT_MS = 10_000;
+
+/** What the URL says, over the variables that the `nats` command reads. Throws if a file cannot be read. */
+export function connectionOptions(address: Address): ConnectionOptions {
+  const [ca, cert, key, creds] = ["NATS_CA", "NATS_CERT", "NATS_KEY", "NATS_CREDS"].map(readNamedFile);
+  const { user, password } = loginOf(address);
+  return {
+    name: "episodekit",
+    servers: [...address.servers],
+    ...(password ? { user, pass: password } : user && { token: user }),
+    ...(creds && { authenticator: credsAuthenticator(Buffer.from(creds)) }),
+    ...((address.tls || ca || cert) && { tls: { ca, cert, key } }),
+    // The client's own resolver knows nothing of /etc/hosts.
+    resolve: false,
+    timeout: TIMEOUT_MS,
+    // A server that vanishes without closing its sockets is noticed within three of these.
+    pingInterval: TIMEOUT_MS,
+    // Spares a stack trace for each request.
+    noAsyncTraces: true,
+  };
+}
+
+function loginOf({ user, password }: Address) {
+  return { user: user || process.env.NATS_USER, password: password || process.env.NATS_PASSWORD };
+}
+
+export function secretsOf(address: Address): string[] {
+  const { user, password } = loginOf(address);
+  return [password || user].filter((secret) => secret !== undefined);
+}
+
+function readNamedFile(variable: string): string | undefined {
+  const path = process.env[variable];
+  try {
+    return path ? readFileSync(path, "utf8") : undefined;
+  } catch (error) {
+    throw new Error(`The file that ${variable} names cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export const hasCode = (error: unknown, code: number) => error instanceof JetStreamApiError && error.code === code;
+
+/** A write that expected to come first, or to follow a revision, came too late. */
+export const isConflict = (error: unknown) => hasCode(error, JetStreamApiCodes.StreamWrongLastSequence);
+
+/** Says where a failure happened, and whether it needs a person. Any other is worth another try. */
+export function explain(error: unknown, address: Address): SinkError {
+  if (error instanceof SinkError) return error;
+  const said = `${showAddress({ ...address, run: undefined })}: ${messageOf(error)}`;
+  const chain = [error, Object(error).cause];
+  const remedy = chain.map(remedyFor).find(Boolean);
+  if (remedy) return new SinkError("fatal", `${said}. ${remedy}`);
+  // The client says this whenever nobody answers.
+  const silent = chain.some((link) => Object(link).name === "JetStreamNotEnabled");
+  return new SinkError("ambiguous", silent ? `${said}, or is choosing a leader` : said);
+}
+
+function remedyFor(error: unknown): string | undefined {
+  if (error instanceof errors.AuthorizationError || error instanceof errors.UserAuthenticationExpiredError) {
+    return "Check the URL's credentials, or NATS_USER and NATS_PASSWORD, or NATS_CREDS";
+  }
+  if (error instanceof errors.PermissionViolationError) return "Give this user that permission";
+  if (hasCode(error, JetStreamApiCodes.JetStreamNotEnabledForAccount)) return "Enable it in the server's configuration";
+  const aboutTls = error instanceof Error && /certificate|\btls\b/i.test(error.message);
+  return aboutTls && !/disconnected/.test(error.message) ? "Check NATS_CA, NATS_CERT and NATS_KEY" : undefined;
+}

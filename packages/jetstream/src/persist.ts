@@ -1,0 +1,31 @@
+import { backoffMs, sleep } from "@episodekit/monitor/unstable";
+import type { Address } from "./address.ts";
+import { explain } from "./connect.ts";
+import { Store } from "./store.ts";
+
+interface Persistence {
+  readonly address: Address;
+  readonly signal?: AbortSignal;
+  /** May throw, to give up. */
+  readonly onFailure: (error: Error) => void;
+}
+
+/** Tries until it succeeds or the failure needs a person. Undefined once `signal` has aborted. */
+export async function persist<T>(attempt: () => Promise<T>, { address, signal, onFailure }: Persistence) {
+  for (let failures = 1; !signal?.aborted; failures++) {
+    try {
+      return await attempt();
+    } catch (thrown) {
+      const error = explain(thrown, address);
+      if (error.kind === "fatal") throw error;
+      onFailure(error);
+      await sleep({ ms: backoffMs(failures, { maxMs: 3000 }), signal, keepAlive: true });
+    }
+  }
+  return undefined;
+}
+
+export async function withStore<T>(address: Address, work: (store: Store) => Promise<T>): Promise<T> {
+  const store = await Store.connect(address);
+  return work(store).finally(() => store.close());
+}

@@ -1,0 +1,86 @@
+import { setMaxListeners } from "node:events";
+import { type LoadedSink, type LoadOptions, loadSinks, type SinkEntry, type Warning } from "@episodekit/monitor";
+import { createRedactor, secretsOfSinks, sleep } from "@episodekit/monitor/unstable";
+import { printable, type Run } from "@episodekit/sink";
+import { parseAddress } from "./address.ts";
+import { connectionOptions, explain, secretsOf } from "./connect.ts";
+import { persist } from "./persist.ts";
+import { Store } from "./store.ts";
+import { Worker } from "./worker.ts";
+
+export interface RelayOptions extends LoadOptions {
+  /** The servers. A relay serves every run that they hold. */
+  readonly url: string;
+  readonly sinks: readonly SinkEntry[];
+  /** Takes sinks that do not declare `ignoresRepeats`. A failover may then store a batch twice. */
+  readonly acceptDuplicates?: boolean;
+  /** How long a relay may be silent before its runs go to others. 15,000 by default. Give all relays the same. */
+  readonly leaseMs?: number;
+  /** The most runs to hold at once, for each sink. 8 by default. */
+  readonly maxRuns?: number;
+  /** Stops the relay, which hands its runs back. */
+  readonly signal?: AbortSignal;
+  /** Called when it begins a turn at delivering a run to a sink. */
+  readonly onTurn?: (turn: { readonly run: Run; readonly sink: string }) => void;
+  /** By default, warnings go to stderr. */
+  readonly onWarning?: (warning: Warning) => void;
+}
+
+/** After this many leases a run is offered again, so that runs spread to relays that have joined since. */
+const LEASES_A_TURN = 4;
+const REMINDER_MS = 30_000;
+const FLUSH_MS = 1000;
+
+/**
+ * Delivers the runs of a spool until `signal` aborts. It rejects for bad configuration and refused credentials, and
+ * waits through any outage.
+ */
+export async function runRelay(options: RelayOptions): Promise<void> {
+  const { leaseMs = 15_000, maxRuns = 8, signal = new AbortController().signal } = options;
+  const { onTurn = () => {}, onWarning = toStderr } = options;
+  if (!(leaseMs >= 1000)) throw new RangeError("The lease must be a second or more.");
+  if (!(maxRuns >= 1)) throw new RangeError("A relay must be able to hold a run.");
+  const address = parseAddress(options.url);
+  if (address.run) throw new TypeError("A relay serves every run. Leave the /RUN out of its URL.");
+  connectionOptions(address);
+  const sinks = await loadSinks(options.sinks, options);
+  checkSinks(sinks, options);
+
+  const { text: redact } = createRedactor({ secrets: [...secretsOf(address), ...secretsOfSinks(sinks)] });
+  let remindedAt = Number.NEGATIVE_INFINITY;
+  const onFailure = (error: unknown) => {
+    if (performance.now() - remindedAt < REMINDER_MS) return;
+    remindedAt = performance.now();
+    onWarning({ code: "spool", message: redact(`will try again: ${explain(error, address).message}`) });
+  };
+
+  while (!signal.aborted) {
+    const store = await persist(() => Store.connect(address, { reconnect: true }), { address, signal, onFailure });
+    if (!store) return;
+    // The client gives up only when its credentials are refused, which connecting again then reports.
+    const lost = new AbortController();
+    void store.connection.closed().then(() => lost.abort());
+    const stop = AbortSignal.any([signal, lost.signal]);
+    setMaxListeners(0, stop);
+    const shared = { store, sinks, leaseMs, maxRuns, redact, onTurn, onWarning, onFailure, signal: stop };
+    await Promise.all(sinks.map((sink) => new Worker({ ...shared, sink, turnMs: LEASES_A_TURN * leaseMs }).work()));
+    await Promise.race([store.connection.flush().catch(() => {}), sleep({ ms: FLUSH_MS })]);
+    await store.close();
+  }
+}
+
+function checkSinks(sinks: readonly LoadedSink[], { acceptDuplicates }: RelayOptions): void {
+  if (sinks.length === 0) throw new TypeError("A relay needs a sink.");
+  const unsafe = sinks.filter(({ sink, options }) => {
+    return typeof sink.ignoresRepeats !== "function" || sink.ignoresRepeats(options) !== true;
+  });
+  if (unsafe.length === 0 || acceptDuplicates) return;
+  const lines = [
+    `When one relay takes over from another, a batch could be stored twice by: ${unsafe.map(({ sink }) => sink.name).join(", ")}.`,
+    "To allow that, give --accept-duplicates (acceptDuplicates in code).",
+    "s3 and platform,route=traces ignore a repeat. A sink of your own says so with ignoresRepeats: () => true.",
+  ];
+  throw new TypeError(lines.join("\n"));
+}
+
+const toStderr = ({ message }: Warning) => console.warn("episodekit: %s", printable(message, { multiline: true }));

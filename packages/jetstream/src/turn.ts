@@ -1,0 +1,46 @@
+import type { LoadedSink, Warning } from "@episodekit/monitor";
+import { Delivery, sleep } from "@episodekit/monitor/unstable";
+import type { JetStreamSpool } from "./spool.ts";
+
+export interface TurnOptions {
+  readonly sink: LoadedSink;
+  readonly turnMs: number;
+  /** Whether other runs may be waiting for this one's place. */
+  readonly isCrowded: () => boolean;
+  readonly signal: AbortSignal;
+  readonly redact: (text: string) => string;
+  readonly onWarning: (warning: Warning) => void;
+}
+
+const CHECK_MS = 1000;
+/** How long a batch in flight has when the relay is stopped. Cutting it short makes it a repeat for the next relay. */
+const GRACE_MS = 2500;
+
+/** Whether a sink has nothing to do for now, and whether that is because the run is over. */
+export async function restOf(spool: JetStreamSpool, sink: string): Promise<"finished" | "idle" | undefined> {
+  const { progress } = await spool.records.get(sink);
+  if (progress.cursor < (await spool.log.last())) return undefined;
+  return progress.finished ? "finished" : "idle";
+}
+
+/** Runs the monitor's delivery loop on one run and sink, until the run is finished or the turn is over. */
+export async function takeTurn(spool: JetStreamSpool, { turnMs, isCrowded, signal, ...options }: TurnOptions) {
+  const began = performance.now();
+  const isOver = () => signal.aborted || performance.now() - began > turnMs;
+  const ended = new AbortController();
+  // Between two batches, so that the next relay has nothing to send again.
+  const onChange = () => void (isOver() && delivery.stop());
+  const delivery = new Delivery({ ...options, spool, onChange });
+  void delivery.done.then(() => ended.abort());
+
+  const wake = AbortSignal.any([signal, ended.signal]);
+  for (await sleep({ ms: CHECK_MS, signal: wake }); !wake.aborted; await sleep({ ms: CHECK_MS, signal: wake })) {
+    const rest = await restOf(spool, options.sink.id).catch(() => undefined);
+    const stuck = delivery.problem !== undefined && isCrowded();
+    if (rest === "finished" || ((rest === "idle" || stuck) && isOver())) await delivery.stop();
+  }
+  delivery.hurry();
+  await sleep({ ms: GRACE_MS, signal: ended.signal });
+  await delivery.stop();
+  return delivery.done;
+}
