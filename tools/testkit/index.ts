@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
@@ -35,7 +36,7 @@ export function scratch() {
 interface CliOptions {
   env?: Record<string, string | undefined>;
   cwd?: string;
-  input?: string | Uint8Array;
+  input?: string | Uint8Array | Readable;
 }
 
 /** Starts the built `episodekit` command. Await the result for its outcome, or signal its `child`. */
@@ -49,7 +50,9 @@ export function episodekit(args: string[], { env, cwd, input }: CliOptions = {})
     });
   }
   // The command may exit without reading its input.
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (input instanceof Readable) input.pipe(child.stdin);
+  else child.stdin.end(input);
   const done = new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve, reject) => {
     child.on("error", reject).on("close", (status) => resolve({ status, ...output }));
   });

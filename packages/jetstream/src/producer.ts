@@ -40,7 +40,7 @@ export const jetstreamSink: Sink<JetStreamSinkOptions> = defineSink<JetStreamSin
   },
   batching: { maxBytes: 4 * 1024 * 1024, maxEpisodes: 1000, lingerMs: 250 },
 
-  open({ run, options }) {
+  open({ run, options, warn }) {
     const address = parseAddress(options.url);
     const shared = address.run;
     const uplink = new Uplink(address, shared ? { ...run, id: shared, name: options.name ?? shared } : run);
@@ -55,7 +55,9 @@ export const jetstreamSink: Sink<JetStreamSinkOptions> = defineSink<JetStreamSin
       write: (batch, signal) => uplink.use((spool) => write(spool, batch), signal),
       async finish({ status, error, summary }, signal) {
         await uplink.use(async (spool) => shared ?? spool.append([{ type: "end", status, error, summary }]), signal);
-        return { url: showAddress({ ...address, run: shared ?? run.id }) };
+        const url = showAddress({ ...address, run: shared ?? run.id });
+        if (shared) warn?.(`the run stays open. Once all its producers are done: episodekit finish --spool ${url}`);
+        return { url };
       },
       close: () => uplink.close(),
     };
