@@ -728,9 +728,6 @@ importers:
       '@episodekit/monitor':
         specifier: workspace:^
         version: link:../../packages/monitor
-      '@episodekit/orchestrator':
-        specifier: workspace:^
-        version: link:../../apps/orchestrator
       '@episodekit/parquet':
         specifier: workspace:^
         version: link:../../packages/parquet

@@ -4,7 +4,7 @@ import { type BuiltinSinks, createMonitor, type Monitor, type Report, type SinkE
 import { systemClock } from "./clock.ts";
 import { checkConfig } from "./config/check-config.ts";
 import { readConfig } from "./config/read-config.ts";
-import type { RunConfig } from "./config/schema.ts";
+import type { ResolvedConfig, RunConfig } from "./config/schema.ts";
 import type { Progress, RunContext } from "./context.ts";
 import { openEnvs } from "./env/open-envs.ts";
 import { messageOf } from "./errors.ts";
@@ -66,7 +66,7 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
   const failure = new AbortController();
   const fail = (error: unknown) => failure.abort(error);
   const signal = AbortSignal.any([failure.signal, ...(options.signal ? [options.signal] : [])]);
-  setMaxListeners(0, signal);
+  setMaxListeners(Number.POSITIVE_INFINITY, signal);
 
   const { name, dir } = config;
   const kind = config.train ? "train" : "eval";
@@ -76,9 +76,10 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
   try {
     const environments = [...new Set([...envs.train, ...envs.eval].map((env) => env.environment.id))];
     const run = { kind, name, model: config.model.name, environments, config: describeConfig(config) } as const;
+    const redact = { secrets: modelKeys(config) };
     const onWarning = ({ message }: { message: string }) => warn(message);
     const sinks = [...config.sinks, ...(options.sinks ?? [])];
-    monitor = await createMonitor({ run, sinks, dir: folder.spool, cwd, builtins, onWarning });
+    monitor = await createMonitor({ run, sinks, dir: folder.spool, cwd, builtins, onWarning, redact });
     work = await prepareWork({ config, envs, folder, cwd, warn });
     await folder.save(folder.completed);
   } catch (error) {
@@ -113,4 +114,11 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
     }
   }
   return { kind, name, dir, progress, start, fail };
+}
+
+/** A provider's error may quote the key, whatever its variable is called. */
+function modelKeys({ model, train, eval: evaluation }: ResolvedConfig): string[] {
+  const envs = [...(train?.env ?? []), ...(evaluation?.env ?? [])];
+  const models = [model, ...envs.flatMap((env) => [env.model ?? model, ...Object.values(env.models ?? {})])];
+  return models.flatMap(({ api_key_var }) => (api_key_var && process.env[api_key_var]?.trim()) || []);
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { type Episode, patch, type RecordedError } from "@episodekit/schema";
 import type { RunContext } from "../context.ts";
 import { namedError } from "../errors.ts";
@@ -11,7 +12,7 @@ export async function runEpisode(context: RunContext, group: Group, signal: Abor
   for (;;) {
     const episode = markFailures(checkTask(await attempt(context, group, signal), group.task));
     const transient = causes(episode).find(isTransient);
-    if (!transient || retried.length >= context.config.max_retries) {
+    if (!transient || episode.is_timeout || retried.length >= context.config.max_retries) {
       return retried.length === 0 ? episode : patch(episode, { errors: [...retried, ...episode.errors] });
     }
     await sleep(context.clock, backoffMs(retried.length), signal);
@@ -28,8 +29,11 @@ async function attempt({ clock, config }: RunContext, group: Group, signal: Abor
       namedError("TimeoutError", `The episode took more than timeout_seconds (${config.timeout_seconds}).`),
     );
   });
+  const either = AbortSignal.any([signal, deadline.signal]);
+  // Every agent and every call of the episode may listen. Not 0, which makes `fetch` throw on Node 20.
+  setMaxListeners(Number.POSITIVE_INFINITY, either);
   const episode = await env.environment
-    .run({ task, model: env.model, cacheSalt: version?.toString() }, AbortSignal.any([signal, deadline.signal]))
+    .run({ task, model: env.model, cacheSalt: version?.toString() }, either)
     .catch((error) => failedEpisode(env.name, task, error))
     .finally(cancelTimer);
   return deadline.signal.aborted ? patch(episode, { is_timeout: true }) : episode;

@@ -3,7 +3,7 @@ import { decodeMsgpack, encodeMsgpack } from "@episodekit/schema/msgpack";
 import type { Dealer } from "zeromq";
 import { isRecord } from "../../collections.ts";
 import { SERVER_LOST } from "../../dispatch/failures.ts";
-import { codeOf, messageOf, namedError } from "../../errors.ts";
+import { messageOf, namedError } from "../../errors.ts";
 import { unlessAborted } from "../../waiting.ts";
 
 type Body = Readonly<Record<string, unknown>>;
@@ -19,8 +19,8 @@ export async function importZeroMq(): Promise<ZeroMq> {
   try {
     return await import("zeromq");
   } catch (cause) {
-    if (codeOf(cause) !== "ERR_MODULE_NOT_FOUND") throw cause;
-    throw new Error("an env server is reached through zeromq. Install it beside episodekit: npm install zeromq", {
+    const remedy = "Install it beside episodekit: npm install zeromq";
+    throw new Error(`an env server is reached through zeromq, which failed to load. ${remedy}\n${messageOf(cause)}`, {
       cause,
     });
   }
