@@ -3,9 +3,20 @@ import { join } from "node:path";
 import { RunTally } from "@episodekit/aggregates";
 import { stringifyEpisode, toEpisode } from "@episodekit/schema";
 import { memorySink } from "@episodekit/sink/testing";
-import { fixture, readLines, scratch } from "@episodekit/testkit";
+import { fixture, readJsonl, readLines, scratch } from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
-import { account, episode, episodes, fail, ids, recorder, segmentFiles, start, until } from "../test/helpers.ts";
+import {
+  account,
+  episode,
+  episodes,
+  fail,
+  ids,
+  inSpool,
+  recorder,
+  segmentFiles,
+  start,
+  until,
+} from "../test/helpers.ts";
 import { createMonitor, readStatus } from "./index.ts";
 
 describe("logging", () => {
@@ -93,6 +104,17 @@ describe("logging", () => {
     expect(await monitor.finish()).toMatchObject({ rejected: 1, summary: { episodes: 1, avg_reward: 0 } });
     expect(sink.stored).toEqual(["e0"]);
     expect(said("invalid")).toEqual([expect.stringContaining("different episode has this id")]);
+  });
+
+  test("the other episode under an id is kept, redacted, and once", async () => {
+    const { monitor, dir, said } = await start([recorder()], { redact: { secrets: ["xxxx"] } });
+    const other = episode(0, { padding: 4 });
+    await monitor.log([episode(0), other, other]);
+    const [name, ...more] = readdirSync(inSpool(dir, "same-id"));
+    expect([said("invalid")[0], more]).toEqual([expect.stringContaining(name), []]);
+    expect(readJsonl(inSpool(dir, "same-id", name))).toMatchObject([
+      { id: "e0", task: { data: { prompt: "[REDACTED]" } } },
+    ]);
   });
 
   test("calls that are not awaited keep their order, and finish waits for them", async () => {

@@ -1,5 +1,6 @@
 import type { Episode } from "@episodekit/schema";
 import { type End, printable, type Run } from "@episodekit/sink";
+import { keepSameId } from "./disk/same-id.ts";
 import { Admission, admitMetrics } from "./intake/admit.ts";
 import { loadSinks } from "./load/index.ts";
 import { checkOptions, type MonitorOptions } from "./options.ts";
@@ -69,7 +70,8 @@ export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
   };
   const config = redactor && run.config !== undefined ? redactor.config(run.config) : run.config;
   const setup = { options: { ...options, run: { ...run, config } }, sinks, redact: redactText, warn };
-  return new SpoolingMonitor(await Session.open(setup), setup, new Admission(redactor));
+  const admission = new Admission(redactor, (line) => keepSameId(options.dir, line));
+  return new SpoolingMonitor(await Session.open(setup), setup, admission);
 }
 
 const toStderr: Warn = ({ message }) => console.warn("episodekit: %s", printable(message, { multiline: true }));

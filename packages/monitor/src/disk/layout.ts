@@ -24,6 +24,10 @@ export class Layout {
     return join(this.#root, "segments");
   }
 
+  get sameId(): string {
+    return join(this.#root, "same-id");
+  }
+
   get #manifest(): string {
     return join(this.#root, "run.json");
   }

@@ -14,12 +14,15 @@ export interface Admitted {
 /** Turns what a caller logs into records: checked, redacted and encoded. */
 export class Admission {
   readonly #redactor: Redactor | undefined;
+  readonly #keep: (line: Uint8Array) => string;
   readonly #occurrences = new Map<string, number>();
   readonly #seen = new IdIndex();
   readonly #checksums = new Column(Uint32Array);
 
-  constructor(redactor: Redactor | undefined) {
+  /** `keep` stores a line that no sink can be given, and says where. */
+  constructor(redactor: Redactor | undefined, keep: (line: Uint8Array) => string) {
     this.#redactor = redactor;
+    this.#keep = keep;
   }
 
   /** Undefined for an episode that is not `wanted`. Throws for one that cannot be accepted. */
@@ -33,22 +36,23 @@ export class Admission {
     const original = parsed.episode;
     const { id } = original;
     const originalLine = lineOf(original);
-    this.#checkRepeat(id, originalLine);
-    if (!wanted(id)) return undefined;
+    const clashes = this.#clashes(id, originalLine);
+    if (!clashes && !wanted(id)) return undefined;
 
     const episode = this.#redactor?.episode(original) ?? original;
     const line = episode === original ? originalLine : lineOf(episode);
+    if (clashes) throw new TypeError(`an earlier, different episode has this id. ${this.#keep(line)}`);
     const tally = new RunTally().add(episode).toJSON();
     return { record: { type: "episode", id, ...label, line, tally }, episode };
   }
 
   /** Sinks know an episode by its id, so another episode with the same one would vanish without a word. */
-  #checkRepeat(id: string, line: Uint8Array): void {
+  #clashes(id: string, line: Uint8Array): boolean {
     const known = this.#seen.size;
     const number = this.#seen.add(id);
     const checksum = crc32(line);
     if (number === known) this.#checksums.set(number, checksum);
-    else if (this.#checksums.get(number) !== checksum) throw new TypeError("an earlier, different episode has this id");
+    return this.#checksums.get(number) !== checksum;
   }
 }
 
