@@ -39,10 +39,11 @@ export function freeSubfolder(parent: string, runName: string): string {
 export async function claim(folder: string, save: (state: State) => Promise<void>): Promise<State> {
   const found = resultsIn(folder);
   if (found) {
-    throw new SinkError(
-      "fatal",
-      `${folder} already holds results (${found}), and was left as it is. Choose another dir`,
-    );
+    const remedy = existsSync(join(folder, MARKER))
+      ? "The file sink wrote them: delete the folder, or choose"
+      : "Choose";
+    const message = `${folder} already holds results (${found}), and was left as it is. ${remedy} another dir`;
+    throw new SinkError("fatal", message);
   }
   const around = enclosingRun(folder);
   if (around) throw new SinkError("fatal", `${folder} is inside the run ${around}. Choose a dir outside it`);

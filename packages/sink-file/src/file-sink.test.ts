@@ -145,7 +145,7 @@ test("a folder that was deleted, or cannot be made, needs a person", async () =>
   const dir = scratch();
   const { state } = await (await open(dir)).write(batchOf("b", "1\n"));
   fs.rmSync(dir, { recursive: true });
-  await expect(open(dir, { state })).rejects.toMatchObject(fatal("--fresh"));
+  await expect(open(dir, { state })).rejects.toMatchObject(fatal("a new id"));
   fs.writeFileSync(dir, "");
   await expect(open(dir)).rejects.toMatchObject(fatal("can be written to"));
 });

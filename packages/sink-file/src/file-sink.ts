@@ -82,7 +82,7 @@ async function ownFolder({ run, options, state: saved, save }: OpenContext<FileS
   if (state && [state.folder, dirname(state.folder)].includes(dir) && (await stillOwns(state))) return state;
   if (state?.last) {
     const lost = `${state.folder} no longer holds this run's earlier episodes`;
-    throw new SinkError("fatal", `${lost}. Restore it, or start over (push --fresh)`);
+    throw new SinkError("fatal", `${lost}. Restore it, or give this sink a new id and push the run again`);
   }
   return claim(options.subfolder ? freeSubfolder(dir, run.name) : dir, save);
 }

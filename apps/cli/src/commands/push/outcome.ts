@@ -21,6 +21,9 @@ interface Circumstances {
   readonly ending: boolean;
 }
 
+const ALREADY_DELIVERED = `Already delivered, so nothing was sent. The destinations were not looked at.
+To send it again to one sink, add a new id to it, as in --sink NAME,id=again. To start over for all, add --fresh.`;
+
 /** Says where things went and what is left to do, and sets the exit status. */
 export async function conclude(outcome: Outcome, { before, ending }: Circumstances, { json, fresh }: PushFlags) {
   const { name, state, episodes, rejected, sinks } = outcome;
@@ -37,7 +40,7 @@ export async function conclude(outcome: Outcome, { before, ending }: Circumstanc
     await print([`${paint("bold", fit(name, 60))}: ${counts.join(", ")}`, ...accountLines(sinks)].join("\n"));
   }
   if (state === null) warn("There is no episode to push, so nothing was sent.");
-  else if (unchanged) warn("Already delivered, so nothing was sent. --fresh pushes it as a new run.");
+  else if (unchanged) warn(ALREADY_DELIVERED);
 
   const unsent = sinks.some((sink) => sink.pending + sink.left_behind > 0 || (ending && !sink.finished));
   const dropped = sinks.some((sink) => sink.dropped > 0);
