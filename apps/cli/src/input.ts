@@ -1,4 +1,4 @@
-import type { EpisodeItem, ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
+import type { EpisodeItem, MetricsItem, ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Command } from "commander";
 import { EXIT, starting } from "./exit.ts";
 import { type FilterFlags, openFilter } from "./filters.ts";
@@ -37,6 +37,7 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   /** The runs in one of the paths. */
   runsIn(path: string): readonly SavedRun[];
   read(run: SavedRun): AsyncIterable<EpisodeItem>;
+  readMetrics(run: SavedRun): AsyncIterable<MetricsItem>;
   /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input. */
   refuseToOverwrite(path: string, flag: string): Promise<void>;
 }
@@ -55,7 +56,7 @@ export async function openInput(
     ...options
   }: InputOptions = {},
 ): Promise<Input> {
-  const { findRuns, readRun } = await import("@episodekit/reader");
+  const { findRuns, readMetrics, readRun } = await import("@episodekit/reader");
   const wanted = await openFilter(flags);
   const found = new Map<string, SavedRun[]>();
   for (const path of new Set(paths)) found.set(path, await starting(() => findRuns(path, { parquet })));
@@ -73,6 +74,13 @@ export async function openInput(
     count.bytes += bytes;
   };
 
+  async function reject(problem: ProblemItem): Promise<void> {
+    count.rejected++;
+    process.exitCode ||= EXIT.incomplete;
+    keep?.(problem);
+    await onProblem(problem);
+  }
+
   async function* read(chosen: readonly SavedRun[]): AsyncGenerator<EpisodeItem> {
     const text = () => `${count.episodes.toLocaleString("en")} episodes`;
     const stop = progress ? showProgress(() => ({ fraction: fraction(), text: text() })) : undefined;
@@ -84,10 +92,7 @@ export async function openInput(
             if (!wanted || wanted(item.episode, item)) yield item;
             else count.filtered++;
           } else {
-            count.rejected++;
-            process.exitCode ||= EXIT.incomplete;
-            keep?.(item);
-            await onProblem(item);
+            await reject(item);
           }
         }
       }
@@ -109,6 +114,12 @@ export async function openInput(
     },
     runsIn: (path) => found.get(path) ?? [],
     read: (run) => read([run]),
+    async *readMetrics(run) {
+      for await (const item of readMetrics(run, options)) {
+        if (item.type === "metrics") yield item;
+        else await reject(item);
+      }
+    },
     refuseToOverwrite: (path, flag) => refuseToOverwrite(path, flag, runs),
     [Symbol.asyncIterator]: () => read(runs),
   };

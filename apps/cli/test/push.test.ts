@@ -105,6 +105,39 @@ test("an input that grew or was rewritten sends only what is missing, and a late
   expect(idsOf(readLines(at("out/traces.jsonl")))).toEqual(idsOf(rewritten));
 });
 
+test("a deleted copy is written again under a new id, as the message says, and no other sink repeats", async () => {
+  const { push, stored, at } = project();
+  await push("run.jsonl", "--sink", "file,dir=out");
+  rmSync(at("out"), { recursive: true });
+  expect((await push("run.jsonl", "--sink", "file,dir=out")).stderr).toContain(",id=again");
+  expect((await push("run.jsonl", "--sink", "file,dir=out,id=again")).status).toBe(0);
+  expect([idsOf(readLines(at("out/traces.jsonl"))), stored()]).toEqual([IDS, IDS]);
+  expect((await push("run.jsonl", "--sink", "file,dir=out", "--fresh")).stderr).toContain("delete the folder");
+});
+
+test("a training run's metrics reach each sink once, as the file grows and as sinks are added", async () => {
+  await using platform = await startEmulator();
+  const { cli, at, set } = project();
+  const rows = [
+    { step: 1, time: 10.5, loss: 2 },
+    { step: 2, time: 11.5, loss: 1 },
+  ];
+  mkdirSync(at("train/rollouts/step_1/train/all"), { recursive: true });
+  set("train/rollouts/step_1/train/all/traces.jsonl", `${LINES[0]}\n`);
+  set("train/metrics.jsonl", `${JSON.stringify(rows[0])}\n`);
+  const push = (...args) =>
+    cli(["push", "train", "--state", "s", "--sink", "file,dir=out", ...args], { env: platform.env });
+
+  await push("--keep-open", "--no-metrics");
+  expect(existsSync(at("out/metrics.jsonl"))).toBe(false);
+  await push("--keep-open");
+  appendFileSync(at("train/metrics.jsonl"), `[7\n${JSON.stringify(rows[1])}\n`);
+  const last = await push("--sink", "platform");
+  expect(last).toMatchObject({ status: 1, stderr: expect.stringContaining("metrics.jsonl:2: ") });
+  expect(readJsonl(at("out/metrics.jsonl"))).toEqual(rows);
+  expect(platform.trainingRuns).toMatchObject([{ status: "completed", metrics: [{ loss: 2 }, { loss: 1 }] }]);
+});
+
 test("--fresh makes a new run, described by the flags", async () => {
   const { push, stored, calls } = project();
   await push("run.jsonl");

@@ -35,7 +35,7 @@ export interface Monitor extends AsyncDisposable {
   readonly run: Run;
   /** Resolves once the episodes are in the spool, safe from a kill. One logged before goes only to sinks that lack it. */
   log(episodes: Episode | Iterable<Episode>, options?: LogOptions): Promise<void>;
-  /** Values that are not finite numbers are left out. */
+  /** Values that are not finite numbers are left out. A row with the same step, time and values is sent once. */
   logMetrics(values: Readonly<Record<string, number>>, options?: MetricsOptions): Promise<void>;
   /** Waits for what has been logged to reach the sinks, and stays open. */
   flush(options?: DrainOptions): Promise<Report>;

@@ -53,6 +53,15 @@ export interface ProblemItem {
   readonly bytes?: Uint8Array;
 }
 
+export interface MetricsItem {
+  readonly type: "metrics";
+  readonly step?: number;
+  /** Epoch seconds. */
+  readonly time?: number;
+  /** The row's other members that are finite numbers. */
+  readonly values: Readonly<Record<string, number>>;
+}
+
 export type ReadItem = EpisodeItem | ProblemItem;
 
 export interface DecodeOptions {

@@ -18,6 +18,8 @@ export class Book {
   readonly #retried = new Set<Position>();
   readonly #segments = new Map<number, Position>();
   readonly #marks = new Column(Uint8Array);
+  /** Marks the rows of metrics that it has accepted, by their numbers in the ledger. */
+  readonly rows = new Column(Uint8Array);
   /** Settled or pending. */
   #queued: number;
   #dropped = 0;

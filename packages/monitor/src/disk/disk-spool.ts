@@ -16,7 +16,7 @@ import type { Book } from "./book.ts";
 import { ifPresent } from "./files.ts";
 import type { Entry, EpisodeEntry, Journal } from "./journal.ts";
 import type { Layout } from "./layout.ts";
-import type { Ledger } from "./ledger.ts";
+import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
 import type { Place, Segments } from "./segments.ts";
 import { SetAsideFolder } from "./set-aside.ts";
@@ -77,8 +77,15 @@ export class DiskSpool implements Spool {
     return this.#writes.take(async () => {
       const sinks = this.#parts.sinks.filter((sink) => !absent.includes(sink));
       const seen = new Set<string>();
+      const seenRows = new Set<string>();
       const planned = records.map((record): Planned | undefined => {
-        if (record.type !== "episode") return { entry: { ...record, to: sinks } };
+        if (record.type === "end") return { entry: { ...record, to: sinks } };
+        if (record.type === "metrics") {
+          const id = rowId(record);
+          const to = seenRows.has(id) ? [] : this.ledger.lackingRow(id, sinks);
+          seenRows.add(id);
+          return to.length > 0 ? { entry: { ...record, to } } : undefined;
+        }
         const { line, ...header } = record;
         const lacking = this.ledger.lacking(record.id, sinks);
         if (seen.has(record.id) || (lacking.length === 0 && this.ledger.knows(record.id))) return undefined;

@@ -1,16 +1,20 @@
 import { RunTally } from "@episodekit/aggregates";
-import { type NewEnd, NO_PROGRESS, type Position } from "../spool/contract.ts";
+import { type NewEnd, type NewMetrics, NO_PROGRESS, type Position } from "../spool/contract.ts";
 import { Book } from "./book.ts";
 import { IdIndex } from "./id-index.ts";
 import type { Entry, Journal } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import { readProgress } from "./progress-file.ts";
 
+/** A row of metrics has no id, and is known by all that it says. */
+export const rowId = ({ step, time, values }: NewMetrics) => JSON.stringify([step, time, values]);
+
 /** What the journal and the sinks' progress add up to. It is never stored, so it cannot disagree with them. */
 export class Ledger {
   readonly books = new Map<string, Book>();
   readonly tally = new RunTally();
   readonly #ids = new IdIndex();
+  readonly #rows = new IdIndex();
   /** The intended end, if nothing has been logged since. */
   end: (NewEnd & { readonly to: readonly string[] }) | undefined;
 
@@ -50,6 +54,12 @@ export class Ledger {
     return episode === undefined ? sinks : sinks.filter((sink) => !this.book(sink).has(episode));
   }
 
+  /** Those of the sinks that have not accepted a row of metrics. */
+  lackingRow(id: string, sinks: readonly string[]): readonly string[] {
+    const row = this.#rows.find(id);
+    return row === undefined ? sinks : sinks.filter((sink) => !this.book(sink).rows.get(row));
+  }
+
   knows(id: string): boolean {
     return this.#ids.find(id) !== undefined;
   }
@@ -65,7 +75,12 @@ export class Ledger {
       if (entry.type !== "end") book.lastData = position;
     }
     if (entry.type === "end") this.end = entry;
-    if (entry.type === "metrics") this.end = undefined;
+    if (entry.type === "metrics") {
+      const known = this.#rows.size;
+      const row = this.#rows.add(rowId(entry));
+      if (row === known) this.end = undefined;
+      for (const book of books) book.rows.set(row, 1);
+    }
     if (entry.type !== "episode") return;
 
     const known = this.#ids.size;

@@ -20,6 +20,7 @@ export function registerPush(program: Command): void {
     .option("--follow", "keep reading as the run grows, until Ctrl-C")
     .option("--deadline <seconds>", "give up on a sink after this long without progress", parsePositive, 300)
     .option("--max-spool <MiB>", "the most disk that one lagging sink may use (default: 2048)", parsePositive)
+    .option("--no-metrics", "leave out a training run's metrics.jsonl")
     .option("--no-redact", "send secrets and home folder names as they are")
     .option("--json", "print one JSON object for each run");
   addFilterFlags(addInputFlags(command))

@@ -13,6 +13,7 @@ export interface PushFlags extends InputFlags {
   readonly follow?: boolean;
   readonly deadline: number;
   readonly maxSpool?: number;
+  readonly metrics: boolean;
   readonly redact: boolean;
   readonly json?: boolean;
 }

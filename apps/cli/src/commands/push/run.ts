@@ -22,7 +22,7 @@ import { builtinSinks, checkOutputs } from "../../sinks.ts";
 import { userStateFolder } from "../../state.ts";
 import type { PushFlags } from "./flags.ts";
 import { conclude } from "./outcome.ts";
-import { describeSource, feed, spoolFolder, unlessAborted } from "./source.ts";
+import { describeSource, feed, feedMetrics, spoolFolder, unlessAborted } from "./source.ts";
 
 /** `status` lists them all. */
 const MAX_SET_ASIDE_SHOWN = 20;
@@ -97,7 +97,12 @@ async function pushRun(saved: SavedRun, input: Input, push: Push): Promise<void>
   await deliver(monitor, dir, push, {
     fraction: () => input.fraction,
     rejected: () => input.rejected - rejectedBefore,
-    feed: async () => first && feed(monitor, first, items, interrupt.signal),
+    async feed() {
+      if (first) await feed(monitor, first, items, interrupt.signal);
+      // Last, because the Platform takes only so many rows a minute, and episodes would wait behind them.
+      const wanted = flags.metrics && saved.kind === "train" && !interrupt.signal.aborted;
+      if (wanted) await feedMetrics(monitor, input.readMetrics(saved));
+    },
     end: (signal) => monitor.finish({ status: "completed", signal }),
   });
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { findSpools, type Monitor } from "@episodekit/monitor";
-import type { EpisodeItem, SavedRun } from "@episodekit/reader";
+import type { EpisodeItem, MetricsItem, SavedRun } from "@episodekit/reader";
 import { stringifyEpisode } from "@episodekit/schema";
 import type { Run } from "@episodekit/sink";
 
@@ -48,6 +48,11 @@ export async function feed(
     earlier = logged;
     ahead = 0;
   }
+}
+
+export async function feedMetrics(monitor: Monitor, rows: AsyncIterable<MetricsItem>): Promise<void> {
+  // With the present as its time, a row would be a new one at every push.
+  for await (const { values, step, time = 0 } of rows) await monitor.logMetrics(values, { step, time });
 }
 
 /** The promise's value, or undefined as soon as `signal` aborts. */

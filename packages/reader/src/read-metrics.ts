@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { problemAt, type RawRecord, readRecords } from "./records.ts";
+import { runFile } from "./runs/layout.ts";
+import type { MetricsItem, ProblemItem, ReadOptions, SavedRun } from "./types.ts";
+import { isObject, tryParse } from "./values.ts";
+
+const FILES = ["metrics.jsonl", "monitors/file/metrics.jsonl"];
+
+/** The rows of metrics in a run's folder, as they stand now. A file or a stream has none. */
+export async function* readMetrics(
+  run: SavedRun,
+  { signal }: Pick<ReadOptions, "signal"> = {},
+): AsyncGenerator<MetricsItem | ProblemItem> {
+  for (const name of FILES) {
+    if (run.path === "-" || !existsSync(join(run.path, name))) continue;
+    for await (const records of readRecords(runFile(run, name), { signal })) yield* records.map(rowOf);
+  }
+}
+
+function rowOf(record: RawRecord): MetricsItem | ProblemItem {
+  const row = record.fault === undefined ? tryParse(record.bytes) : undefined;
+  if (!isObject(row)) return problemAt(record, record.fault ?? "expected a JSON object of metrics");
+  const { step, time, ...rest } = row;
+  const numbers = Object.entries(rest).filter((entry): entry is [string, number] => Number.isFinite(entry[1]));
+  return {
+    type: "metrics",
+    ...(typeof step === "number" && { step }),
+    ...(typeof time === "number" && { time }),
+    values: Object.fromEntries(numbers),
+  };
+}
