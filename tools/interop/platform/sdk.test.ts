@@ -106,7 +106,8 @@ test("a training run gets the same fields, metrics and Parquet rows from both", 
         ...row,
         ...Object.fromEntries(JSON_COLUMNS.map((column) => [column, JSON.parse(row[column])])),
       }));
-  expect(rows(theirs)).toHaveLength(11);
+  // The SDK drops the episodes whose first solver has no messages, or that have no solver.
+  expect(rows(theirs)).toHaveLength(RECORDS.filter(({ traces }) => traces[0]?.nodes.length).length);
   expect(rows(ours)).toEqual(rows(theirs));
 });
 
