@@ -7,6 +7,7 @@ export type {
   StoredEvaluation,
   StoredObject,
   StoredRow,
+  StoredTrace,
   StoredTrainingRun,
   StoredUpload,
 } from "./store.ts";
