@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRawObject, mapMembers, numberOf, type RawObject } from "./exact/raw.ts";
+import { isRawObject, mapMembers, numberOf } from "./exact/raw.ts";
 import { asFloat, orderedObject, SpelledNumber, writtenKeys } from "./exact/spelling.ts";
 
 /**
@@ -8,36 +8,65 @@ import { asFloat, orderedObject, SpelledNumber, writtenKeys } from "./exact/spel
  * What does not fit the schema is left as it is, for validation to report.
  */
 export function normalize(schema: z.core.$ZodType, value: unknown): unknown {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) {
-    return value == null ? value : normalize(schema.def.innerType, value);
-  }
-  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
-    return normalize(schema.def.innerType, value ?? schema.def.defaultValue);
-  }
-  if (schema instanceof z.ZodObject) return isRawObject(value) ? normalizeObject(schema.shape, value) : value;
-  if (schema instanceof z.ZodArray) {
-    return Array.isArray(value) ? value.map((item) => normalize(schema.element, item)) : value;
-  }
-  if (schema instanceof z.ZodRecord) {
-    return isRawObject(value) ? mapMembers(value, (member) => normalize(schema.valueType, member)) : value;
-  }
-  // Our unions are all "text or a list", and each option leaves the other's value alone.
-  if (schema instanceof z.ZodUnion) return schema.options.reduce((item, option) => normalize(option, item), value);
-  if (schema instanceof z.ZodNumber) return toNumber(value, schema.isInt || schema.meta()?.type === "integer");
-  if (schema instanceof z.ZodBoolean) return toBoolean(value);
-  return value;
+  return normalizerOf(schema)(value);
 }
 
-function normalizeObject(shape: z.core.$ZodShape, object: RawObject): RawObject {
-  const entries: [string, unknown][] = [];
-  for (const [key, field] of Object.entries(shape)) {
-    const value = normalize(field, object[key]);
-    if (value != null) entries.push([key, value]);
+type Normalizer = (value: unknown) => unknown;
+
+/** Asking zod what a schema is costs far more than the work itself, so each is asked once. */
+const normalizers = new WeakMap<z.core.$ZodType, Normalizer>();
+
+function normalizerOf(schema: z.core.$ZodType): Normalizer {
+  const normalizer = normalizers.get(schema) ?? build(schema);
+  normalizers.set(schema, normalizer);
+  return normalizer;
+}
+
+function build(schema: z.core.$ZodType): Normalizer {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) {
+    const inner = normalizerOf(schema.def.innerType);
+    return (value) => (value == null ? value : inner(value));
   }
-  for (const key of writtenKeys(object)) {
-    if (!Object.hasOwn(shape, key)) entries.push([key, object[key]]);
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+    const { def } = schema;
+    const inner = normalizerOf(def.innerType);
+    return (value) => inner(value ?? def.defaultValue);
   }
-  return orderedObject(entries);
+  if (schema instanceof z.ZodObject) return buildObject(schema.shape);
+  if (schema instanceof z.ZodArray) {
+    const item = normalizerOf(schema.element);
+    return (value) => (Array.isArray(value) ? value.map(item) : value);
+  }
+  if (schema instanceof z.ZodRecord) {
+    const member = normalizerOf(schema.valueType);
+    return (value) => (isRawObject(value) ? mapMembers(value, member) : value);
+  }
+  if (schema instanceof z.ZodUnion) {
+    // Our unions are all "text or a list", and each option leaves the other's value alone.
+    const options = schema.options.map(normalizerOf);
+    return (value) => options.reduce((item, option) => option(item), value);
+  }
+  if (schema instanceof z.ZodNumber) {
+    const integer = schema.isInt || schema.meta()?.type === "integer";
+    return (value) => toNumber(value, integer);
+  }
+  return schema instanceof z.ZodBoolean ? toBoolean : (value) => value;
+}
+
+function buildObject(shape: z.core.$ZodShape): Normalizer {
+  const fields = new Map(Object.entries(shape).map(([key, field]) => [key, normalizerOf(field)]));
+  return (object) => {
+    if (!isRawObject(object)) return object;
+    const entries: [string, unknown][] = [];
+    for (const [key, field] of fields) {
+      const value = field(object[key]);
+      if (value != null) entries.push([key, value]);
+    }
+    for (const key of writtenKeys(object)) {
+      if (!fields.has(key)) entries.push([key, object[key]]);
+    }
+    return orderedObject(entries);
+  };
 }
 
 /** Text that pydantic takes for a number. */
@@ -53,6 +82,7 @@ function toNumber(raw: unknown, integer: boolean): unknown {
 }
 
 function toBoolean(raw: unknown): unknown {
+  if (typeof raw === "boolean") return raw;
   const word = typeof raw === "string" ? raw.toLowerCase() : String(numberOf(raw));
   if (["1", "true", "t", "yes", "y", "on"].includes(word)) return true;
   if (["0", "false", "f", "no", "n", "off"].includes(word)) return false;
