@@ -3,7 +3,7 @@ import { printable } from "@episodekit/sink";
 import { table } from "./layout.ts";
 
 export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
 
 /** A line for each sink: where its episodes are, and its address or its trouble. */
 export function accountLines(sinks: readonly (SinkStatus & { readonly left_behind?: number })[]): string[] {

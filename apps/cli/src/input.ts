@@ -36,7 +36,8 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   readonly fraction: number | undefined;
   /** The runs in one of the paths. */
   runsIn(path: string): readonly SavedRun[];
-  read(run: SavedRun): AsyncIterable<EpisodeItem>;
+  /** Runs that go into one output need one map of `occurrences`, or a row that they share gets the same id twice. */
+  read(run: SavedRun, occurrences?: Map<string, number>): AsyncIterable<EpisodeItem>;
   readMetrics(run: SavedRun): AsyncIterable<MetricsItem>;
   /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input. */
   refuseToOverwrite(path: string, flag: string): Promise<void>;
@@ -81,12 +82,15 @@ export async function openInput(
     await onProblem(problem);
   }
 
-  async function* read(chosen: readonly SavedRun[]): AsyncGenerator<EpisodeItem> {
+  async function* read(
+    chosen: readonly SavedRun[],
+    occurrences = new Map<string, number>(),
+  ): AsyncGenerator<EpisodeItem> {
     const text = () => `${count.episodes.toLocaleString("en")} episodes`;
     const stop = progress ? showProgress(() => ({ fraction: fraction(), text: text() })) : undefined;
     try {
       for (const run of chosen) {
-        for await (const item of readRun(run, { ...options, onBytes, parquet })) {
+        for await (const item of readRun(run, { ...options, occurrences, onBytes, parquet })) {
           if (item.type === "episode") {
             count.episodes++;
             if (!wanted || wanted(item.episode, item)) yield item;
@@ -113,7 +117,7 @@ export async function openInput(
       return fraction();
     },
     runsIn: (path) => found.get(path) ?? [],
-    read: (run) => read([run]),
+    read: (run, occurrences) => read([run], occurrences),
     async *readMetrics(run) {
       for await (const item of readMetrics(run, options)) {
         if (item.type === "metrics") yield item;

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RunTally } from "@episodekit/aggregates";
 import { readEpisodes } from "@episodekit/reader";
-import { episodekit, fixture, readJsonl, root } from "@episodekit/testkit";
+import { episodekit, fixture, readJsonl, root, scratch } from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -97,7 +97,24 @@ test("training Parquet reads back as the episodes that went into it, with their 
   const { stdout, status } = await episodekit(["list", `${folder}/training-rows.parquet`, "--json", "--rules", "0.3"]);
   const uploaded = readJsonl(`${folder}/expected.jsonl`)
     .filter(({ details }) => details.traces.some((trace) => trace.branches.length > 0))
-    .map(({ aggregates, record }) => ({ ...aggregates, step: record.run?.work?.step ?? 10 }));
+    .map(({ aggregates, record }) => ({
+      ...aggregates,
+      step: record.run?.work?.type === "eval" ? record.run.work.step : 10,
+    }));
   expect(status).toBe(0);
   expect(parseLines(stdout)).toMatchObject(uploaded);
 });
+
+test.each([[["migrate"]], [["export", "--format", "samples"]]])(
+  "%j gives a row that two runs share two ids, so that a later push keeps both",
+  async (command) => {
+    const paths = ["a", "b"].map((name) => join(scratch(), `${name}.jsonl`));
+    for (const path of paths) writeFileSync(path, '{"prompt":"2+2?","completion":"4","reward":1.0}\n');
+    const { stdout } = await episodekit([...command, ...paths, "--out", "-"]);
+    const rows = stdout
+      .trim()
+      .split("\n")
+      .map((row) => JSON.parse(row));
+    expect(new Set(rows.map((row) => row.id ?? row.episode_id)).size).toBe(2);
+  },
+);

@@ -16,7 +16,8 @@ export async function* readEpisodes(
   const runs = await findRuns(sources, options);
   if (options.follow && runs.length > 1)
     throw new TypeError(`Only one run can be followed, and there are ${runs.length}.`);
-  for (const run of runs) yield* readRun(run, options);
+  const { occurrences = new Map() } = options;
+  for (const run of runs) yield* readRun(run, { ...options, occurrences });
 }
 
 /**

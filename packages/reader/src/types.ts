@@ -34,7 +34,7 @@ export interface EpisodeItem {
   readonly line: number;
   /** What the episode was for. A training run has both kinds. */
   readonly kind: Kind;
-  /** In a training run, the step that the record names, else its annotations, else its folder. */
+  /** In a training run, the step that its writer filed it under, else the one that it was dispatched for. */
   readonly step?: number;
   /** The shape in which it was written, such as `v0` or `episode-0.4.0`. */
   readonly generation: string;
@@ -76,6 +76,11 @@ export interface DecodeOptions {
 }
 
 export interface ReadOptions extends DecodeOptions {
+  /**
+   * Counts the records without an id. Pass one map for all the runs that go into one output, and a row that two of
+   * them share gets two ids. `readEpisodes` does so by itself.
+   */
+  readonly occurrences?: Map<string, number>;
   /** Keeps reading as the run grows, until `signal` aborts. */
   readonly follow?: boolean;
   /** When following, how long a training run must be silent before its episodes stop waiting for advantages. */

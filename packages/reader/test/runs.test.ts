@@ -158,6 +158,16 @@ describe("training runs", () => {
     expect(episodes.map((item) => item.step)).toEqual([1, 1, 3]);
   });
 
+  test("a training episode is at the step of its batch, not the earlier one that it was dispatched for", async () => {
+    const dispatched = (id, type, info = {}) =>
+      `${line(id, { run: { type: "train", id: "r", work: { type, step: 1 } }, traces: [trace(`${id}-t`, { info })] })}\n`;
+    const steps = async (files) => (await readTwice(tree(files))).episodes.map((item) => item.step);
+    const [train, evaluation] = [dispatched("a", "train"), dispatched("e", "eval", { arrival: { step: 2 } })];
+    expect(await steps({ [cohort(3, "all")]: train })).toEqual([3]);
+    const shipped = dispatched("b", "train", { ship: { step: 4 } });
+    expect(await steps({ "traces.jsonl": train + shipped + evaluation })).toEqual([1, 4, 1]);
+  });
+
   test("a record of prime-rl 0.7 learns its run and step from its folder", async () => {
     const [record] = readLines(fixture("conformance/prime-rl-0.7/episodes.jsonl"));
     const { episodes } = await readTwice(join(tree({ [`night/run_default/${cohort(7, "all")}`]: record }), "night"));
@@ -188,6 +198,11 @@ describe("training runs", () => {
     expect(problems.map((problem) => `${relative(dir, problem.file)}:${problem.line}`)).toEqual(
       [1, 2].map((n) => `${cohort(1, "effective")}:${n}`),
     );
+  });
+
+  test("identical rows with no id get different ids in runs that are read together", async () => {
+    const { ids } = await read([file(v0Row), file(v0Row)]);
+    expect(new Set(ids).size).toBe(2);
   });
 
   test("identical rows with no id get different ids, in one file and across files", async () => {
@@ -253,6 +268,18 @@ describe("a trace stream", () => {
       expect((await readTwice(join(dir, inner))).items.map((item) => item.episode?.id)).toEqual(["a", "b", "c"]);
     }
     expect((await read(tree({ [`${STREAM}/stream.jsonl`]: jsonl("a") }))).ids).toEqual(["a"]);
+  });
+
+  test("nothing in an annotation vanishes: an unknown field is kept, and an unknown trace is reported", async () => {
+    const stray = update({ trace_id: "gone", info: { advantage: 1 } });
+    const dir = tree({
+      [`${STREAM}/stream/00000.jsonl`]: line("a"),
+      [`${STREAM}/annotations/orchestrator/00000.jsonl`]: update({ subset: "effective" }) + stray,
+    });
+    const { episodes, problems } = await readTwice(dir);
+    expect(episodes[0].episode.traces[0].info).toEqual({ legacy: { annotation: { subset: "effective" } } });
+    expect(problems).toMatchObject([{ line: 2, path: "trace_id", message: "the run has no such trace" }]);
+    expect(`${Buffer.from(problems[0].bytes)}\n`).toBe(stray);
   });
 
   test("annotations apply in order: info merges deeply, and a branch's list is spread over its sampled tokens", async () => {

@@ -58,11 +58,21 @@ export function withAnnotation(episode: Episode, annotation: Annotation): Episod
   const annotated = (trace: Trace) => {
     const nodes = [...trace.nodes];
     for (const branch of annotation.branches ?? []) spreadOverNodes(nodes, branch);
-    return patch(trace, { nodes, info: deepMerge(trace.info, annotation.info ?? {}) as Trace["info"] });
+    return patch(trace, { nodes, info: deepMerge(trace.info, infoOf(annotation)) as Trace["info"] });
   };
   return patch(episode, {
     traces: episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace)),
   });
+}
+
+const KNOWN_FIELDS = ["version", "trace_id", "info", "branches"];
+
+/** What an annotation adds to `info`, with the fields that we do not know kept too. */
+function infoOf(annotation: Annotation): JsonObject {
+  const unknown = writtenKeys(annotation).filter((key) => !KNOWN_FIELDS.includes(key));
+  if (unknown.length === 0) return annotation.info ?? {};
+  const kept = exactObject(unknown.map((key) => [key, exactMember(annotation, key)]));
+  return deepMerge(annotation.info ?? {}, { legacy: { annotation: kept } });
 }
 
 function deepMerge(base: JsonObject, update: JsonObject): JsonObject {

@@ -3,7 +3,7 @@ import { type Episode, parseEpisode, type RecordContext } from "@episodekit/sche
 import { Framer } from "../framing/frames.ts";
 import { problemAt, type RawRecord } from "../records.ts";
 import type { RunFile } from "../runs/layout.ts";
-import type { DecodeOptions, ProblemItem } from "../types.ts";
+import type { ProblemItem, ReadOptions } from "../types.ts";
 import { isObject, tryParse } from "../values.ts";
 
 /** One record as an episode. It is the whole episode unless its writer spread that over several records. */
@@ -18,14 +18,21 @@ export interface Part {
 class Occurrences extends Map<string, number> {
   before: number | undefined;
   repeating = false;
+  readonly #counts: Map<string, number>;
+
+  constructor(counts: Map<string, number>) {
+    super();
+    this.#counts = counts;
+  }
 
   override get(content: string): number {
-    if (!this.repeating) this.before = super.get(content) ?? 0;
+    if (!this.repeating) this.before = this.#counts.get(content) ?? 0;
     return this.before ?? 0;
   }
 
   override set(content: string, count: number): this {
-    return this.repeating ? this : super.set(content, count);
+    if (!this.repeating) this.#counts.set(content, count);
+    return this;
   }
 }
 
@@ -33,9 +40,10 @@ class Occurrences extends Map<string, number> {
 export class Parser {
   readonly #context: RecordContext;
   readonly #exact: boolean | undefined;
-  readonly #occurrences = new Occurrences();
+  readonly #occurrences: Occurrences;
 
-  constructor(context: RecordContext, { exact }: DecodeOptions) {
+  constructor(context: RecordContext, { exact, occurrences = new Map() }: ReadOptions) {
+    this.#occurrences = new Occurrences(occurrences);
     this.#context = context;
     this.#exact = exact;
   }

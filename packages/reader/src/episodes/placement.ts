@@ -11,19 +11,21 @@ export interface Placement {
 const isStep = (value: unknown): value is number => Number.isInteger(value);
 
 /**
- * What an episode was for: by its own `run.work`, else by the training row that held it, else by the marks that a
- * trace stream puts in `info`, else by its folder.
+ * What an episode was for, and the step that its writer filed it under: by the training row that held it, its folder,
+ * or the marks that a trace stream puts in `info`. Its own `run.work.step` comes last, because that is when it was
+ * dispatched, which can be several steps before its batch. An evaluation belongs to the step that it evaluates.
  */
 export function placementOf(part: Part, episode: Episode = part.episode): Placement {
   const work = episode.run?.work;
-  if (work) return { kind: work.type === "eval" ? "eval" : "train", step: work.step };
+  if (work?.type === "eval") return { kind: "eval", step: work.step };
 
   const { file, bytes } = part.record;
   const rowStep =
     part.generation === "platform-sample" && bytes.includes('"run_id"') && member(tryParse(bytes), "step");
   if (isStep(rowStep)) return { kind: "train", step: rowStep };
 
-  const step = markedStep(episode) ?? file.step;
+  const step = file.step ?? markedStep(episode) ?? work?.step;
+  if (work) return { kind: "train", step };
   const marked = step === undefined ? undefined : episode.traces[0]?.info.kind;
   const kind = marked === "train" || marked === "eval" ? marked : (file.kind ?? episode.run?.type);
   return { kind: kind === "train" ? "train" : "eval", step };

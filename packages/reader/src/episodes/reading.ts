@@ -1,6 +1,6 @@
 import type { RecordContext } from "@episodekit/schema";
-import type { RawRecord } from "../records.ts";
-import type { DecodeOptions, ReadItem } from "../types.ts";
+import { problemAt, type RawRecord } from "../records.ts";
+import type { ReadItem, ReadOptions } from "../types.ts";
 import { annotationIn, assemble } from "./assemble.ts";
 import { FileEpisodes } from "./file-episodes.ts";
 import { Parser, type Part } from "./parser.ts";
@@ -13,7 +13,7 @@ export class Reading {
   readonly shelf = new Shelf();
   readonly updates = new Updates(this.shelf);
 
-  constructor(context: RecordContext, options: DecodeOptions) {
+  constructor(context: RecordContext, options: ReadOptions) {
     this.parser = new Parser(context, options);
   }
 
@@ -30,7 +30,7 @@ export class Reading {
 
   /**
    * What updates that no episode claimed come to. Copies in `effective` are then all there is of their episode.
-   * An annotation has nothing to add to, and is only checked.
+   * An annotation has nothing to add to, which means that an episode is missing.
    */
   async orphans(updates: readonly Shelved[]): Promise<ReadItem[]> {
     const items: ReadItem[] = [];
@@ -41,7 +41,7 @@ export class Reading {
         later.push(record);
       } else if (record.file.role === "annotations") {
         const result = annotationIn(record);
-        if ("problem" in result) items.push(result.problem);
+        items.push("problem" in result ? result.problem : problemAt(record, "the run has no such trace", "trace_id"));
       } else {
         const part = this.parser.parseOne(record);
         if (part.type === "part") first = part;

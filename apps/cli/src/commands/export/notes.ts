@@ -1,4 +1,5 @@
 import type { SampleNote, SftNote } from "@episodekit/samples";
+import { counted } from "../../accounts.ts";
 
 export type Note = SampleNote | SftNote | "unread" | "failed" | "filtered" | "trace-filtered" | "traceless-row";
 
@@ -32,10 +33,6 @@ const SENTENCES: Record<Note, readonly [verb: string, noun: string, reason: stri
   ],
   "unsampled-turn": ["Kept", "unsampled assistant turn", "in the loss: only the openai dialect can exclude a turn"],
 };
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
-}
 
 /** A sentence for each kind of note, in a fixed order. */
 export function describeNotes(counts: ReadonlyMap<Note, number>): string[] {

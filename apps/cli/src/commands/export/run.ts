@@ -1,9 +1,10 @@
+import { counted } from "../../accounts.ts";
 import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { warn } from "../../output.ts";
 import type { ExportFlags, FormatName } from "./command.ts";
 import { FORMATS, type Project } from "./formats.ts";
-import { counted, describeNotes, type Note, type OnNote } from "./notes.ts";
+import { describeNotes, type Note, type OnNote } from "./notes.ts";
 import { splitFilters } from "./trace-filter.ts";
 
 /** The flags that only some formats take. */
@@ -31,8 +32,9 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   const note: OnNote = (what, count = 1) => void notes.set(what, (notes.get(what) ?? 0) + count);
 
   const project: Project = async function* (rowsOf) {
+    const occurrences = new Map<string, number>();
     for (const run of input.runs) {
-      for await (const item of input.read(run)) {
+      for await (const item of input.read(run, occurrences)) {
         total.episodes++;
         let rows: ReturnType<typeof rowsOf> = [];
         try {
