@@ -30,6 +30,9 @@ test("producers share a run: secrets stay behind, a repeat counts once, and what
     sinks: [{ name: "list", delivered: 11, set_aside: 1, pending: 0, finished: true }],
     set_aside: [{ id: "bad", reason: expect.stringContaining("refused by") }],
   });
+  const remove = (...flags) => start(["remove", "--spool", url, ...flags]);
+  expect(await remove()).toMatchObject({ status: 2, stderr: expect.stringContaining("set aside") });
+  expect(await remove("--force")).toMatchObject({ status: 0 });
   relay.child.kill("SIGTERM");
   expect(await relay).toMatchObject({ status: 130 });
   expect(JSON.stringify([status, relay.output])).not.toContain("the-relays-own-secret");

@@ -15,8 +15,11 @@ test(`${EPISODES} episodes arrive once each, while a relay and a NATS node are k
   timeout: 1_800_000,
 }, async () => {
   const records = range(0, EPISODES).map((n) => record(n));
-  // Random, so that it stays large when it is compressed.
-  records[EPISODES * 0.75] = record(EPISODES * 0.75, randomBytes(LARGEST_MB * 750_000).toString("base64"));
+  // A third is random: compressed, it is too large for a NATS message, and within the 32 MiB that Traces takes.
+  const long = randomBytes(LARGEST_MB * 250_000)
+    .toString("base64")
+    .padEnd(LARGEST_MB * 1_000_000, " and so on");
+  records[EPISODES * 0.75] = record(EPISODES * 0.75, long);
 
   let uploads = 0;
   let answer = () => {};

@@ -1,4 +1,4 @@
-import { finishRun, jetstreamSink, readRuns, runRelay } from "@episodekit/jetstream";
+import { finishRun, jetstreamSink, readRuns, removeRun, runRelay } from "@episodekit/jetstream";
 import { createMonitor } from "@episodekit/monitor";
 import { toEpisode } from "@episodekit/schema";
 import { SinkError } from "@episodekit/sink";
@@ -121,4 +121,24 @@ test("a sink that needs a person shows in the status, and goes on once it is put
   await eventually(async () => expect(await readRuns(url)).toMatchObject(stopped));
   broken = false;
   expect((await finishRun(url)).sinks).toMatchObject([{ delivered: 2, finished: true, problem: null }]);
+});
+
+test("a run can be removed once it is finished, and a late producer is told so", async () => {
+  const nats = closedAtEnd(await startNats());
+  const [url, sink] = [`${nats.url}/run`, listSink(",id=list")];
+  await produce(url, 0, 2);
+  await expect(removeRun(url)).rejects.toThrow("not finished");
+  relay(nats.url, sink.spec);
+  await finishRun(url);
+  for (const _ of [1, 2]) await removeRun(url);
+
+  expect(await readRuns(nats.url)).toEqual([]);
+  expect(await nats.withManager(({ streams }) => streams.names().next())).toEqual(["KV_episodekit", "episodekit-runs"]);
+  const offers = () => nats.withManager(({ consumers }) => consumers.info("episodekit-runs", "list"));
+  await eventually(async () => expect(await offers()).toMatchObject({ num_pending: 0, num_ack_pending: 0 }));
+
+  const late = await producer(url);
+  await late.log(episodes(0, 1));
+  expect((await late.finish()).sinks).toMatchObject([{ pending: 1, problem: expect.stringContaining("removed") }]);
+  expect(sink.ids()).toEqual(ids(0, 2));
 });

@@ -3,7 +3,7 @@ import { messageOf } from "@episodekit/monitor/unstable";
 import { SinkError } from "@episodekit/sink";
 import { JetStreamApiCodes, JetStreamApiError } from "@nats-io/jetstream";
 import { type ConnectionOptions, credsAuthenticator, errors } from "@nats-io/transport-node";
-import { type Address, showAddress } from "./address.ts";
+import { type Address, parseAddress, showAddress } from "./address.ts";
 
 export const TIMEOUT_MS = 10_000;
 
@@ -70,4 +70,17 @@ function remedyFor(error: unknown): string | undefined {
   if (hasCode(error, JetStreamApiCodes.JetStreamNotEnabledForAccount)) return "Enable it in the server's configuration";
   const aboutTls = error instanceof Error && /certificate|\btls\b/i.test(error.message);
   return aboutTls && !/disconnected/.test(error.message) ? "Check NATS_CA, NATS_CERT and NATS_KEY" : undefined;
+}
+
+/** Finds what is wrong with a URL, or with the files that go with it, before any connection is tried. */
+export function checkedAddress(url: string): Address {
+  const address = parseAddress(url);
+  connectionOptions(address);
+  return address;
+}
+
+export function runAddress(url: string): Address & { readonly run: string } {
+  const { run, ...address } = checkedAddress(url);
+  if (!run) throw new TypeError("Name the run in the URL, as in nats://localhost:4222/my-run.");
+  return { ...address, run };
 }

@@ -1,12 +1,11 @@
 import { RunTally } from "@episodekit/aggregates";
 import { createRedactor, type NewEnd, sleep } from "@episodekit/monitor/unstable";
 import type { End, RunSummary } from "@episodekit/sink";
-import { parseAddress } from "./address.ts";
-import { connectionOptions } from "./connect.ts";
+import { runAddress } from "./connect.ts";
 import { type Entry, type Log, WINDOW } from "./log.ts";
 import { persist, withStore } from "./persist.ts";
 import { JetStreamSpool } from "./spool.ts";
-import { type RunStatus, requireRun, statusOf } from "./status.ts";
+import { isDelivered, type RunStatus, requireRun, statusOf } from "./status.ts";
 import type { Store } from "./store.ts";
 
 export interface FinishRunOptions {
@@ -33,35 +32,35 @@ const POLL_MS = 500;
  */
 export async function finishRun(url: string, options: FinishRunOptions = {}): Promise<FinishedRun> {
   const { deadlineMs = 300_000, signal, onProgress } = options;
-  const address = parseAddress(url);
-  const id = address.run;
-  if (!id) throw new TypeError("Name the run in the URL, as in nats://localhost:4222/my-run.");
-  connectionOptions(address);
-  const closing = new Closing(options);
+  const address = runAddress(url);
   let result: FinishedRun | undefined;
   let advancedAt = performance.now();
+  const advance = () => {
+    advancedAt = performance.now();
+  };
+  const closing = new Closing(options, advance);
   const isOverdue = () => performance.now() - advancedAt > deadlineMs;
 
-  async function attempt(store: Store, id: string) {
-    const spool = new JetStreamSpool(store, await requireRun(store, address, id));
+  async function attempt(store: Store) {
+    const spool = new JetStreamSpool(store, await requireRun(store, address, address.run));
     const summary = result?.summary ?? (await closing.close(spool.log, signal));
     for (; ; await sleep({ ms: POLL_MS, signal, keepAlive: true })) {
       const status = await statusOf(spool, address);
-      if (!result || settled(status) !== settled(result)) advancedAt = performance.now();
+      if (!result || settled(status) !== settled(result)) advance();
       result = { ...status, summary };
       onProgress?.(status);
-      const done = status.sinks.length > 0 && status.sinks.every(({ finished }) => finished);
-      if (done || isOverdue() || signal?.aborted) return;
+      if (isDelivered(status) || isOverdue() || signal?.aborted) return;
     }
   }
   const onFailure = (error: Error) => {
     if (isOverdue()) throw error;
   };
-  await persist(() => withStore(address, (store) => attempt(store, id)), { address, signal, onFailure }).catch(
-    (error) => {
-      if (!result) throw error;
-    },
-  );
+  try {
+    await persist(() => withStore(address, attempt), { address, signal, onFailure });
+  } catch (error) {
+    // Once the end is spooled, the last accounts that were read are the answer.
+    if (!result) throw error;
+  }
   if (!result) throw signal?.reason;
   return result;
 }
@@ -72,10 +71,12 @@ const settled = ({ episodes, sinks }: RunStatus) => sinks.reduce((sum, { pending
 class Closing {
   readonly #tally = new RunTally();
   readonly #given: Partial<Pick<NewEnd, "status" | "error">>;
+  readonly #onRead: () => void;
   #position = 0;
   #last: Entry | undefined;
 
-  constructor({ error, status = error === undefined ? undefined : "failed" }: FinishRunOptions) {
+  constructor({ error, status = error === undefined ? undefined : "failed" }: FinishRunOptions, onRead: () => void) {
+    this.#onRead = onRead;
     this.#given = { status, error: error && createRedactor().text(error) };
   }
 
@@ -83,6 +84,7 @@ class Closing {
     for (;;) {
       signal?.throwIfAborted();
       const entries = await log.read(this.#position, WINDOW);
+      this.#onRead();
       for (const entry of entries) {
         if (entry.type === "episode") this.#tally.merge(RunTally.from(entry.tally));
         this.#position = entry.position;

@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 /** Ids are any text, and a subject is not. */
 const digest = (id: string) => createHash("sha256").update(JSON.stringify(id)).digest("hex").slice(0, 32);
 
-/** The key-value bucket. */
-export const RECORDS = "episodekit";
+/** The key-value bucket, and the stream and subjects that NATS keeps it in. */
+export const RECORDS = { bucket: "episodekit", stream: "KV_episodekit", prefix: "$KV.episodekit." } as const;
 
 /** The stream with one message for each run. */
 export const RUNS = { stream: "episodekit-runs", subjects: "episodekit.runs.*" } as const;

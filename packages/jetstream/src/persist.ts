@@ -29,3 +29,15 @@ export async function withStore<T>(address: Address, work: (store: Store) => Pro
   const store = await Store.connect(address);
   return work(store).finally(() => store.close());
 }
+
+/** Enough to outlast the election of a leader. */
+const ATTEMPTS = 6;
+
+/** For a command that should ride out a hiccup, but not wait through an outage. */
+export async function briefly<T>(address: Address, work: (store: Store) => Promise<T>): Promise<T | undefined> {
+  let failures = 0;
+  const onFailure = (error: Error) => {
+    if (++failures >= ATTEMPTS) throw error;
+  };
+  return persist(() => withStore(address, work), { address, onFailure });
+}

@@ -4,7 +4,7 @@ import { messageOf, type NewEpisode } from "@episodekit/monitor/unstable";
 import { type Batch, defineSink, type EpisodeBatch, type Receipt, type Sink } from "@episodekit/sink";
 import * as z from "zod";
 import { parseAddress, showAddress } from "./address.ts";
-import { connectionOptions, secretsOf } from "./connect.ts";
+import { checkedAddress, secretsOf } from "./connect.ts";
 import type { JetStreamSpool } from "./spool.ts";
 import { Uplink } from "./uplink.ts";
 
@@ -18,7 +18,7 @@ export interface JetStreamSinkOptions {
 const optionsSchema = z.strictObject({
   url: z.string("expected a URL such as nats://localhost:4222/my-run").superRefine((url, context) => {
     try {
-      connectionOptions(parseAddress(url));
+      checkedAddress(url);
     } catch (error) {
       context.addIssue(messageOf(error));
     }

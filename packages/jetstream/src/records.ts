@@ -45,8 +45,8 @@ export class Records {
   }
 
   async all(): Promise<SinkRecord[]> {
-    const prefix = `$KV.${RECORDS}.`;
-    const subjects = await this.#store.subjects(`KV_${RECORDS}`, prefix + this.#names.record("*"));
+    const { stream, prefix } = RECORDS;
+    const subjects = await this.#store.subjects(stream, prefix + this.#names.record("*"));
     const records = await Promise.all(subjects.map((subject) => this.#at(subject.slice(prefix.length))));
     return records.filter((record) => record !== undefined);
   }

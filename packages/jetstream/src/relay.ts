@@ -2,8 +2,7 @@ import { setMaxListeners } from "node:events";
 import { type LoadedSink, type LoadOptions, loadSinks, type SinkEntry, type Warning } from "@episodekit/monitor";
 import { createRedactor, secretsOfSinks, sleep } from "@episodekit/monitor/unstable";
 import { printable, type Run } from "@episodekit/sink";
-import { parseAddress } from "./address.ts";
-import { connectionOptions, explain, secretsOf } from "./connect.ts";
+import { checkedAddress, explain, secretsOf } from "./connect.ts";
 import { persist } from "./persist.ts";
 import { Store } from "./store.ts";
 import { Worker } from "./worker.ts";
@@ -40,9 +39,8 @@ export async function runRelay(options: RelayOptions): Promise<void> {
   const { onTurn = () => {}, onWarning = toStderr } = options;
   if (!(leaseMs >= 1000)) throw new RangeError("The lease must be a second or more.");
   if (!(maxRuns >= 1)) throw new RangeError("A relay must be able to hold a run.");
-  const address = parseAddress(options.url);
+  const address = checkedAddress(options.url);
   if (address.run) throw new TypeError("A relay serves every run. Leave the /RUN out of its URL.");
-  connectionOptions(address);
   const sinks = await loadSinks(options.sinks, options);
   checkSinks(sinks, options);
 

@@ -1,8 +1,8 @@
 import type { SinkStatus } from "@episodekit/monitor";
 import { type Run, SinkError } from "@episodekit/sink";
-import { type Address, parseAddress, showAddress } from "./address.ts";
-import { connectionOptions } from "./connect.ts";
-import { persist, withStore } from "./persist.ts";
+import { type Address, showAddress } from "./address.ts";
+import { checkedAddress } from "./connect.ts";
+import { briefly } from "./persist.ts";
 import { listAside, type SetAsideObject } from "./set-aside.ts";
 import { accountOf, JetStreamSpool } from "./spool.ts";
 import type { Store } from "./store.ts";
@@ -18,26 +18,17 @@ export interface RunStatus {
   readonly set_aside: readonly SetAsideObject[];
 }
 
-/** Enough to outlast the election of a leader. */
-const ATTEMPTS = 6;
-
 /** The accounts of the URL's run, or of every run if it names none. It changes nothing. */
 export async function readRuns(url: string): Promise<RunStatus[]> {
-  const address = parseAddress(url);
-  connectionOptions(address);
+  const address = checkedAddress(url);
   async function read(store: Store) {
     const statuses: RunStatus[] = [];
     for (const run of address.run ? [await requireRun(store, address, address.run)] : await store.runs()) {
-      const spool = new JetStreamSpool(store, run);
-      statuses.push(await statusOf(spool, address));
+      statuses.push(await statusOf(new JetStreamSpool(store, run), address));
     }
     return statuses;
   }
-  let failures = 0;
-  const onFailure = (error: Error) => {
-    if (++failures >= ATTEMPTS) throw error;
-  };
-  return (await persist(() => withStore(address, read), { address, onFailure })) ?? [];
+  return (await briefly(address, read)) ?? [];
 }
 
 export async function requireRun(store: Store, address: Address, id: string): Promise<Run> {
@@ -64,3 +55,5 @@ export async function statusOf(spool: JetStreamSpool, address: Address): Promise
   const setAside = await Promise.all(records.map((record) => listAside(spool.objects, record)));
   return { url: showAddress({ ...address, run: run.id }), run, episodes, sinks, set_aside: setAside.flat() };
 }
+
+export const isDelivered = ({ sinks }: RunStatus) => sinks.length > 0 && sinks.every(({ finished }) => finished);

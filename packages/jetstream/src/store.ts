@@ -18,6 +18,12 @@ const VERSION = 1;
 /** How long metrics that are sent again are recognised. An episode is recognised for ever. */
 const DUPLICATE_WINDOW_MS = 3_600_000;
 
+interface Announcement {
+  readonly version: number;
+  readonly run: Run;
+  readonly removed?: true;
+}
+
 /** One connection, and what all runs share. */
 export class Store {
   readonly connection: NatsConnection;
@@ -30,7 +36,7 @@ export class Store {
   static async connect(address: Address, { reconnect = false } = {}): Promise<Store> {
     const connection = await connect({ ...connectionOptions(address), reconnect, maxReconnectAttempts: -1 });
     const manager = await jetstreamManager(connection, { checkAPI: false, timeout: TIMEOUT_MS });
-    const records = await new Kvm(manager.jetstream()).open(RECORDS);
+    const records = await new Kvm(manager.jetstream()).open(RECORDS.bucket);
     return new Store(connection, manager, records, address.replicas ?? (connection.info?.cluster ? 3 : 1));
   }
 
@@ -45,7 +51,7 @@ export class Store {
   /** Creates what all runs share, unless it exists. */
   async prepare(): Promise<void> {
     // A direct read may come from a replica that lags.
-    await new Kvm(this.client).create(RECORDS, { replicas: this.#replicas, allow_direct: false });
+    await new Kvm(this.client).create(RECORDS.bucket, { replicas: this.#replicas, allow_direct: false });
     await this.#ensureStream({ name: RUNS.stream, subjects: [RUNS.subjects] });
   }
 
@@ -69,19 +75,41 @@ export class Store {
     }
   }
 
-  findRun(id: string): Promise<Run | undefined> {
-    return this.#runAt(namesOf(id).announcement);
+  /** Throws for one that has been removed. */
+  async findRun(id: string): Promise<Run | undefined> {
+    const { run, removed } = (await this.announcement(namesOf(id).announcement)) ?? {};
+    if (removed)
+      throw new SinkError("fatal", `The run ${id} has been removed. A new run needs another name in the URL.`);
+    return run;
   }
 
   async runs(): Promise<Run[]> {
-    const runs: (Run | undefined)[] = [];
-    for (const subject of await this.subjects(RUNS.stream, RUNS.subjects)) runs.push(await this.#runAt(subject));
-    return runs.filter((run) => run !== undefined).sort((a, b) => (a.id < b.id ? -1 : 1));
+    const runs: Run[] = [];
+    for (const subject of await this.subjects(RUNS.stream, RUNS.subjects)) {
+      const announcement = await this.announcement(subject);
+      if (announcement && !announcement.removed) runs.push(announcement.run);
+    }
+    return runs.sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 
-  async #runAt(subject: string): Promise<Run | undefined> {
+  /** The last word on a run. */
+  async announcement(subject: string): Promise<Announcement | undefined> {
     const message = await ifStream(this.manager.streams.getMessage(RUNS.stream, { last_by_subj: subject }));
-    return message ? readRun(message.string()) : undefined;
+    if (!message) return undefined;
+    const announcement = parseExact(message.string()) as Announcement;
+    if (announcement.version === VERSION) return announcement;
+    const problem = `A run is stored in format ${announcement.version}, and this release reads ${VERSION}`;
+    throw new SinkError("fatal", `${problem}. Upgrade episodekit`);
+  }
+
+  /** Its id stays taken: with the log gone, nothing else could tell a late repeat from a new episode. */
+  async removeRun(run: Run): Promise<void> {
+    const { log, bodies, objects, announcement, record } = namesOf(run.id);
+    const { streams } = this.manager;
+    await this.client.publish(announcement, stringifyExact({ version: VERSION, run, removed: true }));
+    // The log goes before the cursors, or a relay could start on it afresh.
+    for (const stream of [log.stream, bodies.stream, `OBJ_${objects}`]) await ifStream(streams.delete(stream));
+    await streams.purge(RECORDS.stream, { filter: RECORDS.prefix + record("*") });
   }
 
   /** Those that hold a message. */
@@ -99,12 +127,6 @@ export class Store {
   close(): Promise<void> {
     return this.connection.close();
   }
-}
-
-export function readRun(description: string): Run {
-  const { version, run } = parseExact(description) as { version: unknown; run: Run };
-  if (version === VERSION) return run;
-  throw new SinkError("fatal", `A run is stored in format ${version}, and this release reads 1. Upgrade episodekit`);
 }
 
 /** Undefined if there is no such stream. */

@@ -1,6 +1,7 @@
 import type { LoadedSink, Warning } from "@episodekit/monitor";
 import { Delivery, sleep } from "@episodekit/monitor/unstable";
 import type { JetStreamSpool } from "./spool.ts";
+import { ifStream } from "./store.ts";
 
 export interface TurnOptions {
   readonly sink: LoadedSink;
@@ -19,7 +20,10 @@ const GRACE_MS = 2500;
 /** Whether a sink has nothing to do for now, and whether that is because the run is over. */
 export async function restOf(spool: JetStreamSpool, sink: string): Promise<"finished" | "idle" | undefined> {
   const { progress } = await spool.records.get(sink);
-  if (progress.cursor < (await spool.log.last())) return undefined;
+  const last = await ifStream(spool.log.last());
+  // The run has just been removed.
+  if (last === undefined) return "finished";
+  if (progress.cursor < last) return undefined;
   return progress.finished ? "finished" : "idle";
 }
 

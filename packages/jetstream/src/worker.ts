@@ -6,7 +6,7 @@ import { nanos } from "@nats-io/transport-node";
 import { hasCode } from "./connect.ts";
 import { RUNS, sinkToken } from "./names.ts";
 import { JetStreamSpool } from "./spool.ts";
-import { readRun, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 import { restOf, type TurnOptions, takeTurn } from "./turn.ts";
 
 export interface WorkerOptions extends Omit<TurnOptions, "isCrowded"> {
@@ -31,8 +31,8 @@ const WAITS = { busy: 0, idle: 0.1, failed: 0.25, finished: 2, fatal: 4 };
 
 /**
  * Serves one sink. The sink has a durable consumer on the stream of runs, which offers each run's message to one
- * worker at a time, and to another if that one falls silent for a lease. No message is ever acknowledged, since more
- * can always come: it is handed back, to be offered again sooner or later.
+ * worker at a time, and to another if that one falls silent for a lease. Since more can come even after a run's end,
+ * its message is acknowledged only once the run is removed. Until then it is handed back, to be offered again.
  */
 export class Worker {
   readonly #options: WorkerOptions;
@@ -100,17 +100,21 @@ export class Worker {
       return "failed" as const;
     });
     clearInterval(heartbeat);
+    if (outcome === "removed") answer(() => held.offer.ack());
     // Once replaced, the message is another worker's.
-    if (outcome !== "replaced") answer(() => held.offer.nak(Math.round(WAITS[outcome] * leaseMs)));
+    else if (outcome !== "replaced") answer(() => held.offer.nak(Math.round(WAITS[outcome] * leaseMs)));
     this.#held.delete(offer.seq);
     this.#released.ring();
     decided(false);
   }
 
-  async #serve(offer: JsMsg, onStart: () => void): Promise<keyof typeof WAITS | "replaced"> {
+  async #serve(offer: JsMsg, onStart: () => void): Promise<keyof typeof WAITS | "replaced" | "removed"> {
     const { store, sink, sinks, signal, turnMs, maxRuns, redact, onWarning, onTurn } = this.#options;
     if (signal.aborted) return "busy";
-    const spool = new JetStreamSpool(store, readRun(offer.string()));
+    const announcement = await store.announcement(offer.subject);
+    if (!announcement) throw new Error(`${RUNS.stream} lacks ${offer.subject}`);
+    if (announcement.removed) return "removed";
+    const spool = new JetStreamSpool(store, announcement.run);
     for (const { id, sink } of sinks) await spool.records.enrol(id, sink.name);
     const rest = await restOf(spool, sink.id);
     if (!rest) onStart();

@@ -7,6 +7,7 @@ import { registerList } from "./list/command.ts";
 import { registerMigrate } from "./migrate/command.ts";
 import { registerPush } from "./push/command.ts";
 import { registerRelay } from "./relay/command.ts";
+import { registerRemove } from "./remove/command.ts";
 import { registerRun } from "./run/command.ts";
 import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
@@ -33,4 +34,5 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerDemo,
   registerRelay,
   registerFinish,
+  registerRemove,
 ];
