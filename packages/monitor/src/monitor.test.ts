@@ -117,6 +117,16 @@ describe("logging", () => {
     ]);
   });
 
+  test("an unknown status leaves the run open, and an error of null is no error", async () => {
+    const sink = recorder();
+    const { monitor, said } = await start([sink]);
+    await monitor.log(episode(0));
+    await monitor.finish({ status: "canceled" });
+    expect([sink.stored, sink.ends, said("invalid")]).toEqual([["e0"], [], [expect.stringContaining("stays open")]]);
+    await monitor.finish({ error: null });
+    expect(sink.ends).toMatchObject([{ status: "completed", error: undefined }]);
+  });
+
   test("calls that are not awaited keep their order, and finish waits for them", async () => {
     const sink = recorder();
     const { monitor } = await start([sink]);

@@ -50,6 +50,7 @@ export interface Monitor extends AsyncDisposable {
 }
 
 const CLOSE_DEADLINE_MS = 5000;
+const STATUSES: readonly End["status"][] = ["completed", "failed", "cancelled"];
 
 /** Opens or resumes the run in `dir`. It rejects for bad configuration and a folder in use, never for an outage. */
 export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
@@ -147,11 +148,13 @@ class SpoolingMonitor implements Monitor {
 
   finish(options?: FinishOptions): Promise<Report> {
     return this.#end(this.#held(), (session) => {
-      const error = options?.error === undefined ? undefined : this.#setup.redact(messageOf(options.error));
-      return session.finish(
-        { status: options?.status ?? (error === undefined ? undefined : "failed"), error },
-        options ?? {},
-      );
+      const cause = options?.error ?? undefined;
+      const error = cause === undefined ? undefined : this.#setup.redact(messageOf(cause));
+      const status = options?.status ?? (error === undefined ? undefined : "failed");
+      if (status === undefined || STATUSES.includes(status)) return session.finish({ status, error }, options ?? {});
+      // An end cannot be taken back, so it is not guessed.
+      this.#invalid(`The run stays open: the status ${messageOf(status)} is not one of ${STATUSES.join(", ")}.`);
+      return session.flush(options ?? {});
     });
   }
 
