@@ -20,6 +20,7 @@ if NEWEST:
     import pyarrow.parquet as pq
     from prime_runs import projection
     from prime_runs.metrics import from_episodes
+    from verifiers.v1.task import task_key
     from verifiers.v1.utils.trace_store import TRACES_FILE, write_episode
 else:
     from verifiers.v1.cli.output import TRACES_FILE, write_episode
@@ -107,10 +108,19 @@ def write_training_rows(path, episodes):
     pq.write_table(table.set_column(table.schema.get_field_index(field.name), field, times), path)
 
 
+def rehashed(record):
+    """Loading a task of 0.3.1 adds the newer defaults to its data, so the hash that it came with no longer fits."""
+    episode = WireEpisode.model_validate(record)
+    for holder, loaded in zip([record, *record["traces"]], [episode, *episode.traces]):
+        if holder["task"].get("hash"):
+            holder["task"]["hash"] = task_key(loaded.task.data.model_dump(mode="json", exclude_none=True))
+    return record
+
+
 def main(out, *random_args):
     out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
-    cases = random_cases(*map(int, random_args)) if random_args else vector_cases()
+    cases = random_cases(*map(int, random_args)) if random_args else [(name, rehashed(record)) for name, record in vector_cases()]
     for _, record in cases:
         write_episode(out, WireEpisode.model_validate(record))
     saved = (out / TRACES_FILE).replace(out / "episodes.jsonl")

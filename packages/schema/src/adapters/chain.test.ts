@@ -48,11 +48,12 @@ describe.each(generations)("%s", (generation) => {
 });
 
 test("a task with a stored hash still hashes as it was written, after an adapter has rewritten its record", () => {
-  const hashes = ({ task, traces }) => [task, ...traces.map(({ task }) => task)].map(({ data }) => taskHash(data));
+  const hashed = ({ task, traces }) => [task, ...traces.map(({ task }) => task)].filter(({ hash }) => hash);
   const lines = [...linesOf("episode-0.3.1"), ...linesOf("episode-0.4.0")];
   for (const line of lines) {
     const { episode, adapters } = parseEpisode(patch(parseExact(line), { env: "sums" }));
-    expect([adapters, hashes(episode)]).toEqual([["env-string"], hashes(parseExact(line))]);
+    expect(adapters).toEqual(["env-string"]);
+    expect(hashed(episode).map(({ data }) => taskHash(data))).toEqual(hashed(parseExact(line)).map(({ hash }) => hash));
   }
   const task = { type: "Task", data: { timeout: { harness: 5 } }, hash: "h" };
   expect(toEpisode({ task, nodes: [] }).task.data.timeout).toEqual({ harness: 5 });
