@@ -81,6 +81,12 @@ describe("configs", () => {
     ["configs/eval.json", '{"model":"m","env":{"id":"","taskset":{"id":"t"}}}', "traces.jsonl", ["t"]],
     ["configs/resolved/replay.json", '{"model":"m","env":{"id":"e"}}', "traces.jsonl", ["e"]],
     [
+      "monitors/file/eval.json",
+      '{"model":"m","env":{"taskset":{}},"source":[{"env":{"id":"","taskset":{"id":"t"}}}]}',
+      `${STREAM}/stream/00000.jsonl`,
+      ["t"],
+    ],
+    [
       "control/orch.toml",
       '[student.model]\nname="m"\n[[train.env]]\nid="a"\n[[eval.env]]\nid="b"',
       "rollouts/step_0/train_rollouts.jsonl",

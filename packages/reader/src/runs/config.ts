@@ -34,6 +34,7 @@ const CONFIGS = [
   "configs/replay.json",
   "configs/debug.json",
   "configs/orchestrator.toml",
+  "monitors/file/eval.json",
   "control/orch.toml",
   "config.toml",
   "metadata.json",

@@ -11,6 +11,13 @@ const traceOf = (fields) => toEpisode(row(fields)).traces[0];
 const messages = (trace) => trace.nodes.map(({ message }) => message);
 const shape = (trace) => trace.nodes.map(({ parent, sampled }) => [parent, sampled]);
 
+test("a row whose `task` column looks like an episode's task keeps its messages and its reward", () => {
+  const task = { type: "math", data: { level: 1 } };
+  const trace = traceOf({ task });
+  expect([messages(trace), trace.rewards.reward.score]).toEqual([[user("Hi"), assistant("Ho")], 1]);
+  expect(trace.info.legacy).toEqual({ task });
+});
+
 test("ragged rows: tool calls become objects, replies find their calls, and a null reward is unscored", () => {
   const [nested, cut, plain, failed] = readLines(fixture("awkward-inputs/v0-ragged-rows.jsonl")).map(
     (line) => toEpisode(line).traces[0],

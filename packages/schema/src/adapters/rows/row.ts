@@ -20,11 +20,15 @@ import { takeTools } from "./tools.ts";
 export function isRow(record: RawObject): boolean {
   if (!("completion" in record || "reward" in record)) return false;
   const { task, prompt, completion, reward } = record;
-  if (isRawObject(task) && "type" in task && "data" in task && !("sample_id" in record)) return false;
   if (Array.isArray(record.traces) && "env" in record) return false;
 
   const converses = isConversation(prompt) || isConversation(completion);
-  if (converses && "prompt" in record && "completion" in record) return true;
+  const isWhole = converses && "prompt" in record && "completion" in record;
+  if (isRawObject(task) && "type" in task && "data" in task && !("sample_id" in record)) {
+    // That is the task of an episode or a trace, unless the messages are all in the row's own columns.
+    return isWhole && !Array.isArray(record.traces) && !Array.isArray(record.nodes);
+  }
+  if (isWhole) return true;
   if (reward !== null && numberOf(reward) === undefined) return false;
   if (converses || ("prompt" in record && "completion" in record && (prompt ?? completion) === null)) return true;
   return (
