@@ -4,7 +4,7 @@ import { EXIT, starting } from "./exit.ts";
 import { type FilterFlags, openFilter } from "./filters.ts";
 import { warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
-import { openRejects, refuseToOverwrite } from "./rejects.ts";
+import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
 
 /** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
 export interface InputFlags extends FilterFlags {
@@ -39,7 +39,7 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   /** Runs that go into one output need one map of `occurrences`, or a row that they share gets the same id twice. */
   read(run: SavedRun, occurrences?: Map<string, number>): AsyncIterable<EpisodeItem>;
   readMetrics(run: SavedRun): AsyncIterable<MetricsItem>;
-  /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input. */
+  /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input or the rejects. */
   refuseToOverwrite(path: string, flag: string): Promise<void>;
 }
 
@@ -124,7 +124,10 @@ export async function openInput(
         else await reject(item);
       }
     },
-    refuseToOverwrite: (path, flag) => refuseToOverwrite(path, flag, runs),
+    async refuseToOverwrite(path, flag) {
+      await refuseToOverwrite(path, flag, runs);
+      if (flags.rejects !== undefined) await refuseToShare(path, flag, flags.rejects);
+    },
     [Symbol.asyncIterator]: () => read(runs),
   };
 }

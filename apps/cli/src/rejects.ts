@@ -1,4 +1,5 @@
 import { appendFileSync, writeFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "./exit.ts";
 
@@ -8,6 +9,15 @@ export async function refuseToOverwrite(path: string, flag: string, runs: readon
   for (const run of runs) {
     if (!(await belongsToRun(run, path))) continue;
     throw new StartError(`${flag} ${path} is one of the inputs, which are never changed. Name another file.`);
+  }
+}
+
+/** Throws a `StartError` if this path, the value of `flag`, is the file that `openRejects` has opened. */
+export async function refuseToShare(path: string, flag: string, rejects: string): Promise<void> {
+  const kept = await stat(rejects, { bigint: true });
+  const other = await stat(path, { bigint: true }).catch(() => undefined);
+  if (kept.isFile() && other?.dev === kept.dev && other.ino === kept.ino) {
+    throw new StartError(`${flag} and --rejects both name ${path}. Give each a file of its own.`);
   }
 }
 

@@ -118,3 +118,10 @@ test.each([[["migrate"]], [["export", "--format", "samples"]]])(
     expect(new Set(rows.map((row) => row.id ?? row.episode_id)).size).toBe(2);
   },
 );
+
+test("--out cannot replace the file of --rejects", async () => {
+  const out = join(scratch(), "both.jsonl");
+  const input = fixture("awkward-inputs/torn-last-line.jsonl");
+  const { status, stderr } = await episodekit(["migrate", input, "--out", out, "--rejects", out]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("--out and --rejects both name")]);
+});
