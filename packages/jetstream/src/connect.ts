@@ -53,13 +53,14 @@ export const isConflict = (error: unknown) => hasCode(error, JetStreamApiCodes.S
 /** Says where a failure happened, and whether it needs a person. Any other is worth another try. */
 export function explain(error: unknown, address: Address): SinkError {
   if (error instanceof SinkError) return error;
-  const said = `${showAddress({ ...address, run: undefined })}: ${messageOf(error)}`;
+  const where = showAddress({ ...address, run: undefined });
+  const said = `${where}: ${messageOf(error)}`;
   const chain = [error, Object(error).cause];
   const remedy = chain.map(remedyFor).find(Boolean);
   if (remedy) return new SinkError("fatal", `${said}. ${remedy}`);
-  // The client says this whenever nobody answers.
+  // The client says "not enabled" whenever nobody answers.
   const silent = chain.some((link) => Object(link).name === "JetStreamNotEnabled");
-  return new SinkError("ambiguous", silent ? `${said}, or is choosing a leader` : said);
+  return new SinkError("ambiguous", silent ? `${where}: JetStream is choosing a leader, or is not enabled` : said);
 }
 
 function remedyFor(error: unknown): string | undefined {

@@ -76,7 +76,11 @@ export class JetStreamSpool implements Spool {
     // They came from `read`.
     const entries = records as readonly Placed<EpisodeEntry>[];
     const byBody = new Map<number, Placed<EpisodeEntry>[]>();
-    for (const entry of entries) byBody.get(entry.body)?.push(entry) ?? byBody.set(entry.body, [entry]);
+    for (const entry of entries) {
+      const members = byBody.get(entry.body) ?? [];
+      members.push(entry);
+      byBody.set(entry.body, members);
+    }
 
     const found = new Map<Position, Uint8Array>();
     const fetch = async (body: number, members: readonly Placed<EpisodeEntry>[]) => {

@@ -1,5 +1,5 @@
 import type { LoadedSink, Warning } from "@episodekit/monitor";
-import { Delivery, sleep } from "@episodekit/monitor/unstable";
+import { Delivery, messageOf, type Spool, sleep } from "@episodekit/monitor/unstable";
 import type { JetStreamSpool } from "./spool.ts";
 import { ifStream } from "./store.ts";
 
@@ -34,7 +34,7 @@ export async function takeTurn(spool: JetStreamSpool, { turnMs, isCrowded, signa
   const ended = new AbortController();
   // Between two batches, so that the next relay has nothing to send again.
   const onChange = () => void (isOver() && delivery.stop());
-  const delivery = new Delivery({ ...options, spool, onChange });
+  const delivery = new Delivery({ ...options, spool: namingNats(spool), onChange });
   void delivery.done.then(() => ended.abort());
 
   const wake = AbortSignal.any([signal, ended.signal]);
@@ -47,4 +47,21 @@ export async function takeTurn(spool: JetStreamSpool, { turnMs, isCrowded, signa
   await sleep({ ms: GRACE_MS, signal: ended.signal });
   await delivery.stop();
   return delivery.done;
+}
+
+/** The loop reports every failure under the sink's name, where a bare "timeout" would seem to be the sink's. */
+function namingNats(spool: Spool): Spool {
+  const fail = (cause: unknown): never => {
+    throw new Error(`NATS: ${messageOf(cause)}`, { cause });
+  };
+  return {
+    run: spool.run,
+    append: (...args) => spool.append(...args).catch(fail),
+    read: (...args) => spool.read(...args).catch(fail),
+    wait: (...args) => spool.wait(...args).catch(fail),
+    lines: (...args) => spool.lines(...args).catch(fail),
+    progress: (...args) => spool.progress(...args).catch(fail),
+    commit: (...args) => spool.commit(...args).catch(fail),
+    account: (...args) => spool.account(...args).catch(fail),
+  };
 }
