@@ -80,7 +80,7 @@ function canBeCopied(text: string): boolean {
 
 function accept(episode: Episode, line: string, lineage: Lineage, { exact = true }: ParseOptions): ParseResult {
   if (exact) {
-    recordSpellings(line, episode);
+    recordSpellings(line, episode, true);
     spellings.set(episode, { ...spellings.get(episode), text: line });
     accepted.add(episode);
   } else {

@@ -8,18 +8,24 @@ const NINE = 57;
 const OPEN_ARRAY = 91;
 const BACKSLASH = 92;
 const CLOSE_ARRAY = 93;
+const LETTER_F = 102;
 const OPEN_OBJECT = 123;
 const CLOSE_OBJECT = 125;
 
 /** Matches the rest of an array that holds no string and no container, and stays on one line. */
 const FLAT_ARRAY = /[^\][{"\r\n]*\]/y;
 
+/** An escape that `JSON.stringify` would not write. It may also match after an escaped backslash, which is harmless. */
+const NEEDLESS_ESCAPE = /\\(\/|u(?!00(0[0-7bef]|1[\da-f])))/;
+
+const NO_TOKENS: Spelling["tokens"] = [];
+
 /**
  * Walks JSON text beside the value that `JSON.parse` made of it, and records every spelling that the
  * value lost. It freezes the value, since a record of how it was written must not go stale.
  */
-export function recordSpellings(text: string, value: unknown): void {
-  new Scanner(text).scanRoot(value);
+export function recordSpellings(text: string, value: unknown, wellFormed = text.isWellFormed()): void {
+  new Scanner(text, wellFormed && !NEEDLESS_ESCAPE.test(text)).scanRoot(value);
 }
 
 /** The index after the string that opens at `start`. */
@@ -34,12 +40,17 @@ export function endOfString(text: string, start: number): number {
   }
 }
 
+/** A container that is already written as `stringifyExact` would write it keeps its text, to be copied. */
 class Scanner {
   readonly #text: string;
+  readonly #tidyStrings: boolean;
   #at = 0;
+  /** Counts what `stringifyExact` would leave out: white space, and keys that are repeated. */
+  #clutter = 0;
 
-  constructor(text: string) {
+  constructor(text: string, tidyStrings: boolean) {
     this.#text = text;
+    this.#tidyStrings = tidyStrings;
   }
 
   scanRoot(value: unknown): void {
@@ -50,7 +61,7 @@ class Scanner {
   /** The next character that is not white space. */
   #peek(): number {
     let code = this.#text.charCodeAt(this.#at);
-    while (code <= 32) code = this.#text.charCodeAt(++this.#at);
+    for (; code <= 32; this.#clutter++) code = this.#text.charCodeAt(++this.#at);
     return code;
   }
 
@@ -58,36 +69,37 @@ class Scanner {
     checkDepth(depth);
     // Of two equal keys the last wins, so the first is scanned against a value that is not its own.
     const container = (typeof value === "object" && value !== null ? value : {}) as Record<string, unknown>;
-    if (!Object.isExtensible(container)) spellings.delete(container);
-
     const isArray = this.#text.charCodeAt(this.#at++) === OPEN_ARRAY;
-    const spelling = (isArray && this.#flatArray(container)) || this.#members(container, isArray, depth);
-    if (spelling) spellings.set(container, spelling);
+    spellings.set(container, (isArray && this.#flatArray(container)) || this.#members(container, isArray, depth));
     Object.freeze(container);
   }
 
   #flatArray(array: Record<string, unknown>): Spelling | undefined {
+    if (!Array.isArray(array) || array.length === 0) return undefined;
     if (typeof array[0] !== "number" && typeof array[0] !== "boolean") return undefined;
     FLAT_ARRAY.lastIndex = this.#at;
     if (!FLAT_ARRAY.test(this.#text)) return undefined;
     const text = this.#text.slice(this.#at - 1, FLAT_ARRAY.lastIndex);
     this.#at = FLAT_ARRAY.lastIndex;
-    return { text };
+    return { text, tokens: undefined, numbers: undefined, keys: undefined };
   }
 
-  #members(container: Record<string, unknown>, isArray: boolean, depth: number): Spelling | undefined {
+  #members(container: Record<string, unknown>, isArray: boolean, depth: number): Spelling {
     const text = this.#text;
-    let numbers: Map<string, string> | undefined;
+    const start = this.#at - 1;
+    const clutter = this.#clutter;
+    let tokens: [string, string][] | undefined;
     let keys: string[] | undefined;
+    let index = 0;
 
-    for (let index = 0; this.#peek() !== (isArray ? CLOSE_ARRAY : CLOSE_OBJECT); index++) {
+    for (; this.#peek() !== (isArray ? CLOSE_ARRAY : CLOSE_OBJECT); index++) {
       const keyStart = this.#at;
       let keyEnd = keyStart;
       if (!isArray) {
         keyEnd = this.#at = endOfString(text, keyStart);
         this.#peek();
         this.#at++;
-        if (!keys && startsWithDigit(text.charAt(keyStart + 1))) {
+        if (!keys && startsWithDigit(text, keyStart + 1)) {
           keys = Object.keys(container)
             .filter((key) => !startsWithDigit(key))
             .slice(0, index);
@@ -102,18 +114,26 @@ class Scanner {
         const key = isArray ? index : this.#key(keyStart, keyEnd);
         this.#container(Object.hasOwn(container, key) ? container[key] : undefined, depth + 1);
       } else if (code >= MINUS && code <= NINE) {
-        const token = this.#unusualNumber();
+        const token = this.#number();
         if (token !== undefined) {
-          numbers ??= new Map();
-          numbers.set(isArray ? String(index) : this.#key(keyStart, keyEnd), token);
+          tokens ??= [];
+          tokens.push([isArray ? String(index) : this.#key(keyStart, keyEnd), token]);
         }
       } else {
-        this.#at += text.startsWith("false", this.#at) ? 5 : 4;
+        this.#at += code === LETTER_F ? "false".length : "true".length;
       }
       if (this.#peek() === COMMA) this.#at++;
     }
     this.#at++;
-    return numbers || keys ? { numbers, keys } : undefined;
+
+    if (!isArray && index > 1 && index !== countKeys(container)) this.#clutter++;
+    const tidy = this.#tidyStrings && this.#clutter === clutter;
+    return {
+      text: tidy ? text.slice(start, this.#at) : undefined,
+      tokens: tokens ?? NO_TOKENS,
+      numbers: undefined,
+      keys,
+    };
   }
 
   #key(start: number, end: number): string {
@@ -121,18 +141,24 @@ class Scanner {
     return key.includes("\\") ? JSON.parse(`"${key}"`) : key;
   }
 
-  /** Passes a number, and returns its token if JavaScript would write another. */
-  #unusualNumber(): string | undefined {
+  /** Passes a number, and returns its token unless that is a small whole number, which has only one spelling. */
+  #number(): string | undefined {
     const text = this.#text;
     const start = this.#at;
+    let end = start;
     let digitsOnly = true;
-    let code = text.charCodeAt(start);
+    let code = text.charCodeAt(end);
     while (code > 32 && code !== COMMA && code !== CLOSE_OBJECT && code !== CLOSE_ARRAY) {
       if (code < 48 || code > NINE) digitsOnly = false;
-      code = text.charCodeAt(++this.#at);
+      code = text.charCodeAt(++end);
     }
-    if (digitsOnly && this.#at - start < 16) return undefined;
-    const token = text.slice(start, this.#at);
-    return String(Number(token)) === token ? undefined : token;
+    this.#at = end;
+    return digitsOnly && end - start < 16 ? undefined : text.slice(start, end);
   }
+}
+
+function countKeys(object: object): number {
+  let count = 0;
+  for (const _ in object) count++;
+  return count;
 }

@@ -1,22 +1,26 @@
+import { createSideTable, type SideTable } from "./side-table.ts";
+
 /**
  * `JSON.parse` forgets two things that Python cares about: how a number was spelled (`1.0`, an integer
  * past 2^53) and where integer-like keys stood. Both are kept here, beside the data and keyed by the
  * container that holds them, so that the data itself stays plain.
  */
 export interface Spelling {
-  /** The container's own JSON, on one line. */
-  text?: string;
-  /** The tokens of the members that JavaScript would spell otherwise. */
-  numbers?: Map<string, string>;
+  /** The container's own JSON, on one line, if it can be written again by copying that. */
+  text?: string | undefined;
+  /** The members that JavaScript may spell otherwise, with their tokens. Those of a flat array are only in `text`. */
+  tokens?: readonly (readonly [key: string, token: string])[] | undefined;
+  /** The ones that it does spell otherwise. Few are ever asked for, so `numbersOf` finds them on demand. */
+  numbers?: Map<string, string> | undefined;
   /** The keys as written, where JavaScript enumerates them otherwise. */
-  keys?: readonly string[];
+  keys?: readonly string[] | undefined;
 }
 
 // Shared between installed copies of this package: a third-party sink may bring its own.
-const shared = globalThis as { [key: symbol]: WeakMap<object, Spelling> | undefined };
+const shared = globalThis as { [key: symbol]: SideTable<Spelling> | undefined };
 const registry = Symbol.for("episodekit.spellings.v1");
 
-export const spellings: WeakMap<object, Spelling> = shared[registry] ?? new WeakMap();
+export const spellings: SideTable<Spelling> = shared[registry] ?? createSideTable();
 shared[registry] = spellings;
 
 /** A number together with its JSON token, for carrying it from one object into another through `patch`. */
@@ -45,16 +49,17 @@ export function exactMember(container: object, key: string | number): unknown {
 
 function numbersOf(container: object): Map<string, string> | undefined {
   const spelling = spellings.get(container);
-  if (spelling?.text !== undefined && !spelling.numbers && Array.isArray(container)) {
-    // A flat array, such as a list of logprobs, is only taken apart on demand.
-    const tokens = spelling.text.slice(1, -1).split(",");
-    spelling.numbers = new Map();
-    for (const [index, padded] of tokens.entries()) {
-      const token = padded.trim();
-      if (token !== String(container[index])) spelling.numbers.set(String(index), token);
-    }
-  }
-  return spelling?.numbers;
+  if (!spelling || spelling.numbers) return spelling?.numbers;
+  const tokens = spelling.tokens ?? (spelling.text === undefined ? [] : flatTokens(spelling.text));
+  if (tokens.length > 0) spelling.numbers = new Map(tokens.filter(([, token]) => String(Number(token)) !== token));
+  return spelling.numbers;
+}
+
+function flatTokens(text: string): [string, string][] {
+  return text
+    .slice(1, -1)
+    .split(",")
+    .map((padded, index) => [String(index), padded.trim()]);
 }
 
 /** An object's keys in the order in which they were written. `Object.keys` moves `"10"` to the front. */
@@ -64,8 +69,8 @@ export function writtenKeys(object: object): readonly string[] {
   return written ? [...new Set([...written.filter((key) => Object.hasOwn(object, key)), ...keys])] : keys;
 }
 
-export function startsWithDigit(key: string): boolean {
-  const code = key.charCodeAt(0);
+export function startsWithDigit(text: string, at = 0): boolean {
+  const code = text.charCodeAt(at);
   return code >= 48 && code <= 57;
 }
 
