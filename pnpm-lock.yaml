@@ -678,6 +678,24 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  tools/bench:
+    devDependencies:
+      '@episodekit/monitor':
+        specifier: workspace:^
+        version: link:../../packages/monitor
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../../packages/schema
+      '@episodekit/sink-file':
+        specifier: workspace:^
+        version: link:../../packages/sink-file
+      '@episodekit/sink-platform':
+        specifier: workspace:^
+        version: link:../../packages/sink-platform
+      jiti:
+        specifier: 'catalog:'
+        version: 2.7.0
+
   tools/browser:
     devDependencies:
       '@episodekit/testkit':
