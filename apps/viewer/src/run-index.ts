@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   digestEpisode,
   type EpisodeDigest,
@@ -20,6 +21,8 @@ import {
 import { describeProblem, type Episode } from "@episodekit/schema";
 import type { Progress, Row, RunStatus } from "./api.ts";
 
+/** A request takes several turns of the event loop, so the reading keeps each of its own short. */
+const TURN_MS = 3;
 const MAX_PROBLEMS = 20;
 const REPLY_LENGTH = 120;
 
@@ -78,10 +81,14 @@ export class RunIndex {
     };
     // No figure depends on advantages, so an episode does not wait for them.
     const following = { follow: true, settleMs: 0, onBytes, onCaughtUp };
+    let turnStarted = performance.now();
     try {
       for await (const item of readRun(this.#run, { ...this.#options, ...following, exact: this.#isStream })) {
         if (item.type === "episode") this.#add(item);
         else this.#reject(item);
+        if (performance.now() - turnStarted < TURN_MS) continue;
+        await nextTurn();
+        turnStarted = performance.now();
       }
     } catch (error) {
       this.#failure = error instanceof Error ? error.message : String(error);
