@@ -40,8 +40,9 @@ export async function takeTurn(spool: JetStreamSpool, { turnMs, isCrowded, signa
   const wake = AbortSignal.any([signal, ended.signal]);
   for (await sleep({ ms: CHECK_MS, signal: wake }); !wake.aborted; await sleep({ ms: CHECK_MS, signal: wake })) {
     const rest = await restOf(spool, options.sink.id).catch(() => undefined);
-    const stuck = delivery.problem !== undefined && isCrowded();
-    if (rest === "finished" || ((rest === "idle" || stuck) && isOver())) await delivery.stop();
+    const idle = rest === "idle" && (isOver() || isCrowded());
+    const stuck = delivery.problem !== undefined && isOver() && isCrowded();
+    if (rest === "finished" || idle || stuck) await delivery.stop();
   }
   delivery.hurry();
   await sleep({ ms: GRACE_MS, signal: ended.signal });
