@@ -104,10 +104,7 @@ export function flatSample(id: string, task: TaskData, trace: Trace | undefined,
     info: trace && Object.keys(trace.info).length > 0 ? trace.info : null,
   };
   const named = scores.filter(([name]) => !Object.hasOwn(fields, name));
-  return exactObject([
-    ...Object.entries(fields),
-    ...named.map(([name, { score }]) => [name, asFloat(score)] as const),
-  ]) as Sample;
+  return patch<object>(fields, exactObject(named.map(([name, { score }]) => [name, asFloat(score)]))) as Sample;
 }
 
 /** Pydantic leaves a model's null fields out, even those that the model does not declare. */

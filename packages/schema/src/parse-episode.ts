@@ -56,7 +56,7 @@ function isAccepted(record: unknown): record is Episode & RawObject {
 function parseText(source: string, options: ParseOptions): ParseResult {
   const { value, text } = parsePythonJson(source);
   if (!isRawObject(value)) return refusal("not an episode: expected a JSON object");
-  if (!needsAdapter(value) && isNormalEpisode(value) && canBeCopied(text)) {
+  if (!needsAdapter(value) && isNormalEpisode(value) && (options.exact === false || canBeCopied(text))) {
     return accept(value, text, { generation: modernGeneration(value), adapters: [] }, options);
   }
 

@@ -1,5 +1,5 @@
 import { checkDepth } from "./limits.ts";
-import { exactMember, orderedObject, SpelledNumber, spellings, writtenKeys } from "./spelling.ts";
+import { exactMember, orderedObject, SpelledNumber, spellings, startsWithDigit, writtenKeys } from "./spelling.ts";
 
 /** New values for some fields of `T`. `undefined` removes a field. */
 export type Changes<T> = {
@@ -11,9 +11,16 @@ export type Changes<T> = {
  * numbers and the order of its keys. (A spread does keep them inside the members that it leaves alone.)
  */
 export function patch<T extends object>(original: T, changes: Changes<T>): T {
-  const members = new Map(writtenKeys(original).map((key) => [key, exactMember(original, key)]));
-  for (const key of writtenKeys(changes)) members.set(key, exactMember(changes, key));
-  return exactObject([...members].filter(([, value]) => value !== undefined)) as T;
+  const copy = { ...original, ...changes } as Record<string, unknown>;
+  let reordered = false;
+  for (const key of Object.keys(copy)) {
+    const value = copy[key];
+    if (value === undefined) delete copy[key];
+    if (typeof value === "number") copy[key] = exactMember(Object.hasOwn(changes, key) ? changes : original, key);
+    reordered ||= startsWithDigit(key);
+  }
+  if (reordered) spellings.set(copy, { keys: [...writtenKeys(original), ...writtenKeys(changes)] });
+  return unbox(copy) as T;
 }
 
 /** A plain object of these entries, which keeps their order and the spelling of each `SpelledNumber`. */

@@ -42,6 +42,21 @@ test("of two equal keys the last one wins, with its own spelling", () => {
   expect(stringifyExact(parseExact('{"a":[1.5],"b":{"x":[2.0]},"a":[2.0,"x"],"b":3}'))).toBe('{"a":[2.0,"x"],"b":3}');
 });
 
+test("spellings stay with their own containers when a key is an escaped digit", () => {
+  const value = parseExact('{"a":[1.0],"\\u0031":[2.00]}');
+  expect([value.a, value[1], value].map((part) => stringifyExact(part))).toEqual([
+    "[1.0]",
+    "[2.00]",
+    '{"a":[1.0],"1":[2.00]}',
+  ]);
+});
+
+test("white space and needless escapes are not copied, at any depth", () => {
+  expect(stringifyExact(parseExact('{"a":{"b": 1.0},"c":{"d":2.0}}'))).toBe('{"a":{"b":1.0},"c":{"d":2.0}}');
+  expect(stringifyExact(parseExact('[{"a":"\\u00e9\\/"}]'))).toBe('[{"a":"é/"}]');
+  expect(stringifyExact(parseExact('["\ud83d"]'))).toBe('["\\ud83d"]');
+});
+
 test("Python's non-finite tokens read as null, but not inside a string", () => {
   expect(parseExact('[NaN, -Infinity, "NaN \\" Infinity", Infinity]')).toEqual([null, null, 'NaN " Infinity', null]);
 });

@@ -25,7 +25,9 @@ const NO_TOKENS: Spelling["tokens"] = [];
  * value lost. It freezes the value, since a record of how it was written must not go stale.
  */
 export function recordSpellings(text: string, value: unknown, wellFormed = text.isWellFormed()): void {
-  new Scanner(text, wellFormed && !NEEDLESS_ESCAPE.test(text)).scanRoot(value);
+  const tidyStrings = wellFormed && !NEEDLESS_ESCAPE.test(text);
+  // Members are nearly always in the order of the text, and pairing them by place saves looking up every key.
+  if (!new Scanner(text, tidyStrings, "place").scanRoot(value)) new Scanner(text, tidyStrings, "key").scanRoot(value);
 }
 
 /** The index after the string that opens at `start`. */
@@ -44,18 +46,23 @@ export function endOfString(text: string, start: number): number {
 class Scanner {
   readonly #text: string;
   readonly #tidyStrings: boolean;
+  readonly #byKey: boolean;
   #at = 0;
   /** Counts what `stringifyExact` would leave out: white space, and keys that are repeated. */
   #clutter = 0;
+  #inOrder = true;
 
-  constructor(text: string, tidyStrings: boolean) {
+  constructor(text: string, tidyStrings: boolean, pairBy: "place" | "key") {
     this.#text = text;
     this.#tidyStrings = tidyStrings;
+    this.#byKey = pairBy === "key";
   }
 
-  scanRoot(value: unknown): void {
+  /** Returns whether every object's members stand in the order of the text, once each. */
+  scanRoot(value: unknown): boolean {
     const code = this.#peek();
     if (code === OPEN_OBJECT || code === OPEN_ARRAY) this.#container(value, 1);
+    return this.#inOrder;
   }
 
   /** The next character that is not white space. */
@@ -88,6 +95,7 @@ class Scanner {
     const text = this.#text;
     const start = this.#at - 1;
     const clutter = this.#clutter;
+    const values = Array.isArray(container) ? container : Object.values(container);
     let tokens: [string, string][] | undefined;
     let keys: string[] | undefined;
     let index = 0;
@@ -99,7 +107,7 @@ class Scanner {
         keyEnd = this.#at = endOfString(text, keyStart);
         this.#peek();
         this.#at++;
-        if (!keys && startsWithDigit(text, keyStart + 1)) {
+        if (!keys && this.#mayBeIndex(keyStart, keyEnd)) {
           keys = Object.keys(container)
             .filter((key) => !startsWithDigit(key))
             .slice(0, index);
@@ -111,8 +119,8 @@ class Scanner {
       if (code === QUOTE) {
         this.#at = endOfString(text, this.#at);
       } else if (code === OPEN_OBJECT || code === OPEN_ARRAY) {
-        const key = isArray ? index : this.#key(keyStart, keyEnd);
-        this.#container(Object.hasOwn(container, key) ? container[key] : undefined, depth + 1);
+        const member = isArray || !this.#byKey ? values[index] : ownMember(container, this.#key(keyStart, keyEnd));
+        this.#container(member, depth + 1);
       } else if (code >= MINUS && code <= NINE) {
         const token = this.#number();
         if (token !== undefined) {
@@ -126,7 +134,8 @@ class Scanner {
     }
     this.#at++;
 
-    if (!isArray && index > 1 && index !== countKeys(container)) this.#clutter++;
+    if (index !== values.length) this.#clutter++;
+    if (index !== values.length || keys) this.#inOrder = false;
     const tidy = this.#tidyStrings && this.#clutter === clutter;
     return {
       text: tidy ? text.slice(start, this.#at) : undefined,
@@ -134,6 +143,12 @@ class Scanner {
       numbers: undefined,
       keys,
     };
+  }
+
+  /** Whether JavaScript may have moved this key to the front, as it does `"10"`. */
+  #mayBeIndex(start: number, end: number): boolean {
+    if (this.#text.charCodeAt(start + 1) === BACKSLASH) return startsWithDigit(this.#key(start, end));
+    return startsWithDigit(this.#text, start + 1);
   }
 
   #key(start: number, end: number): string {
@@ -157,8 +172,6 @@ class Scanner {
   }
 }
 
-function countKeys(object: object): number {
-  let count = 0;
-  for (const _ in object) count++;
-  return count;
+function ownMember(object: Record<string, unknown>, key: string): unknown {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
 }
