@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { type Episode, parseEpisode, type RecordContext } from "@episodekit/schema";
+import { decodeUtf8 } from "../bytes/utf8.ts";
 import { Framer } from "../framing/frames.ts";
 import { problemAt, type RawRecord } from "../records.ts";
 import type { RunFile } from "../runs/layout.ts";
@@ -63,7 +64,7 @@ export class Parser {
     occurrences.before = record.before;
     occurrences.repeating = record.before !== undefined;
     const context = this.#contextOf(record.file);
-    const result = parseEpisode(record.bytes.toString(), { exact: this.#exact, occurrences, context });
+    const result = parseEpisode(decodeUtf8(record.bytes), { exact: this.#exact, occurrences, context });
     if (result.ok) {
       const { before } = occurrences;
       const counted = before === undefined ? record : { ...record, before };
