@@ -48,7 +48,8 @@ export async function compare({ jobs, workloads, megabytes, runs, savedBaseline 
       });
       for (const baseline of job === "stats" ? [job, "tuned-stats"] : [job]) {
         const them = await upstream(baseline, file, { saved: savedBaseline });
-        const ratio = them.seconds / us.seconds;
+        // The machine may have been busier then, and time that Python spent waiting for a core must not count for us.
+        const ratio = (them.saved ? Math.min(them.seconds, them.cpuSeconds) : them.seconds) / us.seconds;
         row(
           baseline,
           workload,

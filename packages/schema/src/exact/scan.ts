@@ -77,12 +77,15 @@ class Scanner {
     // Of two equal keys the last wins, so the first is scanned against a value that is not its own.
     const container = (typeof value === "object" && value !== null ? value : {}) as Record<string, unknown>;
     const isArray = this.#text.charCodeAt(this.#at++) === OPEN_ARRAY;
-    spellings.set(container, (isArray && this.#flatArray(container)) || this.#members(container, isArray, depth));
+    const values = Array.isArray(container) ? container : Object.values(container);
+    const spelling = (isArray && this.#flatArray(values)) || this.#members(container, values, isArray, depth);
+    // A third of a record's containers are empty, and those have only one spelling.
+    if (values.length > 0) spellings.set(container, spelling);
     Object.freeze(container);
   }
 
-  #flatArray(array: Record<string, unknown>): Spelling | undefined {
-    if (!Array.isArray(array) || array.length === 0) return undefined;
+  #flatArray(array: unknown[]): Spelling | undefined {
+    if (array.length === 0) return undefined;
     if (typeof array[0] !== "number" && typeof array[0] !== "boolean") return undefined;
     FLAT_ARRAY.lastIndex = this.#at;
     if (!FLAT_ARRAY.test(this.#text)) return undefined;
@@ -91,11 +94,10 @@ class Scanner {
     return { text, tokens: undefined, numbers: undefined, keys: undefined };
   }
 
-  #members(container: Record<string, unknown>, isArray: boolean, depth: number): Spelling {
+  #members(container: Record<string, unknown>, values: unknown[], isArray: boolean, depth: number): Spelling {
     const text = this.#text;
     const start = this.#at - 1;
     const clutter = this.#clutter;
-    const values = Array.isArray(container) ? container : Object.values(container);
     let tokens: [string, string][] | undefined;
     let keys: string[] | undefined;
     let index = 0;
