@@ -75,6 +75,8 @@ function writeObject(value: object, style: Style, depth: number): string | undef
 
   let text = "";
   if (Array.isArray(value)) {
+    // Token ids, masks and logprobs are most of a training episode that its caller built.
+    if (style.copies && !spelling && value.every(isPlainScalar)) return JSON.stringify(value);
     for (let i = 0; i < value.length; i++) {
       const item = write(spelling ? exactMember(value, i) : members[i], style, depth + 1) ?? "null";
       text += i === 0 ? item : style.comma + item;
@@ -91,4 +93,9 @@ function writeObject(value: object, style: Style, depth: number): string | undef
     if (member !== undefined) text += (text === "" ? "" : style.comma) + style.string(key) + style.colon + member;
   }
   return `{${text}}`;
+}
+
+/** A number or boolean that `JSON.stringify` writes as we do. */
+function isPlainScalar(value: unknown): boolean {
+  return typeof value === "boolean" || (typeof value === "number" && !Object.is(value, -0));
 }
