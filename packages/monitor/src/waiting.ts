@@ -60,7 +60,7 @@ export class Turns {
 const SLICE_MS = 5;
 
 /** Returns what says whether work begun now has held the event loop for long enough. */
-export function startSlice(): () => boolean {
-  const end = performance.now() + SLICE_MS;
+export function startSlice(ms = SLICE_MS): () => boolean {
+  const end = performance.now() + ms;
   return () => performance.now() >= end;
 }

@@ -1,6 +1,8 @@
 import { defineSink, type Sink, type Writer } from "@episodekit/sink";
 import { platformOptions } from "./config/options.ts";
 import type { Settings } from "./config/settings.ts";
+// Not left until `open`, which runs beside the caller's work: loading undici holds the event loop for 100 ms.
+import { openWriter } from "./writer.ts";
 
 /** Uploads episodes to the Prime Platform, each exactly once, as an evaluation or a training run. */
 export const platformSink: Sink = defineSink<Settings>({
@@ -23,7 +25,6 @@ export const platformSink: Sink = defineSink<Settings>({
       context.warn?.("PRIME_RUNS_MODE is disabled, so nothing is uploaded");
       return skipEverything;
     }
-    const { openWriter } = await import("./writer.ts");
     return openWriter(context);
   },
 });

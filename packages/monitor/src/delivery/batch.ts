@@ -4,6 +4,9 @@ import { type BatchIdentity, type EpisodeBatch, SinkError } from "@episodekit/si
 import type { EpisodeRecord, Lines, Position } from "../spool/contract.ts";
 import { startSlice } from "../waiting.ts";
 
+/** Short, because every sink's slice, and the intake's, can fall in the same turn of the event loop. */
+const PARSE_SLICE_MS = 1;
+
 /** An episode that is still in memory from when it was logged. */
 export type Recall = (position: Position) => Episode | undefined;
 
@@ -36,7 +39,7 @@ export class BatchMaker {
     };
     // The getter cannot yield. So once a sink is known to use it, the work is done beforehand, in slices.
     while (this.#readsEpisodes && episodes.length < records.length) {
-      parseUntil(startSlice());
+      parseUntil(startSlice(PARSE_SLICE_MS));
       await setImmediate();
     }
     const all = () => {

@@ -22,6 +22,8 @@ export class Admission {
   /** `keep` stores a line that no sink can be given, and says where. */
   constructor(redactor: Redactor | undefined, keep: (line: Uint8Array) => string) {
     this.#redactor = redactor;
+    // The first record compiles the validator, which would hold the caller's loop for 40 ms in the middle of a step.
+    parseEpisode({ traces: [] });
     this.#keep = keep;
   }
 

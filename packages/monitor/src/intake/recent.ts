@@ -1,23 +1,28 @@
 import type { Episode } from "@episodekit/schema";
 import type { Position } from "../spool/contract.ts";
 
-/** Counted in the bytes of their lines. As objects they take a few times that. */
-const MAX_BYTES = 16 * 1024 * 1024;
+/** Counted in the bytes of their lines. As objects they take about five times that. */
+const MAX_BYTES = 8 * 1024 * 1024;
+const MAX_WEAKLY_KEPT = 1024;
 
 /** The episodes logged last, so that a sink that keeps up need not parse what the caller had already parsed. */
 export class RecentEpisodes {
-  readonly #kept = new Map<Position, { episode: Episode; bytes: number }>();
+  readonly #kept = new Map<Position, { episode: Episode | WeakRef<Episode>; bytes: number }>();
   #bytes = 0;
 
   get(position: Position): Episode | undefined {
-    return this.#kept.get(position)?.episode;
+    const episode = this.#kept.get(position)?.episode;
+    return episode instanceof WeakRef ? episode.deref() : episode;
   }
 
-  /** When full it keeps the older ones, which are needed first. */
+  /** When full it keeps the older ones, which are needed first, and others only for as long as the caller does. */
   add(position: Position, episode: Episode, bytes: number): void {
-    if (this.#bytes + bytes > MAX_BYTES) return;
-    this.#kept.set(position, { episode: freeze(episode), bytes });
-    this.#bytes += bytes;
+    if (this.#bytes + bytes <= MAX_BYTES) {
+      this.#kept.set(position, { episode: freeze(episode), bytes });
+      this.#bytes += bytes;
+    } else if (this.#kept.size < MAX_WEAKLY_KEPT) {
+      this.#kept.set(position, { episode: new WeakRef(freeze(episode)), bytes: 0 });
+    }
   }
 
   forget(through: Position): void {

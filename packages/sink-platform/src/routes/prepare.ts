@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type Episode, mapStrings } from "@episodekit/schema";
 
-const SLICE_MS = 4;
+const SLICE_MS = 2;
 
 export type Rejection = { readonly episodeId: string; readonly reason: string };
 
