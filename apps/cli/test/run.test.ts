@@ -187,6 +187,17 @@ test("a run in which everything fails stops early, says why, and marks the remot
   expect(emulator.evaluations).toMatchObject([{ status: expect.stringMatching(/failed/i) }]);
 });
 
+test("the reason for a failure is printed without the run's secrets or raw control characters", async () => {
+  const model = await chatServer((_, { req: { headers } }) => {
+    return { status: 401, message: `bad \u009b31m ${headers.authorization} ${headers["x-api-key"]}` };
+  });
+  const secrets = '[model]\napi_key_var = "TINY"\nheaders = { x-api-key = "made-up-header" }';
+  const cwd = project(model.url, (text) => text.replace("[model]", secrets).replace(/^sinks.*/m, ""));
+  const { stdout, stderr } = await episodekit(["run", "eval.toml", "--json"], { cwd, env: { TINY: "made-up-key" } });
+  expect(JSON.parse(stdout).error).toContain("bad \u009b31m Bearer [REDACTED] [REDACTED]");
+  expect(stdout + stderr).not.toMatch(/made-up|\u009b/);
+});
+
 test("an uncaught error in the user's module is a crash, and marks the remote run failed", async () => {
   const [model, emulator] = [await stallingModel(0), await platform()];
   const cwd = project(model.url, (text) => toPlatform(text).replace("sums.ts", "stray.mjs"));

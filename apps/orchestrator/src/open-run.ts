@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { dirname, resolve } from "node:path";
 import { type BuiltinSinks, createMonitor, type Monitor, type Report, type SinkEntry } from "@episodekit/monitor";
+import { createRedactor, findSecrets } from "@episodekit/monitor/unstable";
 import { systemClock } from "./clock.ts";
 import { checkConfig } from "./config/check-config.ts";
 import { readConfig } from "./config/read-config.ts";
@@ -41,7 +42,7 @@ export interface OpenRun {
 
 export interface RunResult {
   readonly status: "completed" | "failed" | "interrupted";
-  /** Why it failed. */
+  /** Why it failed, without the run's secrets. */
   readonly error?: string;
   /** Of a completed evaluation, or of the latest evals of a completed training run. */
   readonly scores: readonly AgentScores[];
@@ -107,13 +108,19 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
         const [delivery] = await Promise.all([sinks.close(), envs.close()]);
         return { status: "interrupted", scores: [], delivery };
       }
-      const error = messageOf(signal.reason);
+      const error = withoutSecrets(messageOf(signal.reason), config);
       const ending = sinks.finish({ status: "failed", error, deadlineMs: FAILED_DEADLINE_MS, signal: options.signal });
       const [delivery] = await Promise.all([ending, envs.close()]);
       return { status: "failed", error, scores: [], delivery };
     }
   }
   return { kind, name, dir, progress, start, fail };
+}
+
+/** A failure ends up in terminals and CI logs. Home folders stay, since it may name a file to look at. */
+function withoutSecrets(text: string, config: ResolvedConfig): string {
+  const secrets = [...modelKeys(config), ...findSecrets([describeConfig(config)])];
+  return createRedactor({ secrets, home: false }).text(text);
 }
 
 /** A provider's error may quote the key, whatever its variable is called. */

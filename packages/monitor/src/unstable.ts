@@ -1,7 +1,7 @@
 // For another implementation of the spool, and for a worker that only delivers. Any release may change it.
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
 export { backoffMs } from "./delivery/failure.ts";
-export { createRedactor } from "./redact/index.ts";
+export { createRedactor, findSecrets } from "./redact/index.ts";
 export { secretsOfSinks } from "./redact/sink-secrets.ts";
 export {
   type Committed,

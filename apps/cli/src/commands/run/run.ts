@@ -2,7 +2,7 @@ import { ConfigError, type OpenRun, openRun, type RunResult } from "@episodekit/
 import { EXIT, StartError, starting } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { spoolSinks } from "../../jetstream.ts";
-import { print, warn } from "../../output.ts";
+import { print, printJson, warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import { builtinSinks } from "../../sinks.ts";
 import type { RunFlags } from "./command.ts";
@@ -24,7 +24,8 @@ export async function run(config: string, { resume, dir, spool, json }: RunFlags
     const { name, progress } = opened;
     const { status, error = null, scores, delivery } = result;
     const data = { name, dir: opened.dir, status, error, episodes: progress.episodes, failed: progress.failed, scores };
-    await print(json ? JSON.stringify({ ...data, sinks: delivery.sinks }) : resultLines(opened, result).join("\n"));
+    if (json) await printJson(JSON.stringify({ ...data, sinks: delivery.sinks }));
+    else await print(resultLines(opened, result).join("\n"));
     conclude(result);
   } catch (error) {
     if (signal.aborted) return;
