@@ -13,6 +13,13 @@ test("a step's metrics are one row, however many calls gave them", async () => {
   ]);
 });
 
+test("an eval that ends some steps later does not replace its step's row", async () => {
+  const host = await drive({ kind: "train" });
+  for (const batch of [metrics(1, { loss: 2 }), metrics(2, { loss: 1 }), metrics(1, { "eval/avg": 0.5 })])
+    await host.write(batch);
+  expect(host.emulator.trainingRuns[0].metrics[0]).toEqual({ step: 1, _timestamp: 1700.5, loss: 2, "eval/avg": 0.5 });
+});
+
 test("the 61st request of a minute is held back, not sent to be refused", async () => {
   const host = await drive({ kind: "train" });
   const now = vi.spyOn(performance, "now").mockReturnValue(0);
