@@ -65,6 +65,14 @@ test("the examples run as their README says", async () => {
   }
   const evals = readJsonl(join(cwd, "out/metrics.jsonl")).filter((row) => "eval/sums/policy_version" in row);
   expect(evals.map(({ step }) => step)).toEqual([1, 3, 6]);
+
+  const cohort = (name) => readJsonl(join(cwd, `out/rollouts/step_3/eval/${name}/traces.jsonl`));
+  expect(cohort("effective")).toHaveLength(8);
+  const readBack = [];
+  for await (const { episode, kind, step } of readEpisodes([join(cwd, "out")])) {
+    if (kind === "eval" && step === 3) readBack.push(episode);
+  }
+  expect(readBack).toEqual(cohort("all"));
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Episode, Task } from "@episodekit/schema";
+import { type Episode, patch, type Task } from "@episodekit/schema";
 import { interleave, sum } from "../collections.ts";
 import type { RunContext } from "../context.ts";
 import type { Group } from "../dispatch/group.ts";
@@ -70,7 +70,7 @@ export class IntervalEvals {
     const { monitor, config } = this.#context;
     const epoch = [...this.#epochs].find(({ env, step }) => env === group.env && step === group.step) as Epoch;
     const { env, step, figures, version } = epoch;
-    await monitor.log([episode], { kind: "eval", step });
+    await monitor.log([markEffective(episode)], { kind: "eval", step });
     figures.push(episodeFigures(episode, env.name, group.id, config.rules));
     if (figures.length < env.environment.tasks.length * env.groupSize) return;
 
@@ -80,4 +80,12 @@ export class IntervalEvals {
     if (version !== undefined) metrics[`eval/${env.name}/policy_version`] = version;
     await monitor.logMetrics(metrics, { step });
   }
+}
+
+/** An eval's effective cohort is the traces that its scores rest on: the ok ones of trainable agents. */
+function markEffective(episode: Episode): Episode {
+  const traces = episode.traces.map((trace) =>
+    trace.ok && trace.agent.trainable ? patch(trace, { info: patch(trace.info, { effective: true }) }) : trace,
+  );
+  return patch(episode, { traces });
 }

@@ -76,7 +76,9 @@ test("every episode is accounted for exactly once, permits never leak, and nothi
       expect(context.logged.map(shape).sort()).toEqual(arrived.map(shape).sort());
 
       // A trace trains once, is marked exactly if it was sent, and is never stale.
-      const marked = context.logged.flatMap(({ episode }) => episode.traces.filter(({ info }) => info.effective));
+      const marked = context.logged
+        .filter(({ kind }) => kind === "train")
+        .flatMap(({ episode }) => episode.traces.filter(({ info }) => info.effective));
       const sent = batches.flatMap(({ step, samples }) => samples.map((sample) => ({ step, ...sample })));
       expect(
         marked

@@ -175,6 +175,21 @@ describe("with an environment that answers at once", () => {
     expect(scores.map(({ env }) => env)).toEqual(["often", "once"]);
   });
 
+  test("an eval's ok, trainable traces are marked as its effective cohort, with no advantage", async () => {
+    const context = fakeContext();
+    const evalEnvs = [
+      fakeEnv(({ task }) => episode([trace(task.data.idx || null), judge()], { task }), { interval: 9 }),
+    ];
+    await train(context, { envs: [instant()], evalEnvs, config: { max_steps: 1 } });
+
+    const evals = context.logged.filter(({ kind }) => kind === "eval");
+    expect(evals.map(({ episode }) => episode.traces.map(({ info }) => info))).toEqual([
+      [{}, {}],
+      [{ effective: true }, {}],
+      [{ effective: true }, {}],
+    ]);
+  });
+
   test("a resumed run goes on from its checkpoint: step, version, totals and the order of tasks", async () => {
     const drawn = async (resumeFrom) => {
       const context = fakeContext({ concurrency: 1 });
