@@ -39,7 +39,7 @@ export interface EpisodeTotals {
   readonly cost: number | null;
   /** From the first trace's start to the last one's end. Null if the record has no times. */
   readonly seconds: number | null;
-  /** Why it failed: its own last error, else that of a failed trace or its calls. Null if it is ok. */
+  /** Why it failed: the error that ended a trace, else its own last one, else a call's. Null if it is ok. */
   readonly failure: ErrorDigest | null;
 }
 
@@ -66,7 +66,17 @@ export function episodeTotals(episode: EpisodeDigest): EpisodeTotals {
 function failureOf(episode: EpisodeDigest): ErrorDigest | null {
   const errors = fatalErrors(episode);
   const lastOn = (level: ErrorDigest["level"]) => errors.findLast((error) => error.level === level);
-  return lastOn("episode") ?? lastOn("trace") ?? lastOn("call") ?? null;
+  return endOfTrace(episode) ?? lastOn("episode") ?? lastOn("trace") ?? lastOn("call") ?? null;
+}
+
+/**
+ * It comes before the episode's own errors, which may be its consequence or those of earlier attempts. A trace that
+ * failed only because its episode did holds `EpisodeFailed`, or a copy of the episode's error.
+ */
+function endOfTrace({ errors, traces }: EpisodeDigest): ErrorDigest | undefined {
+  return traces
+    .flatMap((trace) => (trace.ok ? [] : (trace.errors.findLast(({ level }) => level === "trace") ?? [])))
+    .findLast(({ type, cause }) => type !== "EpisodeFailed" && cause !== errors.at(-1)?.cause);
 }
 
 /** The errors that a failed episode did not recover from: its own, and those of its failed traces. */
