@@ -22,7 +22,7 @@ export default {
       async write({ id, episodes, maybeDelivered }) {
         if (existsSync("fatal")) throw Object.assign(new Error("bad key"), { kind: "fatal" });
         if (existsSync("reject") && episodes.some((episode) => episode.id === readFileSync("reject", "utf8"))) {
-          throw Object.assign(new Error("too \\x1b[31mlarge"), { kind: "rejected" });
+          throw Object.assign(new Error("too \\x1b[31mlarge\\x9b"), { kind: "rejected" });
         }
         if (!(maybeDelivered && readFileSync("calls.jsonl", "utf8").includes(id))) {
           note({ batch: id, ids: episodes.map((episode) => episode.id) });
@@ -157,7 +157,9 @@ test("a bad line and a refused episode are named, the rest arrives, and --retry 
   expect(JSON.parse(first.stdout)).toMatchObject({ rejected: 1, sinks: [{ delivered: 11, set_aside: 1 }] });
 
   expect((await cli(["status"])).stdout).toContain(`set aside by notes: ${IDS[3]}: too \\u001b[31mlarge`);
-  const [kept] = JSON.parse((await cli(["status", "--json"])).stdout).set_aside;
+  const { stdout } = await cli(["status", "--json"]);
+  expect(stdout).toContain("large\\u009b");
+  const [kept] = JSON.parse(stdout).set_aside;
   expect(idsOf(readLines(kept.file))).toEqual([IDS[3]]);
   rmSync(at("reject"));
   write(LINES);

@@ -2,7 +2,7 @@ import type { RunStatus } from "@episodekit/jetstream";
 import { counted } from "../../accounts.ts";
 import { EXIT, starting } from "../../exit.ts";
 import { loadJetStream, statusJson, statusText } from "../../jetstream.ts";
-import { print, warn } from "../../output.ts";
+import { print, printJson, warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import type { FinishFlags } from "./command.ts";
 
@@ -19,7 +19,7 @@ export async function run({ spool, status, error, deadline, json }: FinishFlags)
   });
   const options = { status, error, deadlineMs: deadline * 1000, onProgress };
   const result = await starting(() => finishRun(spool, options)).finally(stopProgress);
-  await print(json ? statusJson(result) : statusText(result));
+  await (json ? printJson(statusJson(result)) : print(statusText(result)));
 
   const { sinks } = result;
   const unsent = sinks.length === 0 || sinks.some(({ finished }) => !finished);

@@ -2,7 +2,7 @@ import type { SinkReport } from "@episodekit/monitor";
 import { accountLines, counted } from "../../accounts.ts";
 import { EXIT } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
-import { print, warn } from "../../output.ts";
+import { print, printJson, warn } from "../../output.ts";
 import type { PushFlags } from "./flags.ts";
 
 export interface Outcome {
@@ -31,7 +31,7 @@ export async function conclude(outcome: Outcome, { before, ending }: Circumstanc
     (sink, index) => sink.finished && JSON.stringify(sink) === JSON.stringify(before[index]),
   );
   if (json) {
-    await print(JSON.stringify(outcome));
+    await printJson(JSON.stringify(outcome));
   } else {
     const counts = [
       counted(episodes, "episode"),

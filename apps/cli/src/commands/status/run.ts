@@ -4,7 +4,7 @@ import { printable } from "@episodekit/sink";
 import { accountLines, counted } from "../../accounts.ts";
 import { EXIT, starting } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
-import { print, warn } from "../../output.ts";
+import { print, printJson, warn } from "../../output.ts";
 import { userStateFolder } from "../../state.ts";
 
 export async function run({ state, json }: { readonly state?: string; readonly json?: boolean }): Promise<void> {
@@ -17,7 +17,7 @@ export async function run({ state, json }: { readonly state?: string; readonly j
       warn(`episodekit: ${error.message}`);
       process.exitCode = EXIT.incomplete;
     });
-    if (status) await print(json ? asJson(status) : `${index > 0 ? "\n" : ""}${asText(status)}`);
+    if (status) await (json ? printJson(asJson(status)) : print(`${index > 0 ? "\n" : ""}${asText(status)}`));
   }
 }
 
