@@ -589,10 +589,6 @@ importers:
       '@standard-schema/spec':
         specifier: 'catalog:'
         version: 1.1.0
-    devDependencies:
-      '@episodekit/testkit':
-        specifier: workspace:*
-        version: link:../../tools/testkit
 
   packages/sink-console:
     dependencies:
@@ -761,12 +757,6 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
-      '@episodekit/sink':
-        specifier: workspace:^
-        version: link:../../packages/sink
-      '@episodekit/sink-console':
-        specifier: workspace:^
-        version: link:../../packages/sink-console
       '@episodekit/sink-file':
         specifier: workspace:^
         version: link:../../packages/sink-file

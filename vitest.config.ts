@@ -11,6 +11,8 @@ export default defineConfig({
   ssr: { resolve: { conditions: ["@episodekit/source"] } },
   test: {
     setupFiles: ["tools/testkit/setup.ts"],
+    // The default leaves a core idle, which on two cores is half of them.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },

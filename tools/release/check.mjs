@@ -63,7 +63,8 @@ function checkApi(manifest) {
   const released = releasedReports(manifest);
   // A package with no released report is new.
   if (released.size === 0) return [];
-  return [...new Set([...released.keys(), ...working.keys()])].flatMap((report) =>
+  const stable = [...new Set([...released.keys(), ...working.keys()])].filter((name) => !name.includes(".unstable."));
+  return stable.flatMap((report) =>
     apiProblems({
       name: manifest.name,
       report,

@@ -25,7 +25,7 @@ export const outside = Object.fromEntries(
 export async function project(packages: string[], registry = "http://127.0.0.1:1") {
   const dir = scratch();
   writeFileSync(join(dir, "package.json"), '{ "private": true, "type": "module" }');
-  writeFileSync(join(dir, ".npmrc"), `@episodekit:registry=${registry}\n`);
+  writeFileSync(join(dir, ".npmrc"), `@episodekit:registry=${registry}\nfetch-retries=0\n`);
   await installer("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", ...packages], {
     cwd: dir,
     env: outside,

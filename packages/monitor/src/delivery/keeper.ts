@@ -1,9 +1,6 @@
 import { type Committed, NO_PROGRESS, type Progress, type Refusal, type Spool } from "../spool/contract.ts";
 import { Turns } from "../waiting.ts";
 
-/** Another worker has committed for this sink, so this one must stop. */
-export class ReplacedError extends Error {}
-
 /** One sink's progress. The loop and the sink's own `save` both change it, each on top of the other's commits. */
 export class Keeper {
   readonly #spool: Spool;
@@ -34,7 +31,7 @@ export class Keeper {
         return;
       }
       this.replaced = true;
-      throw new ReplacedError("another worker has taken over this sink");
+      throw new Error("another worker has taken over this sink");
     });
   }
 

@@ -17,7 +17,7 @@ export interface EpisodeEntry extends Omit<NewEpisode, "line" | "tally"> {
 }
 
 /** The line of a queued episode was found damaged. */
-export interface LostEntry {
+interface LostEntry {
   readonly type: "lost";
   readonly to: readonly string[];
   readonly id: string;

@@ -1,5 +1,5 @@
 /** How deep a record may nest. Python's own parser gives up well before. */
-export const MAX_DEPTH = 512;
+const MAX_DEPTH = 512;
 
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw new RangeError(`nested more than ${MAX_DEPTH} levels deep, or circular`);
