@@ -63,6 +63,6 @@ export class BatchMaker {
 function parse(line: string): Episode {
   const result = parseEpisode(line);
   if (result.ok) return result.episode;
-  // Only a redaction, or an edit to what was set aside, can bring this about.
+  // Only a redaction can bring this about.
   throw new SinkError("rejected", `no longer a valid episode: ${describeProblem(result.problem)}`);
 }

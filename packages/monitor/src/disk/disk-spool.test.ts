@@ -188,6 +188,30 @@ describe("the stored format", () => {
     expect(sink.ends).toMatchObject([{ status: "cancelled", summary: { episodes: 5, avg_reward: 0.4 } }]);
   });
 
+  async function retryEdited(edit) {
+    const dir = copyOfVersion1();
+    const [{ file }] = (await readStatus(dir)).set_aside;
+    writeFileSync(file, edit(JSON.parse(readFileSync(file, "utf8"))));
+    const sink = recorder("r");
+    const { monitor, said } = await start([sink], { dir, retry: true });
+    const { sinks } = await monitor.finish();
+    return { last: sink.attempts.at(-1), account: sinks[0], said: said("set_aside") };
+  }
+
+  test("an episode that was set aside and then edited is sent again as one line", async () => {
+    const { last } = await retryEdited((episode) => `\ufeff${JSON.stringify({ ...episode, note: "cut" }, null, 2)}`);
+    expect(Buffer.from(last.batch.jsonl()).toString()).toMatch(/^\{"id":"e1",.*"note":"cut"\}\n$/);
+  });
+
+  test.each([
+    ["not valid JSON", (episode) => JSON.stringify(episode).slice(0, -1)],
+    ["its id must stay e1", (episode) => JSON.stringify({ ...episode, id: "other" })],
+  ])("one that an edit has spoiled stays set aside: %s", async (cause, edit) => {
+    const { account, said } = await retryEdited(edit);
+    expect(account).toMatchObject({ delivered: 4, set_aside: 1 });
+    expect(said).toEqual([expect.stringContaining(cause)]);
+  });
+
   test("a later version is refused, and left as it is", async () => {
     const dir = copyOfVersion1();
     writeFileSync(inSpool(dir, "run.json"), '{"version":2}');

@@ -11,7 +11,7 @@ import type {
   SpoolRecord,
 } from "../spool/contract.ts";
 import { Bell, Turns } from "../waiting.ts";
-import type { Warn } from "../warning.ts";
+import { messageOf, type Warn } from "../warning.ts";
 import type { Book } from "./book.ts";
 import { ifPresent } from "./files.ts";
 import type { Entry, EpisodeEntry, Journal } from "./journal.ts";
@@ -19,7 +19,7 @@ import type { Layout } from "./layout.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
 import type { Place, Segments } from "./segments.ts";
-import { SetAsideFolder } from "./set-aside.ts";
+import { editedLine, SetAsideFolder } from "./set-aside.ts";
 
 interface Parts {
   readonly run: Run;
@@ -202,9 +202,16 @@ export class DiskSpool implements Spool {
     const folder = new SetAsideFolder(this.#parts.layout.sink(sink));
     for (const position of await folder.positions()) {
       const kept = await folder.describe(position);
-      const line = kept && (await ifPresent(readFile(kept.file)));
-      if (!kept || !line?.length) continue;
-      const { id, kind, step } = kept;
+      const bytes = kept && (await ifPresent(readFile(kept.file)));
+      if (!kept || !bytes?.length) continue;
+      const { id, kind, step, file } = kept;
+      let line: Uint8Array;
+      try {
+        line = editedLine(bytes, id);
+      } catch (error) {
+        this.#parts.warn({ code: "set_aside", sink, message: `${file} stays set aside: ${messageOf(error)}` });
+        continue;
+      }
       const entry: EpisodeEntry = { type: "episode", id, kind, step, to: [sink], retries: position };
       await this.#writes.take(() => this.#write([{ entry, line }]));
       await folder.remove(position);

@@ -1,6 +1,8 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { toEpisode } from "@episodekit/schema";
 import type { EpisodeHeader, Position, Refusal } from "../spool/contract.ts";
+import { lineOf } from "../spool/line.ts";
 import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered } from "./files.ts";
 
 /** An episode that a sink refused. */
@@ -49,4 +51,11 @@ export class SetAsideFolder {
   async remove(position: Position): Promise<void> {
     for (const path of Object.values(this.#paths(position))) await rm(path, { force: true });
   }
+}
+
+/** The line for a file that its owner may have edited since it was set aside. Throws if it is no longer that episode. */
+export function editedLine(file: Uint8Array, id: string): Uint8Array {
+  const episode = toEpisode(new TextDecoder("utf-8", { fatal: true }).decode(file));
+  if (episode.id !== id) throw new TypeError(`its id must stay ${id}`);
+  return lineOf(episode);
 }

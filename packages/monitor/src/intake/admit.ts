@@ -1,9 +1,10 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
-import { describeProblem, type Episode, parseEpisode, stringifyEpisode } from "@episodekit/schema";
+import { describeProblem, type Episode, parseEpisode } from "@episodekit/schema";
 import { Column, IdIndex } from "../disk/id-index.ts";
 import type { Redactor } from "../redact/index.ts";
 import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
+import { lineOf } from "../spool/line.ts";
 
 export interface Admitted {
   readonly record: NewEpisode;
@@ -56,13 +57,6 @@ export class Admission {
     if (number === known) this.#checksums.set(number, checksum);
     return this.#checksums.get(number) !== checksum;
   }
-}
-
-function lineOf(episode: Episode): Uint8Array {
-  const json = stringifyEpisode(episode);
-  const line = Buffer.allocUnsafe(Buffer.byteLength(json) + 1);
-  line[line.write(json)] = 10;
-  return line;
 }
 
 /** Keeps the finite numbers, and names what it left out. */
