@@ -4,12 +4,15 @@ import { stringifyExact } from "@episodekit/schema";
 const ESCAPES = /\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)/gi;
 
 /**
- * JSON text in UTF-8. Half of a surrogate pair becomes U+FFFD: a Python service can parse it but cannot store it.
+ * JSON in which half of a surrogate pair has become U+FFFD: a Python service can parse it but cannot store it.
  * The escape keeps its length, so a row that was measured still fits.
  */
-export function encodeJson(text: string): Buffer {
-  if (!/\\ud[89a-f]/i.test(text)) return Buffer.from(text);
-  return Buffer.from(text.replace(ESCAPES, (match, lone) => (lone ? "\\ufffd" : match)));
+export function storable(json: Buffer): Buffer {
+  if (!json.includes("\\u")) return json;
+  const mended = json.toString("latin1").replace(ESCAPES, (match, lone) => (lone ? "\\ufffd" : match));
+  return Buffer.from(mended, "latin1");
 }
+
+export const encodeJson = (text: string) => storable(Buffer.from(text));
 
 export const jsonBytes = (value: unknown) => encodeJson(stringifyExact(value));
