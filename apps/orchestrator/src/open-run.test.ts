@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { memorySink } from "@episodekit/sink/testing";
 import { chatServer, scratch } from "@episodekit/testkit";
 import { expect, test, vi } from "vitest";
@@ -60,6 +61,19 @@ test.each([
     problems: [{ path: "eval.env[0]", message: expect.stringMatching(message) }],
   });
 });
+
+test.each(["ann:made-up-secret@", "made-up-secret@", ":made-up-secret@"])(
+  "an address that holds %s is refused, and not repeated",
+  async (credentials) => {
+    const model = { name: "big", base_url: `http://${credentials}127.0.0.1:1/v1` };
+    const { config } = await setUp({ module, model, models: { agent: model } });
+    const error = await openRun({ ...config, model }).catch((thrown) => thrown);
+    const message = expect.stringMatching(/user name or password.*api_key_var/);
+    const paths = ["model", "eval.env[0].model", "eval.env[0].models.agent"];
+    expect(error.problems).toEqual(paths.map((path) => ({ path: `${path}.base_url`, message })));
+    expect(inspect(error, { depth: null })).not.toContain("made-up-secret");
+  },
+);
 
 test("a file that is not TOML is refused, with the place", async () => {
   const path = join(scratch(), "run.toml");

@@ -16,12 +16,19 @@ const oneOrMore = (item: z.ZodString) =>
 /** A check across fields. It runs even if a field is wrong, so that one pass names every problem. */
 const always = { when: ({ value }: { value: unknown }) => isRecord(value) };
 
+function lacksCredentials(address: string): boolean {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  return !url?.username && !url?.password;
+}
+
 const model = z.strictObject({
   name: text,
-  base_url: z.url({
-    protocol: /^https?$/,
-    error: "expected an http or https address, such as http://127.0.0.1:8000/v1",
-  }),
+  base_url: z
+    .url({ protocol: /^https?$/, error: "expected an http or https address, such as http://127.0.0.1:8000/v1" })
+    .refine(
+      lacksCredentials,
+      "cannot hold a user name or password. Put the key in a variable, and name it in api_key_var",
+    ),
   api_key_var: z
     .string()
     .regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, not the key")
