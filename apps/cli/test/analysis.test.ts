@@ -184,6 +184,35 @@ describe("compare", () => {
   });
 });
 
+describe("environments that share an id", () => {
+  /** Two attempts at each of two tasks, in each environment of `rewards`. */
+  function runOf(rewards, more = []) {
+    const records = Object.entries(rewards).flatMap(([name, reward]) =>
+      [0, 0, 1, 1].map((idx, at) => quizRecord(`${name}-${at}`, { idx, reward, env: { id: "quiz", name } })),
+    );
+    return writeRun(scratch(), "run", [...records, ...more]);
+  }
+
+  test("stats keeps their tasks apart", async () => {
+    const [stats] = await json("stats", runOf({ tools: 1, bare: 0 }), "--by", "task");
+    expect([stats.tasks, stats.pass_at_k]).toEqual([4, { 1: 0.5, 2: 0.5 }]);
+    expect(stats.by.task.map(({ label }) => label)).toEqual(["bare #0", "bare #1", "tools #0", "tools #1"]);
+  });
+
+  test("a request that failed, and has the name for its id, is an attempt at the same task", async () => {
+    const lost = quizRecord("lost", { env: { id: "tools", name: "tools" }, ok: false, traces: [] });
+    const [stats] = await json("stats", runOf({ tools: 1 }, [lost]));
+    expect(stats).toMatchObject({ tasks: 2, tasks_solved: { none: 0, some: 1, all: 1 } });
+  });
+
+  test("compare pairs each with its namesake, and says which it is", async () => {
+    const runs = [runOf({ tools: 1, bare: 0 }), runOf({ tools: 0, bare: 1 })];
+    const [[figures], text] = await Promise.all([json("compare", ...runs), squeezed("compare", ...runs)]);
+    expect(figures).toMatchObject({ paired_tasks: 4, won: 2, lost: 2, tied: 0 });
+    expect(text).toMatch(/B won\n.*\n bare #\d 0.000 1.000[\s\S]*B lost\n.*\n tools #\d 1.000 0.000/);
+  });
+});
+
 describe("view", () => {
   test("it serves a run from standard input until it is interrupted", async () => {
     const viewing = episodekit(["view", "-", "--port", "0"], { input: JSON.stringify(quizRecord("piped")) });

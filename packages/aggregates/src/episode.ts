@@ -27,11 +27,16 @@ export function taskKey({ task, traces }: Episode): string | null {
   return unknown ? null : taskHash(task.data);
 }
 
+/** What tells a run's environments apart: the trainer's name, since one id can be run with several configs. */
+export function envName({ env }: Episode): string {
+  return env.name || env.id;
+}
+
 /**
  * A string that the attempts at one task share, or null if the task is unknown. It includes the environment,
  * because a taskset may choose its own keys.
  */
 export function taskIdentity(episode: Episode): string | null {
   const key = taskKey(episode);
-  return key === null ? null : JSON.stringify([episode.env.id, key]);
+  return key === null ? null : JSON.stringify([envName(episode), key]);
 }

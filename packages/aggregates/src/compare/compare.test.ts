@@ -103,6 +103,19 @@ test("environments are kept apart when a run has several, and crossing them draw
   expect(wording.cautions(compareRuns(graded([0]), b))).toEqual([expect.stringContaining("different environments")]);
 });
 
+test("environments whose names differ pair by id, unless a run has several of that id", () => {
+  const of = (...envs) => run(envs.map(([id, name], at) => [`${envs.length}-${at}`, 0, 1, { env: { id, name } }]));
+  const paired = (a, b) => compareRuns(a, b, { pairBy: "index" }).pairs.map((pair) => [pair.a.env, pair.b.env]);
+  const unnamed = of(["sums"], ["code"]);
+  // The first is a request that failed: it has the name for its id.
+  const named = of(["math", "math"], ["sums", "math"], ["code", "easy"], ["code", "hard"]);
+  expect(paired(unnamed, named)).toEqual([["sums", "math"]]);
+  expect(paired(named, of(["code", "easy"], ["code", "tough"]))).toEqual([["easy", "easy"]]);
+  expect(
+    wording.cautions(compareRuns(of(["sums"]), run([["z", 0, 1, { env: { id: "sums", name: "math" } }]]))),
+  ).toEqual([]);
+});
+
 test("a nested field joins tasks, and a task without it stays alone", () => {
   const withId = (id) => ({ data: { info: { id } } });
   const a = run(

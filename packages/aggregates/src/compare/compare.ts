@@ -13,8 +13,11 @@ export interface CompareOptions {
 /** How one run did on one task. */
 export interface TaskResult {
   readonly key: string;
+  /** What to call it. It starts with the environment, if either run has several. */
   readonly label: string;
+  /** The trainer's label for the environment, else its id. */
   readonly env: string;
+  readonly env_id: string;
   /** The start of the prompt. */
   readonly prompt: string;
   readonly episodes: number;
@@ -61,7 +64,8 @@ export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOption
   const { pairBy = "auto", confidence = 0.95 } = options;
   if (!(confidence > 0 && confidence < 1)) throw new RangeError(`A confidence is between 0 and 1, not ${confidence}.`);
   const matched = pairTasks(a.tasks, b.tasks, pairBy);
-  const pairs = matched.map(toTaskPair).sort((x, y) => x.difference - y.difference);
+  const withEnv = [a.tasks, b.tasks].some((tasks) => tasks.some(({ env }) => env !== tasks[0]?.env));
+  const pairs = matched.map((pair) => toTaskPair(pair, withEnv)).sort((x, y) => x.difference - y.difference);
   const differences = pairs.map((pair) => pair.difference);
   const pairedBy = (by: PairKey) => matched.filter((pair) => pair.by === by).length;
   return {
@@ -76,8 +80,8 @@ export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOption
     tied: differences.filter((difference) => difference === 0).length,
     paired_by: { key: pairedBy("key"), index: pairedBy("index"), field: pairedBy("field") },
     pairs,
-    only_in_a: unpaired(a.tasks, matched, "a").map((task) => toResult([task])),
-    only_in_b: unpaired(b.tasks, matched, "b").map((task) => toResult([task])),
+    only_in_a: unpaired(a.tasks, matched, "a").map((task) => toResult([task], withEnv)),
+    only_in_b: unpaired(b.tasks, matched, "b").map((task) => toResult([task], withEnv)),
     episodes_without_task: { a: a.episodesWithoutTask, b: b.episodesWithoutTask },
   };
 }
@@ -98,19 +102,20 @@ function pairedTest(differences: readonly number[], confidence: number) {
   };
 }
 
-function toTaskPair(pair: Pair): TaskPair {
-  const [a, b] = [toResult(pair.a), toResult(pair.b)];
+function toTaskPair(pair: Pair, withEnv: boolean): TaskPair {
+  const [a, b] = [toResult(pair.a, withEnv), toResult(pair.b, withEnv)];
   const difference = b.reward - a.reward;
   return { a, b, difference: Math.abs(difference) <= ROUNDING * Math.abs(a.reward) ? 0 : difference };
 }
 
-function toResult(scores: readonly TaskScore[]): TaskResult {
-  const { task, envId } = scores[0] as TaskScore;
+function toResult(scores: readonly TaskScore[], withEnv: boolean): TaskResult {
+  const { task, env, envId } = scores[0] as TaskScore;
   const total = (name: "episodes" | "failed" | "reward") => scores.reduce((sum, score) => sum + score[name], 0);
   return {
     key: task.key,
-    label: taskLabel(task),
-    env: envId,
+    label: withEnv ? `${env} ${taskLabel(task)}` : taskLabel(task),
+    env,
+    env_id: envId,
     prompt: task.prompt,
     episodes: total("episodes"),
     failed: total("failed"),

@@ -1,4 +1,5 @@
 import { entry } from "../stats/maps.ts";
+import { type EnvMatch, matchEnvs } from "./env-match.ts";
 import type { TaskScore } from "./task-scores.ts";
 
 /** What makes two tasks the same. `field` is the `taskField` that the episodes were digested with. */
@@ -12,14 +13,13 @@ export interface Pair {
 }
 
 export function pairTasks(a: readonly TaskScore[], b: readonly TaskScore[], by: PairKey | "auto"): Pair[] {
-  // Two runs of one environment each are compared even if the environments differ, as when only the harness does.
-  const acrossEnvs = [a, b].every((tasks) => tasks.every(({ envId }) => envId === tasks[0]?.envId));
-  if (by !== "auto") return pairBy(a, b, by, acrossEnvs);
+  const envOf = matchEnvs(a, b);
+  if (by !== "auto") return pairBy(a, b, by, envOf);
 
-  const byKey = pairBy(a, b, "key", acrossEnvs);
+  const byKey = pairBy(a, b, "key", envOf);
   // A task that has moved shows that the runs number their tasks differently.
   if (byKey.some((pair) => pair.a[0]?.task.index !== pair.b[0]?.task.index)) return byKey;
-  return [...byKey, ...pairBy(unpaired(a, byKey, "a"), unpaired(b, byKey, "b"), "index", acrossEnvs)];
+  return [...byKey, ...pairBy(unpaired(a, byKey, "a"), unpaired(b, byKey, "b"), "index", envOf)];
 }
 
 export function unpaired(tasks: readonly TaskScore[], pairs: readonly Pair[], side: "a" | "b"): TaskScore[] {
@@ -27,13 +27,13 @@ export function unpaired(tasks: readonly TaskScore[], pairs: readonly Pair[], si
   return tasks.filter((task) => !paired.has(task));
 }
 
-function pairBy(a: readonly TaskScore[], b: readonly TaskScore[], by: PairKey, acrossEnvs: boolean): Pair[] {
+function pairBy(a: readonly TaskScore[], b: readonly TaskScore[], by: PairKey, envOf: EnvMatch): Pair[] {
   const pairs = new Map<string, { by: PairKey; a: TaskScore[]; b: TaskScore[] }>();
   for (const side of ["a", "b"] as const) {
     for (const score of side === "a" ? a : b) {
       const value = score.task[by];
       if (value === null) continue;
-      const id = JSON.stringify([acrossEnvs ? "" : score.envId, value]);
+      const id = JSON.stringify([envOf(score), value]);
       entry(pairs, id, () => ({ by, a: [], b: [] }))[side].push(score);
     }
   }

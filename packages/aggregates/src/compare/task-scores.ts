@@ -4,6 +4,8 @@ import { episodeReward, withAgents } from "../digest/totals.ts";
 import { entry } from "../stats/maps.ts";
 
 export interface TaskScore {
+  /** The trainer's label for the environment, else its id. */
+  readonly env: string;
   readonly envId: string;
   readonly task: TaskDigest;
   readonly episodes: number;
@@ -24,13 +26,15 @@ export class TaskScores {
   }
 
   add(episode: EpisodeDigest): this {
-    const { envId, task } = episode;
+    const { env, envId, task } = episode;
     if (task === null) {
       this.#episodesWithoutTask++;
       return this;
     }
-    const make = () => ({ envId, task, episodes: 0, failed: 0, reward: 0 });
-    const score = entry(this.#tasks, JSON.stringify([envId, task.key]), make);
+    const make = () => ({ env, envId, task, episodes: 0, failed: 0, reward: 0 });
+    const score = entry(this.#tasks, JSON.stringify([env, task.key]), make);
+    // A request that failed before the environment answered has the label for its id.
+    if (envId !== env) score.envId = envId;
     score.episodes++;
     if (!episode.ok) score.failed++;
     score.reward += episodeReward(withAgents(episode, this.#agents)) ?? 0;

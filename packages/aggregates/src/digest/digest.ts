@@ -1,5 +1,6 @@
 import type { Episode, Trace, Usage } from "@episodekit/schema";
 import { numTurns, tokenCounts } from "../counts.ts";
+import { envName } from "../episode.ts";
 import { reward, scoredMetrics, unweightedScores } from "../reward.ts";
 import type { RulesOptions } from "../rules.ts";
 import { duration, isTruncated, modelName } from "../trace.ts";
@@ -64,7 +65,7 @@ export function digestEpisode(episode: Episode, options: DigestOptions = {}): Ep
   return {
     id: episode.id,
     envId: episode.env.id,
-    env: episode.env.name || episode.env.id,
+    env: envName(episode),
     kind: options.kind ?? (work?.type === "train" ? "train" : "eval"),
     step: options.step ?? work?.step ?? null,
     task: digestTask(episode, options.taskField),

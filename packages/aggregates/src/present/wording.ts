@@ -46,7 +46,7 @@ export const wording = {
   /** Reasons to doubt a comparison. */
   cautions({ pairs, paired_by, episodes_without_task: unknown }: Comparison): string[] {
     const cautions: string[] = [];
-    if (paired_by.index > 0 && pairs.some(({ a, b }) => a.env !== b.env && a.key !== b.key)) {
+    if (paired_by.index > 0 && pairs.some(({ a, b }) => a.env !== b.env && a.env_id !== b.env_id && a.key !== b.key)) {
       cautions.push("Tasks of different environments were paired by index. Check that they are the same tasks.");
     }
     for (const side of ["a", "b"] as const) {

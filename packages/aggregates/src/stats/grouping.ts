@@ -35,7 +35,7 @@ export class Grouping {
     const { dimension } = this;
     const { task, traces } = episode;
     if (dimension === "task") {
-      const tally = task ? this.#tally(`${episode.envId}\n${task.key}`, task.key, taskLabel(task)) : this.#tally(null);
+      const tally = task ? this.#tally(`${episode.env}\n${task.key}`, task.key, taskLabel(task)) : this.#tally(null);
       tally.add(episode, passThreshold);
     } else if (dimension !== "agent" && dimension !== "model") {
       this.#tally(episode[dimension]).add(episode, passThreshold);

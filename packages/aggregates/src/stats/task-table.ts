@@ -29,7 +29,7 @@ export class TaskTable {
 
   add(episode: EpisodeDigest, passThreshold: number): void {
     if (!episode.task) return;
-    const task = this.#task(episode.envId, episode.task.key);
+    const task = this.#task(episode.env, episode.task.key);
     task.episodes++;
     if (episode.ok && (episodeReward(episode) ?? Number.NaN) >= passThreshold) task.passed++;
     for (const { trainable, reward } of episode.traces) {

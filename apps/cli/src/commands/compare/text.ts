@@ -5,6 +5,7 @@ import { describeRun, fit, header, paint, screenWidth, section, table } from "..
 const { count, number, plural, signed } = format;
 
 const MAX_TASKS = 10;
+const LABEL_WIDTH = 36;
 
 export function describeComparison(comparison: Comparison, a: readonly SavedRun[], b: readonly SavedRun[]): string[] {
   const { pairs, only_in_a, only_in_b } = comparison;
@@ -41,7 +42,7 @@ function figures(comparison: Comparison): string[] {
   return table(rows, "ll");
 }
 
-const prompt = (task: TaskResult) => paint("dim", fit(task.prompt, Math.max(20, screenWidth() - 56)));
+const prompt = (task: TaskResult) => paint("dim", fit(task.prompt, Math.max(20, screenWidth() - LABEL_WIDTH - 32)));
 
 function firstRows<Item>(items: readonly Item[], names: string[], align: string, row: (item: Item) => string[]) {
   if (items.length === 0) return [];
@@ -52,7 +53,7 @@ function firstRows<Item>(items: readonly Item[], names: string[], align: string,
 
 function pairTable(pairs: readonly TaskPair[]): string[] {
   return firstRows(pairs, ["task", "A", "B", "B - A", "prompt"], "lrrrl", ({ a, b, difference }) => [
-    fit(a.label, 24),
+    fit(a.label, LABEL_WIDTH),
     number(a.reward),
     number(b.reward),
     paint(difference > 0 ? "green" : "red", signed(difference)),
@@ -62,7 +63,7 @@ function pairTable(pairs: readonly TaskPair[]): string[] {
 
 function loneTable(tasks: readonly TaskResult[]): string[] {
   return firstRows(tasks, ["task", "reward", "prompt"], "lrl", (task) => [
-    fit(task.label, 24),
+    fit(task.label, LABEL_WIDTH),
     number(task.reward),
     prompt(task),
   ]);
