@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startEmulator } from "@episodekit/sink-platform/testing";
-import { episodekit, fixture, readJsonl, scratch } from "@episodekit/testkit";
+import { episodekit, fixture, readJsonl, scratch, trainingRun, writeRun } from "@episodekit/testkit";
 import { expect, onTestFinished, test } from "vitest";
 
 const RUN = fixture("sample-run/multi");
@@ -45,6 +45,21 @@ test("without a key, push exits 2 before any work", async () => {
   const args = ["push", RUN, "--state", join(dir, "state"), "--sink", `file,dir=${dir}/out`, "--sink", "platform"];
   expect(await episodekit(args)).toMatchObject({ status: 2, stderr: expect.stringContaining("Set PRIME_API_KEY") });
   expect(readdirSync(dir)).toEqual([]);
+});
+
+test("without a team, a training run exits 2 before any work, unless uploads are disabled", async () => {
+  const emulator = await platform();
+  const dir = scratch();
+  const training = writeRun(scratch(), "run", trainingRun({ steps: 1, episodesPerStep: 1 }));
+  const sinks = ["--sink", `file,dir=${dir}/out`, "--sink", "platform,route=legacy"];
+  const push = (run, env) =>
+    episodekit(["push", run, "--state", join(dir, "state"), ...sinks], {
+      env: { ...emulator.env, PRIME_TEAM_ID: "", ...env },
+    });
+
+  expect(await push(training)).toMatchObject({ status: 2, stderr: expect.stringContaining("Set PRIME_TEAM_ID") });
+  expect(readdirSync(dir)).toEqual([]);
+  expect((await push(training, { PRIME_RUNS_MODE: "disabled" })).status).toBe(0);
 });
 
 test("another address gets the run too, and a key from the config file is in no record and no state", async () => {

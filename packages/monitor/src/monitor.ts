@@ -57,6 +57,7 @@ export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
   checkOptions(options);
   const sinks = await loadSinks(options.sinks, options);
   const { redact = {}, run = {}, onWarning = toStderr } = options;
+  if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
   const redactor =
     redact === false
       ? undefined

@@ -21,7 +21,7 @@ export class Api {
 
   constructor(http: Http, root: string, apiKey: () => string) {
     this.root = root;
-    this.hosted = root.endsWith("/api/internal");
+    this.hosted = isHosted(root);
     this.#http = http;
     this.#apiKey = apiKey;
   }
@@ -53,3 +53,5 @@ export const path = (literals: TemplateStringsArray, ...values: string[]) =>
 
 /** Some replies come with or without a `data` wrapper. */
 export const unwrapped = <T>(shape: z.ZodType<T>) => z.preprocess((reply) => Object(reply).data ?? reply, shape);
+
+export const isHosted = (root: string) => root.endsWith("/api/internal");

@@ -1,6 +1,7 @@
 import { defineSink, type Sink, type Writer } from "@episodekit/sink";
 import { platformOptions } from "./config/options.ts";
 import type { Settings } from "./config/settings.ts";
+import { checkCanCreate } from "./runs/training.ts";
 // Not left until `open`, which runs beside the caller's work: loading undici holds the event loop for 100 ms.
 import { openWriter } from "./writer.ts";
 
@@ -19,6 +20,10 @@ export const platformSink: Sink = defineSink<Settings>({
 
   // Traces names an upload by its digest. The legacy tables append, and `auto` may fall back to them.
   ignoresRepeats: ({ route, disabled }) => disabled || route === "traces",
+
+  checkKind(kind, settings) {
+    if (kind === "train" && !settings.disabled && !settings.attach.train) checkCanCreate(settings);
+  },
 
   async open(context) {
     if (context.options.disabled) {

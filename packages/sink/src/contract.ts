@@ -25,6 +25,8 @@ export interface Sink<Options = unknown, State extends Json = Json> {
    * before sending is not enough. A relay takes any other sink only if the user accepts duplicates.
    */
   ignoresRepeats?(options: Options): boolean;
+  /** Throws, with the remedy, if these options can never deliver a run of this kind. Then no work starts. */
+  checkKind?(kind: Run["kind"], options: Options): void;
   /** Starts or resumes a run. A failure is classified like one of `write`, and `open` may be called again. */
   open(context: OpenContext<Options, State>): Writer<State> | Promise<Writer<State>>;
 }

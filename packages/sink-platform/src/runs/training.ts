@@ -1,6 +1,7 @@
 import { SinkError } from "@episodekit/sink";
 import * as z from "zod";
-import { path } from "../api.ts";
+import { isHosted, path } from "../api.ts";
+import type { Settings } from "../config/settings.ts";
 import { refusedWith } from "../http.ts";
 import type { Upload } from "../upload.ts";
 import {
@@ -15,6 +16,12 @@ import {
 
 const created = z.object({ run: z.object({ id: z.string().min(1) }) });
 const described = z.object({ run: z.object({ status: z.string().transform(isOpenStatus) }) });
+
+/** Throws if the Platform would create no training run for these settings. */
+export function checkCanCreate({ trainingUrl, team }: Settings): void {
+  if (isHosted(trainingUrl)) throw new SinkError("fatal", `${trainingUrl} serves only a launcher's run. Set RUN_ID`);
+  if (!team) throw new SinkError("fatal", "a training run needs a team. Set PRIME_TEAM_ID, or team=ID");
+}
 
 export function trainingLifecycle(upload: Upload): Lifecycle {
   const { platform, run, settings } = upload;
@@ -31,8 +38,7 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
     pageOf,
 
     async create(signal) {
-      if (platform.hosted) throw new SinkError("fatal", `${platform.root} serves only a launcher's run. Set RUN_ID`);
-      if (!settings.team) throw new SinkError("fatal", "a training run needs a team. Set PRIME_TEAM_ID, or team=ID");
+      checkCanCreate(settings);
       const json = {
         base_model: run.model || "unknown",
         max_steps: configured("max_steps") ?? 0,
