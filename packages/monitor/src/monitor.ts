@@ -119,7 +119,7 @@ class SpoolingMonitor implements Monitor {
   ): Generator<Item | undefined> {
     for (const value of values) {
       try {
-        yield this.#admission.admit(value, label, (id) => session.wants(id));
+        yield yield* this.#admission.admit(value, label, (id) => session.wants(id));
       } catch (error) {
         this.#reject(value, error);
         yield;

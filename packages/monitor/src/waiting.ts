@@ -57,7 +57,7 @@ export class Turns {
   }
 }
 
-const SLICE_MS = 5;
+const SLICE_MS = 2;
 
 /** Returns what says whether work begun now has held the event loop for long enough. */
 export function startSlice(ms = SLICE_MS): () => boolean {

@@ -8,7 +8,7 @@ const ESCAPES = /\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)/gi;
  * The escape keeps its length, so a row that was measured still fits.
  */
 export function storable(json: Buffer): Buffer {
-  if (!json.includes("\\u")) return json;
+  if (!json.includes("\\ud") && !json.includes("\\uD")) return json;
   const mended = json.toString("latin1").replace(ESCAPES, (match, lone) => (lone ? "\\ufffd" : match));
   return Buffer.from(mended, "latin1");
 }

@@ -9,6 +9,9 @@ const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 
+/** Past this, a native search is worth what it costs to call. */
+const SHORT_STRING_BYTES = 32;
+
 /** Is told where a value starts, and says where it ends. */
 type Visit = (start: number) => number;
 
@@ -38,20 +41,39 @@ export function skipValue(json: Buffer, start: number): number {
   for (let depth = 0; at < json.length; at++) {
     const byte = json[at];
     if (byte === QUOTE) at = skipString(json, at) - 1;
-    else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) depth++;
-    else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET ? depth-- === 0 : depth === 0 && byte === COMMA) break;
+    else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+      depth++;
+      if (byte === OPEN_BRACKET) at = skipScalars(json, at + 1) - 1;
+    } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET ? depth-- === 0 : depth === 0 && byte === COMMA) break;
   }
   return at;
 }
 
+/** Passes the items of an array if they hold no string and no array, as token ids and masks do. Else it stays. */
+function skipScalars(json: Buffer, start: number): number {
+  const first = json[start];
+  if (first === QUOTE || first === OPEN_BRACE || first === CLOSE_BRACKET) return start;
+  const items = json.subarray(start, Math.max(start, json.indexOf(CLOSE_BRACKET, start)));
+  return items.includes(QUOTE) || items.includes(OPEN_BRACKET) ? start : start + items.length;
+}
+
 function skipString(json: Buffer, start: number): number {
-  let at = start + 1;
-  for (; at < json.length; at++) {
+  for (let at = start + 1; at < json.length; at++) {
+    if (at - start > SHORT_STRING_BYTES) return endOfLongString(json, at);
     const byte = json[at];
-    if (byte === QUOTE) break;
+    if (byte === QUOTE) return at + 1;
     if (byte === BACKSLASH) at++;
   }
-  return at + 1;
+  return json.length;
+}
+
+function endOfLongString(json: Buffer, from: number): number {
+  for (let quote = json.indexOf(QUOTE, from); quote >= 0; quote = json.indexOf(QUOTE, quote + 1)) {
+    let backslashes = 0;
+    while (json[quote - backslashes - 1] === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return json.length;
 }
 
 function skipSpace(json: Buffer, start: number): number {

@@ -6,9 +6,6 @@ import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll 
 /** Where an episode's line is, and its CRC-32. */
 export type Place = readonly [segment: number, offset: number, bytes: number, crc: number];
 
-/** Neighbouring lines are read together, up to this much. */
-const READ_BYTES = 1024 * 1024;
-
 /** The episodes' lines, in plain JSONL files that are deleted whole. `append` and `trim` must not overlap. */
 export class Segments {
   readonly #folder: string;
@@ -65,7 +62,7 @@ export class Segments {
 
   /** The lines that pass their check, one after another, and for each place whether it did. */
   async read(places: readonly Place[]): Promise<{ jsonl: Buffer; intact: boolean[] }> {
-    const jsonl = Buffer.alloc(places.reduce((sum, [, , bytes]) => sum + bytes, 0));
+    const jsonl = Buffer.allocUnsafeSlow(places.reduce((sum, [, , bytes]) => sum + bytes, 0));
     const intact: boolean[] = [];
     let filled = 0;
     for (const run of neighbours(places)) {
@@ -103,12 +100,13 @@ export class Segments {
   }
 }
 
+/** Lines that touch are read together: each file operation waits for a turn of a busy event loop. */
 function neighbours(places: readonly Place[]) {
   const runs: { segment: number; offset: number; bytes: number; places: Place[] }[] = [];
   for (const place of places) {
     const [segment, offset, bytes] = place;
     const run = runs.at(-1);
-    if (run?.segment === segment && run.offset + run.bytes === offset && run.bytes < READ_BYTES) {
+    if (run?.segment === segment && run.offset + run.bytes === offset) {
       run.bytes += bytes;
       run.places.push(place);
     } else {

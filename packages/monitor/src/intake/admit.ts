@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
-import { describeProblem, type Episode, parseEpisode } from "@episodekit/schema";
+import { describeProblem, type Episode, parseEpisode, stringifyExact } from "@episodekit/schema";
 import { Column, IdIndex } from "../disk/id-index.ts";
 import type { Redactor } from "../redact/index.ts";
 import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
@@ -28,14 +28,21 @@ export class Admission {
     this.#keep = keep;
   }
 
-  /** Undefined for an episode that is not `wanted`. Throws for one that cannot be accepted. */
-  admit(
+  /**
+   * Returns undefined for an episode that is not `wanted`, and throws for one that cannot be accepted. It yields
+   * between its steps, each of which takes milliseconds on a training episode.
+   */
+  *admit(
     value: unknown,
     label: Pick<NewEpisode, "kind" | "step">,
     wanted: (id: string) => boolean,
-  ): Admitted | undefined {
-    const parsed = parseEpisode(value, { occurrences: this.#occurrences });
+  ): Generator<undefined, Admitted | undefined> {
+    // What the schema has read is frozen, and costs nothing to read again.
+    const record = Object.isFrozen(value) ? value : stringifyExact(value);
+    yield;
+    const parsed = parseEpisode(record, { occurrences: this.#occurrences });
     if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
+    yield;
     const original = parsed.episode;
     const { id } = original;
     const originalLine = lineOf(original);

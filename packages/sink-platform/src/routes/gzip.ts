@@ -1,11 +1,12 @@
+import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 import { constants, crc32, deflateRaw, deflateRawSync } from "node:zlib";
 
 const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
 const LAST_BLOCK = deflateRawSync("");
 
-/** Half of Node's thread pool, which the caller's own file I/O needs too. */
-const THREADS = 2;
+/** The caller keeps a core, and half of Node's thread pool for its own file I/O. */
+const THREADS = availableParallelism() > 2 ? 2 : 1;
 
 const deflate = promisify(deflateRaw);
 
@@ -15,8 +16,9 @@ export class ParallelGzip {
   #crc = 0;
   #length = 0;
 
-  /** Resolves when there is a thread for one more. */
+  /** Resolves once a thread has taken the part. */
   async add(bytes: Buffer): Promise<void> {
+    await this.#parts.at(-THREADS);
     // A flushed block ends on a byte boundary and does not end the stream, so any other can follow it.
     const part = deflate(bytes, { level: 1, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2 ** 19 });
     // A failure is thrown by whichever method waits for it first.
@@ -24,7 +26,6 @@ export class ParallelGzip {
     this.#parts.push(part);
     this.#crc = crc32(bytes, this.#crc);
     this.#length += bytes.length;
-    await this.#parts.at(-THREADS);
   }
 
   async end(): Promise<Buffer[]> {

@@ -29,7 +29,8 @@ const object = (first, ...members) =>
 const words = fc.array(fc.constantFrom('"run":', "\\", '"', "}", "]", "{", ",", "é", "🙂", "x".repeat(40)));
 const text = words.map((parts) => JSON.stringify(parts.join("")));
 const scalar = fc.oneof(text, fc.constantFrom("null", "true", "1.0", "-2e-7"));
-const nested = fc.oneof(scalar, list(scalar), object('"run":{"id":"inner"}', member(['"traces"'], list(scalar))));
+const lists = list(fc.oneof(scalar, fc.constant("{}"), list(scalar)));
+const nested = fc.oneof(scalar, lists, object('"run":{"id":"inner"}', member(['"traces"'], list(scalar))));
 const other = member(['"ru"', '"runs"', '"trace"', '"r\\u0075"', '""', '"é"'], nested);
 const run = member(['"run"', '"r\\u0075n"'], fc.oneof(scalar, object('"id":"local"', other)));
 const traces = member(['"traces"', '"\\u0074races"'], list(object('"id":"t"', run, other)));

@@ -57,7 +57,7 @@ function readTraces(part: Part | undefined): Buffer {
   const bytes = orRefuse("malformed_encoding", "traces", () => {
     const isJsonl = part?.headers.get("content-type") === "application/x-ndjson";
     if (!isJsonl || !part.filename) throw new Error("expected a file of type application/x-ndjson");
-    return part.headers.get("content-encoding") === "gzip" ? gunzipSync(part.body) : part.body;
+    return part.headers.get("content-encoding") === "gzip" ? gunzipSync(part.body, { chunkSize: MIB }) : part.body;
   });
   if (bytes.length > 256 * MIB) throw coded(400, "upload_too_large", "At most 256 MiB");
   return bytes;

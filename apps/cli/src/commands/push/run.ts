@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import {
   createMonitor,
   findSpools,
@@ -41,8 +40,6 @@ export async function run(paths: readonly string[], flags: PushFlags): Promise<v
   const entries = [...(flags.sink ?? []), ...(await spoolSinks(flags))];
   if (entries.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
   const sinks = await starting(() => loadSinks(entries, { builtins: builtinSinks(flags) }));
-  // Episodes wait for their batch, so they die old, and V8 would let the heap reach four times what is alive.
-  setFlagsFromString("--heap-growing-percent=100");
   const push = { flags, entries, sinks, state: flags.state ?? userStateFolder(), interrupt: catchInterrupt() };
   try {
     await (paths.length > 0 ? pushPaths(paths, push) : drainState(push));

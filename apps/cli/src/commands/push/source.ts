@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { findSpools, type Monitor } from "@episodekit/monitor";
 import type { EpisodeItem, MetricsItem, SavedRun } from "@episodekit/reader";
 import { stringifyEpisode } from "@episodekit/schema";
@@ -7,6 +8,8 @@ import type { Run } from "@episodekit/sink";
 
 /** How far reading may run ahead of the spool, in characters. */
 const WINDOW = 2 * 1024 * 1024;
+/** A batch takes dozens of turns of the event loop to deliver, so long turns would leave the sinks idle. */
+const TURN_MS = 1;
 
 /** The folder of a run's spool. A stream has no path, and is known by its first episode. */
 export async function spoolFolder(state: string, saved: SavedRun, first?: EpisodeItem): Promise<string> {
@@ -39,9 +42,14 @@ export async function feed(
 ) {
   let earlier: Promise<void> | undefined;
   let ahead = 0;
+  let turnEnds = 0;
   for (let item: EpisodeItem | undefined = first; item && !signal.aborted; item = (await rest.next()).value) {
     const { episode, step, kind } = item;
     const logged = monitor.log(episode, { step, kind });
+    if (performance.now() >= turnEnds) {
+      await setImmediate();
+      turnEnds = performance.now() + TURN_MS;
+    }
     ahead += stringifyEpisode(episode).length;
     if (ahead < WINDOW / 2) continue;
     await earlier;
