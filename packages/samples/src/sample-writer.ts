@@ -16,11 +16,11 @@ export class SampleWriter {
   }
 
   trajectory(branches: readonly SampleBranch[]): string {
-    return `[${branches.map((branch) => this.#object(branch, { messages: this.messages(branch.messages) })).join(",")}]`;
+    return list(branches.map((branch) => this.#object(branch, { messages: this.messages(branch.messages) })));
   }
 
   messages(messages: readonly Message[]): string {
-    return this.#once(messages, () => `[${messages.map((message) => this.value(message)).join(",")}]`);
+    return this.#once(messages, () => list(messages.map((message) => this.value(message))));
   }
 
   value(value: unknown): string {
@@ -42,4 +42,9 @@ export class SampleWriter {
     this.#texts.set(value, text);
     return text;
   }
+}
+
+/** `join` would copy the text at every level of nesting, where concatenation only links it. */
+function list(items: readonly string[]): string {
+  return `[${items.reduce((text, item) => (text === "" ? item : `${text},${item}`), "")}]`;
 }

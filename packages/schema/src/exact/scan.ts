@@ -12,8 +12,8 @@ const LETTER_F = 102;
 const OPEN_OBJECT = 123;
 const CLOSE_OBJECT = 125;
 
-/** Matches the rest of an array that holds no string and no container, and stays on one line. */
-const FLAT_ARRAY = /[^\][{"\r\n]*\]/y;
+/** A flat array holds no string and no container, and stays on one line. A search for each beats a pattern for all. */
+const NOT_IN_FLAT_ARRAY = ['"', "[", "{", "\r", "\n"];
 
 /** An escape that `JSON.stringify` would not write. It may also match after an escaped backslash, which is harmless. */
 const NEEDLESS_ESCAPE = /\\(\/|u(?!00(0[0-7bef]|1[\da-f])))/;
@@ -87,10 +87,10 @@ class Scanner {
   #flatArray(array: unknown[]): Spelling | undefined {
     if (array.length === 0) return undefined;
     if (typeof array[0] !== "number" && typeof array[0] !== "boolean") return undefined;
-    FLAT_ARRAY.lastIndex = this.#at;
-    if (!FLAT_ARRAY.test(this.#text)) return undefined;
-    const text = this.#text.slice(this.#at - 1, FLAT_ARRAY.lastIndex);
-    this.#at = FLAT_ARRAY.lastIndex;
+    const end = this.#text.indexOf("]", this.#at) + 1;
+    const text = this.#text.slice(this.#at - 1, end);
+    if (NOT_IN_FLAT_ARRAY.some((character) => text.includes(character, 1))) return undefined;
+    this.#at = end;
     return { text, tokens: undefined, numbers: undefined, keys: undefined };
   }
 

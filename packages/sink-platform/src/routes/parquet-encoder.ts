@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { SinkError } from "@episodekit/sink";
 import type { Encoded, Job } from "./parquet-encode.ts";
@@ -10,6 +11,8 @@ const WORKER = new URL("../../dist/routes/parquet-worker.js", import.meta.url);
 
 /** A thread takes half a second to start, and WebAssembly memory never shrinks, so an idle one is kept, but not long. */
 const IDLE_MS = 30_000;
+
+const COPY_BYTES = 2 ** 20;
 
 let idle: { readonly worker: Worker; readonly timer: NodeJS.Timeout } | undefined;
 let workersStart = true;
@@ -53,13 +56,22 @@ async function start(warn: (message: string) => void): Promise<Worker | undefine
 }
 
 async function ask(worker: Worker, job: Job, signal: AbortSignal): Promise<Encoded> {
-  // A view would take its whole buffer along.
-  const jsonl = new Uint8Array(job.jsonl);
   worker.ref();
+  const jsonl = await copyOf(job.jsonl);
   worker.postMessage({ ...job, jsonl }, [jsonl.buffer]);
   const [answer] = (await once(worker, "message", { signal })) as [Answer];
   if ("error" in answer) throw new Error(answer.error);
   return answer;
+}
+
+/** A view would take its whole buffer along. Filling fresh memory is slow, so the event loop gets turns in between. */
+async function copyOf(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const copy = new Uint8Array(bytes.length);
+  for (let at = 0; at < bytes.length; at += COPY_BYTES) {
+    await setImmediate();
+    copy.set(bytes.subarray(at, at + COPY_BYTES), at);
+  }
+  return copy;
 }
 
 function takeIdle(): Worker | undefined {
