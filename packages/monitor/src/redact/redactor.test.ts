@@ -29,6 +29,11 @@ test("an episode with nothing to hide is returned itself", () => {
   for (const episode of lines.map(toEpisode)) expect(redactor.episode(episode)).toBe(episode);
 });
 
+test.each(["id", "role"])("a secret that a repeated key hides beside %s is not written out", (key) => {
+  const line = stringifyEpisode(episodeWith({})).replace(`"${key}":`, '"note":"our-own-key","note":"kept",$&');
+  expect(stringifyEpisode(redactor.episode(toEpisode(line)))).toBe(line.replace('"note":"our-own-key",', ""));
+});
+
 test("settings are masked in the config, and stay in the transcript", () => {
   const env = {
     LANG: "en_US.UTF-8",

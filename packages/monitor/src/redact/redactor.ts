@@ -45,7 +45,9 @@ export function createRedactor(options: RedactOptions = {}): Redactor {
 
   function scrubbed<T>(value: T, json: string, scrubbers: readonly Scrubber[]): T {
     const needed = hasEscapedLetters(json) ? scrubbers : scrubbers.filter((scrubber) => scrubber.mayMatch(json));
-    return needed.length === 0 ? value : scrubJson(value, (text) => apply(needed, text));
+    if (needed.length === 0) return value;
+    const clean = scrubJson(value, (text) => apply(needed, text));
+    return clean === value ? withoutShadowed(value, json) : clean;
   }
 
   return {
@@ -68,6 +70,13 @@ export function createRedactor(options: RedactOptions = {}): Redactor {
 
 const apply = (scrubbers: readonly Scrubber[], text: string) =>
   scrubbers.reduce((rest, scrubber) => scrubber.scrub(rest), text);
+
+/** A line that was read is written again as it came, with the earlier values of a repeated key, which no scrubber sees. */
+function withoutShadowed<T>(value: T, json: string): T {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || !Object.isFrozen(value)) return value;
+  const rewritten = patch(value, {});
+  return stringifyExact(rewritten) === json ? value : rewritten;
+}
 
 /** Where a trace keeps configuration. `legacy.refused` holds what a migration moved out of the other two. */
 const CONFIG_PATHS = ["agent", "calls.*.sampling", "info.legacy.refused"].map((path) => `traces.*.${path}`.split("."));

@@ -69,3 +69,12 @@ test("a batch of many parts is one gzip stream, in order, and can be aborted", a
   expect(lines.map((it) => JSON.parse(it))).toEqual(episodes.map(stamped));
   await expect(sent(batchOf(episodes), { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
 });
+
+test("a line whose images cannot be dropped is rejected alone", async () => {
+  const lines = ["a", "bad", "c"].map((id) => JSON.stringify({ ...episode(id), ...(id === "bad" && { errors: 42 }) }));
+  const options = { dropImages: true, signal: new AbortController().signal };
+  const { content, rejected } = await tracesFile(ofLines(lines), remote, options);
+  expect(rejected).toEqual([{ episodeId: "bad", reason: expect.stringContaining("errors") }]);
+  const kept = gunzipSync(Buffer.concat(content.gzipped)).toString().trim().split("\n");
+  expect(kept.map((it) => JSON.parse(it).id)).toEqual(["a", "c"]);
+});

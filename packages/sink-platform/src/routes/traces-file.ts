@@ -3,7 +3,7 @@ import { type RunInfo, stringifyEpisode, toEpisode } from "@episodekit/schema";
 import type { EpisodeBatch } from "@episodekit/sink";
 import { storable } from "../json-text.ts";
 import { ParallelGzip } from "./gzip.ts";
-import { type Rejection, tooLarge, withoutImages } from "./prepare.ts";
+import { type Rejection, reasonOf, tooLarge, withoutImages } from "./prepare.ts";
 import { stamper } from "./stamp.ts";
 
 const MAX_LINE_BYTES = 64 * 2 ** 20;
@@ -40,18 +40,22 @@ export async function tracesFile(
     signal.throwIfAborted();
   }
 
-  for (const line of linesOf(batch.jsonl())) {
+  function add(line: Buffer) {
     const { pieces, traces } = stamp(dropImages ? lineWithoutImages(line) : line);
     const bytes = pieces.reduce((sum, piece) => sum + piece.length, 0);
-    if (bytes - 1 > MAX_LINE_BYTES) {
-      const { message } = tooLarge("the episode", bytes - 1, MAX_LINE_BYTES);
-      rejected.push({ episodeId: toEpisode(line.toString()).id, reason: message });
-      continue;
-    }
+    if (bytes - 1 > MAX_LINE_BYTES) throw tooLarge("the episode", bytes - 1, MAX_LINE_BYTES);
     episodes++;
     if (traces > 0) traced++;
     for (const piece of pieces) pending.push(piece);
     pendingBytes += bytes;
+  }
+
+  for (const line of linesOf(batch.jsonl())) {
+    try {
+      add(line);
+    } catch (error) {
+      rejected.push({ episodeId: idOf(line), reason: reasonOf(error) });
+    }
     if (pendingBytes >= PART_BYTES) await flush();
   }
   if (pendingBytes > 0) await flush();
@@ -67,6 +71,9 @@ function* linesOf({ buffer, byteOffset, byteLength }: Uint8Array): Generator<Buf
     yield jsonl.subarray(start, end);
   }
 }
+
+/** Without validation: a redaction hook may have left the rest of the line invalid. */
+const idOf = (line: Buffer) => (JSON.parse(line.toString()) as { id: string }).id;
 
 const lineWithoutImages = (line: Buffer) =>
   Buffer.from(`${stringifyEpisode(withoutImages(toEpisode(line.toString())))}\n`);
