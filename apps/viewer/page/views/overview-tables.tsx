@@ -76,7 +76,7 @@ export function Breakdown({ report, groups: total }: { report: StatsReport; grou
 
 export function Passing({ report }: { report: StatsReport }) {
   return (
-    <Card title="Passing" aside={`ok, with a reward of at least ${report.pass_threshold}`}>
+    <Card title="Passing episodes" aside={`ok, with a reward of at least ${report.pass_threshold}`}>
       <Table<string>
         items={Object.keys(report.pass_at_k)}
         keyOf={(k) => k}

@@ -34,7 +34,7 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
     "",
     ...headline(report),
     ...section("Reward of each trace", histogram(report)),
-    ...section(`Passing ${dim(`(ok, with a reward of at least ${report.pass_threshold})`)}`, passing(report)),
+    ...section(`Passing episodes ${dim(`(ok, with a reward of at least ${report.pass_threshold})`)}`, passing(report)),
     ...section("Rewards and metrics", scores(report)),
     ...section("Errors", errors(report)),
     ...section("Tokens, cost and time", spending(report)),
