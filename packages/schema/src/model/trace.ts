@@ -50,6 +50,10 @@ export const trace = model({
   extra_usage: list(usage).describe("Calls outside the tree, such as a judge's. Not part of the trace's usage."),
   is_completed: z.boolean().default(false),
   ok: z.boolean().default(false).describe("Stored, not derived: a retry that succeeded is ok and has errors."),
+  dropped: z
+    .string()
+    .nullish()
+    .describe("Why the trace is left out of reward means and training. Independent of `ok`."),
   stop_condition: z.string().nullish(),
   is_timeout: z.boolean().nullish(),
   errors: list(recordedError).describe("Oldest first."),

@@ -1,0 +1,3 @@
+// What episodekit's own packages share. It follows the same compatibility rule as the root, but users have no need of it.
+export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
+export { errorMessage, isRecord } from "./unknown.ts";
