@@ -25,6 +25,8 @@ catalog:
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
   openai: ^6.49.0
+  p-limit: ^7.3.3
+  p-timeout: ^7.0.1
   parquet-wasm: ^0.8.0
   smol-toml: ^1.9.1
   string-width: ^8.3.0

@@ -7,12 +7,16 @@ export function isRecord(value: unknown): value is Readonly<Record<string, unkno
 }
 
 /**
- * The text of whatever was thrown. It never throws itself, even for a value that cannot be made a string.
+ * The text of whatever was thrown, followed by its `cause` unless the text already quotes that. It never throws
+ * itself, even for a value that cannot be made a string.
  * @since 1.1.0
  */
 export function errorMessage(thrown: unknown): string {
   try {
-    return String(thrown instanceof Error ? thrown.message : thrown);
+    const { message, cause }: { message?: unknown; cause?: { message?: unknown } } = Object(thrown);
+    const text = String(message || thrown);
+    // Node's `fetch` says only "fetch failed", and leaves the reason in `cause`.
+    return typeof cause?.message === "string" && !text.includes(cause.message) ? `${text} (${cause.message})` : text;
   } catch {
     return "an unprintable error";
   }
