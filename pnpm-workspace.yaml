@@ -8,6 +8,9 @@ engineStrict: true
 
 # Each range stays on the newest major version that supports Node 20.
 catalog:
+  "@ai-sdk/anthropic": ^3.0.146
+  "@ai-sdk/openai": ^3.0.141
+  "@anthropic-ai/sdk": ^1.25.0
   # Exact: later minor releases drop Node 20.
   "@aws-sdk/client-s3": 3.1194.0
   "@hono/node-server": ^2.1.13
@@ -18,7 +21,9 @@ catalog:
   "@nats-io/obj": 3.3.1
   "@nats-io/transport-node": 3.3.1
   "@noble/hashes": ^2.0.1
+  "@openai/agents": ^0.14.3
   "@standard-schema/spec": ^1.0.0
+  ai: ^6.0.343
   apache-arrow: ^21.2.0
   commander: ^14.0.3
   hono: ^4.13.28
