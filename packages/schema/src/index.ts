@@ -1,7 +1,7 @@
 export type { RecordContext } from "./adapters/adapter.ts";
+export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./deprecated.ts";
 export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
 export { parseExact } from "./exact/parse.ts";
-export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
 export { type StringifyOptions, stringifyExact } from "./exact/stringify.ts";
 export { type Migration, type MigrationChange, migrateEpisode } from "./migrate/migrate.ts";
 export type { Call, RecordedError, Usage } from "./model/call.ts";

@@ -129,7 +129,19 @@ test.each([
   ],
   ["a circular value", withTrace({ info: circular }), "", /circular/],
 ])("%s is a problem with its field and cause", (_, record, path, message) => {
-  expect(parseEpisode(record)).toEqual({ ok: false, problem: { path, message: expect.stringMatching(message) } });
+  expect(parseEpisode(record)).toEqual({
+    ok: false,
+    problem: { code: expect.any(String), path, message: expect.stringMatching(message) },
+  });
+});
+
+test.each([
+  ['{"id":"e","ta', { code: "invalid-json" }],
+  ['{"step":1}', { code: "not-an-episode", looksLike: "a row of metrics" }],
+  [withParents(0), { code: "invalid-field" }],
+  [withTrace({ info: circular }), { code: "unreadable" }],
+])("a problem has a code to branch on (%#)", (record, problem) => {
+  expect(parseEpisode(record).problem).toMatchObject(problem);
 });
 
 test.each([true, false])("deep nesting is refused, with exact: %s", (exact) => {

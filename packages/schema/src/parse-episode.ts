@@ -11,6 +11,7 @@ import { spellings } from "./exact/spelling.ts";
 import { stringifyExact } from "./exact/stringify.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
 import { normalize } from "./normalize.ts";
+import { errorMessage } from "./unknown.ts";
 import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
 
 export interface ParseOptions {
@@ -41,8 +42,8 @@ export function parseEpisode(record: unknown, options: ParseOptions = {}): Parse
   try {
     return parseText(typeof record === "string" ? record.trim() : stringifyExact(record), options);
   } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    return refusal(error instanceof SyntaxError ? `not valid JSON: ${message}` : message);
+    if (error instanceof SyntaxError) return refusal("invalid-json", { message: `not valid JSON: ${error.message}` });
+    return refusal("unreadable", { message: errorMessage(error) });
   }
 }
 
@@ -55,7 +56,7 @@ function isAccepted(record: unknown): record is Episode & RawObject {
 
 function parseText(source: string, options: ParseOptions): ParseResult {
   const { value, text } = parsePythonJson(source);
-  if (!isRawObject(value)) return refusal("not an episode: expected a JSON object");
+  if (!isRawObject(value)) return refusal("not-an-episode", { message: "not an episode: expected a JSON object" });
   if (!needsAdapter(value) && isNormalEpisode(value) && (options.exact === false || canBeCopied(text))) {
     return accept(value, text, { generation: modernGeneration(value), adapters: [] }, options);
   }
@@ -64,13 +65,13 @@ function parseText(source: string, options: ParseOptions): ParseResult {
   recordSpellings(text, value);
   const raw = toRaw(value) as RawObject;
   const { record, lineage } = adapt(raw, options.context ?? {});
-  if (!claimsToBeEpisode(record)) return refusal(describeNonRecord(raw));
+  if (!claimsToBeEpisode(record)) return refusal("not-an-episode", describeNonRecord(raw));
   const line = stringifyExact(normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)));
   const episode: unknown = JSON.parse(line);
   if (isNormalEpisode(episode)) return accept(episode, line, lineage, options);
   const { path, message } = explain(episode);
   // The path should lead into the line as it was written, which may have had no envelope.
-  return refusal(message, isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path);
+  return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });
 }
 
 /** One line that survives encoding as UTF-8. */
@@ -89,8 +90,11 @@ function accept(episode: Episode, line: string, lineage: Lineage, { exact = true
   return { ok: true, episode, ...lineage };
 }
 
-export function refusal(message: string, path = ""): Extract<ParseResult, { ok: false }> {
-  return { ok: false, problem: { path, message } };
+export function refusal(
+  code: RecordProblem["code"],
+  details: Partial<RecordProblem> & Pick<RecordProblem, "message">,
+): Extract<ParseResult, { ok: false }> {
+  return { ok: false, problem: { code, path: "", ...details } };
 }
 
 /** An episode from a value or a line that should be one, with its defaults filled in. Throws if it is not. */

@@ -1,8 +1,19 @@
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { type Episode, episodeSchema } from "./model/episode.ts";
 
 /** Why a record is not an episode. */
 export interface RecordProblem {
+  /**
+   * What kind of problem it is, for a program to branch on. Every problem that this package reports has one.
+   * @since 1.1.0
+   */
+  readonly code?: "invalid-json" | "not-an-episode" | "invalid-field" | "unreadable";
+  /**
+   * What a record that is no episode seems to be, such as "a row of metrics".
+   * @since 1.1.0
+   */
+  readonly looksLike?: string;
   /** The field at fault, such as `traces[0].nodes[2].parent`, or "" for the record as a whole. */
   readonly path: string;
   readonly message: string;
@@ -66,8 +77,8 @@ function toProblem(issue: z.core.$ZodIssue, within: readonly PropertyKey[]): Rec
     // The option that got past its own type is the one that the writer meant.
     const inner = issue.errors.flat().find((candidate) => candidate.path.length > 0);
     if (inner) return toProblem(inner, path);
-    return { path: z.core.toDotPath(path), message: "expected text or a list" };
+    return { path: toDotPath(path), message: "expected text or a list" };
   }
   const missing = issue.code === "invalid_type" && issue.input === undefined;
-  return { path: z.core.toDotPath(path), message: missing ? "missing" : issue.message.replace("Invalid input: ", "") };
+  return { path: toDotPath(path), message: missing ? "missing" : issue.message.replace("Invalid input: ", "") };
 }

@@ -132,5 +132,9 @@ test.each([
   [{ nodes: [{ id: 1 }], edges: [] }, 'its keys are "nodes", "edges"'],
   [{}, "an empty object"],
 ])("%j is no episode, and is called %s", (record, what) => {
-  expect(parseEpisode(record).problem).toEqual({ path: "", message: expect.stringContaining(what) });
+  expect(parseEpisode(record).problem).toMatchObject({
+    code: "not-an-episode",
+    path: "",
+    message: expect.stringContaining(what),
+  });
 });

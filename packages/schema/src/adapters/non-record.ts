@@ -1,4 +1,5 @@
 import { isRawObject, membersOf, numberOf, type RawObject } from "../exact/raw.ts";
+import type { RecordProblem } from "../validate.ts";
 
 /** Whether a record, after its adapters, is meant as an episode. If so, validation can name what is wrong with it. */
 export function claimsToBeEpisode(record: RawObject): boolean {
@@ -27,12 +28,14 @@ const LOOKALIKES: readonly [what: string, ...keys: string[][]][] = [
 const SHOWN_KEYS = 5;
 
 /** Says what an object that is no record seems to be. */
-export function describeNonRecord(object: RawObject): string {
+export function describeNonRecord(object: RawObject): Pick<RecordProblem, "message" | "looksLike"> {
   const keys = Object.keys(object);
-  if (keys.length === 0) return "not an episode: it is an empty object";
-  if (keys.every((key) => numberOf(object[key]) !== undefined)) return `not an episode: it looks like ${METRICS}`;
-  const known = LOOKALIKES.find(([, ...sets]) => sets.some((set) => set.every((key) => key in object)));
-  if (known) return `not an episode: it looks like ${known[0]}`;
+  if (keys.length === 0) return { message: "not an episode: it is an empty object" };
+  const looksLike = keys.every((key) => numberOf(object[key]) !== undefined)
+    ? METRICS
+    : LOOKALIKES.find(([, ...sets]) => sets.some((set) => set.every((key) => key in object)))?.[0];
+  if (looksLike) return { message: `not an episode: it looks like ${looksLike}`, looksLike };
   const shown = keys.slice(0, SHOWN_KEYS).map((key) => JSON.stringify(key.slice(0, 40)));
-  return `not an episode, a trace or a rollout: its keys are ${shown.join(", ")}${keys.length > SHOWN_KEYS ? ", ..." : ""}`;
+  const more = keys.length > SHOWN_KEYS ? ", ..." : "";
+  return { message: `not an episode, a trace or a rollout: its keys are ${shown.join(", ")}${more}` };
 }

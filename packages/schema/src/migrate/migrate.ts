@@ -1,4 +1,4 @@
-import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { isRawObject, membersOf, type RawObject, toRaw, withMembers } from "../exact/raw.ts";
 import { orderedObject } from "../exact/spelling.ts";
 import { withLegacy } from "../legacy.ts";
@@ -68,7 +68,7 @@ function resolve(episode: Episode, refusals: readonly Refusal[], changes: Migrat
     // It may have left with an earlier refusal.
     if (!isRawObject(parent) || (!Object.hasOwn(parent, key) && replacement === undefined)) continue;
 
-    const dotted = z.core.toDotPath([...path]);
+    const dotted = toDotPath([...path]);
     const isPresent = Object.hasOwn(parent, key);
     changes.push({ path: dotted, action: isPresent ? "moved" : "filled", reason });
     if (isPresent) {
@@ -79,8 +79,7 @@ function resolve(episode: Episode, refusals: readonly Refusal[], changes: Migrat
     if (replacement === undefined) delete (parent as Draft)[key];
     else (parent as Draft)[key] = toRaw(replacement);
   }
-  if (changes.length === changesBefore)
-    throw new Error(`cannot migrate ${z.core.toDotPath([...(refusals[0]?.path ?? [])])}`);
+  if (changes.length === changesBefore) throw new Error(`cannot migrate ${toDotPath([...(refusals[0]?.path ?? [])])}`);
 
   for (const [owner, entries] of moved) {
     if (owner === draft) draft.legacy = withRefused(draft, entries).legacy;

@@ -1,6 +1,7 @@
 import { isRawObject } from "../exact/raw.ts";
 import { exactMember, orderedObject, writtenKeys } from "../exact/spelling.ts";
 import { type ParseOptions, type ParseResult, parseEpisode, refusal } from "../parse-episode.ts";
+import { errorMessage } from "../unknown.ts";
 import { decodeMsgpack } from "./decode.ts";
 import { withoutNullFields } from "./null-fields.ts";
 import { Tensor } from "./tensor.ts";
@@ -28,14 +29,16 @@ export function decodeReply(bytes: Uint8Array, options?: ParseOptions): ReplyRes
   try {
     reply = decodeMsgpack(bytes);
   } catch (error) {
-    return refusal(`not valid msgpack: ${(error as Error).message}`);
+    return refusal("unreadable", { message: `not valid msgpack: ${errorMessage(error)}` });
   }
-  if (!isRawObject(reply)) return refusal("not a reply: expected a map");
+  if (!isRawObject(reply)) return refusal("not-an-episode", { message: "not a reply: expected a map" });
   if (reply.success === false) {
     const serverError = typeof reply.error === "string" ? reply.error : "no reason given";
-    return { ...refusal(`the server refused: ${serverError}`), serverError };
+    return { ...refusal("not-an-episode", { message: `the server refused: ${serverError}` }), serverError };
   }
-  return reply.episode == null ? refusal("missing", "episode") : parseWireEpisode(reply.episode, options);
+  return reply.episode == null
+    ? refusal("invalid-field", { message: "missing", path: "episode" })
+    : parseWireEpisode(reply.episode, options);
 }
 
 /**
@@ -48,7 +51,7 @@ export function parseWireEpisode(wire: unknown, options?: ParseOptions): WireRes
     const result = parseEpisode(withoutNullFields(takeTensors(wire, [], tensors)), options);
     return result.ok ? { ...result, tensors } : result;
   } catch (error) {
-    return refusal((error as Error).message);
+    return refusal("unreadable", { message: errorMessage(error) });
   }
 }
 
