@@ -21,7 +21,3 @@ export const sum = (values: readonly number[]) => values.reduce((total, value) =
 export const mean = (values: readonly number[]) => sum(values) / values.length;
 
 export const max = (values: readonly number[]) => values.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
-
-export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

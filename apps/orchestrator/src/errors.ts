@@ -16,8 +16,6 @@ export class ConfigError extends Error {
   }
 }
 
-export const messageOf = (thrown: unknown) => (thrown instanceof Error ? thrown.message : String(thrown));
-
 export const codeOf = (thrown: unknown) => (thrown as NodeJS.ErrnoException | undefined)?.code;
 
 /** An error whose name becomes the `type` of an episode's error. */

@@ -2,13 +2,13 @@ import { setMaxListeners } from "node:events";
 import { dirname, resolve } from "node:path";
 import { type BuiltinSinks, createMonitor, type Monitor, type Report, type SinkEntry } from "@episodekit/monitor";
 import { createRedactor, findSecrets } from "@episodekit/monitor/unstable";
+import { errorMessage } from "@episodekit/schema/internal";
 import { systemClock } from "./clock.ts";
 import { checkConfig } from "./config/check-config.ts";
 import { readConfig } from "./config/read-config.ts";
 import type { ResolvedConfig, RunConfig } from "./config/schema.ts";
 import type { Progress, RunContext } from "./context.ts";
 import { openEnvs } from "./env/open-envs.ts";
-import { messageOf } from "./errors.ts";
 import type { AgentScores } from "./metrics/eval-metrics.ts";
 import { prepareWork, type Work } from "./prepare-work.ts";
 import { describeConfig, inspectFolder } from "./run-folder.ts";
@@ -108,7 +108,7 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
         const [delivery] = await Promise.all([sinks.close(), envs.close()]);
         return { status: "interrupted", scores: [], delivery };
       }
-      const error = withoutSecrets(messageOf(signal.reason), config);
+      const error = withoutSecrets(errorMessage(signal.reason), config);
       const ending = sinks.finish({ status: "failed", error, deadlineMs: FAILED_DEADLINE_MS, signal: options.signal });
       const [delivery] = await Promise.all([ending, envs.close()]);
       return { status: "failed", error, scores: [], delivery };

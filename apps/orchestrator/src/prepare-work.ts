@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
+import { errorMessage } from "@episodekit/schema/internal";
 import { importDefault } from "./config/import-module.ts";
 import type { ResolvedConfig, TrainConfig } from "./config/schema.ts";
 import type { RunContext } from "./context.ts";
 import type { OpenEnvs } from "./env/open-envs.ts";
-import { ConfigError, messageOf } from "./errors.ts";
+import { ConfigError } from "./errors.ts";
 import { evaluate } from "./eval/evaluate.ts";
 import { fileJournal } from "./eval/journal.ts";
 import type { AgentScores } from "./metrics/eval-metrics.ts";
@@ -47,7 +48,7 @@ export async function prepareWork({ config, envs, folder, cwd, warn }: WorkSetup
     } finally {
       await Promise.resolve()
         .then(() => trainer.close?.())
-        .catch((error) => warn(`The trainer failed to close: ${messageOf(error)}`));
+        .catch((error) => warn(`The trainer failed to close: ${errorMessage(error)}`));
     }
   };
 }
@@ -59,6 +60,6 @@ async function startTrainer({ trainer: source }: TrainConfig, cwd: string, conte
     if (typeof trainer?.train === "function") return trainer;
     throw new Error("expected a module that ends in: export default defineTrainer(() => ({ train(batch) {} }))");
   } catch (error) {
-    throw new ConfigError([{ path: "train.trainer", message: messageOf(error) }]);
+    throw new ConfigError([{ path: "train.trainer", message: errorMessage(error) }]);
   }
 }

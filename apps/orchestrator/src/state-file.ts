@@ -1,8 +1,8 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import * as z from "zod";
-import { isRecord } from "./collections.ts";
-import { codeOf, messageOf } from "./errors.ts";
+import { codeOf } from "./errors.ts";
 
 const VERSION = 1;
 
@@ -23,7 +23,7 @@ export async function readState<State>(path: string, schema: z.ZodType<State>): 
     return schema.parse(state);
   } catch (cause) {
     if (codeOf(cause) === "ENOENT") return undefined;
-    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
+    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : errorMessage(cause);
     throw new Error(`Cannot read ${path}: ${reason}`, { cause });
   }
 }

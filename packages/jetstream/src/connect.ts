@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf } from "@episodekit/monitor/unstable";
+import { errorMessage } from "@episodekit/schema/internal";
 import { SinkError } from "@episodekit/sink";
 import { JetStreamApiCodes, JetStreamApiError } from "@nats-io/jetstream";
 import { type ConnectionOptions, credsAuthenticator, errors } from "@nats-io/transport-node";
@@ -20,7 +20,7 @@ export function connectionOptions(address: Address): ConnectionOptions {
     // The client's own resolver knows nothing of /etc/hosts.
     resolve: false,
     timeout: TIMEOUT_MS,
-    // A server that vanishes without closing its sockets is noticed within three of these.
+    // A server that vanishes without finisher its sockets is noticed within three of these.
     pingInterval: TIMEOUT_MS,
     // Spares a stack trace for each request.
     noAsyncTraces: true,
@@ -41,7 +41,7 @@ function readNamedFile(variable: string): string | undefined {
   try {
     return path ? readFileSync(path, "utf8") : undefined;
   } catch (error) {
-    throw new Error(`The file that ${variable} names cannot be read: ${messageOf(error)}`);
+    throw new Error(`The file that ${variable} names cannot be read: ${errorMessage(error)}`);
   }
 }
 
@@ -51,10 +51,10 @@ export const hasCode = (error: unknown, code: number) => error instanceof JetStr
 export const isConflict = (error: unknown) => hasCode(error, JetStreamApiCodes.StreamWrongLastSequence);
 
 /** Says where a failure happened, and whether it needs a person. Any other is worth another try. */
-export function explain(error: unknown, address: Address): SinkError {
+export function toSinkError(error: unknown, address: Address): SinkError {
   if (error instanceof SinkError) return error;
   const where = showAddress({ ...address, run: undefined });
-  const said = `${where}: ${messageOf(error)}`;
+  const said = `${where}: ${errorMessage(error)}`;
   const chain = [error, Object(error).cause];
   const remedy = chain.map(remedyFor).find(Boolean);
   if (remedy) return new SinkError("fatal", `${said}. ${remedy}`);

@@ -3,7 +3,7 @@ import { createRedactor, type NewEnd, sleep } from "@episodekit/monitor/unstable
 import type { End, RunSummary } from "@episodekit/sink";
 import { runAddress } from "./connect.ts";
 import { type Entry, type Log, WINDOW } from "./log.ts";
-import { persist, withStore } from "./persist.ts";
+import { retryUntilFatal, withStore } from "./retry.ts";
 import { JetStreamSpool } from "./spool.ts";
 import { isDelivered, type RunStatus, requireRun, statusOf } from "./status.ts";
 import type { Store } from "./store.ts";
@@ -38,12 +38,12 @@ export async function finishRun(url: string, options: FinishRunOptions = {}): Pr
   const advance = () => {
     advancedAt = performance.now();
   };
-  const closing = new Closing(options, advance);
+  const finisher = new LogFinisher(options, advance);
   const isOverdue = () => performance.now() - advancedAt > deadlineMs;
 
   async function attempt(store: Store) {
     const spool = new JetStreamSpool(store, await requireRun(store, address, address.run));
-    const summary = result?.summary ?? (await closing.close(spool.log, signal));
+    const summary = result?.summary ?? (await finisher.close(spool.log, signal));
     for (; ; await sleep({ ms: POLL_MS, signal, keepAlive: true })) {
       const status = await statusOf(spool, address);
       if (!result || settled(status) !== settled(result)) advance();
@@ -56,7 +56,7 @@ export async function finishRun(url: string, options: FinishRunOptions = {}): Pr
     if (isOverdue()) throw error;
   };
   try {
-    await persist(() => withStore(address, attempt), { address, signal, onFailure });
+    await retryUntilFatal(() => withStore(address, attempt), { address, signal, onFailure });
   } catch (error) {
     // Once the end is spooled, the last accounts that were read are the answer.
     if (!result) throw error;
@@ -68,7 +68,7 @@ export async function finishRun(url: string, options: FinishRunOptions = {}): Pr
 const settled = ({ episodes, sinks }: RunStatus) => sinks.reduce((sum, { pending }) => sum + episodes - pending, 0);
 
 /** Adds up a log and ends it. After a failure it goes on from where it was. */
-class Closing {
+class LogFinisher {
   readonly #tally = new RunTally();
   readonly #given: Partial<Pick<NewEnd, "status" | "error">>;
   readonly #onRead: () => void;

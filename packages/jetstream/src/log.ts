@@ -14,7 +14,7 @@ export interface EpisodeEntry extends Omit<EpisodeRecord, "position">, Pick<NewE
 }
 
 export type Entry = EpisodeEntry | NewMetrics | NewEnd;
-export type Placed<T> = T & { readonly position: Position };
+export type Positioned<T> = T & { readonly position: Position };
 
 interface AppendOptions {
   /** Lets the server recognise metrics that are sent again. */
@@ -52,13 +52,13 @@ export class Log {
     }
   }
 
-  /** A server that has just become leader may lag. Knowing better turns its short answer into a failure. */
-  reaches(position: Position): void {
+  /** Records that the log reaches a position. A new leader may report less, and reading then fails instead of ending early. */
+  noteReached(position: Position): void {
     this.#reached = Math.max(this.#reached, position);
   }
 
   async last(): Promise<Position> {
-    this.reaches((await this.#store.manager.streams.info(this.#names.stream)).state.last_seq);
+    this.noteReached((await this.#store.manager.streams.info(this.#names.stream)).state.last_seq);
     return this.#reached;
   }
 
@@ -69,7 +69,7 @@ export class Log {
   }
 
   /** Asks by sequence number, not through a consumer, so that reading leaves no state to lose in a failover. */
-  async read(after: Position, limit: number): Promise<Placed<Entry>[]> {
+  async read(after: Position, limit: number): Promise<Positioned<Entry>[]> {
     const last = after < this.#reached ? this.#reached : await this.last();
     const length = Math.max(0, Math.min(limit, WINDOW, last - after));
     const messages = await Promise.all(Array.from({ length }, (_, index) => this.#message(after + 1 + index)));

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { type ObjectInfo, type ObjectStore, Objm } from "@nats-io/obj";
+import pTimeout from "p-timeout";
 import { TIMEOUT_MS } from "./connect.ts";
 import type { Names } from "./names.ts";
 import type { Store } from "./store.ts";
@@ -34,9 +35,7 @@ export class Objects {
   }
 
   async list(prefix: string): Promise<ObjectInfo[]> {
-    const signal = AbortSignal.timeout(3 * TIMEOUT_MS);
-    const late = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-    const all = await Promise.race([(await this.#bucket).list(), late]);
+    const all = await pTimeout((await this.#bucket).list(), { milliseconds: 3 * TIMEOUT_MS });
     return all.filter(({ name }) => name.startsWith(prefix));
   }
 

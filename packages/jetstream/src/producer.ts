@@ -1,12 +1,13 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
-import { messageOf, type NewEpisode } from "@episodekit/monitor/unstable";
+import type { NewEpisode } from "@episodekit/monitor/unstable";
+import { errorMessage } from "@episodekit/schema/internal";
 import { type Batch, defineSink, type EpisodeBatch, type Receipt, type Sink } from "@episodekit/sink";
 import * as z from "zod";
 import { parseAddress, showAddress } from "./address.ts";
 import { checkedAddress, secretsOf } from "./connect.ts";
+import { ProducerConnection } from "./producer-connection.ts";
 import type { JetStreamSpool } from "./spool.ts";
-import { Uplink } from "./uplink.ts";
 
 export interface JetStreamSinkOptions {
   /** With a `/RUN`, this is one of several producers of that run, and does not finish it. */
@@ -20,7 +21,7 @@ const optionsSchema = z.strictObject({
     try {
       checkedAddress(url);
     } catch (error) {
-      context.addIssue(messageOf(error));
+      context.addIssue(errorMessage(error));
     }
   }),
   name: z.string().min(1).optional(),
@@ -43,7 +44,10 @@ export const jetstreamSink: Sink<JetStreamSinkOptions> = defineSink<JetStreamSin
   open({ run, options, warn }) {
     const address = parseAddress(options.url);
     const shared = address.run;
-    const uplink = new Uplink(address, shared ? { ...run, id: shared, name: options.name ?? shared } : run);
+    const connection = new ProducerConnection(
+      address,
+      shared ? { ...run, id: shared, name: options.name ?? shared } : run,
+    );
 
     async function write(spool: JetStreamSpool, batch: Batch): Promise<Receipt> {
       if (batch.type === "episodes") return appendEpisodes(spool, batch);
@@ -52,14 +56,17 @@ export const jetstreamSink: Sink<JetStreamSinkOptions> = defineSink<JetStreamSin
       return {};
     }
     return {
-      write: (batch, signal) => uplink.use((spool) => write(spool, batch), signal),
+      write: (batch, signal) => connection.use((spool) => write(spool, batch), signal),
       async finish({ status, error, summary }, signal) {
-        await uplink.use(async (spool) => shared ?? spool.append([{ type: "end", status, error, summary }]), signal);
+        await connection.use(
+          async (spool) => shared ?? spool.append([{ type: "end", status, error, summary }]),
+          signal,
+        );
         const url = showAddress({ ...address, run: shared ?? run.id });
         if (shared) warn?.(`the run stays open. Once all its producers are done: episodekit finish --spool ${url}`);
         return { url };
       },
-      close: () => uplink.close(),
+      close: () => connection.close(),
     };
   },
 });
@@ -76,7 +83,7 @@ async function appendEpisodes(spool: JetStreamSpool, batch: EpisodeBatch): Promi
   });
   const positions = await spool.append(records);
 
-  // A repeat is as good as stored. But another episode under the same id must not vanish without a word.
+  // A repeat is as good as stored. But another episode under the same id must not be lost silently.
   const repeats = records.filter((_, index) => positions[index] === undefined);
   const stored = await Promise.all(repeats.map(({ id }) => spool.log.find(id)));
   if (stored.includes(undefined)) throw new Error("the server refused an episode as a repeat, and does not have it");

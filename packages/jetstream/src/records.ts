@@ -39,7 +39,7 @@ export class Records {
   }
 
   /** Makes a sink one of the run's, so that its end waits for the sink and its lines are kept for it. */
-  async enrol(sink: string, name: string): Promise<void> {
+  async register(sink: string, name: string): Promise<void> {
     const record = await this.get(sink);
     if (record.revision === 0) await this.put({ ...record, progress: { ...record.progress, name } });
   }

@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { type LoadedSink, type LoadOptions, loadSinks, type SinkEntry, type Warning } from "@episodekit/monitor";
-import { createRedactor, secretsOfSinks, sleep } from "@episodekit/monitor/unstable";
+import { createRedactor, secretsOfSinks } from "@episodekit/monitor/unstable";
 import { printable, type Run } from "@episodekit/sink";
-import { checkedAddress, explain, secretsOf } from "./connect.ts";
-import { persist } from "./persist.ts";
+import pTimeout from "p-timeout";
+import { checkedAddress, secretsOf, toSinkError } from "./connect.ts";
+import { retryUntilFatal } from "./retry.ts";
 import { Store } from "./store.ts";
 import { Worker } from "./worker.ts";
 
@@ -49,11 +50,15 @@ export async function runRelay(options: RelayOptions): Promise<void> {
   const onFailure = (error: unknown) => {
     if (performance.now() - remindedAt < REMINDER_MS) return;
     remindedAt = performance.now();
-    onWarning({ code: "spool", message: redact(`will try again: ${explain(error, address).message}`) });
+    onWarning({ code: "spool", message: redact(`will try again: ${toSinkError(error, address).message}`) });
   };
 
   while (!signal.aborted) {
-    const store = await persist(() => Store.connect(address, { reconnect: true }), { address, signal, onFailure });
+    const store = await retryUntilFatal(() => Store.connect(address, { reconnect: true }), {
+      address,
+      signal,
+      onFailure,
+    });
     if (!store) return;
     // The client gives up only when its credentials are refused, which connecting again then reports.
     const lost = new AbortController();
@@ -62,7 +67,7 @@ export async function runRelay(options: RelayOptions): Promise<void> {
     setMaxListeners(0, stop);
     const shared = { store, sinks, leaseMs, maxRuns, redact, onTurn, onWarning, onFailure, signal: stop };
     await Promise.all(sinks.map((sink) => new Worker({ ...shared, sink, turnMs: LEASES_A_TURN * leaseMs }).work()));
-    await Promise.race([store.connection.flush().catch(() => {}), sleep({ ms: FLUSH_MS })]);
+    await pTimeout(store.connection.flush(), { milliseconds: FLUSH_MS }).catch(() => {});
     await store.close();
   }
 }

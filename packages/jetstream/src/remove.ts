@@ -1,7 +1,7 @@
 import { SinkError } from "@episodekit/sink";
 import { runAddress } from "./connect.ts";
 import { namesOf } from "./names.ts";
-import { briefly } from "./persist.ts";
+import { retryBriefly } from "./retry.ts";
 import { JetStreamSpool } from "./spool.ts";
 import { isDelivered, requireRun, statusOf } from "./status.ts";
 
@@ -13,7 +13,7 @@ export interface RemoveRunOptions {
 /** Frees what NATS holds of the URL's run, whose id cannot be used again. Rejects if it holds an episode's only copy. */
 export async function removeRun(url: string, { force = false }: RemoveRunOptions = {}): Promise<void> {
   const address = runAddress(url);
-  await briefly(address, async (store) => {
+  await retryBriefly(address, async (store) => {
     const known = await store.announcement(namesOf(address.run).announcement);
     // An earlier removal may have been cut short.
     if (known?.removed) return store.removeRun(known.run);

@@ -1,5 +1,5 @@
 import type { SetAside } from "@episodekit/monitor";
-import type { Refusal } from "@episodekit/monitor/unstable";
+import type { RejectedEpisode } from "@episodekit/monitor/unstable";
 import type { Objects } from "./objects.ts";
 import type { SinkRecord } from "./records.ts";
 
@@ -16,13 +16,13 @@ export interface SetAsideObject extends Omit<SetAside, "file"> {
 
 const prefixOf = (sink: string) => `set-aside/${sink}/`;
 
-export function keepAside(objects: Objects, sink: string, { record, reason }: Refusal, line: Uint8Array) {
+export function putSetAside(objects: Objects, sink: string, { record, reason }: RejectedEpisode, line: Uint8Array) {
   const { position, id, kind, step } = record;
   const description = JSON.stringify({ id, kind, step, reason: reason.slice(0, MAX_REASON_CHARACTERS) });
   return objects.put(prefixOf(sink) + position, line, description);
 }
 
-export async function listAside(objects: Objects, { sink, progress }: SinkRecord): Promise<SetAsideObject[]> {
+export async function listSetAside(objects: Objects, { sink, progress }: SinkRecord): Promise<SetAsideObject[]> {
   if (progress.settled.set_aside === 0) return [];
   const prefix = prefixOf(sink);
   return (await objects.list(prefix))

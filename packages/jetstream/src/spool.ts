@@ -5,18 +5,18 @@ import {
   type Lines,
   type NewRecord,
   type Position,
-  type Refusal,
+  type RejectedEpisode,
   type Spool,
   type SpoolRecord,
   sleep,
 } from "@episodekit/monitor/unstable";
 import type { Account, Run } from "@episodekit/sink";
 import { Bodies } from "./bodies.ts";
-import { type Entry, type EpisodeEntry, Log, type Placed, WINDOW } from "./log.ts";
+import { type Entry, type EpisodeEntry, Log, type Positioned, WINDOW } from "./log.ts";
 import { type Names, namesOf } from "./names.ts";
 import { Objects } from "./objects.ts";
 import { Records, type SinkRecord } from "./records.ts";
-import { keepAside } from "./set-aside.ts";
+import { putSetAside } from "./set-aside.ts";
 import type { Store } from "./store.ts";
 
 const POLL_MS = 250;
@@ -74,8 +74,8 @@ export class JetStreamSpool implements Spool {
 
   async lines(sink: string, records: readonly EpisodeRecord[]): Promise<Lines> {
     // They came from `read`.
-    const entries = records as readonly Placed<EpisodeEntry>[];
-    const byBody = new Map<number, Placed<EpisodeEntry>[]>();
+    const entries = records as readonly Positioned<EpisodeEntry>[];
+    const byBody = new Map<number, Positioned<EpisodeEntry>[]>();
     for (const entry of entries) {
       const members = byBody.get(entry.body) ?? [];
       members.push(entry);
@@ -83,7 +83,7 @@ export class JetStreamSpool implements Spool {
     }
 
     const found = new Map<Position, Uint8Array>();
-    const fetch = async (body: number, members: readonly Placed<EpisodeEntry>[]) => {
+    const fetch = async (body: number, members: readonly Positioned<EpisodeEntry>[]) => {
       const lines = await this.bodies.get(body);
       for (const { position, offset, bytes, checksum } of members) {
         const line = lines?.subarray(offset, offset + bytes);
@@ -101,14 +101,14 @@ export class JetStreamSpool implements Spool {
   async progress(sink: string): Promise<Committed> {
     const { revision, progress, dropped } = await this.records.get(sink);
     this.#lossesOf(sink).committed = dropped;
-    this.log.reaches(progress.open.at(-1)?.through ?? progress.cursor);
+    this.log.noteReached(progress.open.at(-1)?.through ?? progress.cursor);
     return { revision, progress };
   }
 
-  async commit(sink: string, change: Committed, refused: readonly Refusal[] = []): Promise<number | undefined> {
-    // One that is kept for a commit that fails is ahead of the cursor, where `status` does not look.
+  async commit(sink: string, change: Committed, refused: readonly RejectedEpisode[] = []): Promise<number | undefined> {
+    // If the commit below fails, these objects are ahead of the cursor, so `status` ignores them.
     for (const refusal of refused) {
-      await keepAside(this.objects, sink, refusal, (await this.lines(sink, [refusal.record])).jsonl);
+      await putSetAside(this.objects, sink, refusal, (await this.lines(sink, [refusal.record])).jsonl);
     }
     const losses = this.#lossesOf(sink);
     const passed = [...losses.ahead].filter((position) => position <= change.progress.cursor);

@@ -2,8 +2,8 @@ import type { SinkStatus } from "@episodekit/monitor";
 import { type Run, SinkError } from "@episodekit/sink";
 import { type Address, showAddress } from "./address.ts";
 import { checkedAddress } from "./connect.ts";
-import { briefly } from "./persist.ts";
-import { listAside, type SetAsideObject } from "./set-aside.ts";
+import { retryBriefly } from "./retry.ts";
+import { listSetAside, type SetAsideObject } from "./set-aside.ts";
 import { accountOf, JetStreamSpool } from "./spool.ts";
 import type { Store } from "./store.ts";
 
@@ -28,7 +28,7 @@ export async function readRuns(url: string): Promise<RunStatus[]> {
     }
     return statuses;
   }
-  return (await briefly(address, read)) ?? [];
+  return (await retryBriefly(address, read)) ?? [];
 }
 
 export async function requireRun(store: Store, address: Address, id: string): Promise<Run> {
@@ -52,7 +52,7 @@ export async function statusOf(spool: JetStreamSpool, address: Address): Promise
       problem,
     };
   });
-  const setAside = await Promise.all(records.map((record) => listAside(spool.objects, record)));
+  const setAside = await Promise.all(records.map((record) => listSetAside(spool.objects, record)));
   return { url: showAddress({ ...address, run: run.id }), run, episodes, sinks, set_aside: setAside.flat() };
 }
 

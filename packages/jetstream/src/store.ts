@@ -75,7 +75,7 @@ export class Store {
     }
   }
 
-  /** Throws for one that has been removed. */
+  /** Throws for a run that has been removed. */
   async findRun(id: string): Promise<Run | undefined> {
     const { run, removed } = (await this.announcement(namesOf(id).announcement)) ?? {};
     if (removed)
@@ -92,7 +92,7 @@ export class Store {
     return runs.sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 
-  /** The last word on a run. */
+  /** The latest message about a run. */
   async announcement(subject: string): Promise<Announcement | undefined> {
     const message = await ifStream(this.manager.streams.getMessage(RUNS.stream, { last_by_subj: subject }));
     if (!message) return undefined;
@@ -112,13 +112,13 @@ export class Store {
     await streams.purge(RECORDS.stream, { filter: RECORDS.prefix + record("*") });
   }
 
-  /** Those that hold a message. */
+  /** The subjects that hold a message. */
   async subjects(stream: string, filter: string): Promise<string[]> {
     const info = await ifStream(this.manager.streams.info(stream, { subjects_filter: filter }));
     return Object.keys(info?.state.subjects ?? {}).sort();
   }
 
-  /** One that exists is left as it is, since an operator may have tuned it. */
+  /** A stream that exists is left as it is, since an operator may have tuned it. */
   async #ensureStream(config: Partial<StreamConfig> & { name: string }): Promise<void> {
     const { streams } = this.manager;
     if (!(await ifStream(streams.info(config.name)))) await streams.add({ ...config, num_replicas: this.#replicas });

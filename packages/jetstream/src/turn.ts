@@ -1,5 +1,6 @@
 import type { LoadedSink, Warning } from "@episodekit/monitor";
-import { Delivery, messageOf, type Spool, sleep } from "@episodekit/monitor/unstable";
+import { Delivery, type Spool, sleep } from "@episodekit/monitor/unstable";
+import { errorMessage } from "@episodekit/schema/internal";
 import type { JetStreamSpool } from "./spool.ts";
 import { ifStream } from "./store.ts";
 
@@ -7,7 +8,7 @@ export interface TurnOptions {
   readonly sink: LoadedSink;
   readonly turnMs: number;
   /** Whether other runs may be waiting for this one's place. */
-  readonly isCrowded: () => boolean;
+  readonly isAtCapacity: () => boolean;
   readonly signal: AbortSignal;
   readonly redact: (text: string) => string;
   readonly onWarning: (warning: Warning) => void;
@@ -18,7 +19,7 @@ const CHECK_MS = 1000;
 const GRACE_MS = 2500;
 
 /** Whether a sink has nothing to do for now, and whether that is because the run is over. */
-export async function restOf(spool: JetStreamSpool, sink: string): Promise<"finished" | "idle" | undefined> {
+export async function idleState(spool: JetStreamSpool, sink: string): Promise<"finished" | "idle" | undefined> {
   const { progress } = await spool.records.get(sink);
   const last = await ifStream(spool.log.last());
   // The run has just been removed.
@@ -28,21 +29,21 @@ export async function restOf(spool: JetStreamSpool, sink: string): Promise<"fini
 }
 
 /** Runs the monitor's delivery loop on one run and sink, until the run is finished or the turn is over. */
-export async function takeTurn(spool: JetStreamSpool, { turnMs, isCrowded, signal, ...options }: TurnOptions) {
+export async function takeTurn(spool: JetStreamSpool, { turnMs, isAtCapacity, signal, ...options }: TurnOptions) {
   const began = performance.now();
   const isOver = () => signal.aborted || performance.now() - began > turnMs;
   const ended = new AbortController();
   // Between two batches, so that the next relay has nothing to send again.
   const onChange = () => void (isOver() && delivery.stop());
-  const delivery = new Delivery({ ...options, spool: namingNats(spool), onChange });
+  const delivery = new Delivery({ ...options, spool: withNatsErrors(spool), onChange });
   void delivery.done.then(() => ended.abort());
 
   const wake = AbortSignal.any([signal, ended.signal]);
   for (await sleep({ ms: CHECK_MS, signal: wake }); !wake.aborted; await sleep({ ms: CHECK_MS, signal: wake })) {
-    const rest = await restOf(spool, options.sink.id).catch(() => undefined);
-    const idle = rest === "idle" && (isOver() || isCrowded());
-    const stuck = delivery.problem !== undefined && isOver() && isCrowded();
-    if (rest === "finished" || idle || stuck) await delivery.stop();
+    const state = await idleState(spool, options.sink.id).catch(() => undefined);
+    const idle = state === "idle" && (isOver() || isAtCapacity());
+    const stuck = delivery.problem !== undefined && isOver() && isAtCapacity();
+    if (state === "finished" || idle || stuck) await delivery.stop();
   }
   delivery.hurry();
   await sleep({ ms: GRACE_MS, signal: ended.signal });
@@ -51,9 +52,9 @@ export async function takeTurn(spool: JetStreamSpool, { turnMs, isCrowded, signa
 }
 
 /** The loop reports every failure under the sink's name, where a bare "timeout" would seem to be the sink's. */
-function namingNats(spool: Spool): Spool {
+function withNatsErrors(spool: Spool): Spool {
   const fail = (cause: unknown): never => {
-    throw new Error(`NATS: ${messageOf(cause)}`, { cause });
+    throw new Error(`NATS: ${errorMessage(cause)}`, { cause });
   };
   return {
     run: spool.run,

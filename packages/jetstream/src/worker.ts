@@ -1,5 +1,6 @@
+import { EventEmitter, once } from "node:events";
 import type { LoadedSink } from "@episodekit/monitor";
-import { Bell, backoffMs, sleep } from "@episodekit/monitor/unstable";
+import { backoffMs, sleep } from "@episodekit/monitor/unstable";
 import type { Run } from "@episodekit/sink";
 import { AckPolicy, type Consumer, JetStreamApiCodes, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
@@ -7,9 +8,9 @@ import { hasCode } from "./connect.ts";
 import { RUNS, sinkToken } from "./names.ts";
 import { JetStreamSpool } from "./spool.ts";
 import type { Store } from "./store.ts";
-import { restOf, type TurnOptions, takeTurn } from "./turn.ts";
+import { idleState, type TurnOptions, takeTurn } from "./turn.ts";
 
-export interface WorkerOptions extends Omit<TurnOptions, "isCrowded"> {
+export interface WorkerOptions extends Omit<TurnOptions, "isAtCapacity"> {
   readonly store: Store;
   /** All of this relay's, the worker's own among them. */
   readonly sinks: readonly LoadedSink[];
@@ -37,7 +38,7 @@ const WAITS = { busy: 0, idle: 0.1, failed: 0.25, finished: 2, fatal: 4 };
 export class Worker {
   readonly #options: WorkerOptions;
   readonly #held = new Map<number, { offer: JsMsg }>();
-  readonly #released = new Bell();
+  readonly #events = new EventEmitter<{ released: [] }>();
 
   constructor(options: WorkerOptions) {
     this.#options = options;
@@ -55,14 +56,14 @@ export class Worker {
         if (!offer) continue;
         const holding = await this.#consider(offer);
         if (holding) await sleep({ ms: this.#held.size * YIELD_MS, signal });
-        while (this.#held.size >= maxRuns) await this.#released.next();
+        while (this.#held.size >= maxRuns) await once(this.#events, "released");
       } catch (error) {
         consumer = undefined;
         if (!signal.aborted) onFailure(error);
         await sleep({ ms: backoffMs(++failures, { maxMs: 5000 }), signal, keepAlive: true });
       }
     }
-    while (this.#held.size > 0) await this.#released.next();
+    while (this.#held.size > 0) await once(this.#events, "released");
   }
 
   async #join(): Promise<Consumer> {
@@ -84,7 +85,7 @@ export class Worker {
   /** Resolves to true once a turn has begun, or to false once the offer is dealt with. */
   #consider(offer: JsMsg): Promise<boolean> {
     const held = this.#held.get(offer.seq);
-    // A server that was away has missed our signs of life.
+    // A server that was down missed our heartbeats, and offers again a run that we still hold.
     if (held) held.offer = offer;
     return held ? Promise.resolve(false) : new Promise((resolve) => void this.#hold(offer, resolve));
   }
@@ -104,7 +105,7 @@ export class Worker {
     // Once replaced, the message is another worker's.
     else if (outcome !== "replaced") answer(() => held.offer.nak(Math.round(WAITS[outcome] * leaseMs)));
     this.#held.delete(offer.seq);
-    this.#released.ring();
+    this.#events.emit("released");
     decided(false);
   }
 
@@ -115,11 +116,11 @@ export class Worker {
     if (!announcement) throw new Error(`${RUNS.stream} lacks ${offer.subject}`);
     if (announcement.removed) return "removed";
     const spool = new JetStreamSpool(store, announcement.run);
-    for (const { id, sink } of sinks) await spool.records.enrol(id, sink.name);
-    const rest = await restOf(spool, sink.id);
-    if (!rest) onStart();
+    for (const { id, sink } of sinks) await spool.records.register(id, sink.name);
+    const state = await idleState(spool, sink.id);
+    if (!state) onStart();
     await spool.trim(KEEP_MS).catch(this.#options.onFailure);
-    if (rest) return rest;
+    if (state) return state;
 
     const { run } = spool;
     onTurn({ run, sink: sink.id });
@@ -128,7 +129,7 @@ export class Worker {
       signal,
       turnMs,
       redact,
-      isCrowded: () => this.#held.size >= maxRuns,
+      isAtCapacity: () => this.#held.size >= maxRuns,
       onWarning: (warning) => onWarning({ ...warning, message: `${run.name}: ${warning.message}` }),
     });
     return outcome === "stopped" ? "busy" : outcome;

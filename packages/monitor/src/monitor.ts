@@ -1,4 +1,5 @@
 import type { Episode } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/schema/internal";
 import { type End, printable, type Run } from "@episodekit/sink";
 import { keepSameId } from "./disk/same-id.ts";
 import { Admission, admitMetrics } from "./intake/admit.ts";
@@ -8,7 +9,7 @@ import { createRedactor, findSecrets } from "./redact/index.ts";
 import { secretsOfSinks } from "./redact/sink-secrets.ts";
 import type { Report } from "./report.ts";
 import { type DrainOptions, type Item, Session, type Setup } from "./session.ts";
-import { messageOf, type Warn } from "./warning.ts";
+import type { Warn } from "./warning.ts";
 
 export interface LogOptions {
   /** The training step. */
@@ -82,7 +83,7 @@ class SpoolingMonitor implements Monitor {
   readonly #setup: Setup;
   readonly #admission: Admission;
   #latest: Session;
-  /** The session that holds the folder, once the calls before have had their turn. */
+  /** The open session, if any. Each call chains on this promise, which keeps calls in order. */
   #session: Promise<Session | undefined>;
   #closed = false;
   #rejected = 0;
@@ -107,7 +108,7 @@ class SpoolingMonitor implements Monitor {
       this.#reject(undefined, error);
     }
     const label = { kind: this.#kind(options?.kind), step: this.#step(options?.step) };
-    const session = await this.#held();
+    const session = await this.#acquire();
     if (session) return session.add(this.#admit(values, label, session));
     for (const value of values) this.#reject(value, "the monitor is closed");
   }
@@ -134,33 +135,33 @@ class SpoolingMonitor implements Monitor {
       if (leftOut.length > 0)
         this.#invalid(`These metrics are not finite numbers, and are left out: ${leftOut.join(", ")}`);
       if (Object.keys(record.values).length === 0) return;
-      const session = await this.#held();
+      const session = await this.#acquire();
       if (!session) throw new Error("the monitor is closed");
       await session.add([{ record }].values());
     } catch (error) {
-      this.#invalid(`Metrics were not logged: ${messageOf(error)}`);
+      this.#invalid(`Metrics were not logged: ${errorMessage(error)}`);
     }
   }
 
   async flush(options?: DrainOptions): Promise<Report> {
-    await (await this.#session)?.flush(options ?? {}).catch((error) => this.#invalid(messageOf(error)));
+    await (await this.#session)?.flush(options ?? {}).catch((error) => this.#invalid(errorMessage(error)));
     return this.report();
   }
 
   finish(options?: FinishOptions): Promise<Report> {
-    return this.#end(this.#held(), (session) => {
+    return this.#end(this.#acquire(), (session) => {
       const cause = options?.error ?? undefined;
-      const error = cause === undefined ? undefined : this.#setup.redact(messageOf(cause));
+      const error = cause === undefined ? undefined : this.#setup.redact(errorMessage(cause));
       const status = options?.status ?? (error === undefined ? undefined : "failed");
       if (status === undefined || STATUSES.includes(status)) return session.finish({ status, error }, options ?? {});
-      // An end cannot be taken back, so it is not guessed.
-      this.#invalid(`The run stays open: the status ${messageOf(status)} is not one of ${STATUSES.join(", ")}.`);
+      // Finishing a remote run cannot be undone, so do not guess the status.
+      this.#invalid(`The run stays open: the status ${errorMessage(status)} is not one of ${STATUSES.join(", ")}.`);
       return session.flush(options ?? {});
     });
   }
 
   drain(options?: DrainOptions): Promise<Report> {
-    return this.#end(this.#held(), (session) => session.drain(options ?? {}));
+    return this.#end(this.#acquire(), (session) => session.drain(options ?? {}));
   }
 
   close(options?: DrainOptions): Promise<Report> {
@@ -178,14 +179,14 @@ class SpoolingMonitor implements Monitor {
   }
 
   /** The open session. After `finish`, it takes the folder again. */
-  #held(): Promise<Session | undefined> {
+  #acquire(): Promise<Session | undefined> {
     if (this.#closed) return Promise.resolve(undefined);
     const reopen = async () => {
       try {
         this.#latest = await Session.open(this.#setup);
         return this.#latest;
       } catch (error) {
-        return void this.#setup.warn({ code: "spool", message: `The run cannot be resumed: ${messageOf(error)}` });
+        return void this.#setup.warn({ code: "spool", message: `The run cannot be resumed: ${errorMessage(error)}` });
       }
     };
     this.#session = this.#session.then((session) => session ?? reopen());
@@ -197,7 +198,7 @@ class SpoolingMonitor implements Monitor {
       try {
         if (session) await deliver(session);
       } catch (error) {
-        this.#invalid(messageOf(error));
+        this.#invalid(errorMessage(error));
       }
       await session?.close();
       return this.report();
@@ -208,19 +209,19 @@ class SpoolingMonitor implements Monitor {
 
   #kind(kind: unknown): Run["kind"] {
     if (kind === "train" || kind === "eval") return kind;
-    if (kind !== undefined) this.#invalid(`The kind ${messageOf(kind)} is neither train nor eval, and is ignored.`);
+    if (kind !== undefined) this.#invalid(`The kind ${errorMessage(kind)} is neither train nor eval, and is ignored.`);
     return this.run.kind;
   }
 
   #step(step: unknown): number | undefined {
     if (Number.isSafeInteger(step) && Number(step) >= 0) return Number(step);
-    if (step !== undefined) this.#invalid(`The step ${messageOf(step)} is not a whole number, and is ignored.`);
+    if (step !== undefined) this.#invalid(`The step ${errorMessage(step)} is not a whole number, and is ignored.`);
     return undefined;
   }
 
   #reject(value: unknown, reason: unknown): void {
     this.#rejected++;
-    this.#invalid(`${nameOf(value)} was not logged: ${messageOf(reason)}`);
+    this.#invalid(`${nameOf(value)} was not logged: ${errorMessage(reason)}`);
   }
 
   #invalid(message: string): void {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { parseExact, stringifyExact } from "@episodekit/schema";
 import type { Run } from "@episodekit/sink";
+import * as z from "zod";
 import type { Backoff } from "./delivery/failure.ts";
 import type { LoadOptions, SinkEntry } from "./load/index.ts";
 import type { RedactOptions } from "./redact/index.ts";
@@ -40,34 +41,33 @@ export function limitsOf({ deadlineMs = 300_000, maxSpoolBytes = 2 ** 31, whenFu
   return { deadlineMs, maxSpoolBytes, whenFull };
 }
 
-type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
+const text = z.string("text that is not empty").min(1, "text that is not empty");
+const texts = z.array(z.string("text"), "a list of texts");
+// Not `z.number`, which refuses `Infinity`.
+const positive = z.custom((value) => typeof value === "number" && value > 0, "a number above 0");
+const duration = z.custom((value) => typeof value === "number" && value >= 0, "a number, 0 or more");
+const oneOf = (...choices: [string, ...string[]]) => z.enum(choices, choices.join(" or "));
 
-const TEXT: Rule = ["text that is not empty", (value) => typeof value === "string" && value !== ""];
-const LIST: Rule = ["a list", Array.isArray];
-const TEXTS: Rule = ["a list of texts", (value) => Array.isArray(value) && value.every((x) => typeof x === "string")];
-const POSITIVE: Rule = ["a number above 0", (value) => typeof value === "number" && value > 0];
-const DURATION: Rule = ["a number, 0 or more", (value) => typeof value === "number" && value >= 0];
-const oneOf = (...choices: string[]): Rule => [choices.join(" or "), (value) => choices.includes(value as string)];
+/** Each message says what was expected. */
+const optionsSchema = z.object({
+  dir: text,
+  sinks: z.array(z.unknown(), "a list"),
+  run: z
+    .object({ id: text, name: text, kind: oneOf("train", "eval"), environments: texts }, "an object")
+    .partial()
+    .optional(),
+  backoff: z.object({ initialMs: duration, maxMs: duration }, "an object").partial().optional(),
+  timeoutMs: positive.optional(),
+  deadlineMs: duration.optional(),
+  maxSpoolBytes: positive.optional(),
+  whenFull: oneOf("drop", "wait").optional(),
+});
 
 /** Throws with every problem at once. The sinks' own are found when they are loaded. */
-export function checkOptions({ run, backoff, ...options }: MonitorOptions): void {
-  const checks: [path: string, value: unknown, Rule][] = [
-    ["dir", options.dir ?? null, TEXT],
-    ["sinks", options.sinks ?? null, LIST],
-    ["run.id", run?.id, TEXT],
-    ["run.name", run?.name, TEXT],
-    ["run.kind", run?.kind, oneOf("train", "eval")],
-    ["run.environments", run?.environments, TEXTS],
-    ["backoff.initialMs", backoff?.initialMs, DURATION],
-    ["backoff.maxMs", backoff?.maxMs, DURATION],
-    ["timeoutMs", options.timeoutMs, POSITIVE],
-    ["deadlineMs", options.deadlineMs, DURATION],
-    ["maxSpoolBytes", options.maxSpoolBytes, POSITIVE],
-    ["whenFull", options.whenFull, oneOf("drop", "wait")],
-  ];
-  const failed = checks.filter(([, value, [, holds]]) => value !== undefined && !holds(value));
-  if (failed.length === 0) return;
-  const message = failed.map(([path, , [expected]]) => `${path}: expected ${expected}`).join("\n");
+export function checkOptions(options: MonitorOptions): void {
+  const { error } = optionsSchema.safeParse(options);
+  if (!error) return;
+  const message = error.issues.map(({ path, message }) => `${path.join(".")}: expected ${message}`).join("\n");
   throw Object.assign(new TypeError(message), { code: "ERR_MONITOR_CONFIG" });
 }
 

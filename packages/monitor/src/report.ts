@@ -1,5 +1,5 @@
 import type { Account, RunSummary } from "@episodekit/sink";
-import type { Book } from "./disk/book.ts";
+import type { SinkLedger } from "./disk/sink-ledger.ts";
 
 /** Where one sink's episodes are. */
 export interface SinkStatus extends Account {
@@ -26,7 +26,7 @@ export interface Report {
   readonly sinks: readonly SinkReport[];
 }
 
-export function statusOf(id: string, book: Book): SinkStatus {
-  const { name = id, url = null, problem = null, finished = false, cursor } = book.committed.progress;
-  return { id, name, url, ...book.account, finished: finished && cursor >= book.lastData, problem };
+export function statusOf(id: string, sinkLedger: SinkLedger): SinkStatus {
+  const { name = id, url = null, problem = null, finished = false, cursor } = sinkLedger.committed.progress;
+  return { id, name, url, ...sinkLedger.account, finished: finished && cursor >= sinkLedger.lastData, problem };
 }

@@ -1,17 +1,18 @@
 import type { Episode } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/schema/internal";
 import type { End, Run } from "@episodekit/sink";
+import { Deliveries } from "./delivery/deliveries.ts";
 import type { DiskSpool } from "./disk/disk-spool.ts";
 import { openDiskSpool } from "./disk/open.ts";
+import { Backpressure } from "./intake/backpressure.ts";
+import { EpisodeCache } from "./intake/episode-cache.ts";
 import { SlicedQueue } from "./intake/queue.ts";
-import { RecentEpisodes } from "./intake/recent.ts";
-import { Room } from "./intake/room.ts";
-import { Lanes } from "./lanes.ts";
 import type { LoadedSink } from "./load/index.ts";
 import { describeRun, type Limits, limitsOf, type MonitorOptions } from "./options.ts";
 import { type Report, statusOf } from "./report.ts";
 import type { NewEnd, NewRecord } from "./spool/contract.ts";
 import { settled } from "./waiting.ts";
-import { messageOf, type Warn } from "./warning.ts";
+import type { Warn } from "./warning.ts";
 
 const SEGMENT_BYTES = 16 * 1024 * 1024;
 const WRITE_BYTES = 4 * 1024 * 1024;
@@ -39,13 +40,13 @@ export interface Item {
 export class Session {
   readonly #spool: DiskSpool;
   readonly #limits: Limits;
-  readonly #lanes: Lanes;
-  readonly #room: Room;
+  readonly #deliveries: Deliveries;
+  readonly #backpressure: Backpressure;
   readonly #queue: SlicedQueue<Item>;
-  readonly #recent = new RecentEpisodes();
-  readonly #impatient = new AbortController();
+  readonly #cache = new EpisodeCache();
+  readonly #stopWaiting = new AbortController();
   readonly #warn: Warn;
-  #fed = false;
+  #hasLogged = false;
 
   static async open(setup: Setup): Promise<Session> {
     const { options, sinks, warn } = setup;
@@ -60,7 +61,7 @@ export class Session {
     });
     for (const { id } of options.retry ? sinks : []) {
       await spool.retry(id).catch((error) => {
-        warn({ code: "spool", sink: id, message: `What is set aside cannot be queued again: ${messageOf(error)}` });
+        warn({ code: "spool", sink: id, message: `What is set aside cannot be queued again: ${errorMessage(error)}` });
       });
     }
     return new Session(spool, setup);
@@ -70,18 +71,18 @@ export class Session {
     this.#spool = spool;
     this.#limits = limitsOf(options);
     this.#warn = warn;
-    this.#lanes = new Lanes(sinks, {
+    this.#deliveries = new Deliveries(sinks, {
       spool,
       backoff: options.backoff,
       timeoutMs: options.timeoutMs,
       // An earlier process may have spooled an end, and this one may have more to log before it.
       holdEnd: true,
-      recall: (position) => this.#recent.get(position),
+      recall: (position) => this.#cache.get(position),
       redact,
       onWarning: warn,
       onChange: () => this.#forgetDelivered(),
     });
-    this.#room = new Room(spool, this.#lanes, this.#limits, warn);
+    this.#backpressure = new Backpressure(spool, this.#deliveries, this.#limits, warn);
     this.#queue = new SlicedQueue({
       maxBytes: Math.min(WRITE_BYTES, segmentBytes(this.#limits)),
       bytesOf: ({ record }) => (record.type === "episode" ? record.line.length : 0),
@@ -96,26 +97,26 @@ export class Session {
   /** Whether an episode is new to the folder, or some sink lacks it. */
   wants(id: string): boolean {
     const { ledger } = this.#spool;
-    return ledger.lacking(id, this.#lanes.ids).length > 0 || !ledger.knows(id);
+    return ledger.lacking(id, this.#deliveries.ids).length > 0 || !ledger.knows(id);
   }
 
   add(items: Iterator<Item | undefined>): Promise<void> {
-    this.#fed = true;
+    this.#hasLogged = true;
     return this.#queue.add(items);
   }
 
   async #store(items: readonly Item[]): Promise<void> {
     const records = items.map(({ record }) => record);
-    const positions = await this.#room.append(records, this.#impatient.signal);
-    if (this.#lanes.wantingEpisodes.length === 0) return;
+    const positions = await this.#backpressure.append(records, this.#stopWaiting.signal);
+    if (this.#deliveries.wantingEpisodes.length === 0) return;
     for (const [index, { record, episode }] of items.entries()) {
       const position = positions[index];
-      if (position && episode && record.type === "episode") this.#recent.add(position, episode, record.line.length);
+      if (position && episode && record.type === "episode") this.#cache.add(position, episode, record.line.length);
     }
   }
 
   #forgetDelivered(): void {
-    this.#recent.forget(Math.min(...this.#lanes.wantingEpisodes.map((sink) => this.#spool.book(sink).cursor)));
+    this.#cache.forget(Math.min(...this.#deliveries.wantingEpisodes.map((sink) => this.#spool.forSink(sink).cursor)));
   }
 
   /** Waits for what has been logged to reach the sinks. */
@@ -128,7 +129,7 @@ export class Session {
   async drain(options: DrainOptions): Promise<void> {
     await this.#intakeDone(options);
     const ending = this.#spool.ledger.end?.to ?? [];
-    for (const sink of ending) this.#lanes.releaseEnd(sink);
+    for (const sink of ending) this.#deliveries.releaseEnd(sink);
     await this.#drain((sink) => (ending.includes(sink) ? "last" : "lastData"), options);
   }
 
@@ -137,55 +138,58 @@ export class Session {
     const { ledger } = this.#spool;
     const { status = "completed", error } = given.status ? given : (ledger.end ?? given);
     const end: NewEnd = { type: "end", status, error, summary: ledger.tally.summary() };
-    const append = () => this.#spool.append([end], { absent: this.#lanes.ids.filter((sink) => this.#hasHoles(sink)) });
+    const append = () =>
+      this.#spool.append([end], { absent: this.#deliveries.ids.filter((sink) => this.#isIncomplete(sink)) });
     try {
       await append().catch(() => this.#drain("lastData", options).then(append));
     } catch (failure) {
       return this.#warn({
         code: "spool",
-        message: `The run stays open: its end cannot be spooled: ${messageOf(failure)}`,
+        message: `The run stays open: its end cannot be spooled: ${errorMessage(failure)}`,
       });
     }
     await this.drain(options);
   }
 
-  /** It was left behind, now or when the run last ended, so its run must stay open. */
-  #hasHoles(sink: string): boolean {
+  /** Whether a sink was left behind, now or when the run last ended. Its remote run must then stay open. */
+  #isIncomplete(sink: string): boolean {
     const { end } = this.#spool.ledger;
-    const leftEarlier = end !== undefined && !end.to.includes(sink) && this.#spool.book(sink).last > 0;
-    return this.#room.leftBehind.has(sink) || (leftEarlier && !this.#fed);
+    const leftEarlier = end !== undefined && !end.to.includes(sink) && this.#spool.forSink(sink).last > 0;
+    return this.#backpressure.leftBehind.has(sink) || (leftEarlier && !this.#hasLogged);
   }
 
-  /** The last calls of `log` must reach the spool. But once `signal` aborts, they wait for no sink. */
+  /** Waits until every `log` so far is in the spool. Once `signal` aborts, those calls stop waiting for full sinks. */
   async #intakeDone({ signal }: DrainOptions): Promise<void> {
     await settled(this.#queue.idle(), { signal });
-    if (signal?.aborted) this.#impatient.abort();
+    if (signal?.aborted) this.#stopWaiting.abort();
     await this.#queue.idle();
   }
 
   #drain(goal: Goal | ((sink: string) => Goal), { deadlineMs = this.#limits.deadlineMs, signal }: DrainOptions) {
     const isDone = (sink: string) => {
-      const book = this.#spool.book(sink);
-      return book.cursor >= book[typeof goal === "string" ? goal : goal(sink)];
+      const sinkLedger = this.#spool.forSink(sink);
+      return sinkLedger.cursor >= sinkLedger[typeof goal === "string" ? goal : goal(sink)];
     };
-    // One that was left behind and is still failing has had its time.
-    const sinks = this.#lanes.ids.filter((sink) => !(this.#room.leftBehind.has(sink) && this.#lanes.problem(sink)));
-    return this.#lanes.until(sinks, isDone, { patienceMs: deadlineMs, signal });
+    // Do not wait again for a sink that was left behind and is still failing.
+    const sinks = this.#deliveries.ids.filter(
+      (sink) => !(this.#backpressure.leftBehind.has(sink) && this.#deliveries.problem(sink)),
+    );
+    return this.#deliveries.until(sinks, isDone, { stallMs: deadlineMs, signal });
   }
 
   async close(): Promise<void> {
-    this.#impatient.abort();
+    this.#stopWaiting.abort();
     await this.#queue.idle();
-    await this.#lanes.stop();
-    this.#recent.forget(Number.POSITIVE_INFINITY);
+    await this.#deliveries.stop();
+    this.#cache.forget(Number.POSITIVE_INFINITY);
     await this.#spool.close();
   }
 
   report(): Omit<Report, "rejected"> {
-    const sinks = this.#lanes.ids.map((id) => ({
-      ...statusOf(id, this.#spool.book(id)),
-      problem: this.#lanes.problem(id) ?? null,
-      left_behind: this.#room.leftBehind.get(id) ?? 0,
+    const sinks = this.#deliveries.ids.map((id) => ({
+      ...statusOf(id, this.#spool.forSink(id)),
+      problem: this.#deliveries.problem(id) ?? null,
+      left_behind: this.#backpressure.leftBehind.get(id) ?? 0,
     }));
     return { summary: this.#spool.ledger.tally.summary(), sinks };
   }

@@ -40,13 +40,13 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
   }
 
   const setAside: Status["set_aside"][number][] = [];
-  for (const [sink, book] of ledger.books) {
+  for (const [sink, sinkLedger] of ledger.sinks) {
     const folder = new SetAsideFolder(layout.sink(sink));
     for (const position of await folder.positions()) {
-      const kept = book.keepsAside(position) && (await folder.describe(position));
+      const kept = sinkLedger.isSetAside(position) && (await folder.describe(position));
       if (kept) setAside.push({ sink, ...kept });
     }
   }
-  const sinks = [...ledger.books].map(([id, book]) => statusOf(id, book));
+  const sinks = [...ledger.sinks].map(([id, sinkLedger]) => statusOf(id, sinkLedger));
   return { dir: layout.dir, run, summary: ledger.tally.summary(), sinks, set_aside: setAside };
 }

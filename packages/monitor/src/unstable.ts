@@ -1,6 +1,7 @@
 // For another implementation of the spool, and for a worker that only delivers. Any release may change it.
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
 export { backoffMs } from "./delivery/failure.ts";
+export { Bell, messageOf, type Part, type Refusal } from "./deprecated.ts";
 export { createRedactor, findSecrets } from "./redact/index.ts";
 export { secretsOfSinks } from "./redact/sink-secrets.ts";
 export {
@@ -13,12 +14,11 @@ export {
   type NewMetrics,
   type NewRecord,
   NO_PROGRESS,
-  type Part,
+  type OpenBatch,
   type Position,
   type Progress,
-  type Refusal,
+  type RejectedEpisode,
   type Spool,
   type SpoolRecord,
 } from "./spool/contract.ts";
-export { Bell, sleep } from "./waiting.ts";
-export { messageOf } from "./warning.ts";
+export { sleep } from "./waiting.ts";

@@ -1,3 +1,5 @@
+import pTimeout from "p-timeout";
+
 /** Past this, `setTimeout` fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -6,20 +8,20 @@ export const timer = (ms: number, action: () => void) => setTimeout(action, Math
 export interface WaitOptions {
   readonly ms?: number;
   readonly signal?: AbortSignal;
-  /** For a wait that the caller of the monitor is awaiting. No other may keep the process alive. */
+  /** Whether the timer keeps the process alive. Set it only for a wait that the monitor's caller is awaiting. */
   readonly keepAlive?: boolean;
 }
 
-/** Wakes whoever waits for a change. */
-export class Bell {
+/** A condition variable: `notify` wakes every pending `wait`. */
+export class Notifier {
   readonly #waiting = new Set<() => void>();
 
-  ring(): void {
+  notify(): void {
     for (const wake of [...this.#waiting]) wake();
   }
 
-  /** Resolves at the next ring, after `ms`, or when `signal` aborts. */
-  next({ ms, signal, keepAlive }: WaitOptions = {}): Promise<void> {
+  /** Resolves at the next `notify`, after `ms`, or when `signal` aborts. */
+  wait({ ms, signal, keepAlive }: WaitOptions = {}): Promise<void> {
     if (signal?.aborted) return Promise.resolve();
     return new Promise((resolve) => {
       const wake = () => {
@@ -36,30 +38,17 @@ export class Bell {
   }
 }
 
-export const sleep = (options: WaitOptions) => new Bell().next(options);
+/** Resolves after `ms`, or as soon as `signal` aborts. Never rejects. */
+export const sleep = (options: WaitOptions) => new Notifier().wait(options);
 
-/** Waits for a promise to settle, but no longer than the options allow. Never rejects. */
-export function settled(promise: Promise<unknown>, options: WaitOptions): Promise<void> {
-  const bell = new Bell();
-  const ring = () => bell.ring();
-  promise.then(ring, ring);
-  return bell.next(options);
-}
-
-/** Runs tasks one at a time, in the order given. */
-export class Turns {
-  #last: Promise<unknown> = Promise.resolve();
-
-  take<T>(task: () => T | Promise<T>): Promise<T> {
-    const result = this.#last.then(task);
-    this.#last = result.catch(() => {});
-    return result;
-  }
+/** Waits for a promise to settle, but no longer than `ms` or until `signal` aborts. Never rejects. */
+export async function settled(promise: Promise<unknown>, { ms = Infinity, signal }: Omit<WaitOptions, "keepAlive">) {
+  await pTimeout(promise, { milliseconds: ms, signal }).catch(() => {});
 }
 
 const SLICE_MS = 2;
 
-/** Returns what says whether work begun now has held the event loop for long enough. */
+/** Starts a time slice. The returned function says whether it is used up. */
 export function startSlice(ms = SLICE_MS): () => boolean {
   const end = performance.now() + ms;
   return () => performance.now() >= end;

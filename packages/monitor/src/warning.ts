@@ -19,15 +19,3 @@ export interface Warning {
 }
 
 export type Warn = (warning: Warning) => void;
-
-/** The text of anything that was thrown, even of a value that refuses to be read. */
-export function messageOf(thrown: unknown): string {
-  try {
-    const { message, cause } = Object(thrown) as { message?: unknown; cause?: { message?: unknown } };
-    const text = String(message || thrown);
-    // Node's `fetch` says only "fetch failed", and leaves the reason in `cause`.
-    return typeof cause?.message === "string" && !text.includes(cause.message) ? `${text} (${cause.message})` : text;
-  } catch {
-    return "an error that cannot be shown";
-  }
-}

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { type LoadOptions, loadSinks, SinkConfigError, type SinkEntry } from "@episodekit/monitor";
+import { isRecord } from "@episodekit/schema/internal";
 import * as z from "zod";
-import { isRecord } from "../collections.ts";
 import { ConfigError, type ConfigProblem } from "../errors.ts";
 import { type ResolvedConfig, runConfig } from "./schema.ts";
 

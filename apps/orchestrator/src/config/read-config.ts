@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { basename, extname } from "node:path";
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import { parse as parseToml } from "smol-toml";
-import { isRecord } from "../collections.ts";
-import { ConfigError, codeOf, messageOf } from "../errors.ts";
+import { ConfigError, codeOf } from "../errors.ts";
 
 /** The content of a TOML or JSON file, not yet checked. A run that has no `name` takes the file's. */
 export async function readConfig(path: string): Promise<Readonly<Record<string, unknown>>> {
@@ -14,6 +14,6 @@ export async function readConfig(path: string): Promise<Readonly<Record<string, 
     return { name: basename(path, extname(path)), ...config };
   } catch (error) {
     const known = { ENOENT: "no such file", EISDIR: "expected a TOML or JSON file, not a folder" }[codeOf(error) ?? ""];
-    throw new ConfigError([{ path: "", message: known ?? messageOf(error).trim() }]);
+    throw new ConfigError([{ path: "", message: known ?? errorMessage(error).trim() }]);
   }
 }

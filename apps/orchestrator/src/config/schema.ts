@@ -1,6 +1,6 @@
 import type { SinkEntry } from "@episodekit/monitor";
+import { isRecord } from "@episodekit/schema/internal";
 import * as z from "zod";
-import { isRecord } from "../collections.ts";
 import type { EnvDefinition } from "../env/define-env.ts";
 import type { StartTrainer } from "../train/trainer.ts";
 

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { lastError, numTurns } from "@episodekit/aggregates";
 import { type Episode, patch, type RecordedError, type Task, type Trace, toEpisode } from "@episodekit/schema";
-import { messageOf } from "../errors.ts";
+import { errorMessage } from "@episodekit/schema/internal";
 
 /** The episode for a request that threw or was refused. */
 export function failedEpisode(envName: string, task: Task, thrown: unknown): Episode {
   const { name = "Error", stack } = thrown instanceof Error ? thrown : {};
-  const errors = [{ type: name, message: messageOf(thrown), traceback: stack }];
+  const errors = [{ type: name, message: errorMessage(thrown), traceback: stack }];
   return toEpisode({ id: randomUUID().replaceAll("-", ""), env: { id: envName }, task, ok: false, errors });
 }
 

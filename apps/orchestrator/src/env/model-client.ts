@@ -1,7 +1,7 @@
 import type { AgentRecorder, Fetch } from "@episodekit/recorder";
+import { isRecord } from "@episodekit/schema/internal";
 import { Agent, type RequestInit as PooledInit, fetch as pooledFetch } from "undici";
 import { systemClock } from "../clock.ts";
-import { isRecord } from "../collections.ts";
 import type { ModelConfig } from "../config/schema.ts";
 import { isTransientStatus } from "../dispatch/failures.ts";
 import { backoffMs, sleep } from "../waiting.ts";

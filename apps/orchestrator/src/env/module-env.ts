@@ -1,8 +1,7 @@
 import { type AgentRecorder, type EpisodeRecorder, startEpisode, toTask } from "@episodekit/recorder";
 import type { Episode, Task } from "@episodekit/schema";
-import { isRecord } from "../collections.ts";
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import type { EnvConfig, ModelConfig } from "../config/schema.ts";
-import { messageOf } from "../errors.ts";
 import { unlessAborted } from "../waiting.ts";
 import type { AgentDefinition, ChatMessage, EnvDefinition, EpisodeContext } from "./define-env.ts";
 import type { Environment, EpisodeRequest } from "./environment.ts";
@@ -35,7 +34,7 @@ async function loadTasks({ tasks }: EnvDefinition, { options = {}, num_examples 
       if (!isRecord(data)) throw new Error("expected an object, such as { prompt, answer }");
       loaded.set(toTask({ idx: loaded.size, ...data }), data);
     } catch (cause) {
-      throw new Error(`task ${loaded.size}: ${messageOf(cause)}`, { cause });
+      throw new Error(`task ${loaded.size}: ${errorMessage(cause)}`, { cause });
     }
     if (loaded.size === num_examples) break;
   }

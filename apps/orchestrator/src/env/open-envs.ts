@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
+import { errorMessage } from "@episodekit/schema/internal";
 import { groupBy } from "../collections.ts";
 import { safeName } from "../config/check-config.ts";
 import { importDefault } from "../config/import-module.ts";
 import type { EnvConfig, ModelConfig, ResolvedConfig } from "../config/schema.ts";
 import type { Kind } from "../dispatch/group.ts";
-import { ConfigError, type ConfigProblem, messageOf } from "../errors.ts";
+import { ConfigError, type ConfigProblem } from "../errors.ts";
 import type { EvalEnv } from "../train/interval-evals.ts";
 import type { TrainEnv } from "../train/task-source.ts";
 import type { Environment, RunEnv } from "./environment.ts";
@@ -34,7 +35,7 @@ export async function openEnvs(config: ResolvedConfig, setup: Setup): Promise<Op
         checkTasks(environment, kind);
         return [{ ...env, environment, model, frozen: env.model !== undefined, groupSize: env.group_size }];
       } catch (error) {
-        problems.push({ path: `${kind}.env[${index}]`, message: messageOf(error) });
+        problems.push({ path: `${kind}.env[${index}]`, message: errorMessage(error) });
         return [];
       }
     });

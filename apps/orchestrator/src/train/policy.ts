@@ -1,5 +1,5 @@
+import { errorMessage } from "@episodekit/schema/internal";
 import type { RunContext } from "../context.ts";
-import { messageOf } from "../errors.ts";
 import { Condition } from "../waiting.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Trainer, TrainingBatch } from "./trainer.ts";
@@ -37,7 +37,7 @@ export class Policy {
     this.#work = this.#work
       .then(() => this.#update(batch, checkpoint))
       .catch((cause) => {
-        this.#context.fail(new Error(`Training failed at step ${batch.step}: ${messageOf(cause)}`, { cause }));
+        this.#context.fail(new Error(`Training failed at step ${batch.step}: ${errorMessage(cause)}`, { cause }));
       });
   }
 

@@ -1,19 +1,20 @@
+import { errorMessage } from "@episodekit/schema/internal";
 import { type Batch, type End, type Run, SinkError, type Writer } from "@episodekit/sink";
 import type { LoadedSink } from "../load/index.ts";
 import { settled } from "../waiting.ts";
-import { messageOf, type Warning } from "../warning.ts";
-import { callSink } from "./caller.ts";
+import type { Warning } from "../warning.ts";
+import { callSink } from "./call-sink.ts";
 import { classify } from "./failure.ts";
-import type { Keeper } from "./keeper.ts";
+import type { ProgressStore } from "./progress-store.ts";
 import { copyState } from "./receipt.ts";
 
 const CLOSE_MS = 2000;
-const MAX_STRETCH = 8;
+const MAX_TIMEOUT_FACTOR = 8;
 
 interface ConnectionOptions {
   readonly sink: LoadedSink;
   readonly run: Run;
-  readonly keeper: Keeper;
+  readonly progressStore: ProgressStore;
   readonly timeoutMs: number;
   readonly stop: AbortSignal;
   readonly onTimeout: (message: string) => void;
@@ -29,7 +30,7 @@ interface Opening {
 export class Connection {
   readonly #options: ConnectionOptions;
   #current: Opening | undefined;
-  #stretch = 1;
+  #timeoutFactor = 1;
 
   constructor(options: ConnectionOptions) {
     this.#options = options;
@@ -38,26 +39,26 @@ export class Connection {
   /** False if it was open already. */
   async open(): Promise<boolean> {
     if (this.#current?.writer) return false;
-    const { sink, run, keeper } = this.#options;
-    const { state, finished = false } = keeper.progress;
+    const { sink, run, progressStore } = this.#options;
+    const { state, finished = false } = progressStore.progress;
     const attempt: Opening = {};
     this.#current = attempt;
 
     const store = async (next: unknown) => {
       if (this.#current !== attempt) throw new SinkError("retry", "this writer is closed, and can save nothing");
-      // From here on the state says what the sink made of `finished`, which must not be announced twice.
-      await keeper.commit({ state: copyState(next), ...(!attempt.ended && { finished: false }) });
+      // The saved state reflects the sink's handling of `finished`, so the next `open` must not get that flag again.
+      await progressStore.commit({ state: copyState(next), ...(!attempt.ended && { finished: false }) });
     };
     const save = (next: unknown) => handled(store(next));
     const open = async (signal: AbortSignal) => {
-      const warn = (message: unknown) => this.#options.warn("sink", messageOf(message));
+      const warn = (message: unknown) => this.#options.warn("sink", errorMessage(message));
       const context = { run, options: sink.options, finished, save, warn, signal };
       const writer = await sink.sink.open({ ...context, state: state === undefined ? state : copyState(state) });
       if (typeof writer?.write !== "function") throw new SinkError("fatal", "its open returned no `write` method");
       if (this.#current === attempt) attempt.writer = writer;
       else await this.#close(writer);
     };
-    await this.#call(open).catch(unsplittable);
+    await this.#call(open).catch(rejectedAsFatal);
     return true;
   }
 
@@ -68,7 +69,7 @@ export class Connection {
   /** Gives the address that the sink names, if any. */
   async finish(end: End): Promise<string | undefined> {
     const finish = (signal: AbortSignal) => this.#current?.writer?.finish?.(end, signal);
-    const result: unknown = await this.#call(finish).catch(unsplittable);
+    const result: unknown = await this.#call(finish).catch(rejectedAsFatal);
     if (this.#current) this.#current.ended = true;
     try {
       const { url } = Object(result);
@@ -82,11 +83,11 @@ export class Connection {
   async #call<T>(call: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
     const { timeoutMs, stop } = this.#options;
     const onTimeout = (message: string) => {
-      this.#stretch = Math.min(2 * this.#stretch, MAX_STRETCH);
+      this.#timeoutFactor = Math.min(2 * this.#timeoutFactor, MAX_TIMEOUT_FACTOR);
       this.#options.onTimeout(message);
     };
-    const result = await callSink(call, { timeoutMs: timeoutMs * this.#stretch, stop, onTimeout });
-    this.#stretch = 1;
+    const result = await callSink(call, { timeoutMs: timeoutMs * this.#timeoutFactor, stop, onTimeout });
+    this.#timeoutFactor = 1;
     return result;
   }
 
@@ -101,15 +102,15 @@ export class Connection {
       try {
         await writer.close?.();
       } catch (error) {
-        this.#options.warn("bad_sink", `its close failed: ${messageOf(error)}`);
+        this.#options.warn("bad_sink", `its close failed: ${errorMessage(error)}`);
       }
     };
-    return settled(close(), { ms: Math.min(CLOSE_MS, this.#options.timeoutMs), keepAlive: true });
+    return settled(close(), { ms: Math.min(CLOSE_MS, this.#options.timeoutMs) });
   }
 }
 
-/** With nothing to set aside, a refusal needs a person. */
-function unsplittable(error: unknown): never {
+/** `open` and `finish` have no episodes to set aside, so a `rejected` from them stops the sink. */
+function rejectedAsFatal(error: unknown): never {
   const { kind, message } = classify(error);
   throw kind === "rejected" ? new SinkError("fatal", message) : error;
 }

@@ -1,18 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { LoadedSink } from "../load/index.ts";
-import type { Position, Progress, Refusal, Spool } from "../spool/contract.ts";
-import { Bell, sleep } from "../waiting.ts";
+import type { Position, Progress, RejectedEpisode, Spool } from "../spool/contract.ts";
+import { Notifier, sleep } from "../waiting.ts";
 import type { Warn, Warning } from "../warning.ts";
-import { BatchMaker, type Recall } from "./batch.ts";
+import { BatchBuilder, readRange } from "./batch-builder.ts";
+import { BatchFactory, type CacheLookup } from "./batch-factory.ts";
 import { Connection } from "./connection.ts";
 import { type Backoff, backoffMs, classify, type Failure } from "./failure.ts";
-import { Gathering, readRange } from "./gather.ts";
-import { Keeper } from "./keeper.ts";
+import { ProgressStore } from "./progress-store.ts";
 import { Sender } from "./sender.ts";
 
 const LINGER_MS = 250;
 const TIMEOUT_MS = 120_000;
-/** How often an outage is mentioned. */
+/** The shortest time between two `retrying` warnings. */
 const REMINDER_MS = 30_000;
 
 export interface DeliveryOptions {
@@ -22,7 +22,7 @@ export interface DeliveryOptions {
   readonly timeoutMs?: number;
   /** Leaves an end unsent until `releaseEnd`, for a process that may yet log more. */
   readonly holdEnd?: boolean;
-  readonly recall?: Recall;
+  readonly recall?: CacheLookup;
   /** Takes secrets out of a sink's words before they are stored. */
   readonly redact?: (text: string) => string;
   /** Must not throw. */
@@ -43,36 +43,36 @@ export class Delivery {
 
   readonly #options: DeliveryOptions;
   readonly #stop = new AbortController();
-  readonly #nudge = new Bell();
-  readonly #keeper: Keeper;
+  readonly #wakeUp = new Notifier();
+  readonly #progressStore: ProgressStore;
   readonly #connection: Connection;
-  readonly #batches: BatchMaker;
+  readonly #batches: BatchFactory;
   readonly #sender: Sender;
   #holdsEnd: boolean;
-  #hurries = 0;
+  #flushes = 0;
   #failures = 0;
   #remindedAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: DeliveryOptions) {
     const { spool, sink, timeoutMs = TIMEOUT_MS } = options;
-    const keeper = new Keeper(spool, sink.id);
+    const progressStore = new ProgressStore(spool, sink.id);
     this.#options = options;
     this.#holdsEnd = options.holdEnd ?? false;
-    this.#keeper = keeper;
-    this.#batches = new BatchMaker(options.recall);
+    this.#progressStore = progressStore;
+    this.#batches = new BatchFactory(options.recall);
     this.#connection = new Connection({
       sink,
       run: spool.run,
-      keeper,
+      progressStore,
       timeoutMs,
       stop: this.#stop.signal,
-      onTimeout: (message) => this.#mention(message),
+      onTimeout: (message) => this.#noteRetry(message),
       warn: (code, message) => this.#warn(code, message),
     });
     this.#sender = new Sender({
       spool,
       sink: sink.id,
-      keeper,
+      progressStore,
       connection: this.#connection,
       batches: this.#batches,
       record: (changes, refused) => this.#record(changes, refused),
@@ -89,20 +89,20 @@ export class Delivery {
 
   /** Sends batches without waiting for them to fill, until the returned function is called. */
   hurry(): () => void {
-    this.#hurries++;
-    this.#nudge.ring();
-    return () => this.#hurries--;
+    this.#flushes++;
+    this.#wakeUp.notify();
+    return () => this.#flushes--;
   }
 
   releaseEnd(): void {
     this.#holdsEnd = false;
-    this.#nudge.ring();
+    this.#wakeUp.notify();
   }
 
   /** Aborts the call in flight and closes the sink. The run stays open, and nothing is lost. */
   async stop(): Promise<void> {
     this.#stop.abort();
-    this.#nudge.ring();
+    this.#wakeUp.notify();
     await this.done;
   }
 
@@ -110,15 +110,15 @@ export class Delivery {
     let outcome: Awaited<Delivery["done"]> = "stopped";
     for (let loaded = false; outcome === "stopped" && !this.#stop.signal.aborted; loaded = true) {
       try {
-        if (!loaded) await this.#persist(() => this.#keeper.load());
+        if (!loaded) await this.#persist(() => this.#progressStore.load());
         await this.#step();
       } catch (error) {
-        if (!this.#keeper.replaced && !this.#stop.signal.aborted) outcome = await this.#fail(classify(error));
+        if (!this.#progressStore.replaced && !this.#stop.signal.aborted) outcome = await this.#fail(classify(error));
       }
-      if (this.#keeper.replaced) outcome = "replaced";
+      if (this.#progressStore.replaced) outcome = "replaced";
     }
     await this.#connection.close();
-    await this.#keeper.idle();
+    await this.#progressStore.idle();
     this.ended = true;
     this.#options.onChange?.();
     return outcome;
@@ -126,17 +126,17 @@ export class Delivery {
 
   async #step(): Promise<void> {
     const { spool, sink } = this.#options;
-    const { cursor, open, finished } = this.#keeper.progress;
+    const { cursor, open, finished } = this.#progressStore.progress;
     if (open[0]) {
       await this.#sender.send(open[0], await readRange(spool, sink.id, cursor, open[0].through));
     } else {
       // A run appears at its destination from the start, but a finished one is left alone until more comes.
       if (!finished && (await this.#connection.open())) this.problem = undefined;
-      const next = await this.#gather(cursor);
+      const next = await this.#nextBatch(cursor);
       if (this.#stop.signal.aborted) return;
-      const part = { id: randomUUID(), through: next.through, maybeDelivered: false };
-      const needless = next.records[0]?.type === "end" && (next.followed || this.#keeper.progress.finished);
-      await (needless ? this.#sender.settle(part) : this.#sender.send(part, next.records));
+      const batch = { id: randomUUID(), through: next.through, maybeDelivered: false };
+      const obsolete = next.records[0]?.type === "end" && (next.followed || this.#progressStore.progress.finished);
+      await (obsolete ? this.#sender.settle(batch) : this.#sender.send(batch, next.records));
     }
     this.#failures = 0;
     this.problem = undefined;
@@ -144,30 +144,30 @@ export class Delivery {
     this.#options.onChange?.();
   }
 
-  async #gather(cursor: Position): Promise<Gathering> {
+  async #nextBatch(cursor: Position): Promise<BatchBuilder> {
     const { spool, sink } = this.#options;
-    const next = new Gathering(cursor, sink.batching);
+    const next = new BatchBuilder(cursor, sink.batching);
     let lingersUntil: number | undefined;
     while (!this.#stop.signal.aborted) {
-      // Noted before reading: whatever was logged before the release is then sure to be seen.
+      // Read the flag before the spool, so that every record logged before `releaseEnd` is seen.
       const held = this.#holdsEnd;
       await next.fill(spool, sink.id);
       const type = next.records[0]?.type;
       if (next.full || (type === "end" && !held)) break;
       if (type === "episode") lingersUntil ??= performance.now() + (sink.batching.lingerMs ?? LINGER_MS);
       const ms = lingersUntil === undefined ? undefined : lingersUntil - performance.now();
-      if (ms !== undefined && (ms <= 0 || this.#hurries > 0)) break;
+      if (ms !== undefined && (ms <= 0 || this.#flushes > 0)) break;
       if (held === this.#holdsEnd) await this.#pause(next.through, ms);
     }
     return next;
   }
 
-  /** Waits for a record past a position, a nudge, or `ms`. */
+  /** Waits for a record past a position, a wake-up, or `ms`. */
   async #pause(after: Position, ms: number | undefined): Promise<void> {
     if (this.#stop.signal.aborted) return;
     const { spool, sink } = this.#options;
     const over = new AbortController();
-    const waits = [spool.wait(sink.id, after, over.signal), this.#nudge.next({ ms, signal: over.signal })];
+    const waits = [spool.wait(sink.id, after, over.signal), this.#wakeUp.wait({ ms, signal: over.signal })];
     await Promise.race(waits).finally(() => over.abort());
   }
 
@@ -176,10 +176,10 @@ export class Delivery {
       this.problem = this.#redact(message);
       this.#warn("stopped", `stopped: ${message}\nWhat it lacks is kept. Put this right, then resume the run.`);
     } else {
-      this.#mention(message);
+      this.#noteRetry(message);
     }
     const { problem } = this;
-    if (problem !== this.#keeper.progress.problem) await this.#keeper.commit({ problem }).catch(() => {});
+    if (problem !== this.#progressStore.progress.problem) await this.#progressStore.commit({ problem }).catch(() => {});
     if (kind === "fatal") return "fatal";
     await this.#backOff(retryAfterMs);
     return "stopped";
@@ -190,9 +190,9 @@ export class Delivery {
     return sleep({ ms, signal: this.#stop.signal });
   }
 
-  /** Were an acknowledgement given up because the spool failed, the batch would be sent a second time. */
-  #record(changes: Partial<Progress>, refused?: readonly Refusal[]): Promise<void> {
-    return this.#persist(() => this.#keeper.commit({ name: this.#options.sink.sink.name, ...changes }, refused));
+  /** Retries the commit until it succeeds: if an acknowledgement were lost, the batch would be sent a second time. */
+  #record(changes: Partial<Progress>, refused?: readonly RejectedEpisode[]): Promise<void> {
+    return this.#persist(() => this.#progressStore.commit({ name: this.#options.sink.sink.name, ...changes }, refused));
   }
 
   async #persist(operation: () => Promise<void>): Promise<void> {
@@ -200,14 +200,14 @@ export class Delivery {
       try {
         return await operation();
       } catch (error) {
-        if (this.#keeper.replaced || this.#stop.signal.aborted) throw error;
-        this.#mention(`the spool failed: ${classify(error).message}`);
+        if (this.#progressStore.replaced || this.#stop.signal.aborted) throw error;
+        this.#noteRetry(`the spool failed: ${classify(error).message}`);
         await this.#backOff();
       }
     }
   }
 
-  #mention(problem: string): void {
+  #noteRetry(problem: string): void {
     this.problem = this.#redact(problem);
     if (performance.now() - this.#remindedAt < REMINDER_MS) return;
     this.#remindedAt = performance.now();

@@ -1,5 +1,5 @@
+import { errorMessage } from "@episodekit/schema/internal";
 import type { FailureKind } from "@episodekit/sink";
-import { messageOf } from "../warning.ts";
 
 export interface Failure {
   readonly kind: FailureKind;
@@ -9,9 +9,9 @@ export interface Failure {
 
 const KINDS: readonly unknown[] = ["retry", "ambiguous", "rejected", "fatal"] satisfies FailureKind[];
 
-/** What a thrown value means. Anything that does not say may have stored something. */
+/** Reads the `kind` of a thrown value. Without a known kind it is `ambiguous`: something may have been stored. */
 export function classify(thrown: unknown): Failure {
-  const message = messageOf(thrown);
+  const message = errorMessage(thrown);
   try {
     const { kind, retryAfterMs } = Object(thrown);
     const wait = Number.isFinite(retryAfterMs) ? retryAfterMs : 0;

@@ -1,5 +1,5 @@
 import type { Json } from "@episodekit/schema";
-import { messageOf } from "../warning.ts";
+import { errorMessage } from "@episodekit/schema/internal";
 
 /** What a `write` resolved to, as far as it can be trusted. */
 export interface CheckedReceipt {
@@ -9,19 +9,19 @@ export interface CheckedReceipt {
 }
 
 /** A resolved `write` is an acknowledgement, whatever it resolved to. A part that makes no sense is left out. */
-export function checkReceipt(value: unknown, complain: (problem: string) => void): CheckedReceipt {
+export function checkReceipt(value: unknown, onProblem: (problem: string) => void): CheckedReceipt {
   function part<T>(name: string, check: (member: unknown) => T): T | undefined {
     try {
       const member: unknown = Object(value)[name];
       return member === undefined ? undefined : check(member);
     } catch (error) {
-      complain(`the \`${name}\` that write returned is ignored: ${messageOf(error)}`);
+      onProblem(`the \`${name}\` that write returned is ignored: ${errorMessage(error)}`);
       return undefined;
     }
   }
   const refusal = (item: unknown) => {
     const { episodeId, reason = "no reason given" } = Object(item);
-    return [checkId(episodeId), messageOf(reason)] as const;
+    return [checkId(episodeId), errorMessage(reason)] as const;
   };
   return {
     state: part("state", copyState),

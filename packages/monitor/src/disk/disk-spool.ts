@@ -1,27 +1,29 @@
 import { readFile } from "node:fs/promises";
+import { errorMessage } from "@episodekit/schema/internal";
 import type { Account, Run } from "@episodekit/sink";
+import pLimit, { type LimitFunction } from "p-limit";
 import type {
   Committed,
   EpisodeRecord,
   Lines,
   NewRecord,
   Position,
-  Refusal,
+  RejectedEpisode,
   Spool,
   SpoolRecord,
 } from "../spool/contract.ts";
-import { Bell, Turns } from "../waiting.ts";
-import { messageOf, type Warn } from "../warning.ts";
-import type { Book } from "./book.ts";
+import { Notifier } from "../waiting.ts";
+import type { Warn } from "../warning.ts";
 import { ifPresent } from "./files.ts";
 import type { Entry, EpisodeEntry, Journal } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
-import type { Place, Segments } from "./segments.ts";
+import type { LineLocation, Segments } from "./segments.ts";
 import { editedLine, SetAsideFolder } from "./set-aside.ts";
+import type { SinkLedger } from "./sink-ledger.ts";
 
-interface Parts {
+interface Dependencies {
   readonly run: Run;
   readonly sinks: readonly string[];
   readonly layout: Layout;
@@ -33,14 +35,14 @@ interface Parts {
 }
 
 /** The sinks that an append leaves out. */
-export interface Except {
-  /** They get no episode, and each one is counted against them. */
+export interface Exclusions {
+  /** Sinks for which each episode is counted as dropped. */
   readonly dropping?: readonly string[];
-  /** They get nothing, as if they were not there. */
+  /** Sinks that get nothing and count nothing. */
   readonly absent?: readonly string[];
 }
 
-type Placed = EpisodeRecord & { readonly place: Place };
+type LocatedRecord = EpisodeRecord & { readonly place: LineLocation };
 
 /** How many drops are kept for the journal while the disk is full. Past that, only this process knows of them. */
 const MAX_UNSAVED = 10_000;
@@ -49,33 +51,33 @@ const MAX_UNSAVED = 10_000;
 export class DiskSpool implements Spool {
   readonly run: Run;
   readonly ledger: Ledger;
-  readonly #parts: Parts;
-  readonly #writes = new Turns();
-  readonly #commits = new Map<string, Turns>();
-  readonly #appended = new Bell();
+  readonly #deps: Dependencies;
+  readonly #writes = pLimit(1);
+  readonly #commits = new Map<string, LimitFunction>();
+  readonly #appended = new Notifier();
   /** Damage up to here was reported on opening. */
   readonly #replayed: Position;
   #unsaved: Entry[] = [];
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(parts: Dependencies) {
+    this.#deps = parts;
     this.run = parts.run;
     this.ledger = parts.ledger;
     this.#replayed = parts.journal.length;
   }
 
-  book(sink: string): Book {
-    return this.ledger.book(sink);
+  forSink(sink: string): SinkLedger {
+    return this.ledger.forSink(sink);
   }
 
   /** The bytes on disk that this sink keeps from being trimmed. */
   backlog(sink: string): number {
-    return this.book(sink).segments.reduce((sum, segment) => sum + this.#parts.segments.size(segment), 0);
+    return this.forSink(sink).segments.reduce((sum, segment) => sum + this.#deps.segments.size(segment), 0);
   }
 
-  append(records: readonly NewRecord[], { dropping = [], absent = [] }: Except = {}) {
-    return this.#writes.take(async () => {
-      const sinks = this.#parts.sinks.filter((sink) => !absent.includes(sink));
+  append(records: readonly NewRecord[], { dropping = [], absent = [] }: Exclusions = {}) {
+    return this.#writes(async () => {
+      const sinks = this.#deps.sinks.filter((sink) => !absent.includes(sink));
       const seen = new Set<string>();
       const seenRows = new Set<string>();
       const planned = records.map((record): Planned | undefined => {
@@ -102,7 +104,7 @@ export class DiskSpool implements Spool {
   }
 
   async #write(planned: readonly Planned[]): Promise<Position[]> {
-    const { segments, journal } = this.#parts;
+    const { segments, journal } = this.#deps;
     const lines = planned.flatMap(({ line }) => (line ? [line] : []));
     const places = (await segments.append(lines, journal.length)).values();
     const entries = planned.map(({ entry, line }) => (line ? { ...entry, place: places.next().value } : entry));
@@ -111,20 +113,20 @@ export class DiskSpool implements Spool {
       positions = (await journal.append([...this.#unsaved, ...entries])).slice(this.#unsaved.length);
       this.#unsaved = [];
     } catch (error) {
-      // What is queued for nobody needs no position, so it can be counted now and written when there is room.
+      // An entry that is queued for no sink needs no position, so count it now and write it when the disk has room.
       if (entries.some(({ to }) => to.length > 0)) throw error;
       this.#unsaved.push(...entries.slice(0, MAX_UNSAVED - this.#unsaved.length));
     }
     for (const [index, entry] of entries.entries()) this.ledger.apply(entry, positions[index] ?? 0);
-    this.#appended.ring();
+    this.#appended.notify();
     return positions;
   }
 
   async read(sink: string, after: Position, limit: number): Promise<SpoolRecord[]> {
     const records: SpoolRecord[] = [];
-    const { last } = this.book(sink);
+    const { last } = this.forSink(sink);
     if (after >= last) return records;
-    for await (const lines of this.#parts.journal.scan(after)) {
+    for await (const lines of this.#deps.journal.scan(after)) {
       for (const { entry, position } of lines) {
         if (!entry && position > this.#replayed) throw this.#changed();
         if (!entry || entry.type === "lost" || !entry.to.includes(sink)) continue;
@@ -136,21 +138,23 @@ export class DiskSpool implements Spool {
   }
 
   #changed(): Error {
-    return new Error(`${this.#parts.layout.journal} was damaged while in use. Open the folder again to recover.`);
+    return new Error(`${this.#deps.layout.journal} was damaged while in use. Open the folder again to recover.`);
   }
 
   async wait(sink: string, after: Position, signal: AbortSignal): Promise<void> {
-    while (this.book(sink).last <= after && !signal.aborted) await this.#appended.next({ signal });
+    while (this.forSink(sink).last <= after && !signal.aborted) await this.#appended.wait({ signal });
   }
 
   async lines(sink: string, wanted: readonly EpisodeRecord[]): Promise<Lines> {
-    const { segments, warn } = this.#parts;
-    const records = (wanted as readonly Placed[]).filter(({ position }) => !this.book(sink).lost.has(position));
+    const { segments, warn } = this.#deps;
+    const records = (wanted as readonly LocatedRecord[]).filter(
+      ({ position }) => !this.forSink(sink).lost.has(position),
+    );
     const { jsonl, intact } = await segments.read(records.map(({ place }) => place));
     const lost = records.filter((_, index) => !intact[index]);
     if (lost.length > 0) {
       const entries = lost.map(({ id, position }): Entry => ({ type: "lost", to: [sink], id, at: position }));
-      await this.#writes.take(() => this.#write(entries.map((entry) => ({ entry }))));
+      await this.#writes(() => this.#write(entries.map((entry) => ({ entry }))));
     }
     for (const { id, place } of lost) {
       const message = `${segments.path(place[0])} is damaged at byte ${place[1]}: episode ${id} is dropped for ${sink}, until it is logged again.`;
@@ -160,29 +164,29 @@ export class DiskSpool implements Spool {
   }
 
   async progress(sink: string): Promise<Committed> {
-    return this.book(sink).committed;
+    return this.forSink(sink).committed;
   }
 
   async account(sink: string): Promise<Account> {
-    return this.book(sink).account;
+    return this.forSink(sink).account;
   }
 
-  commit(sink: string, { revision, progress }: Committed, refused: readonly Refusal[] = []) {
-    const turns = this.#commits.get(sink) ?? new Turns();
-    this.#commits.set(sink, turns);
-    return turns.take(async () => {
-      const { layout, journal, segments } = this.#parts;
-      const book = this.book(sink);
-      if (revision !== book.committed.revision) return undefined;
+  commit(sink: string, { revision, progress }: Committed, refused: readonly RejectedEpisode[] = []) {
+    const mutex = this.#commits.get(sink) ?? pLimit(1);
+    this.#commits.set(sink, mutex);
+    return mutex(async () => {
+      const { layout, journal, segments } = this.#deps;
+      const sinkLedger = this.forSink(sink);
+      if (revision !== sinkLedger.committed.revision) return undefined;
       for (const refusal of refused) {
-        const { jsonl } = await segments.read([(refusal.record as Placed).place]);
+        const { jsonl } = await segments.read([(refusal.record as LocatedRecord).place]);
         await new SetAsideFolder(layout.sink(sink)).keep(refusal, jsonl);
       }
       await journal.sync(progress.open.at(-1)?.through ?? progress.cursor);
       const committed = { revision: revision + 1, progress };
       await writeProgress(layout.sink(sink), committed);
-      const advanced = progress.cursor > book.cursor;
-      book.committed = committed;
+      const advanced = progress.cursor > sinkLedger.cursor;
+      sinkLedger.committed = committed;
       if (advanced) await this.trim();
       return committed.revision;
     });
@@ -191,15 +195,15 @@ export class DiskSpool implements Spool {
   /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */
   async trim(): Promise<void> {
     const trim = () => {
-      const needed = new Set([...this.ledger.books.values()].flatMap((book) => book.segments));
-      return this.#parts.segments.trim((segment) => needed.has(segment));
+      const needed = new Set([...this.ledger.sinks.values()].flatMap((sinkLedger) => sinkLedger.segments));
+      return this.#deps.segments.trim((segment) => needed.has(segment));
     };
-    await this.#writes.take(trim).catch(() => {});
+    await this.#writes(trim).catch(() => {});
   }
 
   /** Queues again what a sink has set aside. */
   async retry(sink: string): Promise<void> {
-    const folder = new SetAsideFolder(this.#parts.layout.sink(sink));
+    const folder = new SetAsideFolder(this.#deps.layout.sink(sink));
     for (const position of await folder.positions()) {
       const kept = await folder.describe(position);
       const bytes = kept && (await ifPresent(readFile(kept.file)));
@@ -209,20 +213,20 @@ export class DiskSpool implements Spool {
       try {
         line = editedLine(bytes, id);
       } catch (error) {
-        this.#parts.warn({ code: "set_aside", sink, message: `${file} stays set aside: ${messageOf(error)}` });
+        this.#deps.warn({ code: "set_aside", sink, message: `${file} stays set aside: ${errorMessage(error)}` });
         continue;
       }
       const entry: EpisodeEntry = { type: "episode", id, kind, step, to: [sink], retries: position };
-      await this.#writes.take(() => this.#write([{ entry, line }]));
+      await this.#writes(() => this.#write([{ entry, line }]));
       await folder.remove(position);
     }
   }
 
   /** Waits for the writes that have begun, and unlocks the folder. */
   async close(): Promise<void> {
-    for (const turns of this.#commits.values()) await turns.take(() => {});
-    await this.#writes.take(() => this.#write([])).catch(() => {});
-    await this.#parts.release();
+    for (const mutex of this.#commits.values()) await mutex(() => {});
+    await this.#writes(() => this.#write([])).catch(() => {});
+    await this.#deps.release();
   }
 }
 
@@ -237,7 +241,7 @@ function recordOf(entry: Exclude<Entry, { type: "lost" }>, position: Position): 
     return { ...record, position };
   }
   const { type, id, kind, step } = entry;
-  const place = entry.place as Place;
-  const record: Placed = { type, id, kind, step, position, bytes: place[2], place };
+  const place = entry.place as LineLocation;
+  const record: LocatedRecord = { type, id, kind, step, position, bytes: place[2], place };
   return record;
 }

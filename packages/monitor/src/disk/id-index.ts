@@ -59,7 +59,7 @@ function digestOf(id: string): number[] {
 }
 
 /** A whole number for each id of an `IdIndex`, 0 until it is set. */
-export class Column {
+export class GrowableArray {
   readonly #type: Uint8ArrayConstructor | Uint32ArrayConstructor;
   #values: Uint8Array | Uint32Array;
 

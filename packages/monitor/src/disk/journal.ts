@@ -2,7 +2,7 @@ import type { FileHandle } from "node:fs/promises";
 import type { NewEnd, NewEpisode, NewMetrics, Position } from "../spool/contract.ts";
 import { decodeLine, encodeLine } from "./checked-line.ts";
 import { readAll, writeAll } from "./files.ts";
-import type { Place } from "./segments.ts";
+import type { LineLocation } from "./segments.ts";
 
 export interface EpisodeEntry extends Omit<NewEpisode, "line" | "tally"> {
   /** The sinks that it is queued for. */
@@ -10,7 +10,7 @@ export interface EpisodeEntry extends Omit<NewEpisode, "line" | "tally"> {
   /** The sinks that had no room for it. */
   readonly dropped?: readonly string[];
   /** Absent if it is queued for no sink. */
-  readonly place?: Place;
+  readonly place?: LineLocation;
   readonly tally?: NewEpisode["tally"];
   /** The position under which this episode had been set aside. */
   readonly retries?: Position;

@@ -1,17 +1,17 @@
 import { RunTally } from "@episodekit/aggregates";
 import { type NewEnd, type NewMetrics, NO_PROGRESS, type Position } from "../spool/contract.ts";
-import { Book } from "./book.ts";
 import { IdIndex } from "./id-index.ts";
 import type { Entry, Journal } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import { readProgress } from "./progress-file.ts";
+import { SinkLedger } from "./sink-ledger.ts";
 
 /** A row of metrics has no id, and is known by all that it says. */
 export const rowId = ({ step, time, values }: NewMetrics) => JSON.stringify([step, time, values]);
 
 /** What the journal and the sinks' progress add up to. It is never stored, so it cannot disagree with them. */
 export class Ledger {
-  readonly books = new Map<string, Book>();
+  readonly sinks = new Map<string, SinkLedger>();
   readonly tally = new RunTally();
   readonly #ids = new IdIndex();
   readonly #rows = new IdIndex();
@@ -23,7 +23,7 @@ export class Ledger {
     const ledger = new Ledger();
     for (const sink of await layout.sinks()) {
       const committed = await readProgress(layout.sink(sink));
-      if (committed) ledger.books.set(sink, new Book(committed));
+      if (committed) ledger.sinks.set(sink, new SinkLedger(committed));
     }
     return ledger;
   }
@@ -42,22 +42,22 @@ export class Ledger {
     return { length, damaged };
   }
 
-  book(sink: string): Book {
-    const book = this.books.get(sink) ?? new Book(NO_PROGRESS);
-    this.books.set(sink, book);
-    return book;
+  forSink(sink: string): SinkLedger {
+    const sinkLedger = this.sinks.get(sink) ?? new SinkLedger(NO_PROGRESS);
+    this.sinks.set(sink, sinkLedger);
+    return sinkLedger;
   }
 
   /** Those of the sinks that have not accepted an episode, or have dropped it. */
   lacking(id: string, sinks: readonly string[]): readonly string[] {
     const episode = this.#ids.find(id);
-    return episode === undefined ? sinks : sinks.filter((sink) => !this.book(sink).has(episode));
+    return episode === undefined ? sinks : sinks.filter((sink) => !this.forSink(sink).has(episode));
   }
 
   /** Those of the sinks that have not accepted a row of metrics. */
   lackingRow(id: string, sinks: readonly string[]): readonly string[] {
     const row = this.#rows.find(id);
-    return row === undefined ? sinks : sinks.filter((sink) => !this.book(sink).rows.get(row));
+    return row === undefined ? sinks : sinks.filter((sink) => !this.forSink(sink).rows.get(row));
   }
 
   knows(id: string): boolean {
@@ -65,21 +65,21 @@ export class Ledger {
   }
 
   apply(entry: Entry, position: Position): void {
-    const books = entry.to.map((sink) => this.book(sink));
+    const sinkLedgers = entry.to.map((sink) => this.forSink(sink));
     if (entry.type === "lost") {
-      for (const book of books) book.lose(this.#ids.add(entry.id), entry.at);
+      for (const sinkLedger of sinkLedgers) sinkLedger.lose(this.#ids.add(entry.id), entry.at);
       return;
     }
-    for (const book of books) {
-      book.last = position;
-      if (entry.type !== "end") book.lastData = position;
+    for (const sinkLedger of sinkLedgers) {
+      sinkLedger.last = position;
+      if (entry.type !== "end") sinkLedger.lastData = position;
     }
     if (entry.type === "end") this.end = entry;
     if (entry.type === "metrics") {
       const known = this.#rows.size;
       const row = this.#rows.add(rowId(entry));
       if (row === known) this.end = undefined;
-      for (const book of books) book.rows.set(row, 1);
+      for (const sinkLedger of sinkLedgers) sinkLedger.rows.set(row, 1);
     }
     if (entry.type !== "episode") return;
 
@@ -89,7 +89,7 @@ export class Ledger {
       this.tally.merge(RunTally.from(entry.tally));
       this.end = undefined;
     }
-    for (const book of books) book.queue(episode, entry, position);
-    for (const sink of entry.dropped ?? []) this.book(sink).drop(episode);
+    for (const sinkLedger of sinkLedgers) sinkLedger.queue(episode, entry, position);
+    for (const sink of entry.dropped ?? []) this.forSink(sink).drop(episode);
   }
 }

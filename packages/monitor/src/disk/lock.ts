@@ -8,7 +8,7 @@ import { FILE_MODE, ifPresent, makeFolder, namesIn } from "./files.ts";
 const HEARTBEAT_MS = 2000;
 const SILENCE_MS = 15_000;
 
-/** `lock-PID-START-MACHINE-NONCE`. The name says it all, so that it appears at once and takes no space. */
+/** `lock-PID-START-MACHINE-NONCE`. The file is empty, so creating it is atomic and needs no disk space. */
 const CLAIM = /^lock-(\d+)-(\w+)-(\w+)-\w+$/;
 
 /**
@@ -23,15 +23,15 @@ export async function lock(folder: string): Promise<() => Promise<void>> {
   for (let earlier: string | undefined; ; ) {
     const name = `${prefix}-${randomBytes(4).toString("hex")}`;
     await writeFile(join(folder, name), "", { mode: FILE_MODE });
-    const rival = await findRival(folder, name, machine);
-    if (!rival) return hold(join(folder, name));
+    const holder = await findHolder(folder, name, machine);
+    if (!holder) return hold(join(folder, name));
     await rm(join(folder, name), { force: true });
     // Another contender steps back too, and returns under a new name. A claim that stays is the holder's.
-    if (rival.name === earlier) {
-      const message = `${folder} is in use by ${rival.who}. Wait for it to end, or choose another folder.`;
+    if (holder.name === earlier) {
+      const message = `${folder} is in use by ${holder.who}. Wait for it to end, or choose another folder.`;
       throw Object.assign(new Error(message), { code: "ERR_SPOOL_LOCKED" });
     }
-    earlier = rival.name;
+    earlier = holder.name;
     await sleep({ ms: 50 + Math.random() * 100, keepAlive: true });
   }
 }
@@ -45,7 +45,7 @@ function hold(claim: string): () => Promise<void> {
   };
 }
 
-async function findRival(folder: string, ours: string, machine: string) {
+async function findHolder(folder: string, ours: string, machine: string) {
   for (const name of await namesIn(folder)) {
     const [, pid, start, itsMachine] = CLAIM.exec(name) ?? [];
     if (pid === undefined || name === ours) continue;

@@ -1,5 +1,5 @@
 import type { Run } from "@episodekit/sink";
-import { Gathering } from "../delivery/gather.ts";
+import { BatchBuilder } from "../delivery/batch-builder.ts";
 import type { Warn } from "../warning.ts";
 import { DiskSpool } from "./disk-spool.ts";
 import { openInPlace } from "./files.ts";
@@ -61,7 +61,7 @@ async function recover(layout: Layout, journal: Journal, warn: Warn): Promise<Le
   const { length, damaged } = await ledger.replay(journal);
   // A torn last line is what a kill leaves. Its `log` never resolved, so it is no loss.
   await journal.cut(length);
-  const reached = [...ledger.books.values()].map(({ committed: { progress } }) => progress);
+  const reached = [...ledger.sinks.values()].map(({ committed: { progress } }) => progress);
   const furthest = Math.max(0, ...reached.map(({ cursor, open }) => open.at(-1)?.through ?? cursor));
   if (furthest > length) await journal.extend(furthest);
   if (damaged > 0 || furthest > length) {
@@ -69,10 +69,10 @@ async function recover(layout: Layout, journal: Journal, warn: Warn): Promise<Le
     warn({ code: "damaged", message });
   }
 
-  for (const [sink, book] of ledger.books) {
+  for (const [sink, sinkLedger] of ledger.sinks) {
     const folder = new SetAsideFolder(layout.sink(sink));
     for (const position of await folder.positions()) {
-      if (!book.keepsAside(position)) await folder.remove(position);
+      if (!sinkLedger.isSetAside(position)) await folder.remove(position);
     }
   }
   return ledger;
@@ -80,8 +80,8 @@ async function recover(layout: Layout, journal: Journal, warn: Warn): Promise<Le
 
 /** Finds damage before anything is logged, so that logging the same episodes again fills the holes. */
 async function verify(spool: DiskSpool, sink: string): Promise<void> {
-  for (let after = spool.book(sink).cursor; ; ) {
-    const batch = new Gathering(after, {});
+  for (let after = spool.forSink(sink).cursor; ; ) {
+    const batch = new BatchBuilder(after, {});
     await batch.fill(spool, sink);
     if (batch.records.length === 0) return;
     const episodes = batch.records.filter((record) => record.type === "episode");

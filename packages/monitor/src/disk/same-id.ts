@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../warning.ts";
+import { errorMessage } from "@episodekit/schema/internal";
 import { FILE_MODE } from "./files.ts";
 import { Layout } from "./layout.ts";
 
@@ -17,6 +17,6 @@ export function keepSameId(dir: string, line: Uint8Array): string {
     writeFileSync(file, line, { mode: FILE_MODE });
     return `This one is kept in ${file}`;
   } catch (error) {
-    return `This one could not be kept: ${messageOf(error)}`;
+    return `This one could not be kept: ${errorMessage(error)}`;
   }
 }

@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll } from "./files.ts";
 
 /** Where an episode's line is, and its CRC-32. */
-export type Place = readonly [segment: number, offset: number, bytes: number, crc: number];
+export type LineLocation = readonly [segment: number, offset: number, bytes: number, crc: number];
 
 /** The episodes' lines, in plain JSONL files that are deleted whole. `append` and `trim` must not overlap. */
 export class Segments {
@@ -37,7 +37,7 @@ export class Segments {
   }
 
   /** `unused` names the segment, if a new one is needed. No record may refer to it yet. */
-  async append(lines: readonly Uint8Array[], unused: number): Promise<Place[]> {
+  async append(lines: readonly Uint8Array[], unused: number): Promise<LineLocation[]> {
     if (lines.length === 0) return [];
     if (this.#active && this.size(this.#active.segment) >= this.#maxBytes) await this.close();
     if (!this.#active) {
@@ -52,7 +52,7 @@ export class Segments {
       await file.truncate(end).catch(() => {});
       throw error;
     }
-    const places = lines.map((line): Place => {
+    const places = lines.map((line): LineLocation => {
       end += line.length;
       return [segment, end - line.length, line.length, crc32(line)];
     });
@@ -61,7 +61,7 @@ export class Segments {
   }
 
   /** The lines that pass their check, one after another, and for each place whether it did. */
-  async read(places: readonly Place[]): Promise<{ jsonl: Buffer; intact: boolean[] }> {
+  async read(places: readonly LineLocation[]): Promise<{ jsonl: Buffer; intact: boolean[] }> {
     const jsonl = Buffer.allocUnsafeSlow(places.reduce((sum, [, , bytes]) => sum + bytes, 0));
     const intact: boolean[] = [];
     let filled = 0;
@@ -101,8 +101,8 @@ export class Segments {
 }
 
 /** Lines that touch are read together: each file operation waits for a turn of a busy event loop. */
-function neighbours(places: readonly Place[]) {
-  const runs: { segment: number; offset: number; bytes: number; places: Place[] }[] = [];
+function neighbours(places: readonly LineLocation[]) {
+  const runs: { segment: number; offset: number; bytes: number; places: LineLocation[] }[] = [];
   for (const place of places) {
     const [segment, offset, bytes] = place;
     const run = runs.at(-1);

@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { toEpisode } from "@episodekit/schema";
-import type { EpisodeHeader, Position, Refusal } from "../spool/contract.ts";
+import type { EpisodeHeader, Position, RejectedEpisode } from "../spool/contract.ts";
 import { lineOf } from "../spool/line.ts";
 import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered } from "./files.ts";
 
@@ -25,7 +25,7 @@ export class SetAsideFolder {
     return { line: `${stem}.jsonl`, note: `${stem}.reason` };
   }
 
-  async keep({ record: { position, id, kind, step }, reason }: Refusal, line: Uint8Array): Promise<void> {
+  async keep({ record: { position, id, kind, step }, reason }: RejectedEpisode, line: Uint8Array): Promise<void> {
     await makeFolder(this.#folder);
     const paths = this.#paths(position);
     await writeFile(paths.line, line, { mode: FILE_MODE, flush: true });

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
 import { describeProblem, type Episode, parseEpisode, stringifyExact } from "@episodekit/schema";
-import { Column, IdIndex } from "../disk/id-index.ts";
+import { GrowableArray, IdIndex } from "../disk/id-index.ts";
 import type { Redactor } from "../redact/index.ts";
 import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
 import { lineOf } from "../spool/line.ts";
@@ -18,7 +18,7 @@ export class Admission {
   readonly #keep: (line: Uint8Array) => string;
   readonly #occurrences = new Map<string, number>();
   readonly #seen = new IdIndex();
-  readonly #checksums = new Column(Uint32Array);
+  readonly #checksums = new GrowableArray(Uint32Array);
 
   /** `keep` stores a line that no sink can be given, and says where. */
   constructor(redactor: Redactor | undefined, keep: (line: Uint8Array) => string) {
@@ -56,7 +56,7 @@ export class Admission {
     return { record: { type: "episode", id, ...label, line, tally }, episode };
   }
 
-  /** Sinks know an episode by its id, so another episode with the same one would vanish without a word. */
+  /** Whether a different episode had this id. Sinks deduplicate by id, so the second would be lost silently. */
   #clashes(id: string, line: Uint8Array): boolean {
     const known = this.#seen.size;
     const number = this.#seen.add(id);

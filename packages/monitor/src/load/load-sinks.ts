@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import type { Batching, Sink } from "@episodekit/sink";
-import { isRecord, type OptionProblem, type Options, validateOptions, withPaths } from "./options.ts";
+import { type OptionProblem, type Options, validateOptions, withPaths } from "./options.ts";
 import { type BuiltinSinks, importSink } from "./resolve.ts";
 import { checkedSink, exportedSink } from "./shape.ts";
 import { defaultId } from "./sink-id.ts";
@@ -86,7 +87,7 @@ async function loadSink(entry: SinkEntry, { cwd = ".", builtins = {} }: LoadOpti
     name ??= sink.name;
     return { name, ...(await configure(sink, rest, spec?.options ?? {})) };
   } catch (error) {
-    return { name, problems: [{ path: "", message: error instanceof Error ? error.message : String(error) }] };
+    return { name, problems: [{ path: "", message: errorMessage(error) }] };
   }
 }
 

@@ -1,3 +1,4 @@
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import type { Sink } from "@episodekit/sink";
 import { contains } from "./spec.ts";
 
@@ -29,7 +30,10 @@ export async function validateOptions(
 ): Promise<Validated> {
   const readings = new Map(Object.entries(texts).flatMap(([key, text]) => readAsJson(text).map((json) => [key, json])));
   const attempt = (asJson: readonly string[]) =>
-    judge(schema, withPaths(given, { ...texts, ...Object.fromEntries(asJson.map((key) => [key, readings.get(key)])) }));
+    runSchema(
+      schema,
+      withPaths(given, { ...texts, ...Object.fromEntries(asJson.map((key) => [key, readings.get(key)])) }),
+    );
 
   const asText = await attempt([]);
   const asJson: string[] = [];
@@ -59,7 +63,7 @@ export async function validateOptions(
   return { problems: result.problems.map((problem) => aboutText(problem) ?? problem) };
 }
 
-async function judge(schema: Sink["options"], options: Options): Promise<Validated> {
+async function runSchema(schema: Sink["options"], options: Options): Promise<Validated> {
   if (!schema) return { value: options, problems: [] };
   try {
     const result = await schema["~standard"].validate(options);
@@ -70,7 +74,7 @@ async function judge(schema: Sink["options"], options: Options): Promise<Validat
     }));
     return { problems };
   } catch (error) {
-    return { problems: [{ path: "", message: error instanceof Error ? error.message : String(error) }] };
+    return { problems: [{ path: "", message: errorMessage(error) }] };
   }
 }
 
@@ -98,8 +102,4 @@ export function withPaths(options: Options, values: Options): Options {
 function withPath(options: Options, [key = "", ...rest]: readonly string[], value: unknown): Options {
   const inner = Object.hasOwn(options, key) ? options[key] : undefined;
   return { ...options, [key]: rest.length === 0 ? value : withPath(isRecord(inner) ? inner : {}, rest, value) };
-}
-
-export function isRecord(value: unknown): value is Options {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

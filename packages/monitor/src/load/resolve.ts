@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve as resolvePath } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { errorMessage } from "@episodekit/schema/internal";
 import { resolve as resolveImport } from "import-meta-resolve";
 
 /** Sinks by name. Each is imported only when it is asked for, and is a sink or a module that exports one. */
@@ -22,7 +23,7 @@ export async function importSink(name: string, cwd: string, builtins: BuiltinSin
   try {
     return await import(url);
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const reason = errorMessage(cause);
     throw new Error(`${fileURLToPath(url)} failed to load: ${reason}`, { cause });
   }
 }

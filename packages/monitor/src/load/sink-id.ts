@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { isRecord, type Options } from "./options.ts";
+import { isRecord } from "@episodekit/schema/internal";
+import type { Options } from "./options.ts";
 
 /**
  * The key of a sink's state when the user gives none. It is safe in a path and shows no option. It hashes

@@ -26,7 +26,7 @@ export interface Spool {
    * undefined if `revision` is no longer the last, because another worker has taken over. Records up to the
    * cursor may be discarded.
    */
-  commit(sink: string, change: Committed, refused?: readonly Refusal[]): Promise<number | undefined>;
+  commit(sink: string, change: Committed, refused?: readonly RejectedEpisode[]): Promise<number | undefined>;
   account(sink: string): Promise<Account>;
 }
 
@@ -54,7 +54,7 @@ export interface NewMetrics {
   readonly values: Readonly<Record<string, number>>;
 }
 
-/** How the run is meant to end. Any record after it makes it void, unless a sink may have been told. */
+/** How the run is meant to end. Any record after it cancels it, unless a sink's `finish` may have succeeded. */
 export interface NewEnd extends Pick<End, "status" | "error" | "summary"> {
   readonly type: "end";
 }
@@ -75,13 +75,20 @@ export interface Lines {
   readonly jsonl: Uint8Array;
 }
 
-export interface Refusal {
+/**
+ * An episode that a sink refused.
+ * @since 1.1.0
+ */
+export interface RejectedEpisode {
   readonly record: EpisodeRecord;
   readonly reason: string;
 }
 
-/** A batch whose id and members are fixed: the sink's records after the part before it, up to `through`. */
-export interface Part {
+/**
+ * A batch whose id and members are fixed: the sink's records after the batch before it, up to `through`.
+ * @since 1.1.0
+ */
+export interface OpenBatch {
   readonly id: string;
   readonly through: Position;
   /** Set before each attempt, and cleared only by a failure that is known to have stored nothing. */
@@ -92,8 +99,8 @@ export interface Part {
 export interface Progress {
   /** Every record up to here is settled. */
   readonly cursor: Position;
-  /** The batch in flight, or the parts that it has been split into. */
-  readonly open: readonly Part[];
+  /** The batch in flight, or the batches that it has been split into. */
+  readonly open: readonly OpenBatch[];
   readonly settled: Pick<Account, "delivered" | "set_aside" | "skipped">;
   /** The sink's own. */
   readonly state?: Json;

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import { decodeMsgpack, encodeMsgpack } from "@episodekit/schema/msgpack";
 import type { Dealer } from "zeromq";
-import { isRecord } from "../../collections.ts";
 import { SERVER_LOST } from "../../dispatch/failures.ts";
-import { messageOf, namedError } from "../../errors.ts";
+import { namedError } from "../../errors.ts";
 import { unlessAborted } from "../../waiting.ts";
 
 type Body = Readonly<Record<string, unknown>>;
@@ -20,9 +20,12 @@ export async function importZeroMq(): Promise<ZeroMq> {
     return await import("zeromq");
   } catch (cause) {
     const remedy = "Install it beside episodekit: npm install zeromq";
-    throw new Error(`an env server is reached through zeromq, which failed to load. ${remedy}\n${messageOf(cause)}`, {
-      cause,
-    });
+    throw new Error(
+      `an env server is reached through zeromq, which failed to load. ${remedy}\n${errorMessage(cause)}`,
+      {
+        cause,
+      },
+    );
   }
 }
 
@@ -109,7 +112,7 @@ export class Connection {
         else pending.resolve(body);
       } catch (error) {
         pending.reject(
-          namedError("EnvServerError", `A ${kind} from ${this.address} cannot be read: ${messageOf(error)}`),
+          namedError("EnvServerError", `A ${kind} from ${this.address} cannot be read: ${errorMessage(error)}`),
         );
       }
     }

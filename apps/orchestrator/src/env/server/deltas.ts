@@ -1,5 +1,5 @@
 import { patch } from "@episodekit/schema";
-import { isRecord } from "../../collections.ts";
+import { isRecord } from "@episodekit/schema/internal";
 
 type Fields = Readonly<Record<string, unknown>>;
 

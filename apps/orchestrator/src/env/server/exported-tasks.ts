@@ -1,7 +1,6 @@
 import { describeProblem, parseExact, patch, type Task, taskHash } from "@episodekit/schema";
+import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import { parseWireEpisode } from "@episodekit/schema/msgpack";
-import { isRecord } from "../../collections.ts";
-import { messageOf } from "../../errors.ts";
 
 /**
  * Reads the lines that `export_tasks.py` writes. Gives each task as a record holds it, with its data as the
@@ -22,7 +21,7 @@ export function parseTasks(text: string, source: string, limit: number): Map<Tas
       const hash = task.hash ?? taskHash(task.data);
       tasks.set(patch(task, { key: task.key ?? hash, hash }), exported.data);
     } catch (cause) {
-      throw new Error(`${source}:${index + 1}: ${messageOf(cause)}`, { cause });
+      throw new Error(`${source}:${index + 1}: ${errorMessage(cause)}`, { cause });
     }
   }
   return tasks;

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { describeProblem, type Episode } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
 import { parseWireEpisode } from "@episodekit/schema/msgpack";
 import { systemClock } from "../../clock.ts";
-import { isRecord } from "../../collections.ts";
 import type { EnvConfig } from "../../config/schema.ts";
 import { namedError } from "../../errors.ts";
 import type { Environment, EpisodeRequest } from "../environment.ts";

@@ -1,12 +1,13 @@
 import { SinkError } from "@episodekit/sink";
-import { sleep, timer } from "../waiting.ts";
+import pTimeout from "p-timeout";
+import { timer } from "../waiting.ts";
 
 /** How long a call that was aborted by a stop still has, to say how it ended. */
 const GRACE_MS = 200;
 
 /**
  * Calls into a sink, and aborts the call after `timeoutMs`. Even then it waits for the call to settle, since a
- * second attempt beside the first could store everything twice. Only `stop` walks away from it.
+ * second attempt beside the first could store everything twice. Only `stop` abandons the call.
  */
 export async function callSink<T>(
   call: (signal: AbortSignal) => T | Promise<T>,
@@ -20,19 +21,18 @@ export async function callSink<T>(
     onTimeout(message);
   }).unref();
 
-  const done = new AbortController();
-  const abandoned = new Promise<never>((_, reject) => {
-    const onStop = async () => {
-      controller.abort(new DOMException("the monitor is closing", "AbortError"));
-      await sleep({ ms: GRACE_MS, signal: done.signal, keepAlive: true });
-      reject(controller.signal.reason);
-    };
-    stop.addEventListener("abort", onStop, { signal: done.signal });
-  });
+  const abandon = new AbortController();
+  let grace: NodeJS.Timeout | undefined;
+  const onStop = () => {
+    controller.abort(new DOMException("the monitor is closing", "AbortError"));
+    grace = timer(GRACE_MS, () => abandon.abort(controller.signal.reason));
+  };
+  stop.addEventListener("abort", onStop);
   try {
-    return await Promise.race([(async () => call(controller.signal))(), abandoned]);
+    return await pTimeout((async () => call(controller.signal))(), { milliseconds: Infinity, signal: abandon.signal });
   } finally {
     clearTimeout(timeout);
-    done.abort();
+    clearTimeout(grace);
+    stop.removeEventListener("abort", onStop);
   }
 }

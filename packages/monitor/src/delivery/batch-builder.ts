@@ -4,7 +4,7 @@ import type { Position, Spool, SpoolRecord } from "../spool/contract.ts";
 const READ_LIMIT = 256;
 
 /** Collects a sink's next batch: one metrics record, one end, or episodes of one step and kind within the limits. */
-export class Gathering {
+export class BatchBuilder {
   readonly records: SpoolRecord[] = [];
   readonly #maxBytes: number;
   readonly #maxEpisodes: number;
@@ -25,8 +25,8 @@ export class Gathering {
   /** Takes in what the spool holds by now. */
   async fill(spool: Spool, sink: string): Promise<void> {
     while (!this.full) {
-      const room = Math.max(1, this.#maxEpisodes - this.records.length);
-      const records = await spool.read(sink, this.through, Math.min(READ_LIMIT, room));
+      const capacity = Math.max(1, this.#maxEpisodes - this.records.length);
+      const records = await spool.read(sink, this.through, Math.min(READ_LIMIT, capacity));
       if (records.length === 0) return;
       for (const record of records) {
         if (this.full || !this.#fits(record)) {
@@ -54,7 +54,7 @@ export class Gathering {
       this.#bytes += record.bytes;
       this.full = this.records.length >= this.#maxEpisodes || this.#bytes >= this.#maxBytes;
     } else {
-      // An end stays open, to learn whether a record follows and makes it void.
+      // Keep reading after an end: a record that follows it cancels it.
       this.full = record.type === "metrics";
     }
   }

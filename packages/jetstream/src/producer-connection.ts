@@ -1,6 +1,6 @@
 import type { Run } from "@episodekit/sink";
 import type { Address } from "./address.ts";
-import { explain } from "./connect.ts";
+import { toSinkError } from "./connect.ts";
 import { JetStreamSpool } from "./spool.ts";
 import { Store } from "./store.ts";
 
@@ -8,7 +8,7 @@ import { Store } from "./store.ts";
 const IDLE_MS = 5000;
 
 /** A producer's connection: made when needed, and given up at any failure, with whatever it had buffered. */
-export class Uplink {
+export class ProducerConnection {
   readonly #address: Address;
   readonly #run: Run;
   #store: Store | undefined;
@@ -35,7 +35,7 @@ export class Uplink {
       return result;
     } catch (error) {
       await this.close();
-      throw explain(error, this.#address);
+      throw toSinkError(error, this.#address);
     } finally {
       signal.removeEventListener("abort", close);
     }

@@ -1,11 +1,11 @@
-import { type Committed, NO_PROGRESS, type Progress, type Refusal, type Spool } from "../spool/contract.ts";
-import { Turns } from "../waiting.ts";
+import pLimit from "p-limit";
+import { type Committed, NO_PROGRESS, type Progress, type RejectedEpisode, type Spool } from "../spool/contract.ts";
 
 /** One sink's progress. The loop and the sink's own `save` both change it, each on top of the other's commits. */
-export class Keeper {
+export class ProgressStore {
   readonly #spool: Spool;
   readonly #sink: string;
-  readonly #turns = new Turns();
+  readonly #mutex = pLimit(1);
   #committed: Committed = NO_PROGRESS;
   replaced = false;
 
@@ -22,8 +22,8 @@ export class Keeper {
     this.#committed = await this.#spool.progress(this.#sink);
   }
 
-  commit(changes: Partial<Progress>, refused?: readonly Refusal[]): Promise<void> {
-    return this.#turns.take(async () => {
+  commit(changes: Partial<Progress>, refused?: readonly RejectedEpisode[]): Promise<void> {
+    return this.#mutex(async () => {
       const progress = { ...this.progress, ...changes };
       const revision = await this.#spool.commit(this.#sink, { ...this.#committed, progress }, refused);
       if (revision !== undefined) {
@@ -37,6 +37,6 @@ export class Keeper {
 
   /** Resolves once the commits asked for so far have ended. */
   idle(): Promise<void> {
-    return this.#turns.take(() => {});
+    return this.#mutex(() => {});
   }
 }

@@ -6,7 +6,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_WEAKLY_KEPT = 1024;
 
 /** The episodes logged last, so that a sink that keeps up need not parse what the caller had already parsed. */
-export class RecentEpisodes {
+export class EpisodeCache {
   readonly #kept = new Map<Position, { episode: Episode | WeakRef<Episode>; bytes: number }>();
   #bytes = 0;
 
@@ -15,7 +15,7 @@ export class RecentEpisodes {
     return episode instanceof WeakRef ? episode.deref() : episode;
   }
 
-  /** When full it keeps the older ones, which are needed first, and others only for as long as the caller does. */
+  /** Not an LRU: sinks need the oldest episodes first, so when the cache is full, newer ones are held only weakly. */
   add(position: Position, episode: Episode, bytes: number): void {
     if (this.#bytes + bytes <= MAX_BYTES) {
       this.#kept.set(position, { episode: freeze(episode), bytes });

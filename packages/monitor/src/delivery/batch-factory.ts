@@ -8,15 +8,15 @@ import { startSlice } from "../waiting.ts";
 const PARSE_SLICE_MS = 1;
 
 /** An episode that is still in memory from when it was logged. */
-export type Recall = (position: Position) => Episode | undefined;
+export type CacheLookup = (position: Position) => Episode | undefined;
 
 /** Makes one sink's batches. Lines are parsed only for a sink that reads `episodes`. */
-export class BatchMaker {
-  readonly #recall: Recall | undefined;
+export class BatchFactory {
+  readonly #recall: CacheLookup | undefined;
   #readsEpisodes = false;
   #made = 0;
 
-  constructor(recall: Recall | undefined) {
+  constructor(recall: CacheLookup | undefined) {
     this.#recall = recall;
   }
 
@@ -63,6 +63,6 @@ export class BatchMaker {
 function parse(line: string): Episode {
   const result = parseEpisode(line);
   if (result.ok) return result.episode;
-  // Only a redaction can bring this about.
+  // The line was valid when it was logged, so redaction has broken it.
   throw new SinkError("rejected", `no longer a valid episode: ${describeProblem(result.problem)}`);
 }

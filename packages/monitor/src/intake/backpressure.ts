@@ -1,28 +1,29 @@
+import { errorMessage } from "@episodekit/schema/internal";
+import type { Deliveries } from "../delivery/deliveries.ts";
 import type { DiskSpool } from "../disk/disk-spool.ts";
-import type { Lanes } from "../lanes.ts";
 import type { Limits } from "../options.ts";
 import type { NewRecord, Position } from "../spool/contract.ts";
-import { messageOf, type Warn } from "../warning.ts";
+import type { Warn } from "../warning.ts";
 
 /** How long a live run waits for a full sink that seems well, once, before it counts as lagging. */
 const BURST_MS = 2000;
 /** How long a sink that makes no progress may hold up others that have room. */
 const HOLD_UP_MS = 30_000;
 
-/** Appends to the spool within its cap and its disk, and decides who goes without when either is full. */
-export class Room {
+/** Appends to the spool within its cap and its disk, and decides which sinks miss episodes when either is full. */
+export class Backpressure {
   /** For each sink that has been left behind, how many episodes it has missed. */
   readonly leftBehind = new Map<string, number>();
   readonly #lagging = new Set<string>();
   readonly #spool: DiskSpool;
-  readonly #lanes: Lanes;
+  readonly #deliveries: Deliveries;
   readonly #limits: Limits;
   readonly #warn: Warn;
   #failing = false;
 
-  constructor(spool: DiskSpool, lanes: Lanes, limits: Limits, warn: Warn) {
+  constructor(spool: DiskSpool, deliveries: Deliveries, limits: Limits, warn: Warn) {
     this.#spool = spool;
-    this.#lanes = lanes;
+    this.#deliveries = deliveries;
     this.#limits = limits;
     this.#warn = warn;
   }
@@ -30,11 +31,11 @@ export class Room {
   /** Never rejects. `signal` ends any waiting. */
   async append(records: readonly NewRecord[], signal: AbortSignal): Promise<(Position | undefined)[]> {
     const lacking = records.flatMap((record) =>
-      record.type === "episode" ? this.#spool.ledger.lacking(record.id, this.#lanes.ids) : [],
+      record.type === "episode" ? this.#spool.ledger.lacking(record.id, this.#deliveries.ids) : [],
     );
     const wanting = [...new Set(lacking)].filter((sink) => !this.leftBehind.has(sink));
     const full = wanting.filter((sink) => this.#isFull(sink));
-    const write = this.#limits.whenFull === "wait" ? this.#waiting : this.#dropping;
+    const write = this.#limits.whenFull === "wait" ? this.#appendOrWait : this.#appendOrDrop;
     const positions = await write.call(this, records, { wanting, full, signal }).catch((error) => {
       this.#warnOfFailure(error);
       return [];
@@ -49,15 +50,15 @@ export class Room {
     return this.#spool.backlog(sink) >= this.#limits.maxSpoolBytes;
   }
 
-  async #dropping(records: readonly NewRecord[], { full, signal }: Demand) {
+  async #appendOrDrop(records: readonly NewRecord[], { full, signal }: Demand) {
     for (const sink of this.#lagging) if (this.#spool.backlog(sink) === 0) this.#lagging.delete(sink);
-    const hopeful = full.filter((sink) => !this.#lagging.has(sink) && this.#lanes.problem(sink) === undefined);
-    await this.#lanes.until(hopeful, (sink) => !this.#isFull(sink), { limitMs: BURST_MS, signal });
+    const healthy = full.filter((sink) => !this.#lagging.has(sink) && this.#deliveries.problem(sink) === undefined);
+    await this.#deliveries.until(healthy, (sink) => !this.#isFull(sink), { limitMs: BURST_MS, signal });
 
     const dropping = full.filter((sink) => this.#isFull(sink));
     for (const sink of dropping.filter((sink) => !this.#lagging.has(sink))) {
       this.#lagging.add(sink);
-      const message = `${this.#lanes.name(sink)}: the spool has reached its cap, so new episodes are dropped for this sink until it has room.`;
+      const message = `${this.#deliveries.name(sink)}: the spool has reached its cap, so new episodes are dropped for this sink until it has room.`;
       this.#warn({ code: "dropped", sink, message });
     }
     try {
@@ -68,41 +69,44 @@ export class Room {
       this.#warnOfFailure(error);
       await this.#spool.trim();
       const episodes = records.filter(({ type }) => type === "episode");
-      await this.#spool.append(episodes, { dropping: this.#lanes.ids });
+      await this.#spool.append(episodes, { dropping: this.#deliveries.ids });
       return [];
     }
   }
 
-  async #waiting(records: readonly NewRecord[], { wanting, full, signal }: Demand) {
+  async #appendOrWait(records: readonly NewRecord[], { wanting, full, signal }: Demand) {
     const { deadlineMs } = this.#limits;
-    const patienceMs = full.length < wanting.length ? Math.min(deadlineMs, HOLD_UP_MS) : deadlineMs;
-    await this.#lanes.until(full, (sink) => !this.#isFull(sink), { patienceMs, signal });
+    const stallMs = full.length < wanting.length ? Math.min(deadlineMs, HOLD_UP_MS) : deadlineMs;
+    await this.#deliveries.until(full, (sink) => !this.#isFull(sink), { stallMs, signal });
     const stuck = full.filter((sink) => this.#isFull(sink));
-    this.#leave(stuck, "it has stopped, and the spool has reached its cap");
+    this.#leaveBehind(stuck, "it has stopped, and the spool has reached its cap");
 
     const append = () => this.#spool.append(records, { absent: [...this.leftBehind.keys()] });
     try {
       return await append().catch(async () => {
         // On a full disk, the room that delivery frees may be enough.
-        await this.#lanes.until(this.#lanes.ids, (sink) => this.#spool.backlog(sink) === 0, { patienceMs, signal });
+        await this.#deliveries.until(this.#deliveries.ids, (sink) => this.#spool.backlog(sink) === 0, {
+          stallMs,
+          signal,
+        });
         await this.#spool.trim();
         return append();
       });
     } catch (error) {
-      this.#leave(wanting, `the spool cannot be written: ${messageOf(error)}`);
+      this.#leaveBehind(wanting, `the spool cannot be written: ${errorMessage(error)}`);
       return append();
     }
   }
 
-  #leave(sinks: readonly string[], reason: string): void {
+  #leaveBehind(sinks: readonly string[], reason: string): void {
     for (const sink of sinks.filter((sink) => !this.leftBehind.has(sink))) {
       this.leftBehind.set(sink, 0);
-      this.#warn({ code: "left_behind", sink, message: `${this.#lanes.name(sink)} is left behind: ${reason}.` });
+      this.#warn({ code: "left_behind", sink, message: `${this.#deliveries.name(sink)} is left behind: ${reason}.` });
     }
   }
 
   #warnOfFailure(error: unknown): void {
-    const message = `The spool cannot be written: ${messageOf(error)}. Until it can, what is logged is dropped.`;
+    const message = `The spool cannot be written: ${errorMessage(error)}. Until it can, what is logged is dropped.`;
     if (!this.#failing) this.#warn({ code: "spool", message });
     this.#failing = true;
   }

@@ -1,13 +1,13 @@
 import type { Account } from "@episodekit/sink";
 import type { Committed, Position } from "../spool/contract.ts";
-import { Column } from "./id-index.ts";
+import { GrowableArray } from "./id-index.ts";
 import type { EpisodeEntry } from "./journal.ts";
 
 const HAS = 1;
 const DROPPED = 2;
 
 /** One sink's side of the ledger. An episode is named by its number in the ledger's index. */
-export class Book {
+export class SinkLedger {
   committed: Committed;
   /** The position of its last record, and of its last that is not an end. */
   last: Position = 0;
@@ -17,9 +17,9 @@ export class Book {
   /** Records that were set aside, and have been queued again. */
   readonly #retried = new Set<Position>();
   readonly #segments = new Map<number, Position>();
-  readonly #marks = new Column(Uint8Array);
+  readonly #marks = new GrowableArray(Uint8Array);
   /** Marks the rows of metrics that it has accepted, by their numbers in the ledger. */
-  readonly rows = new Column(Uint8Array);
+  readonly rows = new GrowableArray(Uint8Array);
   /** Settled or pending. */
   #queued: number;
   #dropped = 0;
@@ -50,8 +50,8 @@ export class Book {
     return [...this.#segments.keys()];
   }
 
-  /** Such a file is written before the commit that counts it, and removed after the entry that retries it. */
-  keepsAside(position: Position): boolean {
+  /** Whether a set-aside file counts. A kill can leave one whose commit never came, or that is already queued again. */
+  isSetAside(position: Position): boolean {
     return position <= this.cursor && !this.#retried.has(position);
   }
 

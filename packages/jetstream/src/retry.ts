@@ -1,9 +1,9 @@
 import { backoffMs, sleep } from "@episodekit/monitor/unstable";
 import type { Address } from "./address.ts";
-import { explain } from "./connect.ts";
+import { toSinkError } from "./connect.ts";
 import { Store } from "./store.ts";
 
-interface Persistence {
+interface RetryOptions {
   readonly address: Address;
   readonly signal?: AbortSignal;
   /** May throw, to give up. */
@@ -11,12 +11,12 @@ interface Persistence {
 }
 
 /** Tries until it succeeds or the failure needs a person. Undefined once `signal` has aborted. */
-export async function persist<T>(attempt: () => Promise<T>, { address, signal, onFailure }: Persistence) {
+export async function retryUntilFatal<T>(attempt: () => Promise<T>, { address, signal, onFailure }: RetryOptions) {
   for (let failures = 1; !signal?.aborted; failures++) {
     try {
       return await attempt();
     } catch (thrown) {
-      const error = explain(thrown, address);
+      const error = toSinkError(thrown, address);
       if (error.kind === "fatal") throw error;
       onFailure(error);
       await sleep({ ms: backoffMs(failures, { maxMs: 3000 }), signal, keepAlive: true });
@@ -34,10 +34,10 @@ export async function withStore<T>(address: Address, work: (store: Store) => Pro
 const ATTEMPTS = 6;
 
 /** For a command that should ride out a hiccup, but not wait through an outage. */
-export async function briefly<T>(address: Address, work: (store: Store) => Promise<T>): Promise<T | undefined> {
+export async function retryBriefly<T>(address: Address, work: (store: Store) => Promise<T>): Promise<T | undefined> {
   let failures = 0;
   const onFailure = (error: Error) => {
     if (++failures >= ATTEMPTS) throw error;
   };
-  return persist(() => withStore(address, work), { address, onFailure });
+  return retryUntilFatal(() => withStore(address, work), { address, onFailure });
 }
