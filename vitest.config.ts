@@ -19,6 +19,7 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "node", include: ["{packages,apps,examples}/*/{src,test}/**/*.test.ts"] } },
       ...["interop", "browser", "cluster", "release"].map(suite),
+      { extends: true, test: { name: "python", include: ["tools/interop/lint.ts"], testTimeout: 600_000 } },
     ],
   },
 });

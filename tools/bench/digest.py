@@ -1,6 +1,6 @@
 """Prints how many rows an exported file has, and for each column a digest of its parsed values in every 13th row.
 
-    digest.py FORMAT FILE
+digest.py FORMAT FILE
 """
 
 import hashlib
@@ -38,7 +38,10 @@ def outline(episode):
     """What is compared of the whole episode. Python also adds totals and settings to it, and rounds its logprobs."""
     kept = ("id", "calls", "rewards", "metrics", "info", "timing")
     node = lambda node: [node[key] for key in ("message", "token_ids", "mask")]
-    return [episode["id"], *([*(trace[key] for key in kept), *map(node, trace["nodes"])] for trace in episode["traces"])]
+    return [
+        episode["id"],
+        *([*(trace[key] for key in kept), *map(node, trace["nodes"])] for trace in episode["traces"]),
+    ]
 
 
 format, path = sys.argv[1:]

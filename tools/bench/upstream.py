@@ -1,6 +1,6 @@
 """Does one job with upstream's own functions, and prints what it took. Imports are not counted.
 
-    upstream.py JOB FILE OUT
+upstream.py JOB FILE OUT
 """
 
 import gc

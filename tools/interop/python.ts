@@ -15,6 +15,8 @@ const exec = promisify(execFile);
 
 /** The newest release of verifiers, with the Platform clients and the tools that check our output. */
 export const NEWEST = "verifiers-0.4.0";
+/** The pre-release of verifiers that our model has caught up with. */
+export const PRE_RELEASE = "verifiers-0.4.1.dev86";
 
 async function uv(...args: string[]) {
   const dir = await cached(UV.replace("==", "-"), async (draft) => {

@@ -8,7 +8,7 @@ import sys
 from episodekit_script import private_stdout, read_config, resolve
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", help="the environment's config, as a JSON file")
     parser.add_argument("--limit", type=int, help="write only the first LIMIT tasks")

@@ -8,16 +8,18 @@ import argparse
 import copy
 import logging
 import sys
+from collections.abc import Iterable
 from types import SimpleNamespace
+from typing import Any
 
 from episodekit_script import private_stdout, read_config, resolve
 
 
-def configure_logging():
+def configure_logging() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
 
-def require_runtimes(resolved, given):
+def require_runtimes(resolved: Iterable[tuple[str, Any]], given: dict[str, Any]) -> None:
     """An agent with no runtime would run in Prime's hosted sandboxes, which must be a choice."""
     from verifiers.v1 import AgentConfig
 
@@ -26,7 +28,7 @@ def require_runtimes(resolved, given):
             sys.exit(f'Say where the agent runs: set {name}.runtime.type to "subprocess", "docker" or "prime".')
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", help="the environment's config, as a JSON file")
     parser.add_argument("--address", default="tcp://127.0.0.1:5000", help="port 0 takes a free one")

@@ -20,7 +20,11 @@ RELEASE = tuple(map(int, version("verifiers").split(".")))
 HAS_EPISODES = RELEASE >= (0, 3)
 writer = import_module("verifiers.v1.utils.trace_store" if RELEASE >= (0, 4) else "verifiers.v1.cli.output")
 projection = import_module(
-    "prime_runs.projection" if RELEASE >= (0, 4) else "verifiers.v1.utils.platform" if HAS_EPISODES else "verifiers.v1.push"
+    "prime_runs.projection"
+    if RELEASE >= (0, 4)
+    else "verifiers.v1.utils.platform"
+    if HAS_EPISODES
+    else "verifiers.v1.push"
 )
 
 
@@ -33,7 +37,9 @@ def agent_fields(index, config, info):
         from verifiers.v1.configs.agent import WireAgentConfig
 
         client = {"type": "train", "renderer": {"name": "qwen3"}} if index % 2 else {"type": "eval"}
-        settings = WireAgentConfig(harness={"id": "bash"}, runtime=config(), model="tiny", client=client, sampling={"top_k": 5})
+        settings = WireAgentConfig(
+            harness={"id": "bash"}, runtime=config(), model="tiny", client=client, sampling={"top_k": 5}
+        )
         return {"agent": model.AgentInfo[WireAgentConfig](config=settings, runtime=info(id="box"))}
     if RELEASE == (0, 2, 0):
         return {"runtime": info(id="box")}

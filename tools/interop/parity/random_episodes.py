@@ -41,11 +41,18 @@ class Dice(random.Random):
 
     def anything(self, depth=2):
         leaves = [self.text, self.float, lambda: self.choice([*INTEGERS, None, True])]
-        nested = [lambda: self.some(lambda: self.anything(depth - 1), 3), lambda: self.named(lambda: self.anything(depth - 1))]
+        nested = [
+            lambda: self.some(lambda: self.anything(depth - 1), 3),
+            lambda: self.named(lambda: self.anything(depth - 1)),
+        ]
         return self.choice(leaves + nested if depth else leaves)()
 
     def error(self):
-        return {"type": self.choice(["ProviderError", "KeyError"]), "message": self.text(), "status_code": self.choice([None, 502])}
+        return {
+            "type": self.choice(["ProviderError", "KeyError"]),
+            "message": self.text(),
+            "status_code": self.choice([None, 502]),
+        }
 
     def span(self):
         start = 1_790_000_000 + self.uniform(0, 100)
@@ -118,13 +125,22 @@ class Dice(random.Random):
             "id": self.id(),
             "verifiers": {"version": "0.4.0"},
             "task": self.task() if judge else task,
-            "agent": {"config": {"runtime": {"type": "subprocess"}}, "name": "judge" if judge else self.choice(NAMES), "trainable": not judge},
-            "tools": self.some(lambda: {"name": "calc", "description": self.text(), "parameters": self.named(self.anything)}, 1),
+            "agent": {
+                "config": {"runtime": {"type": "subprocess"}},
+                "name": "judge" if judge else self.choice(NAMES),
+                "trainable": not judge,
+            },
+            "tools": self.some(
+                lambda: {"name": "calc", "description": self.text(), "parameters": self.named(self.anything)}, 1
+            ),
             "nodes": nodes,
             "calls": [self.call(node) for node in targets],
             "rewards": self.named(lambda: self.maybe(reward, 0.85)),
             "metrics": self.named(lambda: self.maybe(self.float, 0.85)),
-            "info": {**self.named(self.anything), **(self.maybe(lambda: {"advantage": self.choice([self.float(), 1, None])}) or {})},
+            "info": {
+                **self.named(self.anything),
+                **(self.maybe(lambda: {"advantage": self.choice([self.float(), 1, None])}) or {}),
+            },
             "root_reply": self.maybe(self.text, 0.15),
             "extra_usage": self.some(self.usage, 1),
             "is_completed": self.random() < 0.8,

@@ -1,6 +1,6 @@
 """Prints, as JSON, a table's column types and rows as another library reads them.
 
-    read_table.py pyarrow|duckdb|pandas FILE...
+read_table.py pyarrow|duckdb|pandas FILE...
 """
 
 import json
@@ -19,7 +19,11 @@ def with_pyarrow(path):
     for row in rows:
         for name in row.keys() & {"completion", "trajectory", "task", "info", "metrics", "timing"}:
             row[name] = json.loads(row[name] or "null")
-    return {"types": types, "codecs": codecs, "rows": [{name: ascii(cell) for name, cell in row.items()} for row in rows]}
+    return {
+        "types": types,
+        "codecs": codecs,
+        "rows": [{name: ascii(cell) for name, cell in row.items()} for row in rows],
+    }
 
 
 def with_duckdb(path):

@@ -24,7 +24,10 @@ def call(index, prompt, completion, **fields):
 
 def case(name, nodes, calls, data=None, episode=None, **fields):
     digest = hashlib.sha256(name.encode()).hexdigest()
-    task = {"type": "QuizTask", "data": {"idx": int(digest[:2], 16) + 100, "prompt": "When is high tide?", **(data or {})}}
+    task = {
+        "type": "QuizTask",
+        "data": {"idx": int(digest[:2], 16) + 100, "prompt": "When is high tide?", **(data or {})},
+    }
     trace = {
         "id": digest[32:],
         "verifiers": {"version": "0.4.0"},
@@ -39,7 +42,14 @@ def case(name, nodes, calls, data=None, episode=None, **fields):
         "timing": {"start": START, "agent": {"start": START, "end": START + 2.5}},
         **fields,
     }
-    return name, {"id": digest[:32], "env": {"id": "harbour-quiz"}, "task": task, "ok": trace["ok"], "traces": [trace], **(episode or {})}
+    return name, {
+        "id": digest[:32],
+        "env": {"id": "harbour-quiz"},
+        "task": task,
+        "ok": trace["ok"],
+        "traces": [trace],
+        **(episode or {}),
+    }
 
 
 def new_cases():
@@ -77,15 +87,27 @@ def new_cases():
         ),
         case(
             "rounded-token-floats",
-            [question, node(0, "assistant", "2", token_ids=[7, 8], mask=[True, True], loss_weights={"rl": floats}, **streams)],
+            [
+                question,
+                node(0, "assistant", "2", token_ids=[7, 8], mask=[True, True], loss_weights={"rl": floats}, **streams),
+            ],
             calls,
             mm_token_type_id_map={"151655": 1},
             info={"advantage": 0.25},
         ),
         case("agent-timeout", chat, calls, is_timeout=True, stop_condition="agent_timeout"),
         case("episode-timeout", [], [], episode={"ok": False, "is_timeout": True, "errors": [timeout], "traces": []}),
-        case("typed-error", chat, calls, ok=False, stop_condition="sandbox_error", errors=[{"type": "SandboxError", "message": "gone"}]),
-        case("later-task-fields", chat, calls, data={"id": "tide-7", "agent_user": "guest", "artifact_max_bytes": 1024}),
+        case(
+            "typed-error",
+            chat,
+            calls,
+            ok=False,
+            stop_condition="sandbox_error",
+            errors=[{"type": "SandboxError", "message": "gone"}],
+        ),
+        case(
+            "later-task-fields", chat, calls, data={"id": "tide-7", "agent_user": "guest", "artifact_max_bytes": 1024}
+        ),
     ]
 
 

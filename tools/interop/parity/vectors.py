@@ -1,7 +1,7 @@
 """Writes conformance vectors: episodes as verifiers saves them, and all that it and prime-runs derive from them.
 
-    vectors.py OUT               the committed scenarios
-    vectors.py OUT SEED COUNT    random episodes; this also runs on verifiers 0.3.1, which has no Parquet
+vectors.py OUT               the committed scenarios
+vectors.py OUT SEED COUNT    random episodes; this also runs on verifiers 0.3.1, which has no Parquet
 """
 
 import json
@@ -120,7 +120,11 @@ def rehashed(record):
 def main(out, *random_args):
     out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
-    cases = random_cases(*map(int, random_args)) if random_args else [(name, rehashed(record)) for name, record in vector_cases()]
+    cases = (
+        random_cases(*map(int, random_args))
+        if random_args
+        else [(name, rehashed(record)) for name, record in vector_cases()]
+    )
     for _, record in cases:
         write_episode(out, WireEpisode.model_validate(record))
     saved = (out / TRACES_FILE).replace(out / "episodes.jsonl")

@@ -1,6 +1,6 @@
 """Prints what prime-traces reads of a run: each episode with its traces' ids, and one whole trace.
 
-    read_traces.py RUN_ID
+read_traces.py RUN_ID
 """
 
 import json

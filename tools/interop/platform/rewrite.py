@@ -1,6 +1,6 @@
 """Saves a run again as the newest verifiers would, so that its SDK and we start from the same records.
 
-    rewrite.py SOURCE OUT    writes OUT/eval/traces.jsonl, and OUT/train/traces.jsonl as step 10 of a training run
+rewrite.py SOURCE OUT    writes OUT/eval/traces.jsonl, and OUT/train/traces.jsonl as step 10 of a training run
 """
 
 import json

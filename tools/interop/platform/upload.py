@@ -1,6 +1,6 @@
 """Uploads a saved run with prime-runs, as verifiers and prime-rl do, and prints what the SDK says of it.
 
-    upload.py SETTINGS    JSON: `files`, `kind`, `route`, and optionally `batch` and `status`
+upload.py SETTINGS    JSON: `files`, `kind`, `route`, and optionally `batch` and `status`
 """
 
 import json
