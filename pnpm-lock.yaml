@@ -318,6 +318,9 @@ importers:
       '@episodekit/parquet':
         specifier: workspace:^
         version: link:../../packages/parquet
+      '@episodekit/push':
+        specifier: workspace:^
+        version: link:../../packages/push
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
@@ -537,6 +540,25 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+
+  packages/push:
+    dependencies:
+      '@episodekit/monitor':
+        specifier: workspace:^
+        version: link:../monitor
+      '@episodekit/reader':
+        specifier: workspace:^
+        version: link:../reader
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@episodekit/sink':
+        specifier: workspace:^
+        version: link:../sink
+    devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit

@@ -62,11 +62,7 @@ export async function openInput(
   const found = new Map<string, SavedRun[]>();
   for (const path of new Set(paths)) found.set(path, await starting(() => findRuns(path, { parquet })));
   const runs = distinct([...found.values()].flat());
-  if (noteUnread) {
-    for (const file of runs.flatMap((run) => run.unread ?? [])) {
-      warn(`${file} also holds episodes. It is not part of its folder's run, and is read only if you name it.`);
-    }
-  }
+  if (noteUnread) noteUnreadFiles(runs);
   const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs);
   const size = options.follow || runs.some((run) => run.path === "-") ? 0 : runs.reduce((n, run) => n + run.size, 0);
   const count = { bytes: 0, episodes: 0, rejected: 0, filtered: 0 };
@@ -130,6 +126,12 @@ export async function openInput(
     },
     [Symbol.asyncIterator]: () => read(runs),
   };
+}
+
+export function noteUnreadFiles(runs: readonly SavedRun[]): void {
+  for (const file of runs.flatMap((run) => run.unread ?? [])) {
+    warn(`${file} also holds episodes. It is not part of its folder's run, and is read only if you name it.`);
+  }
 }
 
 /** A run that two paths lead to is read once. */

@@ -1,8 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
-import type { LoadedSink } from "@episodekit/monitor";
 import type { Sink } from "@episodekit/sink";
-import { StartError } from "./exit.ts";
 
 export interface BuiltinOptions {
   /** Keeps stdout for data: the console sink writes to stderr. */
@@ -35,26 +31,4 @@ export function builtinSinks({ json = false, severalRuns = false }: BuiltinOptio
 /** Sets options after they are read, so that the sink keeps its id, and with it its state. */
 function forcing<Options>(sink: Sink<Options>, forced: Partial<Options>): Sink<Options> {
   return { ...sink, open: (context) => sink.open({ ...context, options: { ...context.options, ...forced } }) };
-}
-
-/** Refuses a file sink that would write into an input, where the next reading would find its copies as well. */
-export function checkOutputs(sinks: readonly LoadedSink[], inputs: readonly string[]): void {
-  for (const { sink, options } of sinks) {
-    const dir: unknown = sink.name === "file" && Object(options).dir;
-    if (typeof dir !== "string") continue;
-    const input = inputs
-      .filter(isFolder)
-      .find((path) => join(realPath(dir), sep).startsWith(join(realPath(path), sep)));
-    if (input)
-      throw new StartError(`The file sink's dir, ${dir}, is part of the input ${input}. Choose one outside it.`);
-  }
-}
-
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
-
-/** Of a path that need not exist yet. */
-function realPath(given: string): string {
-  const path = resolve(given);
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

@@ -1,37 +1,20 @@
-import type { SinkReport } from "@episodekit/monitor";
+import type { PushResult } from "@episodekit/push";
 import { accountLines, counted } from "../../accounts.ts";
 import { EXIT } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
 import { print, printJson, warn } from "../../output.ts";
 import type { PushFlags } from "./flags.ts";
 
-export interface Outcome {
-  readonly name: string;
-  /** The run's state folder. Null if there was nothing to push. */
-  readonly state: string | null;
-  readonly episodes: number;
-  readonly rejected: number;
-  readonly sinks: readonly SinkReport[];
-}
-
-interface Circumstances {
-  /** The sinks as they were before this push. */
-  readonly before: readonly SinkReport[];
-  /** Whether this push was meant to finish the run. */
-  readonly ending: boolean;
-}
-
 const ALREADY_DELIVERED = `Already delivered, so nothing was sent. The destinations were not looked at.
 To send it again to one sink, add a new id to it, as in --sink NAME,id=again. To start over for all, add --fresh.`;
 
 /** Says where things went and what is left to do, and sets the exit status. */
-export async function conclude(outcome: Outcome, { before, ending }: Circumstances, { json, fresh }: PushFlags) {
-  const { name, state, episodes, rejected, sinks } = outcome;
-  const unchanged = sinks.every(
-    (sink, index) => sink.finished && JSON.stringify(sink) === JSON.stringify(before[index]),
-  );
+export async function conclude(result: PushResult, { json, fresh }: PushFlags) {
+  const { name, state, episodes, rejected, sinks, unsent } = result;
+  if (!result.complete) process.exitCode ||= EXIT.incomplete;
+  if (result.error !== undefined) return warn(`episodekit: ${result.error}`);
   if (json) {
-    await printJson(JSON.stringify(outcome));
+    await printJson(JSON.stringify({ name, state, episodes, rejected, sinks }));
   } else {
     const counts = [
       counted(episodes, "episode"),
@@ -40,9 +23,8 @@ export async function conclude(outcome: Outcome, { before, ending }: Circumstanc
     await print([`${paint("bold", fit(name, 60))}: ${counts.join(", ")}`, ...accountLines(sinks)].join("\n"));
   }
   if (state === null) warn("There is no episode to push, so nothing was sent.");
-  else if (unchanged) warn(ALREADY_DELIVERED);
+  else if (result.alreadyDelivered) warn(ALREADY_DELIVERED);
 
-  const unsent = sinks.some((sink) => sink.pending + sink.left_behind > 0 || (ending && !sink.finished));
   const dropped = sinks.some((sink) => sink.dropped > 0);
   const setAside = sinks.some((sink) => sink.set_aside > 0);
   const resume = `To resume, run the same command again${fresh ? " without --fresh" : ""}.`;
@@ -50,5 +32,4 @@ export async function conclude(outcome: Outcome, { before, ending }: Circumstanc
   else if (process.exitCode === EXIT.interrupted) warn(`Interrupted. ${resume}`);
   if (dropped) warn("To fill in what was dropped, push the run's PATH with this state.");
   if (setAside) warn(`--retry sends again what is set aside. To see it: episodekit status --state ${state}`);
-  if (unsent || dropped || setAside || rejected > 0) process.exitCode ||= EXIT.incomplete;
 }

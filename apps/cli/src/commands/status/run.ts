@@ -1,15 +1,15 @@
 import { stat } from "node:fs/promises";
 import { findSpools, readStatus, type Status } from "@episodekit/monitor";
+import { defaultStateFolder } from "@episodekit/push";
 import { printable } from "@episodekit/sink";
 import { accountLines, counted } from "../../accounts.ts";
 import { EXIT, starting } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
 import { print, printJson, warn } from "../../output.ts";
-import { userStateFolder } from "../../state.ts";
 
 export async function run({ state, json }: { readonly state?: string; readonly json?: boolean }): Promise<void> {
   if (state !== undefined) await starting(() => stat(state));
-  const folder = state ?? userStateFolder();
+  const folder = state ?? defaultStateFolder();
   const dirs = await starting(() => findSpools(folder));
   if (dirs.length === 0) warn(`Nothing has been pushed with the state in ${folder}.`);
   for (const [index, dir] of dirs.entries()) {

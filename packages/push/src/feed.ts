@@ -1,37 +1,12 @@
-import { createHash } from "node:crypto";
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { findSpools, type Monitor } from "@episodekit/monitor";
-import type { EpisodeItem, MetricsItem, SavedRun } from "@episodekit/reader";
+import type { Monitor } from "@episodekit/monitor";
+import type { EpisodeItem, MetricsItem } from "@episodekit/reader";
 import { stringifyEpisode } from "@episodekit/schema";
-import type { Run } from "@episodekit/sink";
 
 /** How far reading may run ahead of the spool, in characters. */
 const WINDOW = 2 * 1024 * 1024;
 /** A batch takes dozens of turns of the event loop to deliver, so long turns would leave the sinks idle. */
 const TURN_MS = 1;
-
-/** The folder of a run's spool. A stream has no path, and is known by its first episode. */
-export async function spoolFolder(state: string, saved: SavedRun, first?: EpisodeItem): Promise<string> {
-  // A monitor's own folder: pushing into it fills in what its sinks have dropped.
-  if ((await findSpools(state).catch((): string[] => []))[0] === state) return state;
-  const identity = saved.path === "-" ? `-${first?.episode.id}` : saved.path;
-  return join(state, createHash("sha256").update(identity).digest("hex").slice(0, 16));
-}
-
-/** What the run says of itself. A stream says it in its first episode. */
-export function describeSource(saved: SavedRun, first?: EpisodeItem): Partial<Run> {
-  const { name, kind, model, environments, config } = saved;
-  if (saved.path !== "-" || !first) return { name, kind, model, environments, config };
-  const { run, env, traces } = first.episode;
-  const used = (traces.find(({ agent }) => agent.trainable) ?? traces[0])?.agent.config.model;
-  return {
-    name: run?.name || name,
-    kind: run?.type === "train" || first.kind === "train" ? "train" : "eval",
-    model: typeof used === "string" ? used : undefined,
-    environments: env.id ? [env.id] : [],
-  };
-}
 
 /** Logs every item. Calls overlap, so that many small episodes share a write, but only up to a window. */
 export async function feed(

@@ -1,0 +1,20 @@
+import { errorMessage } from "@episodekit/schema/internal";
+
+/**
+ * Nothing was started, because of bad configuration, a path that holds no run, or a state folder that is in use.
+ * The message names the remedy.
+ * @since 1.1.0
+ */
+export class PushConfigError extends Error {
+  override readonly name = "PushConfigError";
+  readonly code = "ERR_PUSH_CONFIG";
+}
+
+/** Runs a step that comes before any work, so that whatever it throws is a `PushConfigError`. */
+export async function beforeWork<T>(step: () => T | Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (cause) {
+    throw new PushConfigError(errorMessage(cause), { cause });
+  }
+}

@@ -1,0 +1,13 @@
+/**
+ * Delivers saved and growing runs to sinks, once and whole.
+ *
+ * @example
+ * ```ts
+ * const [result] = await push("outputs/my-eval", { sinks: ["@episodekit/sink-platform"] });
+ * ```
+ * @packageDocumentation
+ */
+export { PushConfigError } from "./errors.ts";
+export { push, pushPending } from "./push.ts";
+export { defaultStateFolder } from "./state.ts";
+export type { DeliveryOptions, PushOptions, PushProgress, PushResult } from "./types.ts";

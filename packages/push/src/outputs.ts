@@ -1,0 +1,36 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import type { LoadedSink, SinkEntry } from "@episodekit/monitor";
+import { isRecord } from "@episodekit/schema/internal";
+import { PushConfigError } from "./errors.ts";
+
+/** Refuses a file sink that would write into an input, where the next reading would find its copies as well. */
+export function checkOutputs(sinks: readonly LoadedSink[], inputs: readonly string[]): void {
+  for (const { sink, options } of sinks) {
+    const dir: unknown = sink.name === "file" && Object(options).dir;
+    if (typeof dir !== "string") continue;
+    const input = inputs
+      .filter(isFolder)
+      .find((path) => join(realPath(dir), sep).startsWith(join(realPath(path), sep)));
+    if (input)
+      throw new PushConfigError(`The file sink's dir, ${dir}, is part of the input ${input}. Choose one outside it.`);
+  }
+}
+
+const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+
+/** Of a path that need not exist yet. */
+function realPath(given: string): string {
+  const path = resolve(given);
+  if (existsSync(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** The entries for one of several runs: a file sink gives it a folder of its own, and keeps its id and state. */
+export function withSubfolders(entries: readonly SinkEntry[], loaded: readonly LoadedSink[]): SinkEntry[] {
+  return entries.map((entry, index) => {
+    const { sink, options, id, batching } = loaded[index] as LoadedSink;
+    const isFileSink = sink.name === "file" && isRecord(options) && options.subfolder === false;
+    return isFileSink ? { sink, options: { ...options, subfolder: true }, id, batching } : entry;
+  });
+}
