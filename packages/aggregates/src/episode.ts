@@ -1,4 +1,5 @@
 import { type Episode, type Trace, taskHash } from "@episodekit/schema";
+import { modelName } from "./trace.ts";
 
 /** An episode's traces by the name of their agent, in order of first appearance. */
 export function byAgent(episode: Episode): Map<string, Trace[]> {
@@ -14,6 +15,15 @@ export function byAgent(episode: Episode): Map<string, Trace[]> {
 /** The trace that stands for an episode: the first trainable one, else the first. */
 export function summaryTrace({ traces }: Episode): Trace | undefined {
   return traces.find((trace) => trace.agent.trainable) ?? traces[0];
+}
+
+/**
+ * The model that an episode is a test of: that of its first trainable trace to name one, else of any trace, else null.
+ * @since 1.1.0
+ */
+export function episodeModel({ traces }: Episode): string | null {
+  const trainableFirst = [...traces.filter((trace) => trace.agent.trainable), ...traces];
+  return trainableFirst.map(modelName).find((name) => name !== null) ?? null;
 }
 
 /**

@@ -9,22 +9,22 @@ export {
 export type { PairKey } from "./compare/pairing.ts";
 export { type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
+export { format, wording } from "./deprecated.ts";
 export {
   type DigestOptions,
   digestEpisode,
   type EpisodeDigest,
-  type Placement,
   type TraceDigest,
 } from "./digest/digest.ts";
 export type { ErrorDigest } from "./digest/errors.ts";
+export { episodeFailure } from "./digest/failure.ts";
 export { type TaskDigest, taskLabel } from "./digest/task.ts";
 export { type EpisodeTotals, episodeTotals } from "./digest/totals.ts";
-export { byAgent, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
+export { byAgent, episodeModel, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
 export { digestFilter, type EpisodeFilter, episodeFilter, parseSteps, type StepRange } from "./filter/filter.ts";
 export { passAtK, passHatK } from "./pass-at-k.ts";
-export { format } from "./present/format.ts";
+export { type Placement, placementOf, runKind } from "./placement.ts";
 export { type Passage, type TranscriptEntry, transcript } from "./present/transcript.ts";
-export { wording } from "./present/wording.ts";
 export { lastReply, messageText } from "./reply.ts";
 export { reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
 export type { Rules, RulesOptions } from "./rules.ts";

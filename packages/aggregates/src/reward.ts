@@ -1,4 +1,5 @@
-import { type Reward, type Trace, writtenKeys } from "@episodekit/schema";
+import type { Reward, Trace } from "@episodekit/schema";
+import { writtenKeys } from "@episodekit/schema/internal";
 import { Sum } from "./sum.ts";
 
 /** The named rewards of a trace that were scored, in written order. A non-finite score is not one. */

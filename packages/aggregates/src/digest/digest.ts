@@ -1,6 +1,7 @@
 import type { Episode, Trace, Usage } from "@episodekit/schema";
 import { numTurns, tokenCounts } from "../counts.ts";
 import { envName } from "../episode.ts";
+import { type Placement, placementOf } from "../placement.ts";
 import { reward, scoredMetrics, unweightedScores } from "../reward.ts";
 import type { RulesOptions } from "../rules.ts";
 import { duration, isTruncated, modelName } from "../trace.ts";
@@ -49,25 +50,20 @@ export interface EpisodeDigest {
   readonly traces: readonly TraceDigest[];
 }
 
-/** Where an episode stands in its run. A reader's item is one; without it, the episode's own `run.work` is used. */
-export interface Placement {
-  readonly kind?: "train" | "eval" | undefined;
-  readonly step?: number | undefined;
-}
-
+/** A `kind` or `step` that is not given is that of `placementOf`. */
 export interface DigestOptions extends RulesOptions, Placement {
   /** A dotted path in the task's data, whose value is kept as `task.field`. */
   readonly taskField?: string | undefined;
 }
 
 export function digestEpisode(episode: Episode, options: DigestOptions = {}): EpisodeDigest {
-  const work = episode.run?.work;
+  const placement = placementOf(episode);
   return {
     id: episode.id,
     envId: episode.env.id,
     env: envName(episode),
-    kind: options.kind ?? (work?.type === "train" ? "train" : "eval"),
-    step: options.step ?? work?.step ?? null,
+    kind: options.kind ?? placement.kind,
+    step: options.step ?? placement.step ?? null,
     task: digestTask(episode, options.taskField),
     ok: episode.ok,
     errors: errorsOf(episode),

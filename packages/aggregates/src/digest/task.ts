@@ -1,4 +1,5 @@
-import { type Episode, exactMember, stringifyExact, type TaskData } from "@episodekit/schema";
+import { type Episode, stringifyExact, type TaskData } from "@episodekit/schema";
+import { exactMember } from "@episodekit/schema/internal";
 import { taskKey } from "../episode.ts";
 import { messageText } from "../reply.ts";
 

@@ -1,6 +1,7 @@
 import { sumUsage } from "../usage.ts";
 import type { EpisodeDigest, TraceDigest } from "./digest.ts";
 import type { ErrorDigest } from "./errors.ts";
+import { failureOf } from "./failure.ts";
 
 /** The traces that an episode is judged by: its trainable ones, or all of them if none is trainable. */
 function judgedTraces({ traces }: EpisodeDigest): readonly TraceDigest[] {
@@ -59,27 +60,6 @@ export function episodeTotals(episode: EpisodeDigest): EpisodeTotals {
     totalTokens,
     cost: sumUsage(traces.map((trace) => trace.usage))?.cost ?? null,
     seconds: end >= start ? end - start : null,
-    failure: episode.ok ? null : failureOf(episode),
+    failure: failureOf(episode),
   };
-}
-
-function failureOf(episode: EpisodeDigest): ErrorDigest | null {
-  const errors = fatalErrors(episode);
-  const lastOn = (level: ErrorDigest["level"]) => errors.findLast((error) => error.level === level);
-  return endOfTrace(episode) ?? lastOn("episode") ?? lastOn("trace") ?? lastOn("call") ?? null;
-}
-
-/**
- * It comes before the episode's own errors, which may be its consequence or those of earlier attempts. A trace that
- * failed only because its episode did holds `EpisodeFailed`, or a copy of the episode's error.
- */
-function endOfTrace({ errors, traces }: EpisodeDigest): ErrorDigest | undefined {
-  return traces
-    .flatMap((trace) => (trace.ok ? [] : (trace.errors.findLast(({ level }) => level === "trace") ?? [])))
-    .findLast(({ type, cause }) => type !== "EpisodeFailed" && cause !== errors.at(-1)?.cause);
-}
-
-/** The errors that a failed episode did not recover from: its own, and those of its failed traces. */
-export function fatalErrors({ ok, errors, traces }: EpisodeDigest): readonly ErrorDigest[] {
-  return ok ? [] : errors.concat(traces.flatMap((trace) => (trace.ok ? [] : trace.errors)));
 }

@@ -1,7 +1,8 @@
 import type { Episode } from "@episodekit/schema";
-import { digestEpisode, type EpisodeDigest, type Placement } from "../digest/digest.ts";
+import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
 import { allErrors, episodeReward, withAgents } from "../digest/totals.ts";
+import type { Placement } from "../placement.ts";
 import type { RulesOptions } from "../rules.ts";
 import { containsText, textPattern } from "./text.ts";
 

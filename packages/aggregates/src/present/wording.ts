@@ -1,11 +1,5 @@
-import {
-  type Episode,
-  exactMember,
-  type RecordedError,
-  type Reward,
-  stringifyExact,
-  type Trace,
-} from "@episodekit/schema";
+import { type Episode, type RecordedError, type Reward, stringifyExact, type Trace } from "@episodekit/schema";
+import { exactMember } from "@episodekit/schema/internal";
 import type { Comparison } from "../compare/compare.ts";
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { taskLabel } from "../digest/task.ts";

@@ -1,6 +1,7 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
-import { allErrors, fatalErrors } from "../digest/totals.ts";
+import { fatalErrors } from "../digest/failure.ts";
+import { allErrors } from "../digest/totals.ts";
 import type { Fields } from "./distribution.ts";
 import { addCounts, entry } from "./maps.ts";
 

@@ -1,0 +1,46 @@
+import type { Episode } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
+
+/** Where an episode stands in its run. A reader's item is one. */
+export interface Placement {
+  readonly kind?: "train" | "eval" | undefined;
+  readonly step?: number | undefined;
+}
+
+/** The marks that a trace stream puts in a trace's `info`, latest first. */
+const STEP_MARKS = ["ship", "arrival", "dispatch"];
+
+/**
+ * Whether an episode was for training or evaluation, and its step. `filed` is what its folder or its row says.
+ * An evaluation belongs to the step that it evaluates. For training, `run.work.step` comes last, because that is when
+ * the episode was dispatched, which can be several steps before its batch.
+ * @since 1.1.0
+ */
+export function placementOf(episode: Episode, filed: Placement = {}): Placement & { readonly kind: "train" | "eval" } {
+  const work = episode.run?.work;
+  if (work?.type === "eval") return { kind: "eval", step: work.step };
+
+  const step = filed.step ?? markedStep(episode) ?? work?.step;
+  if (work) return { kind: "train", step };
+  const marked = step === undefined ? undefined : episode.traces[0]?.info.kind;
+  const kind = marked === "train" || marked === "eval" ? marked : (filed.kind ?? episode.run?.type);
+  return { kind: kind === "train" ? "train" : "eval", step };
+}
+
+/**
+ * The kind of the run that an episode belongs to. An evaluation during training belongs to a training run.
+ * @since 1.1.0
+ */
+export function runKind(episode: Episode, filed?: Placement): "train" | "eval" {
+  return episode.run?.type === "train" ? "train" : placementOf(episode, filed).kind;
+}
+
+function markedStep({ traces }: Episode): number | undefined {
+  for (const name of STEP_MARKS) {
+    for (const { info } of traces) {
+      const mark = info[name];
+      if (isRecord(mark) && typeof mark.step === "number" && Number.isInteger(mark.step)) return mark.step;
+    }
+  }
+  return undefined;
+}
