@@ -11,6 +11,7 @@ import { spellings } from "./exact/spelling.ts";
 import { stringifyExact } from "./exact/stringify.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
 import { normalize } from "./normalize.ts";
+import { identityNeedsSpelling } from "./task-spelling.ts";
 import { errorMessage } from "./unknown.ts";
 import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
 
@@ -24,13 +25,22 @@ export interface ParseOptions {
   readonly occurrences?: Map<string, number>;
   /**
    * False skips recording how numbers were spelled, and leaves the episode unfrozen. It is faster, and
-   * right for a caller that computes figures and writes no episode out.
+   * right for a caller that computes figures and writes no episode out. No figure depends on it: a record whose task
+   * is told apart by such a spelling is read exactly all the same.
    */
   readonly exact?: boolean;
 }
 
 export type ParseResult =
-  | ({ readonly ok: true; readonly episode: Episode } & Lineage)
+  | ({
+      readonly ok: true;
+      readonly episode: Episode;
+      /**
+       * How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none.
+       * @since 1.1.0
+       */
+      readonly nonFinite?: number;
+    } & Lineage)
   | { readonly ok: false; readonly problem: RecordProblem };
 
 /**
@@ -40,7 +50,11 @@ export type ParseResult =
 export function parseEpisode(record: unknown, options: ParseOptions = {}): ParseResult {
   if (isAccepted(record)) return { ok: true, episode: record, generation: modernGeneration(record), adapters: [] };
   try {
-    return parseText(typeof record === "string" ? record.trim() : stringifyExact(record), options);
+    const { value, text, nonFinite } = parsePythonJson(
+      typeof record === "string" ? record.trim() : stringifyExact(record),
+    );
+    const result = parseValue(value, text, options);
+    return result.ok && nonFinite ? { ...result, nonFinite } : result;
   } catch (error) {
     if (error instanceof SyntaxError) return refusal("invalid-json", { message: `not valid JSON: ${error.message}` });
     return refusal("unreadable", { message: errorMessage(error) });
@@ -54,10 +68,9 @@ function isAccepted(record: unknown): record is Episode & RawObject {
   return accepted.has(record as object);
 }
 
-function parseText(source: string, options: ParseOptions): ParseResult {
-  const { value, text } = parsePythonJson(source);
+function parseValue(value: unknown, text: string, options: ParseOptions): ParseResult {
   if (!isRawObject(value)) return refusal("not-an-episode", { message: "not an episode: expected a JSON object" });
-  if (!needsAdapter(value) && isNormalEpisode(value) && (options.exact === false || canBeCopied(text))) {
+  if (!needsAdapter(value) && isNormalEpisode(value) && (!isExact(value, options) || canBeCopied(text))) {
     return accept(value, text, { generation: modernGeneration(value), adapters: [] }, options);
   }
 
@@ -74,13 +87,17 @@ function parseText(source: string, options: ParseOptions): ParseResult {
   return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });
 }
 
+function isExact({ task }: Episode, { exact = true }: ParseOptions): boolean {
+  return exact || identityNeedsSpelling(task);
+}
+
 /** One line that survives encoding as UTF-8. */
 function canBeCopied(text: string): boolean {
   return !text.includes("\n") && !text.includes("\r") && text.isWellFormed();
 }
 
-function accept(episode: Episode, line: string, lineage: Lineage, { exact = true }: ParseOptions): ParseResult {
-  if (exact) {
+function accept(episode: Episode, line: string, lineage: Lineage, options: ParseOptions): ParseResult {
+  if (isExact(episode, options)) {
     recordSpellings(line, episode, true);
     spellings.set(episode, { ...spellings.get(episode), text: line });
     accepted.add(episode);

@@ -1,29 +1,31 @@
 import { endOfString, recordSpellings } from "./scan.ts";
 
 /** Parses JSON as Python writes it: a bare `NaN` or `Infinity` reads as null. `text` is the strict JSON. */
-export function parsePythonJson(source: string): { value: unknown; text: string } {
+export function parsePythonJson(source: string): { value: unknown; text: string; nonFinite?: number } {
   try {
     return { value: JSON.parse(source), text: source };
   } catch (error) {
-    const text = nonFiniteToNull(source);
-    if (text === source) throw error;
-    return { value: JSON.parse(text), text };
+    const { text, nonFinite } = nonFiniteToNull(source);
+    if (nonFinite === 0) throw error;
+    return { value: JSON.parse(text), text, nonFinite };
   }
 }
 
-function nonFiniteToNull(source: string): string {
+function nonFiniteToNull(source: string): { text: string; nonFinite: number } {
   const token = /"|NaN|-?Infinity/g;
   let text = "";
   let copied = 0;
+  let nonFinite = 0;
   for (let match = token.exec(source); match; match = token.exec(source)) {
     if (match[0] === '"') {
       token.lastIndex = endOfString(source, match.index);
     } else {
       text += `${source.slice(copied, match.index)}null`;
       copied = token.lastIndex;
+      nonFinite++;
     }
   }
-  return text + source.slice(copied);
+  return { text: text + source.slice(copied), nonFinite };
 }
 
 /**

@@ -58,7 +58,7 @@ const wholeNumber = (value: unknown) =>
     : undefined;
 
 /** A sample made from a trace has its task's data. In a classic row, `task` is only a label. */
-function takeTaskData(columns: Fields, prompt: unknown, sample: boolean): RawObject {
+function takeTaskData(columns: Fields, prompt: unknown, sample: boolean, taskIndex: number | undefined): RawObject {
   const data = sample ? columns.take("task", fitting(task.shape.data)) : undefined;
   if (data) {
     columns.skip("answer", (answer) => answer === "" || isSame(answer, data.answer));
@@ -66,7 +66,8 @@ function takeTaskData(columns: Fields, prompt: unknown, sample: boolean): RawObj
     columns.skip("problem_id", (id) => isSame(id, data.idx));
     return data;
   }
-  const idx = columns.take("example_id", wholeNumber) ?? columns.take(sample ? "problem_id" : "id", wholeNumber);
+  const idx =
+    taskIndex ?? columns.take("example_id", wholeNumber) ?? columns.take(sample ? "problem_id" : "id", wholeNumber);
   const id = columns.take("example_id", label);
   const answer = columns.take("answer", (value) => value);
   return { idx, id, prompt, answer: answer === "" ? undefined : answer };
@@ -96,7 +97,7 @@ export const row: Adapter = {
     const { prompt, nodes, calls, kept } = takeConversation(columns);
     const { timing, keptTiming } = takeTiming(columns);
     const info = takeInfo(columns);
-    const data = takeTaskData(columns, prompt, sample);
+    const data = takeTaskData(columns, prompt, sample, context.taskIndex);
     const id = columns.take(sample ? "episode_id" : "rollout_id", label);
     const provenance = takeProvenance(columns, context);
     const trace = {
