@@ -309,24 +309,21 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../../packages/aggregates
+      '@episodekit/dataset':
+        specifier: workspace:^
+        version: link:../../packages/dataset
       '@episodekit/monitor':
         specifier: workspace:^
         version: link:../../packages/monitor
       '@episodekit/orchestrator':
         specifier: workspace:^
         version: link:../orchestrator
-      '@episodekit/parquet':
-        specifier: workspace:^
-        version: link:../../packages/parquet
       '@episodekit/push':
         specifier: workspace:^
         version: link:../../packages/push
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
-      '@episodekit/samples':
-        specifier: workspace:^
-        version: link:../../packages/samples
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
@@ -355,6 +352,12 @@ importers:
       '@episodekit/jetstream':
         specifier: workspace:^
         version: link:../../packages/jetstream
+      '@episodekit/parquet':
+        specifier: workspace:^
+        version: link:../../packages/parquet
+      '@episodekit/samples':
+        specifier: workspace:^
+        version: link:../../packages/samples
       '@episodekit/sink-s3':
         specifier: workspace:^
         version: link:../../packages/sink-s3
@@ -450,6 +453,28 @@ importers:
 
   packages/aggregates:
     dependencies:
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+
+  packages/dataset:
+    dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../aggregates
+      '@episodekit/parquet':
+        specifier: workspace:^
+        version: link:../parquet
+      '@episodekit/reader':
+        specifier: workspace:^
+        version: link:../reader
+      '@episodekit/samples':
+        specifier: workspace:^
+        version: link:../samples
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema

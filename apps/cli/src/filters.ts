@@ -1,12 +1,4 @@
-import type { EpisodeFilter, RulesOptions } from "@episodekit/aggregates";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { StartError, starting } from "./exit.ts";
-
-/** The values of the flags that `addFilterFlags` declares. */
-export interface FilterFlags extends Omit<EpisodeFilter, "steps">, RulesOptions {
-  readonly ok?: boolean;
-  readonly steps?: string;
-}
 
 export function parseNumber(text: string): number {
   if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Expected a number.");
@@ -37,17 +29,4 @@ export function addFilterFlags(command: Command): Command {
   ];
   for (const option of options) command.addOption(option.helpGroup("Filters, which keep only the episodes:"));
   return command;
-}
-
-/** The predicate that the flags describe, or undefined if they keep everything. */
-export async function openFilter(flags: FilterFlags) {
-  const { ok, truncated, minReward, maxReward, agents, envs, steps, kind, tasks, error, text } = flags;
-  const failed = ok ? false : flags.failed;
-  const filter = { failed, truncated, minReward, maxReward, agents, envs, steps, kind, tasks, error, text };
-  if (Object.values(filter).every((value) => value === undefined)) return undefined;
-  if (minReward !== undefined && maxReward !== undefined && minReward > maxReward) {
-    throw new StartError(`No reward is at least ${minReward} and at most ${maxReward}.`);
-  }
-  const { episodeFilter, parseSteps } = await import("@episodekit/aggregates");
-  return starting(() => episodeFilter({ ...filter, steps: steps === undefined ? steps : parseSteps(steps) }, flags));
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { commands } from "./commands/index.ts";
-import { EXIT, StartError } from "./exit.ts";
+import { EXIT, isStartError } from "./exit.ts";
 
 const manifest: { version: string; description: string } = JSON.parse(
   readFileSync(new URL("../package.json", import.meta.url), "utf8"),
@@ -39,6 +39,6 @@ try {
     const { warn } = await import("./output.ts");
     warn(`episodekit: ${error instanceof Error ? error.message : error}`);
     if (process.env.EPISODEKIT_DEBUG) console.error(error);
-    process.exitCode = error instanceof StartError ? EXIT.cannotStart : EXIT.incomplete;
+    process.exitCode = isStartError(error) ? EXIT.cannotStart : EXIT.incomplete;
   }
 }

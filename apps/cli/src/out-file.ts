@@ -4,36 +4,29 @@ import { open, realpath, rename, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
+import { encodeLines } from "@episodekit/dataset";
 import { printable } from "@episodekit/sink";
 import { EXIT, StartError } from "./exit.ts";
 import { print } from "./output.ts";
 import { clearProgress } from "./progress.ts";
 
-const BUFFER_BYTES = 2 * 1024 * 1024;
+const BUFFER_BYTES = 8 * 1024 * 1024;
 
 /** Writes lines to the value of `--out`: a file as `writeFile` does, or stdout for `-`. */
 export async function writeLines(out: string, lines: AsyncIterable<string>): Promise<void> {
-  if (out !== "-") return writeFile(out, packed(lines));
+  if (out !== "-") return writeFile(out, encodeLines(lines));
   for await (const line of lines) {
     if (!(await print(process.stdout.isTTY ? printable(line, { multiline: true }) : line))) return;
   }
 }
 
-/** Lines as UTF-8, many to a buffer. A stream that is given text measures each line and makes a buffer for it. */
-async function* packed(lines: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
-  let buffer = Buffer.alloc(0);
-  let end = 0;
-  for await (const line of lines) {
-    const mostBytes = line.length * 3 + 1;
-    if (end + mostBytes > buffer.length) {
-      if (end > 0) yield buffer.subarray(0, end);
-      buffer = Buffer.allocUnsafe(Math.max(BUFFER_BYTES, mostBytes));
-      end = 0;
-    }
-    end += buffer.write(line, end);
-    end += buffer.write("\n", end);
+/** Writes text that comes as chunks of whole lines to the value of `--out`. */
+export async function writeText(out: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  if (out !== "-") return writeFile(out, chunks);
+  async function* lines() {
+    for await (const chunk of chunks) yield Buffer.from(chunk).toString("utf8", 0, chunk.length - 1);
   }
-  if (end > 0) yield buffer.subarray(0, end);
+  return writeLines(out, lines());
 }
 
 /**
@@ -59,7 +52,7 @@ export async function writeFile(out: string, content: AsyncIterable<string | Uin
       const reason = getSystemErrorMap().get(cause.errno ?? 0)?.[1] ?? cause.message;
       throw new StartError(`Cannot write --out ${out}: ${reason}.`, { cause });
     });
-    await pipeline(content, file.createWriteStream({ highWaterMark: 4 * BUFFER_BYTES }));
+    await pipeline(content, file.createWriteStream({ highWaterMark: BUFFER_BYTES }));
     if (!inPlace) await rename(draft, target);
   } finally {
     discard();

@@ -1,5 +1,6 @@
 import { appendFileSync, writeFileSync } from "node:fs";
-import { stat } from "node:fs/promises";
+import { readlink, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "./exit.ts";
 
@@ -12,13 +13,21 @@ export async function refuseToOverwrite(path: string, flag: string, runs: readon
   }
 }
 
-/** Throws a `StartError` if this path, the value of `flag`, is the file that `openRejects` has opened. */
-export async function refuseToShare(path: string, flag: string, rejects: string): Promise<void> {
-  const kept = await stat(rejects, { bigint: true });
-  const other = await stat(path, { bigint: true }).catch(() => undefined);
-  if (kept.isFile() && other?.dev === kept.dev && other.ino === kept.ino) {
-    throw new StartError(`${flag} and --rejects both name ${path}. Give each a file of its own.`);
+/** Throws a `StartError` if `--out` and `--rejects` name one file, whether or not it exists yet. */
+export async function refuseToShare(out: string, rejects: string): Promise<void> {
+  const [first, second] = await Promise.all([identify(out), identify(rejects)]);
+  if (first !== undefined && first === second) {
+    throw new StartError(`--out and --rejects both name ${out}. Give each a file of its own.`);
   }
+}
+
+/** What all the names of a file have in common. Undefined for a device such as /dev/null, which can be shared. */
+async function identify(path: string): Promise<string | undefined> {
+  const stats = await stat(path, { bigint: true }).catch(() => undefined);
+  if (stats) return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  const target = await readlink(path).catch(() => basename(path));
+  const future = resolve(dirname(path), target);
+  return join(await realpath(dirname(future)).catch(() => dirname(future)), basename(future));
 }
 
 /** Empties the file of `--rejects`, and returns what adds a refused line to it. */

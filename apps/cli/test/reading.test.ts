@@ -119,9 +119,13 @@ test.each([[["migrate"]], [["export", "--format", "samples"]]])(
   },
 );
 
-test("--out cannot replace the file of --rejects", async () => {
+test("--out and --rejects cannot share a file, and the refusal leaves it as it was", async () => {
   const out = join(scratch(), "both.jsonl");
   const input = fixture("awkward-inputs/torn-last-line.jsonl");
-  const { status, stderr } = await episodekit(["migrate", input, "--out", out, "--rejects", out]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining("--out and --rejects both name")]);
+  const refused = { status: 2, stderr: expect.stringContaining("--out and --rejects both name") };
+  expect(await episodekit(["migrate", input, "--out", out, "--rejects", out])).toMatchObject(refused);
+  expect(existsSync(out)).toBe(false);
+  writeFileSync(out, "precious\n");
+  expect(await episodekit(["export", input, "--format", "csv", "--out", out, "--rejects", out])).toMatchObject(refused);
+  expect(readFileSync(out, "utf8")).toBe("precious\n");
 });

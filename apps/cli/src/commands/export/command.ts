@@ -1,23 +1,14 @@
-import type { RulesOptions } from "@episodekit/aggregates";
-import type { SftDialect } from "@episodekit/samples";
+import type { ExportFormat, ExportOptions } from "@episodekit/dataset";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags, type InputFlags } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 
-const FORMATS = ["samples", "training-parquet", "sft", "parquet", "csv"] as const;
-const DIALECTS: Record<SftDialect, true> = { openai: true, trl: true, "prime-rl": true };
+const FORMATS = ["samples", "training-parquet", "sft", "parquet", "csv"] satisfies ExportFormat[];
+const DIALECTS: Record<NonNullable<ExportOptions["dialect"]>, true> = { openai: true, trl: true, "prime-rl": true };
 
-export type FormatName = (typeof FORMATS)[number];
-
-export interface ExportFlags extends InputFlags, RulesOptions {
-  readonly format: FormatName;
+export interface ExportFlags extends InputFlags, ExportOptions {
   readonly out: string;
-  readonly upstream?: boolean;
-  readonly runId?: string;
-  readonly step?: number;
-  readonly dialect?: SftDialect;
-  readonly allAgents?: boolean;
 }
 
 function wholeNumber(text: string): number {

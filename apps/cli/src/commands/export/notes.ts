@@ -1,12 +1,8 @@
-import type { SampleNote, SftNote } from "@episodekit/samples";
+import type { ExportNote, ExportSummary } from "@episodekit/dataset";
 import { counted } from "../../accounts.ts";
 
-export type Note = SampleNote | SftNote | "unread" | "failed" | "filtered" | "trace-filtered" | "traceless-row";
-
-export type OnNote = (note: Note, count?: number) => void;
-
 /** For each thing that an export tells of: what was done, to what, and why. */
-const SENTENCES: Record<Note, readonly [verb: string, noun: string, reason: string]> = {
+const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason: string]> = {
   unread: ["Skipped", "record", "that could not be read"],
   failed: ["Skipped", "episode", "that could not be exported"],
   filtered: ["Skipped", "episode", "that the filters left out"],
@@ -35,9 +31,9 @@ const SENTENCES: Record<Note, readonly [verb: string, noun: string, reason: stri
 };
 
 /** A sentence for each kind of note, in a fixed order. */
-export function describeNotes(counts: ReadonlyMap<Note, number>): string[] {
+export function describeNotes(counts: ExportSummary["notes"]): string[] {
   return Object.entries(SENTENCES).flatMap(([note, [verb, noun, reason]]) => {
-    const count = counts.get(note as Note);
+    const count = counts[note as ExportNote];
     return count ? [`${verb} ${counted(count, noun)} ${reason}.`] : [];
   });
 }

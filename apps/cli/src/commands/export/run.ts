@@ -1,14 +1,13 @@
 import { counted } from "../../accounts.ts";
 import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
+import { writeFile, writeText } from "../../out-file.ts";
 import { warn } from "../../output.ts";
-import type { ExportFlags, FormatName } from "./command.ts";
-import { FORMATS, type Project } from "./formats.ts";
-import { describeNotes, type Note, type OnNote } from "./notes.ts";
-import { splitFilters } from "./trace-filter.ts";
+import type { ExportFlags } from "./command.ts";
+import { describeNotes } from "./notes.ts";
 
 /** The flags that only some formats take. */
-const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly FormatName[]])[] = [
+const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly ExportFlags["format"][]])[] = [
   ["upstream", "--upstream", ["samples", "training-parquet"]],
   ["runId", "--run-id", ["training-parquet"]],
   ["step", "--step", ["training-parquet"]],
@@ -24,38 +23,25 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
       throw new StartError(`${flag} is for --format ${formats.join(" or ")}, not ${flags.format}.`);
     }
   }
-  const input = await openInput(paths, flags.format === "sft" ? splitFilters(flags).ofEpisodes : flags);
-  if (flags.out !== "-") await input.refuseToOverwrite(flags.out, "--out");
-
-  const total = { episodes: 0, rows: 0 };
-  const notes = new Map<Note, number>();
-  const note: OnNote = (what, count = 1) => void notes.set(what, (notes.get(what) ?? 0) + count);
-
-  const project: Project = async function* (rowsOf) {
-    const occurrences = new Map<string, number>();
-    for (const run of input.runs) {
-      for await (const item of input.read(run, occurrences)) {
-        total.episodes++;
-        let rows: ReturnType<typeof rowsOf> = [];
-        try {
-          rows = rowsOf(item, run);
-        } catch (error) {
-          warn(`${item.file}:${item.line}: cannot export episode ${item.episode.id}: ${(error as Error).message}`);
-          note("failed");
-          process.exitCode = EXIT.incomplete;
-        }
-        total.rows += rows.length;
-        yield* rows;
-      }
-    }
-  };
-  await FORMATS[flags.format](project, flags, note);
+  const binary = flags.format.endsWith("parquet");
+  if (binary && flags.out === "-")
+    throw new StartError("Parquet is not text, so it cannot go to --out -. Name a file.");
+  const input = await openInput(paths, flags, { out: flags.out });
+  const total = await input.ask(async (dataset) => {
+    const exported = dataset.export({
+      ...flags,
+      onFailure({ file, line, id, message }) {
+        warn(`${file}:${line}: cannot export episode ${id}: ${message}`);
+        process.exitCode = EXIT.incomplete;
+      },
+    });
+    await (binary ? writeFile : writeText)(flags.out, exported);
+    return exported.summary;
+  });
 
   const destination = flags.out === "-" ? "" : ` to ${flags.out}`;
   warn(`Wrote ${counted(total.rows, "row")} from ${counted(total.episodes, "episode")}${destination}.`);
-  note("unread", input.rejected);
-  note("filtered", input.filtered);
-  for (const sentence of describeNotes(notes)) warn(sentence);
+  for (const sentence of describeNotes(total.notes)) warn(sentence);
   if (flags.format === "sft" && (flags.dialect ?? "openai") === "openai" && total.rows < OPENAI_MIN_ROWS) {
     warn(`OpenAI needs at least ${OPENAI_MIN_ROWS} rows to fine-tune.`);
   }

@@ -1,7 +1,7 @@
 import { format, wording } from "@episodekit/aggregates";
+import type { ListRow as Row } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
 import { fit, pad, paint, screenWidth, status } from "../../layout.ts";
-import type { Row } from "./row.ts";
 
 interface Column {
   readonly name: string;

@@ -7,8 +7,7 @@ import type { MigrateFlags } from "./command.ts";
 import { Report } from "./report.ts";
 
 export async function run(paths: readonly string[], flags: MigrateFlags): Promise<void> {
-  const input = await openInput(paths, flags);
-  if (flags.out !== "-") await input.refuseToOverwrite(flags.out, "--out");
+  const input = await openInput(paths, flags, { out: flags.out });
   const report = new Report();
 
   async function* lines(): AsyncGenerator<string> {

@@ -1,7 +1,7 @@
+import { itemFilter } from "@episodekit/dataset";
 import { PushConfigError, type PushOptions } from "@episodekit/push";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "../../exit.ts";
-import { openFilter } from "../../filters.ts";
 import { formatProblem, noteUnreadFiles } from "../../input.ts";
 import { spoolSinks } from "../../jetstream.ts";
 import { warn } from "../../output.ts";
@@ -16,7 +16,6 @@ const MAX_SET_ASIDE_SHOWN = 20;
 export async function deliveryOptions(flags: PushFlags) {
   const sinks = [...(flags.sink ?? []), ...(await spoolSinks(flags))];
   if (sinks.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
-  const wanted = await openFilter(flags);
   let keep: ((problem: ProblemItem) => void) | undefined;
   let setAside = 0;
   return {
@@ -24,7 +23,7 @@ export async function deliveryOptions(flags: PushFlags) {
     builtins: builtinSinks({ json: flags.json }),
     state: flags.state,
     run: { name: flags.name, model: flags.model, environments: flags.env },
-    filter: wanted && ((item) => wanted(item.episode, item)),
+    filter: itemFilter(flags),
     metrics: flags.metrics,
     keepOpen: flags.keepOpen,
     fresh: flags.fresh,

@@ -1,7 +1,7 @@
+import { parquetRows as parquet } from "@episodekit/dataset";
 import { type PushOptions, type PushProgress, push, pushPending } from "@episodekit/push";
 import { counted } from "../../accounts.ts";
 import { StartError } from "../../exit.ts";
-import { parquet } from "../../input.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { showProgress } from "../../progress.ts";
 import { deliveryOptions, rethrow } from "./delivery.ts";

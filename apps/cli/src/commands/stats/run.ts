@@ -1,9 +1,10 @@
-import { type Dimension, digestEpisode, RunStats, type StatsOptions } from "@episodekit/aggregates";
+import type { Dimension } from "@episodekit/aggregates";
+import type { StatsQuestion } from "@episodekit/dataset";
 import { stringifyExact } from "@episodekit/schema";
 import { type InputFlags, openInput } from "../../input.ts";
 import { print, printJson } from "../../output.ts";
 
-interface Flags extends InputFlags, StatsOptions {
+interface Flags extends InputFlags, StatsQuestion {
   readonly json?: boolean;
 }
 
@@ -11,14 +12,11 @@ interface Flags extends InputFlags, StatsOptions {
 const TELLING: readonly Dimension[] = ["kind", "env", "agent"];
 
 export async function run(paths: readonly string[], flags: Flags): Promise<void> {
-  const { rules, passThreshold, by = [] } = flags;
-  // Spellings matter only where a task's key is shown or asked for, since it may be a hash of the task's data.
-  const input = await openInput(paths, flags, { exact: by.includes("task") || flags.tasks !== undefined });
-  const stats = new RunStats({ passThreshold, by: flags.json || by.length > 0 ? by : TELLING });
-  for await (const { episode, kind, step } of input) stats.add(digestEpisode(episode, { rules, kind, step }));
-
-  const { episodes, traces, ...rest } = stats.report();
-  const report = { episodes, traces, rejected: input.rejected, filtered_out: input.filtered, rules, ...rest };
+  const { by = [] } = flags;
+  const input = await openInput(paths, flags);
+  const report = await input.ask((dataset) =>
+    dataset.stats({ ...flags, by: flags.json || by.length > 0 ? by : TELLING }),
+  );
   if (flags.json) {
     await printJson(stringifyExact(report));
   } else {

@@ -1,7 +1,7 @@
 import { createServer } from "node:net";
+import { parquetRows as parquet } from "@episodekit/dataset";
 import { startViewer, type ViewerOptions } from "@episodekit/viewer";
 import { EXIT, starting } from "../../exit.ts";
-import { parquet } from "../../input.ts";
 import { print, warn } from "../../output.ts";
 
 /** Tried first, so that a link still works after a restart and on a colleague's machine. */

@@ -9,10 +9,13 @@ import {
 } from "@episodekit/aggregates";
 import type { EpisodeItem } from "@episodekit/reader";
 
-export type Row = ReturnType<typeof toRow>;
+/**
+ * One line of `list --json`. Each list in it has one item for each trace.
+ * @since 1.1.0
+ */
+export type ListRow = ReturnType<typeof listRow>;
 
-/** One line of `list --json`. A list has one item for each trace. */
-export function toRow({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions) {
+export function listRow({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions) {
   const digest = digestEpisode(episode, { rules, kind, step });
   const { traces, task } = digest;
   const { reward, truncated, turns, totalTokens, seconds, failure } = episodeTotals(digest);

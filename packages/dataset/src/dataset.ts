@@ -1,0 +1,83 @@
+import { type EpisodeItem, findRuns, type Source as Path, type SavedRun } from "@episodekit/reader";
+import type { Episode } from "@episodekit/schema";
+import { type Export, startExport } from "./export/export.ts";
+import type { ExportOptions } from "./export/formats.ts";
+import type { Filter } from "./filter.ts";
+import { parquetRows } from "./parquet-rows.ts";
+import { type CompareAnswer, type CompareQuestion, compare } from "./questions/compare.ts";
+import { type EpisodeQuestion, find } from "./questions/find.ts";
+import { list } from "./questions/list.ts";
+import type { ListRow } from "./questions/list-row.ts";
+import { type StatsAnswer, type StatsQuestion, stats } from "./questions/stats.ts";
+import { Source } from "./source.ts";
+import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progress } from "./types.ts";
+import { UsageError } from "./usage-error.ts";
+
+/**
+ * Saved runs to ask questions of. Each answer is of the files as they are then. Nothing stays open in between.
+ * @since 1.1.0
+ */
+export interface Dataset {
+  /** Each run once, even if several paths lead to it. */
+  readonly runs: readonly SavedRun[];
+  readonly progress: Progress;
+  /** The runs in one of the paths that were opened. */
+  runsIn(path: Path): readonly SavedRun[];
+  /** What `episodekit stats --json` prints. */
+  stats(question?: StatsQuestion): Promise<StatsAnswer>;
+  /** The lines of `episodekit list --json`. */
+  list(filter?: Filter): AsyncIterable<ListRow>;
+  /** The episode with this id, or with a trace that has it. The start of an id will do, unless several share it. */
+  get(id: string, filter?: Filter): Promise<Episode | undefined>;
+  /** The first episode that matches, with its place in the run. */
+  find(question?: EpisodeQuestion): Promise<EpisodeItem | undefined>;
+  /** What `episodekit compare --json` prints. The dataset must have been opened with two paths, A and B. */
+  compare(question?: CompareQuestion): Promise<CompareAnswer>;
+  /** The file that `episodekit export` writes. */
+  export(options: ExportOptions): Export;
+  /** Answers a question of your own from the episodes' digests. */
+  fold<Result>(fold: Fold<Result>, options?: FoldOptions): Promise<Folded<Result>>;
+  /** The whole episodes that the filters keep. */
+  episodes(options?: EpisodesOptions): AsyncIterable<EpisodeItem>;
+}
+
+/**
+ * Finds the runs in files, run folders, trees of runs and streams. A stream can answer only one question.
+ * Rejects with a `UsageError` if a path does not exist or holds no run.
+ * @since 1.1.0
+ */
+export async function openDataset(paths: Path | readonly Path[], options: DatasetOptions = {}): Promise<Dataset> {
+  const given: readonly Path[] = Array.isArray(paths) ? paths : [paths];
+  const found = new Map<Path, SavedRun[]>();
+  for (const path of new Set(given)) found.set(path, await runsAt(path));
+  const runsIn = (path: Path) => found.get(path) ?? [];
+  const source = new Source(distinct([...found.values()].flat()), options);
+  const sides = given.map((path) => ({ label: typeof path === "string" ? path : "the stream", runs: runsIn(path) }));
+
+  return {
+    runs: source.runs,
+    progress: source.progress,
+    runsIn,
+    stats: (question = {}) => stats(source, question),
+    list: (filter = {}) => list(source, filter),
+    get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
+    find: (question = {}) => find(source, question),
+    compare: (question = {}) => compare(source, sides, question),
+    export: (exportOptions) => startExport(source, exportOptions),
+    fold: (fold, foldOptions = {}) => source.fold(fold, foldOptions),
+    episodes: (episodesOptions = {}) => source.episodes(episodesOptions),
+  };
+}
+
+async function runsAt(path: Path): Promise<SavedRun[]> {
+  try {
+    return await findRuns(path, { parquet: parquetRows });
+  } catch (cause) {
+    throw new UsageError((cause as Error).message, { cause });
+  }
+}
+
+function distinct(runs: readonly SavedRun[]): SavedRun[] {
+  const paths = new Set<string>();
+  return runs.filter(({ path }) => path === "-" || (!paths.has(path) && paths.add(path)));
+}

@@ -1,0 +1,63 @@
+import { errorMessage } from "@episodekit/schema/internal";
+import { filterOf } from "../filter.ts";
+import type { Source } from "../source.ts";
+import { UsageError } from "../usage-error.ts";
+import type { ExportNote, ExportOptions } from "./formats.ts";
+
+/** @since 1.1.0 */
+export interface ExportSummary {
+  /** How many episodes the filters kept. */
+  readonly episodes: number;
+  readonly rows: number;
+  /** How often each thing was left out or changed. */
+  readonly notes: { readonly [Note in ExportNote]?: number };
+}
+
+/**
+ * The bytes of an exported file, made as they are asked for. `writeFile` of `node:fs/promises` takes it.
+ * @since 1.1.0
+ */
+export interface Export extends AsyncIterable<Uint8Array> {
+  /** Complete once the last bytes have been taken. */
+  readonly summary: ExportSummary;
+}
+
+export function startExport(source: Source, options: ExportOptions): Export {
+  // Checked now, so that a bad filter is refused before the caller opens its file.
+  filterOf(options);
+  const summary = { episodes: 0, rows: 0, notes: {} as { [Note in ExportNote]?: number } };
+  const note = (what: ExportNote, count = 1) => {
+    if (count > 0) summary.notes[what] = (summary.notes[what] ?? 0) + count;
+  };
+
+  async function* bytes(): AsyncGenerator<Uint8Array> {
+    const { FORMATS } = await import("./formats.ts");
+    if (!Object.hasOwn(FORMATS, options.format)) {
+      throw new UsageError(`"${options.format}" is not a format. Choose from ${Object.keys(FORMATS).join(", ")}.`);
+    }
+    const format = FORMATS[options.format];
+    const settings = { ...options, rules: source.options.rules };
+    const rowsOf = format.rows(settings, note);
+    const skipped = { rejected: 0, filtered: 0 };
+
+    async function* rows(): AsyncGenerator<unknown> {
+      for await (const item of source.episodes(format.filter?.(settings) ?? settings, skipped)) {
+        summary.episodes++;
+        let made: readonly unknown[] = [];
+        try {
+          made = rowsOf(item, item.run);
+        } catch (error) {
+          options.onFailure?.({ file: item.file, line: item.line, id: item.episode.id, message: errorMessage(error) });
+          note("failed");
+        }
+        summary.rows += made.length;
+        yield* made;
+      }
+    }
+    yield* format.encode(rows(), settings);
+    note("unread", skipped.rejected);
+    note("filtered", skipped.filtered);
+  }
+  const chunks = bytes();
+  return { summary, [Symbol.asyncIterator]: () => chunks };
+}

@@ -1,0 +1,45 @@
+import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions } from "@episodekit/aggregates";
+import type { EpisodeItem } from "@episodekit/reader";
+import { errorMessage } from "@episodekit/schema/internal";
+import { UsageError } from "./usage-error.ts";
+
+/**
+ * The command's filters. An episode must meet every one that is given.
+ * @since 1.1.0
+ */
+export interface Filter extends Omit<EpisodeFilter, "steps"> {
+  /** True keeps the episodes that did not fail. */
+  readonly ok?: boolean | undefined;
+  /** Ranges, or text such as `5,10..20,100..`. */
+  readonly steps?: EpisodeFilter["steps"] | string;
+}
+
+/** The filters among a question's options, checked. Undefined if they keep everything. */
+export function filterOf(options: Filter): EpisodeFilter | undefined {
+  const { ok, truncated, minReward, maxReward, agents, envs, kind, tasks, error, text } = options;
+  if (minReward !== undefined && maxReward !== undefined && minReward > maxReward) {
+    throw new UsageError(`No reward is at least ${minReward} and at most ${maxReward}.`);
+  }
+  const [failed, steps] = [ok ? false : options.failed, stepsOf(options)];
+  const filter = { failed, truncated, minReward, maxReward, agents, envs, steps, kind, tasks, error, text };
+  return Object.values(filter).some((value) => value !== undefined) ? filter : undefined;
+}
+
+/**
+ * The filters as a predicate on a reader's items, or undefined if they keep everything. Throws a `UsageError` if
+ * they make no sense.
+ * @since 1.1.0
+ */
+export function itemFilter(options: Filter & RulesOptions): ((item: EpisodeItem) => boolean) | undefined {
+  const filter = filterOf(options);
+  const wanted = filter && episodeFilter(filter, options);
+  return wanted && ((item) => wanted(item.episode, item));
+}
+
+function stepsOf({ steps }: Filter): EpisodeFilter["steps"] {
+  try {
+    return typeof steps === "string" ? parseSteps(steps) : steps;
+  } catch (cause) {
+    throw new UsageError(errorMessage(cause), { cause });
+  }
+}

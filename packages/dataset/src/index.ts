@@ -1,0 +1,23 @@
+/**
+ * Questions about saved runs, and their exports.
+ *
+ * @example
+ * ```ts
+ * const dataset = await openDataset("outputs/my-eval");
+ * const { avg_reward } = await dataset.stats({ by: ["env"] });
+ * for await (const row of dataset.list({ failed: true })) console.log(row.episode_id, row.failure);
+ * ```
+ * @module
+ */
+export { type Dataset, openDataset } from "./dataset.ts";
+export type { Export, ExportSummary } from "./export/export.ts";
+export type { ExportFormat, ExportNote, ExportOptions } from "./export/formats.ts";
+export { encodeLines } from "./export/lines.ts";
+export { type Filter, itemFilter } from "./filter.ts";
+export { parquetRows } from "./parquet-rows.ts";
+export type { CompareAnswer, CompareQuestion } from "./questions/compare.ts";
+export type { EpisodeQuestion } from "./questions/find.ts";
+export type { ListRow } from "./questions/list-row.ts";
+export type { StatsAnswer, StatsQuestion } from "./questions/stats.ts";
+export type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Origin, Progress } from "./types.ts";
+export { UsageError } from "./usage-error.ts";

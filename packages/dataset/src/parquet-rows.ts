@@ -1,0 +1,11 @@
+/**
+ * The training rows of a Parquet file, for the reader's `parquet` option. Its libraries load on the first call.
+ * @since 1.1.0
+ */
+export async function* parquetRows(path: string): AsyncGenerator<unknown> {
+  const [{ readParquet }, { trainingColumns }] = await Promise.all([
+    import("@episodekit/parquet"),
+    import("@episodekit/samples"),
+  ]);
+  yield* readParquet(path, trainingColumns);
+}

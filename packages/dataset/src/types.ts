@@ -1,0 +1,69 @@
+import type { EpisodeDigest, RulesOptions } from "@episodekit/aggregates";
+import type { ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
+import type { Filter } from "./filter.ts";
+
+/** @since 1.1.0 */
+export interface DatasetOptions extends RulesOptions {
+  /** Is given each record that could not be read, and awaited. Answers count them as `rejected` either way. */
+  readonly onProblem?: ((problem: ProblemItem) => unknown) | undefined;
+}
+
+/**
+ * What a dataset has gone through so far, over all its questions.
+ * @since 1.1.0
+ */
+export interface Progress {
+  readonly episodes: number;
+  readonly rejected: number;
+  /** How many of the episodes a filter left out. */
+  readonly filtered: number;
+  /** One pass over every run adds up to the sum of their sizes. */
+  readonly bytes: number;
+}
+
+/**
+ * Where an episode was found.
+ * @since 1.1.0
+ */
+export interface Origin {
+  readonly run: SavedRun;
+  readonly file: string;
+  readonly line: number;
+  /** The shape in which it was written, such as `v0` or `episode-0.4.0`. */
+  readonly generation: string;
+  /** For the reader's `readAt`. */
+  readonly location: string;
+}
+
+/**
+ * Builds an answer from digests. It is given them one at a time, in the order of the runs and their files.
+ * @since 1.1.0
+ */
+export interface Fold<Result> {
+  add(digest: EpisodeDigest, origin: Origin): unknown;
+  result(): Result;
+}
+
+/** @since 1.1.0 */
+export interface FoldOptions extends Filter {
+  /** Some of the dataset's runs. By default all. */
+  readonly runs?: readonly SavedRun[] | undefined;
+  /** A dotted path in the task's data, whose value each digest then has as `task.field`. */
+  readonly taskField?: string | undefined;
+}
+
+/**
+ * A fold's result, and what it was not given.
+ * @since 1.1.0
+ */
+export interface Folded<Result> {
+  readonly result: Result;
+  readonly rejected: number;
+  readonly filtered: number;
+}
+
+/** @since 1.1.0 */
+export interface EpisodesOptions
+  extends Filter,
+    Pick<FoldOptions, "runs">,
+    Pick<ReadOptions, "exact" | "follow" | "settleMs" | "signal" | "occurrences"> {}
