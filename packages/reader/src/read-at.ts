@@ -1,4 +1,5 @@
 import type { Episode } from "@episodekit/schema";
+import { AnnotationArrays } from "./episodes/annotation-arrays.ts";
 import { assemble } from "./episodes/assemble.ts";
 import { parseLocation, type Span } from "./episodes/location.ts";
 import { Parser } from "./episodes/parser.ts";
@@ -22,8 +23,11 @@ export async function readAt(run: SavedRun, location: string, options: DecodeOpt
     const parser = new Parser((await readConfig(run)).context, options);
     const parts = records.slice(0, partSpans.length).map((record) => parser.parseOne(record));
     if (parts.every((part) => part.type === "part")) {
-      const [item] = assemble(parts, records.slice(partSpans.length), parser);
-      if (item?.type === "episode" && item.episode.id === id) return item.episode;
+      const arrays = new AnnotationArrays();
+      const updates = await arrays.attach(records.slice(partSpans.length)).finally(() => arrays.close());
+      const item = assemble(parts, updates, parser).at(-1);
+      const applied = item?.type === "episode" && parseLocation(item.location)[2].length === updates.length;
+      if (applied && item.episode.id === id) return item.episode;
     }
   }
 

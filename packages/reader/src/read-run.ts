@@ -42,7 +42,7 @@ export async function* readRun(run: SavedRun, options: ReadOptions = {}): AsyncG
       yield* readFiles(files.length === 0 && run.size > 0 ? [runFile(run, "")] : files, reading, options);
     }
   } finally {
-    reading.shelf.close();
+    await reading.close();
   }
 }
 

@@ -1,6 +1,5 @@
 import {
   type Episode,
-  exactMember,
   exactObject,
   parseExact,
   patch,
@@ -8,62 +7,87 @@ import {
   stringifyExact,
   type Trace,
   type TraceNode,
-  writtenKeys,
 } from "@episodekit/schema";
-import { messageOf } from "../bytes/unreadable.ts";
-import { isObject, type JsonObject, member, textAt } from "../values.ts";
+import { asFloat, errorMessage, exactMember, isRecord, writtenKeys } from "@episodekit/schema/internal";
+import { type JsonObject, member, textAt } from "../values.ts";
 
 const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
-
-type BranchUpdate = { readonly index: number } & {
-  readonly [field in (typeof PER_TOKEN)[number]]?: readonly (number | null)[] | null;
-};
+type PerTokenField = (typeof PER_TOKEN)[number];
 
 /** What prime-rl learned about a trace after it had written it. */
 export interface Annotation {
   readonly trace_id: string;
   readonly info?: JsonObject | null;
-  readonly branches?: readonly BranchUpdate[] | null;
+  /** Not yet checked: a fault here must not cost the `info`. */
+  readonly branches?: unknown;
 }
+
+/** `count` float32 values at byte `offset` of the chunk numbered `bin`. */
+export interface ArrayReference {
+  readonly bin: number;
+  readonly offset: number;
+  readonly count: number;
+}
+
+/** For the path of each reference in an annotation, its values or why they cannot be read. */
+export type StoredArrays = ReadonlyMap<string, Float32Array | string>;
 
 export function parseAnnotation(text: string): { annotation: Annotation } | { problem: RecordProblem } {
   try {
     const value = parseExact(text);
-    const problem = check(value);
-    return problem ? { problem } : { annotation: value as Annotation };
+    if (!textAt(value, "trace_id")) return { problem: { path: "trace_id", message: "expected a trace's id" } };
+    if (!isRecord(member(value, "info") ?? {})) return { problem: { path: "info", message: "expected an object" } };
+    return { annotation: value as Annotation };
   } catch (error) {
-    return { problem: { path: "", message: `not valid JSON: ${messageOf(error)}` } };
+    return { problem: { path: "", message: `not valid JSON: ${errorMessage(error)}` } };
   }
 }
 
-function check(value: unknown): RecordProblem | undefined {
-  if (!isObject(value) || !textAt(value, "trace_id")) return { path: "trace_id", message: "expected a trace's id" };
-  if (!isObject(value.info ?? {})) return { path: "info", message: "expected an object" };
-  const branches = value.branches ?? [];
-  if (!Array.isArray(branches)) return { path: "branches", message: "expected an array" };
-  for (const [index, branch] of branches.entries()) {
-    if (!isObject(branch) || !Number.isInteger(branch.index)) {
-      return { path: `branches[${index}].index`, message: "expected an integer" };
-    }
+/** The arrays of an annotation that are stored outside it, by their paths. */
+export function referencesIn(annotation: Annotation): [string, ArrayReference][] {
+  return [...arraysIn(annotation)].flatMap(({ path, value }) => (isReference(value) ? [[path, value]] : []));
+}
+
+const isReference = (value: unknown): value is ArrayReference =>
+  ["bin", "offset", "count"].every(
+    (key) => Number.isSafeInteger(member(value, key)) && Number(member(value, key)) >= 0,
+  );
+
+function* arraysIn({ branches }: Annotation) {
+  for (const [place, branch] of (Array.isArray(branches) ? branches : []).entries()) {
     for (const field of PER_TOKEN) {
-      const values = branch[field] ?? [];
-      if (Array.isArray(values) && values.every((item) => item === null || typeof item === "number")) continue;
-      return { path: `branches[${index}].${field}`, message: "expected an array of numbers" };
+      const value = member(branch, field);
+      if (value != null)
+        yield { place, path: `branches[${place}].${field}`, index: member(branch, "index"), field, value };
     }
   }
-  return undefined;
 }
 
-export function withAnnotation(episode: Episode, annotation: Annotation): Episode {
+/** The episode with all of an annotation that can be read, and the first fault among its arrays. */
+export function withAnnotation(
+  episode: Episode,
+  annotation: Annotation,
+  stored?: StoredArrays,
+): { episode: Episode; problem?: RecordProblem } {
+  const problems = Array.isArray(annotation.branches ?? []) ? [] : [{ path: "branches", message: "expected an array" }];
   const annotated = (trace: Trace) => {
     const nodes = [...trace.nodes];
-    for (const branch of annotation.branches ?? []) spreadOverNodes(nodes, branch);
+    for (const { place, path, index, field, value } of arraysIn(annotation)) {
+      const values = stored?.get(path) ?? (isNumbers(value) ? value : "expected an array of numbers");
+      if (!Number.isInteger(index)) problems.push({ path: `branches[${place}].index`, message: "expected an integer" });
+      else if (typeof values === "string") problems.push({ path, message: values });
+      else spreadOverNodes(nodes, index as number, field, values);
+    }
     return patch(trace, { nodes, info: deepMerge(trace.info, infoOf(annotation)) as Trace["info"] });
   };
-  return patch(episode, {
-    traces: episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace)),
-  });
+  const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
+  return { episode: patch(episode, { traces }), problem: problems[0] };
 }
+
+type TokenValues = readonly (number | null)[] | Float32Array;
+
+const isNumbers = (value: unknown): value is (number | null)[] =>
+  Array.isArray(value) && value.every((item) => item === null || typeof item === "number");
 
 const KNOWN_FIELDS = ["version", "trace_id", "info", "branches"];
 
@@ -78,30 +102,31 @@ function infoOf(annotation: Annotation): JsonObject {
 function deepMerge(base: JsonObject, update: JsonObject): JsonObject {
   const changes = writtenKeys(update).map((key) => {
     const [before, after] = [member(base, key), member(update, key)];
-    return [key, isObject(before) && isObject(after) ? deepMerge(before, after) : exactMember(update, key)] as const;
+    return [key, isRecord(before) && isRecord(after) ? deepMerge(before, after) : exactMember(update, key)] as const;
   });
   return patch(base, exactObject(changes));
 }
 
 /** A branch's list has a value for every token on its path. A node keeps those of its sampled tokens. */
-function spreadOverNodes(nodes: TraceNode[], branch: BranchUpdate): void {
-  const path = pathOfBranch(nodes, branch.index);
-  for (const field of PER_TOKEN) {
-    const values = branch[field] ?? [];
-    let start = 0;
-    for (const index of path) {
-      const node = nodes[index] as TraceNode;
-      const end = start + node.token_ids.length;
-      if (end > values.length) break;
-      const sampled = node.token_ids.flatMap((_, token) =>
-        node.mask[token] ? [exactMember(values, start + token)] : [],
-      );
-      start = end;
-      if (sampled.length === 0 || sampled.includes(null)) continue;
-      // Through text, which is how an array comes to remember that its numbers were floats.
-      nodes[index] = patch(node, { [field]: parseExact(stringifyExact(sampled)) });
-    }
+function spreadOverNodes(nodes: TraceNode[], branch: number, field: PerTokenField, values: TokenValues): void {
+  let start = 0;
+  for (const index of pathOfBranch(nodes, branch)) {
+    const node = nodes[index] as TraceNode;
+    const end = start + node.token_ids.length;
+    if (end > values.length) break;
+    const sampled = node.token_ids.flatMap((_, token) => (node.mask[token] ? [valueAt(values, start + token)] : []));
+    start = end;
+    if (sampled.length === 0 || sampled.includes(null)) continue;
+    // Through text, which is how an array comes to remember that its numbers were floats.
+    nodes[index] = patch(node, { [field]: parseExact(stringifyExact(sampled)) });
   }
+}
+
+/** An unknown value is null in a list, and not finite in a chunk. */
+function valueAt(values: TokenValues, token: number): unknown {
+  if (!(values instanceof Float32Array)) return exactMember(values, token);
+  const value = values[token] as number;
+  return Number.isFinite(value) ? asFloat(value) : null;
 }
 
 /** Branches are numbered by their leaves, in the order of the nodes. */

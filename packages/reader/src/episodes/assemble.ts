@@ -1,6 +1,7 @@
 import type { Episode } from "@episodekit/schema";
 import { problemAt, type RawRecord } from "../records.ts";
 import type { ReadItem } from "../types.ts";
+import type { UpdateRecord } from "./annotation-arrays.ts";
 import { parseAnnotation, withAnnotation } from "./annotations.ts";
 import { withEffective } from "./effective.ts";
 import { writeLocation } from "./location.ts";
@@ -10,9 +11,9 @@ import { joinSiblings } from "./siblings.ts";
 
 /**
  * One whole episode from the records that it was written as, and the copies and annotations that add to it. The
- * episode is the last item, after a problem for each update that could not be read.
+ * episode is the last item, after a problem for each update that could not be read in full.
  */
-export function assemble(parts: readonly Part[], updates: readonly RawRecord[], parser: Parser): ReadItem[] {
+export function assemble(parts: readonly Part[], updates: readonly UpdateRecord[], parser: Parser): ReadItem[] {
   const first = parts[0] as Part;
   const { file, line } = first.record;
   const items: ReadItem[] = [];
@@ -22,9 +23,8 @@ export function assemble(parts: readonly Part[], updates: readonly RawRecord[], 
   if (file.role === "effective") episode = withEffective(episode, episode);
   for (const update of updates) {
     const result = updated(episode, update, parser);
-    if ("problem" in result) {
-      items.push(result.problem);
-    } else {
+    if (result.problem) items.push(result.problem);
+    if (result.episode) {
       episode = result.episode;
       applied.push(update);
     }
@@ -37,13 +37,15 @@ export function assemble(parts: readonly Part[], updates: readonly RawRecord[], 
   return items;
 }
 
-function updated(episode: Episode, update: RawRecord, parser: Parser): { episode: Episode } | { problem: ReadItem } {
+function updated(episode: Episode, update: UpdateRecord, parser: Parser): { episode?: Episode; problem?: ReadItem } {
   if (update.file.role === "effective") {
     const copy = parser.parseOne({ before: 0, ...update });
     return copy.type === "part" ? { episode: withEffective(episode, copy.episode) } : { problem: copy };
   }
   const annotation = annotationIn(update);
-  return "problem" in annotation ? annotation : { episode: withAnnotation(episode, annotation.annotation) };
+  if ("problem" in annotation) return annotation;
+  const { problem, ...result } = withAnnotation(episode, annotation.annotation, update.arrays);
+  return { ...result, problem: problem && problemAt(update, problem.message, problem.path) };
 }
 
 export function annotationIn(record: RawRecord) {

@@ -1,6 +1,7 @@
 import type { RecordContext } from "@episodekit/schema";
 import { problemAt, type RawRecord } from "../records.ts";
 import type { ReadItem, ReadOptions } from "../types.ts";
+import { AnnotationArrays } from "./annotation-arrays.ts";
 import { annotationIn, assemble } from "./assemble.ts";
 import { FileEpisodes } from "./file-episodes.ts";
 import { Parser, type Part } from "./parser.ts";
@@ -12,6 +13,7 @@ export class Reading {
   readonly parser: Parser;
   readonly shelf = new Shelf();
   readonly updates = new Updates(this.shelf);
+  readonly #arrays = new AnnotationArrays();
 
   constructor(context: RecordContext, options: ReadOptions) {
     this.parser = new Parser(context, options);
@@ -25,7 +27,14 @@ export class Reading {
   whole(parts: readonly Part[], claimed: readonly Shelved[] = []): ReadItem[] | Promise<ReadItem[]> {
     const updates = this.updates.size > 0 ? [...claimed, ...this.updates.claim(idsOf(parts))] : claimed;
     if (updates.length === 0) return assemble(parts, [], this.parser);
-    return this.shelf.take(updates).then((records) => assemble(parts, records, this.parser));
+    return this.shelf
+      .take(updates)
+      .then(async (records) => assemble(parts, await this.#arrays.attach(records), this.parser));
+  }
+
+  async close(): Promise<void> {
+    this.shelf.close();
+    await this.#arrays.close();
   }
 
   /**

@@ -53,7 +53,7 @@ export class Shelf {
       this.#sincePause += length;
       try {
         const bytes = copy
-          ? read(copy.segment.descriptor, copy.position, length)
+          ? readFrom(copy.segment.descriptor, copy.position, length)
           : readSpan(record.file.path, record.offset, length);
         return { ...record, bytes };
       } catch (error) {
@@ -74,10 +74,7 @@ export class Shelf {
 
   #newSegment(): Segment {
     if (this.#current?.records === 0) this.#free(this.#current);
-    const path = join(tmpdir(), `episodekit-${randomUUID()}`);
-    const segment = { descriptor: openSync(path, "wx+", 0o600), size: 0, records: 0 };
-    // With no name, it goes when the process does, however that ends.
-    unlinkSync(path);
+    const segment = { descriptor: namelessFile(), size: 0, records: 0 };
     this.#segments.add(segment);
     return segment;
   }
@@ -87,16 +84,24 @@ export class Shelf {
   }
 }
 
+/** Opens a temporary file. With no name, it goes when the process does, however that ends. */
+export function namelessFile(): number {
+  const path = join(tmpdir(), `episodekit-${randomUUID()}`);
+  const descriptor = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
+  return descriptor;
+}
+
 export function readSpan(path: string, offset: number, length: number): Buffer {
   const descriptor = openSync(path, "r");
   try {
-    return read(descriptor, offset, length);
+    return readFrom(descriptor, offset, length);
   } finally {
     closeSync(descriptor);
   }
 }
 
-function read(descriptor: number, position: number, length: number): Buffer {
+export function readFrom(descriptor: number, position: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
 }

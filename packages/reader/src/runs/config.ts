@@ -3,12 +3,12 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type Json, parseExact, type RecordContext } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/schema/internal";
 import { fileChunks } from "../bytes/chunks.ts";
 import { decode } from "../bytes/decode.ts";
-import { messageOf } from "../bytes/unreadable.ts";
 import type { ProblemItem, SavedRun } from "../types.ts";
 import { member, textAt } from "../values.ts";
-import { isPartOfRun, nameOfFolder, runFolderOf } from "./layout.ts";
+import { inOrder, isPartOfRun, nameOfFolder, runFolderOf } from "./layout.ts";
 
 /** What a run's folder says about it. */
 export interface RunConfig {
@@ -24,11 +24,11 @@ export interface RunConfig {
   readonly problem?: ProblemItem;
 }
 
-/** Newest layout first. `configs/resolved` holds one file for each program of the run. */
-const CONFIGS = [
-  "configs/resolved/orchestrator.json",
-  "configs/resolved/eval.json",
-  "configs/resolved/*.json",
+/** A `resolved` folder holds one file for each program of the run. */
+const RESOLVED = ["orchestrator.json", "eval.json", "*.json"];
+
+/** The layouts from before `resolved`, newest first. */
+const OLDER_CONFIGS = [
   "configs/orchestrator.json",
   "configs/eval.json",
   "configs/replay.json",
@@ -46,7 +46,7 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
   const folder = await configFolder(run.path);
   if (folder === undefined) return NOTHING;
   let problem: ProblemItem | undefined;
-  for (const candidate of CONFIGS) {
+  for (const candidate of await candidatesIn(folder)) {
     const path = await existing(join(folder, candidate));
     if (!path) continue;
     try {
@@ -55,7 +55,7 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
       if (candidate.includes("/") || found.model || found.environments.length > 0) return { ...found, path, problem };
     } catch (error) {
       const file = join(run.label, relative(run.path, path));
-      const message = `this config cannot be read, so model and environment may be missing: ${messageOf(error)}`;
+      const message = `this config cannot be read, so model and environment may be missing: ${errorMessage(error)}`;
       problem ??= { type: "problem", file, line: 1, path: "", message: message.split("\n")[0] as string };
     }
   }
@@ -75,8 +75,17 @@ async function configFolder(path: string): Promise<string | undefined> {
     return stats && (runFolderOf(path) ?? (/^(traces|results)/.test(basename(path)) ? dirname(path) : undefined));
   }
   // A folder that only shares its name with a part of a run can have a config of its own.
-  for (const candidate of CONFIGS) if (await existing(join(path, candidate))) return path;
+  for (const candidate of await candidatesIn(path)) if (await existing(join(path, candidate))) return path;
   return isPartOfRun(path) ? configFolder(dirname(path)) : path;
+}
+
+/** Where a run's config may be, best first. A copy of a run often loses `latest`, a link to the newest attempt. */
+async function candidatesIn(folder: string): Promise<string[]> {
+  const names = await readdir(join(folder, "configs")).catch((): string[] => []);
+  const attempts = names.filter((name) => /^attempt_\d+$/.test(name)).sort((a, b) => inOrder(b, a));
+  const launches = [...names.filter((name) => name === "latest"), ...attempts].map((name) => `${name}/resolved`);
+  const resolved = [...launches, ...names.filter((name) => name === "resolved")];
+  return [...resolved.flatMap((dir) => RESOLVED.map((file) => `configs/${dir}/${file}`)), ...OLDER_CONFIGS];
 }
 
 async function existing(pattern: string): Promise<string | undefined> {

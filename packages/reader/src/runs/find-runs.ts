@@ -12,6 +12,8 @@ import { inOrder, listFiles, runFile, runFolderOf } from "./layout.ts";
 const MAY_HOLD_EPISODES = /\.(json|jsonl|ndjson|gz|zst|parquet)$/i;
 const HOLDS_OTHER_JSON = /^(weights|checkpoints|broadcasts|wandb|logs|configs)$/;
 const NEVER_HOLDS_RUNS = /^(\.|(node_modules|__pycache__|site-packages)$)/;
+/** verifiers keeps what an agent left in its sandbox under `artifacts/TRACE_ID`, perhaps before any episode. */
+const SANDBOX_FILES = /[/\\]artifacts[/\\][0-9a-f]{32}$/;
 
 /**
  * The runs in these files, run folders, trees of runs and streams, each once. Rejects, with a message for the
@@ -72,6 +74,7 @@ async function runsBelow(label: string, loose: boolean, search: Search): Promise
     const inner = join(label, name);
     const stats = NEVER_HOLDS_RUNS.test(name) ? undefined : await stat(inner).catch(() => undefined);
     if (stats?.isDirectory()) {
+      if ((isRun && name === "artifacts") || SANDBOX_FILES.test(join(path, name))) continue;
       if (files.some((file) => file.name.startsWith(`${name}/`))) continue;
       runs.push(...(await runsBelow(inner, loose && !isRun && !HOLDS_OTHER_JSON.test(name), search)));
     } else if (stats?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(join(path, name)) === undefined) {

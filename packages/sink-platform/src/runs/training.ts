@@ -34,6 +34,16 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
     return places.map((place) => Object(place)[key]).find((value) => Number.isSafeInteger(value) && value >= 0);
   }
 
+  /** Each source of tasks has a group size of its own, and prime-rl tells the Platform the largest. */
+  function groupSize(): number | undefined {
+    const config = configOf(upload);
+    const train = Object(config?.train ?? Object(config?.orchestrator).train);
+    const fallback = train.group_size ?? configured("group_size");
+    const sources = [train.source ?? train.env ?? []].flat();
+    const sizes = (sources.length > 0 ? sources : [{}]).map((source) => Object(source).group_size ?? fallback);
+    return sizes.some(Number.isSafeInteger) ? Math.max(...sizes.filter(Number.isSafeInteger)) : undefined;
+  }
+
   return {
     pageOf,
 
@@ -46,7 +56,7 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
         team_id: settings.team,
         name: run.name,
         batch_size: configured("batch_size"),
-        rollouts_per_example: configured("rollouts_per_example") ?? configured("group_size"),
+        rollouts_per_example: configured("rollouts_per_example") ?? groupSize(),
         seq_len: configured("seq_len"),
         run_config: configOf(upload),
       };

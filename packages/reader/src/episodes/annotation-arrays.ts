@@ -1,0 +1,101 @@
+import { closeSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { errorMessage } from "@episodekit/schema/internal";
+import { fileChunks } from "../bytes/chunks.ts";
+import { codeOf } from "../bytes/unreadable.ts";
+import { unzstd } from "../bytes/zstd.ts";
+import type { RawRecord } from "../records.ts";
+import { type ArrayReference, parseAnnotation, referencesIn, type StoredArrays } from "./annotations.ts";
+import { namelessFile, readFrom, readSpan } from "./shelf.ts";
+
+const FLOAT_BYTES = 4;
+/** More tokens than any branch has. A damaged count must not be allocated. */
+const MAX_COUNT = 2 ** 26;
+
+/** A record that adds to an episode. An annotation comes with the arrays that it keeps in a `.bin` chunk. */
+export interface UpdateRecord extends RawRecord {
+  readonly arrays?: StoredArrays;
+}
+
+/** Reads the float32 arrays that prime-rl stores in `NNNNN.bin[.zst]`, beside the annotations that name them. */
+export class AnnotationArrays {
+  readonly #sealed = new Map<string, SealedChunk>();
+
+  async attach(records: readonly RawRecord[]): Promise<UpdateRecord[]> {
+    const updates: UpdateRecord[] = [];
+    for (const record of records) {
+      const refers = record.file.role === "annotations" && record.bytes.includes('"bin"');
+      updates.push(refers ? { ...record, arrays: await this.#arraysOf(record) } : record);
+    }
+    return updates;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#sealed.values()].map((chunk) => chunk.close()));
+    this.#sealed.clear();
+  }
+
+  async #arraysOf({ bytes, file }: RawRecord): Promise<StoredArrays> {
+    const arrays = new Map<string, Float32Array | string>();
+    const parsed = parseAnnotation(bytes.toString());
+    for (const [field, reference] of "problem" in parsed ? [] : referencesIn(parsed.annotation)) {
+      const name = `${String(reference.bin).padStart(5, "0")}.bin`;
+      const read = this.#read(join(dirname(file.path), name), reference);
+      arrays.set(field, await read.catch((error) => `cannot be read from ${name}: ${errorMessage(error)}`));
+    }
+    return arrays;
+  }
+
+  async #read(path: string, { offset, count }: ArrayReference): Promise<Float32Array> {
+    const length = Math.min(count, MAX_COUNT) * FLOAT_BYTES;
+    const bytes = await this.#span(path, offset, length);
+    if (bytes.length < count * FLOAT_BYTES) throw new Error(`it ends before byte ${offset + count * FLOAT_BYTES}`);
+    // The copy is aligned.
+    return new Float32Array(new Uint8Array(bytes).buffer);
+  }
+
+  async #span(path: string, offset: number, length: number): Promise<Buffer> {
+    if (!this.#sealed.has(path)) {
+      try {
+        return readSpan(path, offset, length);
+      } catch (error) {
+        if (codeOf(error) !== "ENOENT") throw error;
+      }
+    }
+    const chunk = this.#sealed.get(path) ?? new SealedChunk(`${path}.zst`);
+    this.#sealed.set(path, chunk);
+    return chunk.read(offset, length).catch(async (error) => {
+      if (codeOf(error) !== "ENOENT") throw error;
+      // A live writer may yet create it.
+      this.#sealed.delete(path);
+      await chunk.close();
+      throw new Error("there is no such file");
+    });
+  }
+}
+
+/** A compressed chunk, unpacked into a temporary file as far as it has been asked for: reads come in any order. */
+class SealedChunk {
+  readonly #pieces: AsyncIterator<Buffer>;
+  readonly #descriptor = namelessFile();
+  #size = 0;
+
+  constructor(path: string) {
+    this.#pieces = unzstd(fileChunks(path))[Symbol.asyncIterator]();
+  }
+
+  async read(offset: number, length: number): Promise<Buffer> {
+    while (this.#size < offset + length) {
+      const { done, value } = await this.#pieces.next();
+      if (done) break;
+      writeFileSync(this.#descriptor, value);
+      this.#size += value.length;
+    }
+    return readFrom(this.#descriptor, offset, length);
+  }
+
+  async close(): Promise<void> {
+    closeSync(this.#descriptor);
+    await this.#pieces.return?.();
+  }
+}
