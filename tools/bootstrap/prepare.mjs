@@ -1,8 +1,9 @@
-// Makes `npm install git+URL` work: npm runs this in its clone, and then packs `dist`, which is the command
-// with its dependencies at the lockfile's versions.
+// Makes `npm install git+URL` work: npm runs this in its clone, and then packs `dist`, which is the bundled
+// command.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { build, install, providePnpm, root, step } from "./workspace.mjs";
+import { stageCommand } from "../package/command.mjs";
+import { build, install, providePnpm, root } from "./workspace.mjs";
 
 const { env } = process;
 
@@ -18,6 +19,4 @@ providePnpm();
 install();
 build();
 rmSync(join(root, "dist"), { recursive: true, force: true });
-// npm cannot pack symbolic or hard links.
-const plainFiles = ["--config.node-linker=hoisted", "--config.package-import-method=copy"];
-step("Packing the command", "pnpm", ["--filter", "episodekit", "deploy", "--prod", ...plainFiles, "dist"]);
+stageCommand(join(root, "dist"));

@@ -64,3 +64,12 @@ export function build() {
   const first = !existsSync(join(root, "apps", "cli", "dist"));
   step(first ? "Building" : "", "turbo", ["run", "build", "--output-logs=errors-only"]);
 }
+
+/** The manifests of the packages that are published, each with its folder as `dir`. */
+export function publishedPackages(workspace = root) {
+  return ["packages", "apps"]
+    .flatMap((group) => readdirSync(join(workspace, group)).map((name) => join(workspace, group, name)))
+    .filter((dir) => existsSync(join(dir, "package.json")))
+    .map((dir) => ({ ...JSON.parse(readFileSync(join(dir, "package.json"), "utf8")), dir }))
+    .filter((manifest) => !manifest.private);
+}

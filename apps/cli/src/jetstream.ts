@@ -10,16 +10,18 @@ import { fit, paint } from "./layout.ts";
 
 const PACKAGE = "@episodekit/jetstream";
 
-/** An optional peer: beside this command, or else in the user's project. */
+/** An optional peer: built in or beside this command, or else in the user's project. */
 export async function loadJetStream(): Promise<typeof import("@episodekit/jetstream")> {
-  for (const parent of [import.meta.url, resolve("package.json")]) {
+  const fromProject = () => import(pathToFileURL(createRequire(resolve("package.json")).resolve(PACKAGE)).href);
+  for (const load of [() => import("@episodekit/jetstream"), fromProject]) {
     try {
-      return import(pathToFileURL(createRequire(parent).resolve(PACKAGE)).href);
+      return await load();
     } catch (error) {
-      if (Object(error).code !== "MODULE_NOT_FOUND") throw error;
+      if (!/MODULE_NOT_FOUND$/.test(Object(error).code) || !String(error).includes(`'${PACKAGE}'`)) throw error;
     }
   }
-  throw new StartError(`A spool on NATS needs ${PACKAGE}. Install it with: npm install ${PACKAGE}`);
+  const remedy = "In a clone of episodekit, this makes it: npm run package -- jetstream --out DIR";
+  throw new StartError(`A spool on NATS needs ${PACKAGE}. ${remedy}`);
 }
 
 /** What `--spool` adds to a producer's sinks. */

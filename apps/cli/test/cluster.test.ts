@@ -1,7 +1,7 @@
 // What needs no server. The rest is in tools/cluster.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { episodekit, fixture, root, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
@@ -25,11 +25,6 @@ test.each([
 test("without the optional package, the command works, and --spool gives the install line", async () => {
   const [cli, copy] = [join(root, "apps/cli"), scratch()];
   for (const part of ["bin", "dist", "package.json"]) cpSync(join(cli, part), join(copy, part), { recursive: true });
-  for (const name of Object.keys(JSON.parse(readFileSync(join(cli, "package.json"), "utf8")).dependencies)) {
-    const link = join(copy, "node_modules", name);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(cli, "node_modules", name), link, "junction");
-  }
   const options = { cwd: copy, env: { ...process.env, NODE_PATH: "" } };
   const push = (...flags) =>
     promisify(execFile)(process.execPath, ["bin/episodekit.js", "push", multi, ...flags], options);
@@ -37,6 +32,6 @@ test("without the optional package, the command works, and --spool gives the ins
   expect((await push("--sink", "console")).stdout).toContain("12 delivered");
   await expect(push("--spool", nowhere)).rejects.toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("npm install @episodekit/jetstream"),
+    stderr: expect.stringContaining("npm run package -- jetstream"),
   });
 });

@@ -1,0 +1,1 @@
+"""The episodekit command, with the Node that runs it. Run `episodekit --help`."""
