@@ -1,26 +1,31 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
+import { connect, createServer as createTcpServer } from "node:net";
+import { pipeline } from "node:stream";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { batchOf, drive, episode, PUT_OBJECT, SAMPLES, stepOf } from "../test/drive.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function proxy() {
+async function proxy({ status } = {}) {
   const seen = [];
   const server = createServer((incoming, response) => {
     const { url, method, headers } = incoming;
     seen.push(`${method} ${url} ${headers["proxy-authorization"]}`);
+    if (status) return response.writeHead(status).end("Sign in");
     const onward = request(url, { method, headers }, (reply) =>
       reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
     );
     incoming.pipe(onward);
   }).on("connect", ({ url }, socket) => {
     seen.push(`CONNECT ${url}`);
-    socket.end("HTTP/1.1 502 Bad Gateway\r\n\r\n");
+    socket.end(`HTTP/1.1 ${status ?? 502} No\r\n\r\n`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
-  for (const name of ["http_proxy", "https_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, undefined);
+  for (const name of ["http", "https", "all", "no"].flatMap((it) => [`${it}_proxy`, `${it.toUpperCase()}_PROXY`]))
+    vi.stubEnv(name, undefined);
   return { seen, address: `127.0.0.1:${server.address().port}` };
 }
 
@@ -37,10 +42,65 @@ test("HTTPS_PROXY is asked for a tunnel, and NO_PROXY goes round it", async () =
   const { seen, address } = await proxy();
   vi.stubEnv("HTTPS_PROXY", address);
   vi.stubEnv("HTTP_PROXY", address);
-  await expect((await drive({ baseUrl: "https://127.0.0.1:1" })).open()).rejects.toThrow("502");
+  await expect((await drive({ baseUrl: "https://127.0.0.1:1" })).open()).rejects.toMatchObject({
+    kind: "retry",
+    message: expect.stringContaining("502"),
+  });
   vi.stubEnv("NO_PROXY", "127.0.0.1");
   await (await drive()).write(batchOf([episode("a")]));
   expect(seen).toEqual(["CONNECT 127.0.0.1:1"]);
+});
+
+test("HTTP_PROXY alone does not carry HTTPS", async () => {
+  const { seen, address } = await proxy();
+  vi.stubEnv("HTTP_PROXY", address);
+  await expect((await drive({ baseUrl: "https://127.0.0.1:1" })).open()).rejects.toThrow("ECONNREFUSED");
+  expect(seen).toEqual([]);
+});
+
+test("a * anywhere in NO_PROXY turns proxies off", async () => {
+  const { seen, address } = await proxy();
+  vi.stubEnv("ALL_PROXY", address);
+  vi.stubEnv("NO_PROXY", "other.invalid, *");
+  await (await drive()).open();
+  expect(seen).toEqual([]);
+});
+
+test.each(["http", "https"])("a 407 for %s asks for a login, and leaves no create in doubt", async (scheme) => {
+  vi.stubEnv("ALL_PROXY", (await proxy({ status: 407 })).address);
+  const host = await drive({ kind: "train", baseUrl: `${scheme}://127.0.0.1:1` });
+  await expect(host.open()).rejects.toMatchObject({ kind: "fatal", message: expect.stringContaining("wants a login") });
+  expect(host.state.doubtfulCreates).toBe(0);
+});
+
+test("a socks5h ALL_PROXY carries requests", async () => {
+  await proxy();
+  const ports = new Set();
+  const server = createTcpServer(async (client) => {
+    await once(client, "data");
+    client.write(Buffer.from([5, 0]));
+    const [wanted] = await once(client, "data");
+    const port = wanted.readUInt16BE(wanted.length - 2);
+    ports.add(port);
+    client.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+    pipeline(client, connect(port, "127.0.0.1"), client, () => {});
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  vi.stubEnv("ALL_PROXY", `socks5h://127.0.0.1:${server.address().port}`);
+  const host = await drive();
+  await host.write(batchOf([episode("a")]));
+  expect([host.emulator.episodeIds(), ports.size]).toEqual([["a"], 2]);
+});
+
+test("undici's own time-outs are off, through a proxy too", async () => {
+  vi.stubEnv("HTTP_PROXY", (await proxy()).address);
+  const limits = new Set();
+  const note = ({ request }) => limits.add(request.headersTimeout).add(request.bodyTimeout);
+  subscribe("undici:request:create", note);
+  onTestFinished(() => void unsubscribe("undici:request:create", note));
+  await (await drive()).open();
+  expect([...limits]).toEqual([0]);
 });
 
 test.each([

@@ -1,7 +1,8 @@
+import { errorMessage } from "@episodekit/schema/internal";
 import { type FailureKind, SinkError, type SinkErrorOptions } from "@episodekit/sink";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { type Dispatcher, request } from "undici";
 import * as z from "zod";
-import type { Settings } from "./config/settings.ts";
+import { proxyDispatcher } from "./proxy.ts";
 
 /** A reply that is not a success. */
 export class Refusal extends SinkError {
@@ -21,7 +22,7 @@ export const refusedWith = (error: unknown, ...statuses: number[]): error is Ref
 
 /** The same failure, asking something else of the monitor. */
 export function asKind(kind: FailureKind, error: unknown, advice?: string): SinkError {
-  const message = [error instanceof Error ? error.message : String(error), ...(advice ? [advice] : [])].join(". ");
+  const message = [errorMessage(error), ...(advice ? [advice] : [])].join(". ");
   return new SinkError(kind, message, { cause: error, retryAfterMs: (error as SinkError).retryAfterMs });
 }
 
@@ -43,6 +44,12 @@ const ADVICE: Readonly<Record<number, string>> = {
   409: "The remote run is closed. Start over with --fresh to upload to a new one",
 };
 
+// undici gives a proxy's refusal no code of its own, whether it forwards or tunnels.
+const PROXY_WANTS_LOGIN = /^Proxy .*\(407\)/;
+const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
+const PROXY_ADVICE =
+  "the proxy wants a login (HTTP 407). Put it in the proxy's variable: http://USER:PASSWORD@HOST:PORT";
+
 const errorBody = z.union([
   z.object({ error: z.object({ code: z.string().optional(), message: z.string().optional() }) }),
   z.object({ detail: z.unknown() }),
@@ -50,14 +57,11 @@ const errorBody = z.union([
 
 /** Makes single attempts, and classifies their failures. It follows no redirect, so a key goes only where it is sent. */
 export class Http {
-  readonly #dispatcher: Dispatcher;
+  readonly #dispatcher = proxyDispatcher();
   readonly #apiKey: () => string;
 
-  constructor({ proxy, apiKey }: Settings) {
+  constructor(apiKey: () => string) {
     this.#apiKey = apiKey;
-    const proxied = proxy.httpProxy ?? proxy.httpsProxy;
-    // Plain HTTP is forwarded, not tunnelled, as curl and httpx do it: many proxies allow CONNECT to port 443 only.
-    this.#dispatcher = proxied ? new EnvHttpProxyAgent({ ...proxy, proxyTunnel: false }) : new Agent();
   }
 
   /** The text of a successful reply. */
@@ -73,6 +77,7 @@ export class Http {
       text = await reply.body.text();
     } catch (error) {
       const { message, code } = error as NodeJS.ErrnoException;
+      if (PROXY_WANTS_LOGIN.test(message)) throw new SinkError("fatal", `${what}: ${PROXY_ADVICE}`);
       throw new SinkError(
         neverSent(error) ? "retry" : harmless("ambiguous"),
         this.#safe(`${what}: ${message || code}`),
@@ -103,8 +108,9 @@ export class Http {
 
 function neverSent(error: unknown): boolean {
   if (error instanceof AggregateError) return error.errors.every(neverSent);
-  const { syscall, code } = error as NodeJS.ErrnoException;
-  return syscall === "connect" || syscall === "getaddrinfo" || /CONNECT_TIMEOUT|CERT|UNABLE_TO_/.test(`${code}`);
+  const { syscall, code, message } = error as NodeJS.ErrnoException;
+  if (syscall === "connect" || syscall === "getaddrinfo" || TUNNEL_REFUSED.test(message)) return true;
+  return /CONNECT_TIMEOUT|CERT|UNABLE_TO_|UND_ERR_PRX|UND_ERR_SOCKS5/.test(`${code}`);
 }
 
 function explain(text: string): { code?: string; detail: string } {

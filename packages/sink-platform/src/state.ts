@@ -12,7 +12,7 @@ const stateShape = z.object({
   route: z.enum(["traces", "legacy"]).optional(),
   /** The id of the closed run that this one continues. */
   continues: z.string().optional(),
-  /** Written into an evaluation that we create, so that we can find it again. */
+  /** Written into a run that we create, so that we can find it again. */
   marker: z.string(),
   /** Create requests that may have made a run, but gave us no id. */
   doubtfulCreates: count,
@@ -27,6 +27,16 @@ const stateShape = z.object({
   rows: count,
   /** Ranges of tasks, by how many rollouts each has had: `{"4": "0-499,502"}`. */
   rollouts: z.record(z.string(), z.string()),
+  metrics: z
+    .object({
+      /** The highest step that a row has named. */
+      highestStep: z.number().optional(),
+      /** The step that the last row with no step was put in. */
+      steplessAt: z.number().optional(),
+      /** The latest rows by run id and step, if the Platform does not serve them. */
+      rows: z.record(z.string(), z.record(z.string(), z.number())).optional(),
+    })
+    .optional(),
   /** The Parquet files so far: those of the highest step, and those that came after a higher step. */
   files: z.object({ step: z.number(), ofStep: count, late: count }).optional(),
   /** The Parquet file that is on its way. */
@@ -57,12 +67,14 @@ export function readState(saved: Json, address: Address): State {
     throw new SinkError("fatal", "the saved state is not of version 1. Upgrade episodekit, or start over with --fresh");
   }
   if (state.baseUrl === address.baseUrl && state.team === address.team) return state;
-  const describe = ({ baseUrl, team }: Address) => `${baseUrl} (${team ? `team ${team}` : "personal account"})`;
+  const describe = ({ baseUrl, team }: Address) => `${baseUrl} (${accountName(team)})`;
   throw new SinkError(
     "fatal",
     `the saved state is of ${describe(state)}, not ${describe(address)}. Go back to that, or give this sink another id`,
   );
 }
+
+export const accountName = (team: string | null | undefined) => (team ? `team ${team}` : "personal account");
 
 /** The state without its unset fields. */
 export const toJson = (state: State): Json => JSON.parse(JSON.stringify(state));

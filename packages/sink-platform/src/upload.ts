@@ -1,5 +1,5 @@
 import type { OpenContext, Receipt, Run } from "@episodekit/sink";
-import { Api } from "./api.ts";
+import { Api, isHosted } from "./api.ts";
 import type { Settings } from "./config/settings.ts";
 import { Http } from "./http.ts";
 import { freshState, readState, type State, toJson } from "./state.ts";
@@ -17,16 +17,13 @@ export class Upload {
 
   constructor(context: OpenContext<Settings>) {
     const { run, options, state } = context;
-    const address = {
-      baseUrl: run.kind === "train" ? options.trainingUrl : options.baseUrl,
-      team: options.team ?? null,
-    };
+    const address = { baseUrl: rootFor(context), team: options.team ?? null };
     this.#context = context;
     this.run = run;
     this.settings = options;
     this.state = state === undefined ? freshState(address) : readState(state, address);
     this.attached = options.attach[run.kind];
-    this.http = new Http(options);
+    this.http = new Http(options.apiKey);
     this.platform = new Api(this.http, address.baseUrl, options.apiKey);
   }
 
@@ -41,6 +38,11 @@ export class Upload {
   }
 
   readonly warn = (message: string): void => this.#context.warn?.(message);
+}
+
+/** `PRIME_API_BASE` is the address for evaluations too, unless it is a hosted run's root or one was begun elsewhere. */
+function rootFor({ run, options: { baseUrl, trainingUrl }, state }: OpenContext<Settings>): string {
+  return run.kind === "eval" && (isHosted(trainingUrl) || Object(state).baseUrl === baseUrl) ? baseUrl : trainingUrl;
 }
 
 /** What a route did with a batch. Its changes to the state are committed with the acknowledgement. */

@@ -44,7 +44,7 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
   }
 
   try {
-    await remote.current(context.signal);
+    await remote.open(context.signal);
   } catch (error) {
     await close();
     throw error;
@@ -54,7 +54,10 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
     async write(batch, signal) {
       if (batch.type === "metrics") {
         // An evaluation has no series of metrics, only its summary.
-        return run.kind === "train" ? toMetrics(await remote.writable(signal), batch, signal) : undefined;
+        if (run.kind === "eval") return undefined;
+        const { changes } = await toMetrics(await remote.writable(signal), batch, signal);
+        upload.state = { ...upload.state, ...changes };
+        return { state: toJson(upload.state) };
       }
       const thinned =
         settings.everySteps > 1 && batch.kind === "train" && (batch.step ?? 0) % settings.everySteps !== 0;

@@ -58,7 +58,7 @@ export async function drive({ kind = "eval", run: given = {}, emulate = {}, ...o
       finished: false,
       signal,
       save: async (state) => void host.states.push(Object.assign(host, { state }).state),
-      warn: (message) => host.warnings.push(message),
+      warn: (message) => (message.startsWith("uploading to") ? host.notes : host.warnings).push(message),
     });
     return writer;
   }
@@ -69,6 +69,7 @@ export async function drive({ kind = "eval", run: given = {}, emulate = {}, ...o
     state: undefined,
     states: [],
     warnings: [],
+    notes: [],
     open,
     async write(batch) {
       const receipt = await (await open()).write(batch, signal);

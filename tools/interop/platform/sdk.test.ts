@@ -41,7 +41,9 @@ async function both({ kind, route, status = "completed", tracesEnabled = true })
   if (kind === "train") await monitor.logMetrics({ loss: 0.25 }, { step: 10, time: 1700.5 });
   await monitor.finish({ status, error: status === "completed" ? undefined : "stopped by hand" });
 
-  const calls = ({ requests }) => [...new Set(requests.map((it) => `${it.route} ${it.status}`))].sort();
+  // Only we read a step's metrics before adding to them.
+  const writes = ({ requests }) => requests.filter(({ route }) => route !== "GET /rft/runs/:id/metrics");
+  const calls = (emulator) => [...new Set(writes(emulator).map((it) => `${it.route} ${it.status}`))].sort();
   expect(calls(ours)).toEqual(calls(theirs));
   expect(ours.episodeIds()).toEqual(RECORDS.map(({ id }) => id));
   expect((await fetch(said.url)).status).toBe(200);
@@ -90,8 +92,8 @@ test("without Traces both fall back to the same samples, but for the two things 
 test("a training run gets the same fields, metrics and Parquet rows from both", async () => {
   const { ours, theirs } = await both({ kind: "train", route: "legacy" });
   const run = ({ trainingRuns: [{ fields, status, metrics, objects }] }) => ({
-    // We also lift this from the config.
-    fields: { ...fields, rollouts_per_example: undefined },
+    // We also lift the group size from the config, and mark the config as ours.
+    fields: { ...fields, rollouts_per_example: undefined, run_config: { ...fields.run_config, episodekit: undefined } },
     status,
     metrics,
     confirmed: objects.map(({ step, confirmed }) => [step, confirmed]),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ConfigProblem } from "./prime-files.ts";
+import { ConfigProblem } from "./problem.ts";
 import { resolveSettings } from "./settings.ts";
 
 const text = z.string().min(1);

@@ -1,20 +1,12 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { isRecord } from "@episodekit/schema/internal";
+import { ConfigProblem } from "./problem.ts";
 
 type Values = Readonly<Record<string, unknown>>;
 
-/** Configuration that cannot work. The message says what to do, and never quotes a secret. */
-export class ConfigProblem extends Error {
-  readonly option: string | undefined;
-
-  constructor(message: string, option?: string) {
-    super(message);
-    this.option = option;
-  }
-}
-
-/** What the files of the `prime` command say: `config.json`, under the selected context, under the project's pin. */
+/** What the files of the `prime` command say: `config.json` or the selected context, under the project's pin. */
 export function readPrimeFiles(context: string | undefined): Values {
   const folder = join(homedir(), ".prime");
   const config = readObject(join(folder, "config.json")) ?? {};
@@ -23,12 +15,14 @@ export function readPrimeFiles(context: string | undefined): Values {
   return { ...(name ? inContext(config, folder, name) : config), ...("team_id" in pin && { team_id: pin.team_id }) };
 }
 
+/** As in the `prime` command, a context inherits only the key: with no team or address, it has the defaults. */
 function inContext(config: Values, folder: string, name: string): Values {
   if (!/^[\w-]+$/.test(name)) throw new ConfigProblem("a context's name is letters, digits, - and _", "context");
-  if (name.toLowerCase() === "production") return { api_key: config.api_key, traces_opt_out: config.traces_opt_out };
+  const { api_key, traces_opt_out } = config;
+  if (name.toLowerCase() === "production") return { api_key, traces_opt_out };
   const path = join(folder, "environments", `${name}.json`);
   const values = readObject(path);
-  if (values) return { ...config, ...values };
+  if (values) return { api_key, ...values, traces_opt_out };
   throw new ConfigProblem(
     `${path} is missing or is not a JSON object. Create it, or select another context`,
     "context",
@@ -55,7 +49,7 @@ function isOwnFile(path: string): boolean {
 function readObject(path: string): Values | undefined {
   try {
     const value: unknown = JSON.parse(readFileSync(path, "utf8"));
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Values) : undefined;
+    return isRecord(value) ? value : undefined;
   } catch {
     return undefined;
   }

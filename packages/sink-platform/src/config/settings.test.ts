@@ -54,6 +54,18 @@ test("a context lies over the file, and production restores the defaults", async
   expect(production.apiKey()).toBe("file-key");
 });
 
+test("a context inherits the key, but no team and no address", async () => {
+  const files = { ...FILES, ".prime/environments/bare.json": { traces_opt_out: true } };
+  machine({ PRIME_CONTEXT: "bare" }, files);
+  const settings = await validate({});
+  expect(settings).toMatchObject({
+    team: undefined,
+    baseUrl: "https://api.primeintellect.ai/api/v1",
+    tracesOptOut: false,
+  });
+  expect(settings.apiKey()).toBe("file-key");
+});
+
 test("the nearest pin selects a context and a team, unless it is a link", async () => {
   const home = machine({}, { ...FILES, "project/.prime/context.json": { context: "dev", team_id: null }, other: {} });
   mkdirSync(join(home, "project/deep/.prime"), { recursive: true });
@@ -80,6 +92,7 @@ test.each([
   [{ PRIME_CONTEXT: "absent" }, {}, "absent.json is missing"],
   [{ PRIME_CONTEXT: "../up" }, {}, "letters, digits"],
   [{ https_proxy: "http://me:secret@" }, {}, "HTTPS_PROXY"],
+  [{ ALL_PROXY: "socks4://me:secret@proxy.invalid", http_proxy: "", HTTP_PROXY: "" }, {}, "ALL_PROXY is not"],
   [{}, { route: "fast" }, "route:"],
   [{}, { rout: "legacy" }, "rout"],
 ])("%o with %o is refused before any work", async (env, options, message) => {

@@ -1,5 +1,8 @@
 import type { GivenOptions } from "./options.ts";
-import { ConfigProblem, readPrimeFiles } from "./prime-files.ts";
+import { readPrimeFiles } from "./prime-files.ts";
+import { ConfigProblem } from "./problem.ts";
+import { readProxies } from "./proxies.ts";
+import { findVariable, variable } from "./variables.ts";
 
 const DEFAULT_API = "https://api.primeintellect.ai";
 const DEFAULT_FRONTEND = "https://app.primeintellect.ai";
@@ -13,13 +16,15 @@ export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "cont
   apiKey(): string;
   /** API roots, which end in `/api/v1` or, for a hosted run, `/api/internal`. */
   readonly baseUrl: string;
+  /** `baseUrl`, unless `PRIME_API_BASE` overrides it. */
   readonly trainingUrl: string;
   readonly tracesUrl: string;
   readonly frontendUrl: string;
   readonly tracesOptOut: boolean;
   /** The launcher's run, for each kind of ours. */
   readonly attach: { readonly eval: string | null; readonly train: string | null };
-  readonly proxy: { readonly httpProxy?: string; readonly httpsProxy?: string; readonly noProxy: string };
+  /** The variable that gave each id of `attach`, unless the option did. */
+  readonly attachedBy: { readonly eval?: string; readonly train?: string };
 }
 
 /** Lays the options over the variables, and those over the `prime` command's files. Throws a `ConfigProblem`. */
@@ -32,7 +37,10 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
   const base = options.baseUrl ?? variable("PRIME_API_BASE_URL", "PRIME_BASE_URL") ?? file("base_url") ?? DEFAULT_API;
   const traces = options.tracesUrl ?? variable("PRIME_TRACES_URL") ?? file("traces_url") ?? DEFAULT_API;
   const frontend = options.frontendUrl ?? variable("PRIME_FRONTEND_URL") ?? file("frontend_url") ?? DEFAULT_FRONTEND;
-  const attached = (...names: string[]) => (options.attach ?? variable(...names)) || null;
+  const launcher = (...names: string[]) => (options.attach === undefined ? findVariable(...names) : undefined);
+  const [evaluation, training] = [launcher("EVALUATION_ID", "PRIME_RUNS_EVAL_ID"), launcher("RUN_ID")];
+  // Read now only so that an unusable proxy is refused before any work.
+  if (!disabled) readProxies();
 
   return {
     ...options,
@@ -45,17 +53,10 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
     tracesUrl: apiRoot(traces, "tracesUrl"),
     frontendUrl: address(frontend, "frontendUrl"),
     tracesOptOut: optsOut(files.traces_opt_out),
-    attach: { eval: attached("EVALUATION_ID", "PRIME_RUNS_EVAL_ID"), train: attached("RUN_ID") },
-    proxy: {
-      httpProxy: proxyFor("http"),
-      httpsProxy: proxyFor("https"),
-      noProxy: variable("no_proxy", "NO_PROXY") ?? "",
-    },
+    attach: { eval: options.attach || evaluation?.value || null, train: options.attach || training?.value || null },
+    attachedBy: { eval: evaluation?.name, train: training?.name },
   };
 }
-
-/** The first of these variables that is set and not blank. */
-const variable = (...names: string[]) => names.map((name) => process.env[name]?.trim()).find(Boolean);
 
 function isDisabled(): boolean {
   const mode = variable("PRIME_RUNS_MODE")?.toLowerCase() ?? "online";
@@ -94,12 +95,4 @@ function apiRoot(text: string, option: keyof typeof VARIABLES): string {
   const { origin, pathname } = new URL(address(text, option));
   const [, prefix, root = "/api/v1"] = /^(.*?)(?:(\/api\/(?:v1|internal))(?:\/rft)?)?\/?$/.exec(pathname) ?? [];
   return origin + prefix + root;
-}
-
-function proxyFor(scheme: "http" | "https"): string | undefined {
-  const name = `${scheme}_proxy`;
-  const value = variable(name, name.toUpperCase(), "all_proxy", "ALL_PROXY");
-  const url = value && (value.includes("://") ? value : `http://${value}`);
-  if (!url || URL.canParse(url)) return url;
-  throw new ConfigProblem(`${name.toUpperCase()} or ALL_PROXY is not an address such as http://proxy:3128`);
 }

@@ -1,5 +1,5 @@
-import { expect, test, vi } from "vitest";
-import { drive } from "../../test/drive.ts";
+import { describe, expect, test, vi } from "vitest";
+import { doubtful, drive } from "../../test/drive.ts";
 
 const metrics = (step, values) => ({ type: "metrics", id: crypto.randomUUID(), time: 1700.5, step, values });
 
@@ -18,6 +18,52 @@ test("an eval that ends some steps later does not replace its step's row", async
   for (const batch of [metrics(1, { loss: 2 }), metrics(2, { loss: 1 }), metrics(1, { "eval/avg": 0.5 })])
     await host.write(batch);
   expect(host.emulator.trainingRuns[0].metrics[0]).toEqual({ step: 1, _timestamp: 1700.5, loss: 2, "eval/avg": 0.5 });
+});
+
+describe.each(["serves", "does not serve"])("when the Platform %s a run's metrics", (serves) => {
+  async function restartedAfterEach(batches) {
+    const host = await drive({ kind: "train" });
+    if (serves !== "serves") host.emulator.faults.next("GET /rft/runs/:id/metrics", { status: 403 });
+    for (const batch of batches) {
+      await host.write(batch);
+      await host.restart();
+    }
+    return host.emulator.trainingRuns[0].metrics.map(({ _timestamp, ...row }) => row);
+  }
+
+  test("a step's rows add up across restarts", async () => {
+    expect(await restartedAfterEach([metrics(1, { loss: 2 }), metrics(2, { loss: 1 }), metrics(1, { lr: 3 })])).toEqual(
+      [
+        { step: 1, loss: 2, lr: 3 },
+        { step: 2, loss: 1 },
+      ],
+    );
+  });
+
+  test("rows with no step join the highest step, and keep every value", async () => {
+    const load = (value) => metrics(undefined, { load: value });
+    expect(await restartedAfterEach([metrics(3, { loss: 2 }), load(1), load(2), metrics(4, {}), load(3)])).toEqual([
+      { step: 3, loss: 2, load: 1, "load#2": 2 },
+      { step: 4, load: 3 },
+    ]);
+  });
+
+  test("a run that names no step has its rows counted", async () => {
+    const batches = [{ loss: 3 }, { lr: 1 }, { loss: 2 }].map((values) => metrics(undefined, values));
+    expect(await restartedAfterEach(batches)).toEqual([
+      { step: 0, loss: 3, lr: 1 },
+      { step: 1, loss: 2 },
+    ]);
+  });
+});
+
+test("a row with no step is stored once, though its reply was lost", async () => {
+  const host = await drive({ kind: "train" });
+  const batch = metrics(undefined, { load: 1 });
+  host.emulator.faults.next("POST /rft/metrics", "reset-after-commit");
+  await expect(host.write(batch)).rejects.toMatchObject({ kind: "ambiguous" });
+  await host.write(doubtful(batch));
+  expect(host.emulator.trainingRuns[0].metrics).toEqual([{ step: 0, _timestamp: 1700.5, load: 1 }]);
 });
 
 test("the 61st request of a minute is held back, not sent to be refused", async () => {

@@ -3,26 +3,21 @@ import * as z from "zod";
 import { path, unwrapped } from "../api.ts";
 import { asKind, refusedWith } from "../http.ts";
 import type { Upload } from "../upload.ts";
+import { configOf, tasksetsOf } from "./config.ts";
 import {
-  configOf,
   createOnRecord,
   isOpenStatus,
+  isOurs,
   type Lifecycle,
-  tasksetsOf,
+  ownMetadata,
   unlessClosed,
   unlessUnreadable,
 } from "./lifecycle.ts";
+import { evaluationShape, listEvaluations } from "./listing.ts";
 
 const MAX_ERROR_CHARACTERS = 4096;
 const UNNAMED_ENVIRONMENT = "unknown";
 
-const evaluation = z.object({
-  evaluation_id: z.string().min(1),
-  name: z.string().nullish(),
-  viewer_url: z.string().nullish(),
-  metadata: z.record(z.string(), z.unknown()).nullish(),
-});
-const listing = z.object({ evaluations: z.array(evaluation), total: z.number() });
 const environment = unwrapped(z.object({ id: z.string().min(1) }));
 
 export function evaluationLifecycle(upload: Upload): Lifecycle {
@@ -46,40 +41,34 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
 
   /** The evaluation that an unanswered create made, if it made one. */
   async function findOurs(environment_id: string | undefined, signal: AbortSignal) {
-    for (let skip = 0, total = 1; skip < total; skip += 100) {
-      const query = { skip, limit: 100, team_id: settings.team, environment_id };
-      const page = await platform.call("GET", "/evaluations/", { query, reply: listing, signal });
-      total = page.total;
-      for (const listed of page.evaluations) {
-        const read = () =>
-          platform.call("GET", path`/evaluations/${listed.evaluation_id}`, { reply: evaluation, signal });
-        const found = !listed.metadata && listed.name === run.name ? await read() : listed;
-        if (Object(found.metadata?.episodekit).marker === upload.state.marker) return found;
-      }
+    for await (const listed of listEvaluations(platform, { team_id: settings.team, environment_id }, signal)) {
+      const read = () =>
+        platform.call("GET", path`/evaluations/${listed.evaluation_id}`, { reply: evaluationShape, signal });
+      const found = !listed.metadata && listed.name === run.name ? await read() : listed;
+      if (isOurs(upload, found.metadata)) return found;
     }
     return undefined;
   }
 
   /** The dashboard reads `model`, `num_examples` and `rollouts_per_example`. An update replaces the whole. */
   function metadata(end?: End) {
-    const { marker, continues } = upload.state;
     const { tasks = 0, episodes = 0 } = end?.summary ?? {};
     const sizes = tasks > 0 && { num_examples: tasks, rollouts_per_example: Math.ceil(episodes / tasks) };
     const model = run.model && { model: run.model };
-    return { ...sizes, ...configOf(upload), ...model, episodekit: { marker, continues, account: end?.account } };
+    return { ...sizes, ...configOf(run), ...model, episodekit: { ...ownMetadata(upload), account: end?.account } };
   }
 
-  async function isOpen(id: string, signal: AbortSignal) {
-    const reply = z.object({ status: z.string().transform(isOpenStatus) });
-    return (await platform.call("GET", path`/evaluations/${id}`, { reply, signal }).catch(unlessUnreadable))?.status;
+  async function status(id: string, signal: AbortSignal) {
+    const reply = z.object({ status: z.string() });
+    return (await platform.call("GET", path`/evaluations/${id}`, { reply, signal })).status;
   }
 
   return {
     pageOf,
-    isOpen,
+    status,
 
     async create(signal) {
-      const tasksets = tasksetsOf(upload);
+      const tasksets = tasksetsOf(run);
       const names = tasksets.length > 0 ? tasksets : [UNNAMED_ENVIRONMENT];
       for (const name of names) {
         if (!environmentIds.has(name)) environmentIds.set(name, (await resolve(name, signal)).id);
@@ -97,7 +86,7 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
         team_id: settings.team,
       };
       const earlier = upload.state.doubtfulCreates > 0 ? await findOurs(ids[0], signal) : undefined;
-      const send = () => platform.call("POST", "/evaluations/", { json, reply: evaluation, signal });
+      const send = () => platform.call("POST", "/evaluations/", { json, reply: evaluationShape, signal });
       const { evaluation_id: id, viewer_url } = earlier ?? (await createOnRecord(upload, send));
       if (tasksets.length === 0) {
         upload.warn(`the run names no environment, so it is filed under "${UNNAMED_ENVIRONMENT}". --env names one`);
@@ -107,7 +96,7 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
 
     async finish(id, end, signal) {
       // A second finalize would queue the Platform's statistics twice.
-      if (upload.state.ending && (await isOpen(id, signal)) === false) return;
+      if (upload.state.ending && (await status(id, signal).then(isOpenStatus, unlessUnreadable)) === false) return;
       const { avg_reward, avg_metrics, avg_error } = end.summary;
       const prime_runs = { traces_episodes_written: upload.state.traced };
       const metrics = { avg_reward: avg_reward ?? undefined, avg_metrics, avg_error, prime_runs };

@@ -11,8 +11,8 @@ export interface RemoteRun {
 export interface Lifecycle {
   pageOf(id: string): string;
   create(signal: AbortSignal): Promise<RemoteRun>;
-  /** Undefined if this key may not ask. */
-  isOpen(id: string, signal: AbortSignal): Promise<boolean | undefined>;
+  /** Such as `RUNNING`. Throws a `Refusal` if the run is unknown, or this key may not ask. */
+  status(id: string, signal: AbortSignal): Promise<string>;
   /** Safe to call again. */
   finish(id: string, end: End, signal: AbortSignal): Promise<void>;
 }
@@ -31,6 +31,12 @@ export async function createOnRecord<T>(upload: Upload, send: () => Promise<T>):
 
 export const isOpenStatus = (status: string) => /^(pending|queued|running)$/i.test(status);
 
+/** What we write into the config of a run that we create: how to find it again, and which run it continues. */
+export const ownMetadata = ({ state: { marker, continues } }: Upload) => ({ marker, continues });
+
+export const isOurs = ({ state }: Upload, config: Readonly<Record<string, unknown>> | null | undefined) =>
+  Object(config?.episodekit).marker === state.marker;
+
 /** Swallows the refusal of a read that this key, or this root, does not offer. */
 export function unlessUnreadable(error: unknown): undefined {
   if (!refusedWith(error, 400, 403, 404, 405)) throw error;
@@ -40,14 +46,3 @@ export function unlessUnreadable(error: unknown): undefined {
 export function unlessClosed(error: unknown): undefined {
   if (!refusedWith(error, 409)) throw error;
 }
-
-/** A run's config, if it is an object, as the Platform needs it to be. */
-export function configOf({ run: { config } }: Upload): Readonly<Record<string, unknown>> | undefined {
-  if (config === undefined || config === null) return undefined;
-  return typeof config === "object" && !Array.isArray(config) ? (config as Record<string, unknown>) : { config };
-}
-
-/** The hub knows a run by its tasksets, and an episode's `env.id` may be `<env>+<taskset>`. */
-export const tasksetsOf = ({ run }: Upload) => [
-  ...new Set(run.environments.map((id) => id.slice(id.indexOf("+") + 1)).filter(Boolean)),
-];

@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { batchOf, drive, episode, stepOf } from "../../test/drive.ts";
+
+afterEach(() => vi.unstubAllEnvs());
 
 describe("an evaluation", () => {
   test("is created for the team's taskset, and finalized with its figures", async () => {
@@ -19,6 +21,18 @@ describe("an evaluation", () => {
       metrics: { avg_reward: 1, avg_metrics: { correct: 1 }, avg_error: 0, prime_runs: { traces_episodes_written: 2 } },
     });
     expect(await (await fetch(url)).text()).toContain("Episodes: 3\na\nb\nc");
+  });
+
+  test("goes to PRIME_API_BASE, unless it was begun at the other address", async () => {
+    const host = await drive({ baseUrl: undefined });
+    vi.stubEnv("PRIME_API_BASE_URL", "http://127.0.0.1:1");
+    vi.stubEnv("PRIME_API_BASE", `${host.emulator.url}/api/v1/rft`);
+    await host.open();
+    await host.restart();
+    vi.stubEnv("PRIME_API_BASE_URL", host.emulator.url);
+    vi.stubEnv("PRIME_API_BASE", "http://127.0.0.1:1");
+    await host.finish();
+    expect(host.emulator.evaluations).toMatchObject([{ status: "COMPLETED" }]);
   });
 
   test("of an unknown slug stops, and one of no environment goes on", async () => {
@@ -63,14 +77,29 @@ describe("a training run", () => {
     await expect((await drive({ kind: "train", team: "" })).open()).rejects.toThrow("PRIME_TEAM_ID");
   });
 
-  test("reports a create that got no answer, but not one that was refused", async () => {
-    const host = await drive({ kind: "train" });
-    for (const fault of ["429", "reset-after-commit"]) {
-      host.emulator.faults.next("POST /rft/external-runs", fault);
-      await expect(host.open()).rejects.toThrow();
-    }
+  test("tells the Platform the largest group size of its sources", async () => {
+    const config = { orchestrator: { train: { group_size: 8, source: [{ group_size: 4 }, {}] } } };
+    const host = await drive({ kind: "train", run: { config } });
     await host.open();
-    expect(host.warnings).toEqual([expect.stringMatching(/an empty training run named my-run. Ours is train-2/)]);
+    expect(host.emulator.trainingRuns[0].fields.rollouts_per_example).toBe(8);
+  });
+
+  test.each(["reset-after-commit", "reset-before-commit"])("is made once, though its create met %s", async (fault) => {
+    const host = await drive({ kind: "train" });
+    host.emulator.faults.next("POST /rft/external-runs", fault);
+    await expect(host.open()).rejects.toThrow();
+    await host.write(stepOf(1, [episode("a")]));
+    expect(host.emulator.trainingRuns.map(({ id }) => host.emulator.episodeIds(id))).toEqual([["a"]]);
+    expect(host.warnings).toEqual([]);
+  });
+
+  test("reports a create that got no answer if runs cannot be listed", async () => {
+    const host = await drive({ kind: "train" });
+    host.emulator.faults.next("POST /rft/external-runs", "reset-after-commit");
+    await expect(host.open()).rejects.toThrow();
+    host.emulator.faults.next("GET /rft/runs", { status: 403 });
+    await host.open();
+    expect(host.warnings).toEqual([expect.stringContaining("an empty run named my-run may be left")]);
   });
 
   test("is completed by its status if finalize is refused", async () => {
@@ -117,6 +146,52 @@ describe.each(["eval", "train"])("a run of kind %s", (kind) => {
     expect(runsOf(host)[0].fields.metadata).toBeUndefined();
     expect(host.emulator.episodeIds(host.options.attach)).toEqual(["a"]);
   });
+
+  const variable = kind === "eval" ? "EVALUATION_ID" : "RUN_ID";
+
+  test("says which account it goes to", async () => {
+    const host = await drive({ kind });
+    await host.open();
+    expect(host.notes).toEqual([expect.stringMatching(/-1 \(team emulator-team\)$/)]);
+  });
+
+  test(`that ${variable} attaches says so, each time`, async () => {
+    const host = await drive({ kind });
+    vi.stubEnv(variable, host.emulator.launch(kind));
+    await host.open();
+    await host.restart();
+    await host.open();
+    expect(host.warnings).toEqual(Array(2).fill(expect.stringContaining(`${variable}=${kind}-1 attaches to`)));
+  });
+
+  test.each([
+    ["slurm-4711", "names no run"],
+    [`${kind}-1`, "names a run that has ended as COMPLETED"],
+  ])(`sends nothing when ${variable} is %s`, async (id, problem) => {
+    const host = await drive({ kind });
+    await host.finish();
+    await host.restart();
+    host.state = undefined;
+    vi.stubEnv(variable, id);
+    const message = expect.stringContaining(`${variable}=${id} ${problem}`);
+    await expect(host.write(batchOf([episode("a")]))).rejects.toMatchObject({ kind: "fatal", message });
+    expect(host.emulator.episodeIds()).toEqual([]);
+  });
+
+  test.each(["failed", "cancelled"])(
+    "that ended as %s is continued in a linked run, which completes",
+    async (status) => {
+      const host = await drive({ kind });
+      await host.write(batchOf([episode("a")]));
+      await host.finish({ status });
+      await host.restart();
+      await host.write(batchOf([episode("b")]));
+      await host.finish();
+      const [, { id, fields, status: last }] = runsOf(host);
+      expect([host.emulator.episodeIds(id), last.toLowerCase()]).toEqual([["b"], "completed"]);
+      expect((fields.metadata ?? fields.run_config).episodekit.continues).toBe(`${kind}-1`);
+    },
+  );
 
   test("is continued in a new run once it has ended, and not before", async () => {
     const host = await drive({ kind });

@@ -1,8 +1,9 @@
-import type { End } from "@episodekit/sink";
-import { freshState } from "../state.ts";
+import { type End, SinkError } from "@episodekit/sink";
+import { refusedWith } from "../http.ts";
+import { accountName, freshState } from "../state.ts";
 import type { Upload } from "../upload.ts";
 import { evaluationLifecycle } from "./evaluation.ts";
-import type { Lifecycle, RemoteRun } from "./lifecycle.ts";
+import { isOpenStatus, type Lifecycle, type RemoteRun, unlessUnreadable } from "./lifecycle.ts";
 import { trainingLifecycle } from "./training.ts";
 
 /** The Platform's side of a run: attached to or created once, and continued if more comes after its end. */
@@ -15,36 +16,71 @@ export class Remote {
     this.#lifecycle = (upload.run.kind === "train" ? trainingLifecycle : evaluationLifecycle)(upload);
   }
 
+  /** Creates or attaches to the run if there is none yet, and says where it is. */
+  async open(signal: AbortSignal): Promise<void> {
+    const { run, ending } = this.#upload.state;
+    if (!run) await this.#current(signal);
+    else if (!ending) this.#announce(run);
+  }
+
   /** The run on record, or a new one. */
-  async current(signal: AbortSignal): Promise<RemoteRun> {
+  async #current(signal: AbortSignal): Promise<RemoteRun> {
     const { state, attached } = this.#upload;
     if (state.run) return state.run;
-    const run = attached
-      ? { id: attached, url: this.#lifecycle.pageOf(attached) }
-      : await this.#lifecycle.create(signal);
+    const run = attached ? await this.#attach(attached, signal) : await this.#lifecycle.create(signal);
     await this.#upload.save({ run, doubtfulCreates: 0 });
     if (state.continues) this.#upload.warn(`run ${state.continues} had ended, so what came later goes to ${run.url}`);
+    else this.#announce(run);
     return run;
+  }
+
+  #announce({ id, url }: RemoteRun): void {
+    const { attached, settings, warn } = this.#upload;
+    const place = `${url} (${accountName(settings.team)})`;
+    warn(id === attached ? `${this.#attachment} attaches to the existing run ${place}` : `uploading to ${place}`);
+  }
+
+  /** Such as `RUN_ID=abc`. */
+  get #attachment(): string {
+    const { settings, run, attached } = this.#upload;
+    return `${settings.attachedBy[run.kind] ?? "attach"}=${attached}`;
+  }
+
+  /** Job scripts set `RUN_ID` for their own reasons, and Traces would take episodes under any id at all. */
+  async #attach(id: string, signal: AbortSignal): Promise<RemoteRun> {
+    const refuse = (problem: string) =>
+      new SinkError("fatal", `${this.#attachment} ${problem}. For a new run, give the sink attach=false`);
+    const read = () =>
+      this.#lifecycle.status(id, signal).catch((error) => {
+        if (refusedWith(error, 400, 404, 422)) throw refuse("names no run on the Platform");
+        // A hosted evaluation's key can write, but not read.
+        unlessUnreadable(error);
+        this.#upload.warn(`this key may not read the run of ${this.#attachment}, so it is not checked`);
+      });
+    // A hosted run's root serves no reads, and only its launcher hands that root out.
+    const status = this.#upload.platform.hosted ? undefined : await read();
+    if (status && !isOpenStatus(status)) throw refuse(`names a run that has ended as ${status}`);
+    return { id, url: this.#lifecycle.pageOf(id) };
   }
 
   /** The id of a run that can be written to. */
   async writable(signal: AbortSignal): Promise<string> {
     const { state, attached } = this.#upload;
     if (state.run && state.ending) {
-      if (attached || (await this.#lifecycle.isOpen(state.run.id, signal))) {
+      if (attached || (await this.#lifecycle.status(state.run.id, signal).then(isOpenStatus, unlessUnreadable))) {
         await this.#upload.save({ ending: undefined });
       } else {
-        const { route, rollouts, run } = state;
+        const { route, rollouts, metrics, run } = state;
         // A fallback holds for the continuation too. Traces has to accept it afresh.
-        const kept = { route: route === "legacy" ? route : undefined, rollouts, continues: run.id };
+        const kept = { route: route === "legacy" ? route : undefined, rollouts, metrics, continues: run.id };
         await this.#upload.replace({ ...freshState(state), ...kept });
       }
     }
-    return (await this.current(signal)).id;
+    return (await this.#current(signal)).id;
   }
 
   async finish(end: End, signal: AbortSignal): Promise<{ url: string }> {
-    const { id, url } = await this.current(signal);
+    const { id, url } = await this.#current(signal);
     await this.#lifecycle.finish(id, end, signal);
     return { url };
   }

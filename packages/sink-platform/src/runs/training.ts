@@ -4,18 +4,11 @@ import { isHosted, path } from "../api.ts";
 import type { Settings } from "../config/settings.ts";
 import { refusedWith } from "../http.ts";
 import type { Upload } from "../upload.ts";
-import {
-  configOf,
-  createOnRecord,
-  isOpenStatus,
-  type Lifecycle,
-  tasksetsOf,
-  unlessClosed,
-  unlessUnreadable,
-} from "./lifecycle.ts";
+import { configOf, configuredCount, groupSizeOf, tasksetsOf } from "./config.ts";
+import { createOnRecord, isOurs, type Lifecycle, ownMetadata, unlessClosed, unlessUnreadable } from "./lifecycle.ts";
+import { listTrainingRuns, trainingRunShape } from "./listing.ts";
 
-const created = z.object({ run: z.object({ id: z.string().min(1) }) });
-const described = z.object({ run: z.object({ status: z.string().transform(isOpenStatus) }) });
+const oneRun = z.object({ run: trainingRunShape });
 
 /** Throws if the Platform would create no training run for these settings. */
 export function checkCanCreate({ trainingUrl, team }: Settings): void {
@@ -27,21 +20,21 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
   const { platform, run, settings } = upload;
   const pageOf = (id: string) => settings.frontendUrl + path`/dashboard/training/${id}`;
 
-  /** A whole number of the config, wherever prime-rl's files keep it. */
-  function configured(key: string): number | undefined {
-    const config = configOf(upload);
-    const places = [config, config?.orchestrator, config?.trainer];
-    return places.map((place) => Object(place)[key]).find((value) => Number.isSafeInteger(value) && value >= 0);
-  }
-
-  /** Each source of tasks has a group size of its own, and prime-rl tells the Platform the largest. */
-  function groupSize(): number | undefined {
-    const config = configOf(upload);
-    const train = Object(config?.train ?? Object(config?.orchestrator).train);
-    const fallback = train.group_size ?? configured("group_size");
-    const sources = [train.source ?? train.env ?? []].flat();
-    const sizes = (sources.length > 0 ? sources : [{}]).map((source) => Object(source).group_size ?? fallback);
-    return sizes.some(Number.isSafeInteger) ? Math.max(...sizes.filter(Number.isSafeInteger)) : undefined;
+  /** The id of the run that an unanswered create made, if it made one. */
+  async function findOurs(signal: AbortSignal): Promise<string | undefined> {
+    try {
+      for await (const listed of listTrainingRuns(platform, { team_id: settings.team }, signal)) {
+        const read = () => platform.call("GET", path`/rft/runs/${listed.id}`, { reply: oneRun, signal });
+        const found = !listed.runConfig && listed.name === run.name ? (await read()).run : listed;
+        if (isOurs(upload, found.runConfig)) return found.id;
+      }
+    } catch (error) {
+      unlessUnreadable(error);
+      upload.warn(
+        `a create request got no answer, and runs cannot be listed, so an empty run named ${run.name} may be left`,
+      );
+    }
+    return undefined;
   }
 
   return {
@@ -51,33 +44,24 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
       checkCanCreate(settings);
       const json = {
         base_model: run.model || "unknown",
-        max_steps: configured("max_steps") ?? 0,
-        environments: tasksetsOf(upload).map((id) => ({ id })),
+        max_steps: configuredCount(run, "max_steps") ?? 0,
+        environments: tasksetsOf(run).map((id) => ({ id })),
         team_id: settings.team,
         name: run.name,
-        batch_size: configured("batch_size"),
-        rollouts_per_example: configured("rollouts_per_example") ?? groupSize(),
-        seq_len: configured("seq_len"),
-        run_config: configOf(upload),
+        batch_size: configuredCount(run, "batch_size"),
+        rollouts_per_example: groupSizeOf(run),
+        seq_len: configuredCount(run, "seq_len"),
+        run_config: { ...configOf(run), episodekit: ownMetadata(upload) },
       };
-      // Nothing lists external runs, so an unanswered create can only be reported.
-      const { doubtfulCreates } = upload.state;
-      const send = () => platform.call("POST", "/rft/external-runs", { json, reply: created, signal });
-      const { id } = (await createOnRecord(upload, send)).run;
-      if (doubtfulCreates > 0) {
-        const runs = doubtfulCreates === 1 ? "an empty training run" : `up to ${doubtfulCreates} empty training runs`;
-        upload.warn(
-          `a create request got no answer, so the Platform may also list ${runs} named ${run.name}. Ours is ${id}`,
-        );
-      }
+      const earlier = upload.state.doubtfulCreates > 0 ? await findOurs(signal) : undefined;
+      const send = () => platform.call("POST", "/rft/external-runs", { json, reply: oneRun, signal });
+      const id = earlier ?? (await createOnRecord(upload, send)).run.id;
       return { id, url: pageOf(id) };
     },
 
-    async isOpen(id, signal) {
-      const reply = await platform
-        .call("GET", path`/rft/runs/${id}`, { reply: described, signal })
-        .catch(unlessUnreadable);
-      return reply?.run.status;
+    async status(id, signal) {
+      const reply = z.object({ run: z.object({ status: z.string() }) });
+      return (await platform.call("GET", path`/rft/runs/${id}`, { reply, signal })).run.status;
     },
 
     async finish(id, { status, error }, signal) {

@@ -21,6 +21,7 @@ export interface StoredTrainingRun {
   status: string;
   /** Made by a launcher, and served only under `/api/internal`. */
   readonly hosted: boolean;
+  readonly createdAt?: string;
   /** One row a step. A later row replaces an earlier one. */
   readonly metrics: StoredRow[];
   /** Every key that was issued, written to or not. */

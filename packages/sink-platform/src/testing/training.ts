@@ -30,7 +30,7 @@ const SUCCESS = { data: { status: "success" } };
 
 export function addTrainingRun(store: Store, fields: StoredRow, hosted = false): StoredTrainingRun {
   const id = `train-${store.trainingRuns.length + 1}`;
-  const run = { id, fields, hosted, status: "running", metrics: [], objects: [] };
+  const run = { id, fields, hosted, status: "running", createdAt: timestamp(store.clock), metrics: [], objects: [] };
   store.trainingRuns.push(run);
   return run;
 }
@@ -100,6 +100,26 @@ export function monitoringRoutes(store: Store, hosted: boolean): Routes {
 export function trainingRoutes(store: Store): Routes {
   const view = ({ id, status, fields }: StoredTrainingRun) => ({ run: { id, name: fields.name ?? id, status } });
 
+  /** A run as the reads give it: in camel case, with its status in capitals. */
+  const described = ({ id, status, fields, hosted, createdAt }: StoredTrainingRun) => ({
+    id,
+    name: fields.name ?? id,
+    userId: "emulator-user",
+    teamId: fields.team_id ?? null,
+    kind: hosted ? "SHARED_RFT_HOSTED" : "EXTERNAL",
+    status: status.toUpperCase(),
+    baseModel: fields.base_model,
+    environments: fields.environments ?? [],
+    runConfig: fields.run_config,
+    maxSteps: fields.max_steps,
+    batchSize: fields.batch_size,
+    rolloutsPerExample: fields.rollouts_per_example,
+    seqLen: fields.seq_len,
+    errorMessage: fields.error_message,
+    createdAt,
+    updatedAt: timestamp(store.clock),
+  });
+
   return {
     "POST /rft/external-runs": (request) => new Reply(201, view(addTrainingRun(store, jsonBody(request, creation)))),
 
@@ -111,7 +131,14 @@ export function trainingRoutes(store: Store): Routes {
       return view(run);
     },
 
-    "GET /rft/runs/:id": ({ params }) => view(findRun(store, params.id)),
+    "GET /rft/runs"(request) {
+      const { team_id } = query(request, z.object({ team_id: text.optional() }));
+      const found = store.trainingRuns.filter(({ fields }) => fields.team_id === team_id).reverse();
+      const { samples: runs, ...paging } = pageOfSamples(request, found.map(described));
+      return { runs, ...paging };
+    },
+
+    "GET /rft/runs/:id": ({ params }) => ({ run: described(findRun(store, params.id)) }),
 
     "GET /rft/runs/:id/metrics"(request) {
       const range = z.object({ min_step: optionalCount, max_step: optionalCount, limit: optionalCount });
