@@ -31,8 +31,10 @@ const stateShape = z.object({
     .object({
       /** The highest step that a row has named. */
       highestStep: z.number().optional(),
-      /** The step that the last row with no step was put in. */
-      steplessAt: z.number().optional(),
+      /** The step that rows with no step are joining, and how often each name has come in it. */
+      stepless: z.object({ step: z.number(), times: z.record(z.string(), count) }).optional(),
+      /** The id of the last row that was stored. */
+      lastRow: z.string().optional(),
       /** The latest rows by run id and step, if the Platform does not serve them. */
       rows: z.record(z.string(), z.record(z.string(), z.number())).optional(),
     })

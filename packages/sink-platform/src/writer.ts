@@ -1,4 +1,4 @@
-import type { EpisodeBatch, OpenContext, Receipt, Writer } from "@episodekit/sink";
+import type { EpisodeBatch, MetricsBatch, OpenContext, Receipt, Writer } from "@episodekit/sink";
 import type { Settings } from "./config/settings.ts";
 import { asKind, Refusal } from "./http.ts";
 import { metricsRoute } from "./routes/metrics.ts";
@@ -43,6 +43,14 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
     }
   }
 
+  async function writeMetrics(rows: readonly MetricsBatch[], signal: AbortSignal): Promise<Receipt | undefined> {
+    // An evaluation has no series of metrics, only its summary.
+    if (run.kind === "eval") return undefined;
+    const { changes } = await toMetrics(await remote.writable(signal), rows, signal);
+    upload.state = { ...upload.state, ...changes };
+    return { state: toJson(upload.state) };
+  }
+
   try {
     await remote.open(context.signal);
   } catch (error) {
@@ -52,13 +60,7 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
 
   return {
     async write(batch, signal) {
-      if (batch.type === "metrics") {
-        // An evaluation has no series of metrics, only its summary.
-        if (run.kind === "eval") return undefined;
-        const { changes } = await toMetrics(await remote.writable(signal), batch, signal);
-        upload.state = { ...upload.state, ...changes };
-        return { state: toJson(upload.state) };
-      }
+      if (batch.type === "metrics") return writeMetrics([batch], signal);
       const thinned =
         settings.everySteps > 1 && batch.kind === "train" && (batch.step ?? 0) % settings.everySteps !== 0;
       if (thinned) return { skipped: batch.episodes.map(({ id }) => id) };

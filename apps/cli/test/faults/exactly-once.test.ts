@@ -61,8 +61,7 @@ test.concurrent.for(CASES)(
       expect(new Set(rows.map((row) => `${row.step} ${row.sample_id}`)).size).toBe(rows.length);
       const steps = driver === "library" ? [...new Set(expected.map(({ step }) => step))] : [];
       expect(remote.metrics).toMatchObject(steps.map((step) => ({ step, loss: 1 / (step + 1) })));
-      // The protocol cannot tell whether a training run was created, so an empty one may be left, and is reported.
-      if (emulator.trainingRuns.length > 1) expect(stderr).toMatch(/may also list .* empty training run/);
+      expect(emulator.trainingRuns).toHaveLength(1);
     }
 
     const { outage, ...failures } = emulator.faults.counts;

@@ -20,10 +20,10 @@ export const configuredCount = (run: Run, key: string) => configured(run, key).f
 /** Newer prime-rl has a group size for each source of tasks, and tells the Platform the largest. */
 export function groupSizeOf(run: Run): number | undefined {
   const train = configured(run, "train").find(isRecord);
-  const sources: unknown[] = Array.isArray(train?.source) && train.source.length > 0 ? train.source : [{}];
-  const sizes = sources.map((source) => Object(source).group_size ?? train?.group_size).filter(isCount);
-  if (sizes.length > 0) return Math.max(...sizes);
-  return configuredCount(run, "rollouts_per_example") ?? configuredCount(run, "group_size");
+  const fallback = train?.group_size ?? configuredCount(run, "group_size");
+  const sources = [train?.source ?? train?.env ?? []].flat();
+  const sizes = (sources.length > 0 ? sources : [{}]).map((it) => Object(it).group_size ?? fallback).filter(isCount);
+  return configuredCount(run, "rollouts_per_example") ?? (sizes.length > 0 ? Math.max(...sizes) : undefined);
 }
 
 /** The hub knows a run by its tasksets, and an episode's `env.id` may be `<env>+<taskset>`. */
