@@ -71,8 +71,7 @@ test.concurrent.for(CASES)(
     if (scenario.outages) expect([outagesLeft(), outage >= 2]).toEqual([0, true]);
     expect(killer.kills).toBe(plan.length);
     if (LONG) {
-      const emptyRuns = Math.max(0, emulator.trainingRuns.length - 1);
-      await annotate(JSON.stringify({ uploads, kills: killer.kills, outage, ...failures, emptyRuns }));
+      await annotate(JSON.stringify({ uploads, kills: killer.kills, outage, ...failures }));
     }
   },
 );
