@@ -13,7 +13,7 @@ export interface AgentOptions {
   readonly limits?: Limits;
 }
 
-/** The part of the `openai` client that the recorder needs. */
+/** The part of an `openai` or `@anthropic-ai/sdk` client that the recorder needs. */
 export interface OpenAiClient<Self> {
   withOptions(options: { fetch: Fetch }): Self;
 }
@@ -21,11 +21,11 @@ export interface OpenAiClient<Self> {
 /** A score, where true counts as 1. Null means that there is none. */
 export type Score = number | boolean | null;
 
-/** Records one agent's trace. No method throws. */
+/** Records one agent's trace. No method throws, except `wrap` when it is given neither a client nor a `fetch`. */
 export interface AgentRecorder {
-  /** A copy of an `openai` client whose chat completions are recorded. The original is untouched. */
+  /** A copy of an `openai` or `@anthropic-ai/sdk` client whose model calls are recorded. The original is untouched. */
   wrap<Client extends OpenAiClient<Client>>(client: Client): Client;
-  /** A `fetch` whose chat completions are recorded. Other requests pass through. */
+  /** A `fetch` whose model calls are recorded. Other requests pass through. */
   wrap(fetch: Fetch): Fetch;
   /** Runs and times the agent. If it throws, the trace fails and the result is undefined. */
   run<T>(agent: () => T | Promise<T>): Promise<T | undefined>;
@@ -37,13 +37,13 @@ export interface AgentRecorder {
   score(scoring: () => unknown): Promise<void>;
   /** Stores a copy of a JSON value in the trace's `info`. */
   note(key: string, value: unknown): void;
-  /** Counts the `usage` of a chat completion that is not part of the conversation, such as a grader's. */
+  /** Counts the `usage` of an API's reply that is not part of the conversation, such as a grader's. */
   addUsage(usage: unknown): void;
   /** Says why the agent stopped. The first reason given is kept. */
   stop(condition: string): void;
   /** Marks the agent as failed, for code that catches its own errors. */
   fail(error: unknown): void;
-  /** False once the agent or its scoring has failed. */
+  /** False if the agent, its last call or its scoring has failed, or a call could not be recorded. */
   readonly ok: boolean;
   /** The text of the model's last reply, stripped, or "". */
   readonly reply: string;

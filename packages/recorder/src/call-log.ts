@@ -1,10 +1,14 @@
-import type { Call, Tool } from "@episodekit/schema";
-import { type Fields, fields } from "./chat/loose.ts";
-import { type Outcome, providerError } from "./chat/outcome.ts";
-import { type ChatRequest, toChatRequest } from "./chat/request.ts";
-import { type Ending, ResponseReader } from "./chat/response-reader.ts";
-import { describeError, recordedError } from "./errors.ts";
+import type { Call, RecordedError, Tool } from "@episodekit/schema";
+import { distinctTools } from "./dialects/common.ts";
+import type { Dialect, ModelRequest } from "./dialects/dialect.ts";
+import { providerError } from "./dialects/provider-error.ts";
+import { describeError } from "./errors.ts";
+import { type Fields, text } from "./loose.ts";
 import { MessageTree, type Position } from "./message-tree.ts";
+import { type Ending, ResponseReader } from "./response-reader.ts";
+
+/** verifiers refuses an episode with any other `finish_reason`. */
+const FINISH_REASONS: unknown[] = ["stop", "length", "tool_calls"];
 
 /** One request on its way. No method throws, and only the first `end` counts. */
 export interface Exchange {
@@ -13,11 +17,27 @@ export interface Exchange {
   end(ending: Ending): void;
 }
 
+interface OpenCall {
+  readonly dialect: Dialect;
+  readonly body: Fields;
+  readonly start: number;
+  /** How many nodes the tree had when the request was sent. */
+  readonly nodesBefore: number;
+  request?: ModelRequest;
+  position: Position;
+  reader?: ResponseReader;
+}
+
 /** An agent's model calls, and the tree of messages that they build. */
 export class CallLog {
   readonly tree = new MessageTree();
   readonly calls: Call[] = [];
+  /** Every tool that was offered. */
   tools: readonly Tool[] = [];
+  /** An error for each call that was sent and could not be recorded. */
+  readonly unrecorded: RecordedError[] = [];
+  /** The last call's error, unless a call that ran beside it succeeded, as when an agent races several. */
+  unrecovered: RecordedError | undefined;
   readonly #open = new Set<Exchange>();
   readonly #now: () => number;
 
@@ -25,43 +45,44 @@ export class CallLog {
     this.#now = now;
   }
 
-  begin(body: unknown): Exchange {
-    const start = this.#now();
-    let request: ChatRequest | undefined;
-    let position: Position = { matched: 0 };
-    let reader: ResponseReader | undefined;
+  begin(dialect: Dialect, body: Fields): Exchange {
+    const nodesBefore = this.tree.nodes.length;
+    const call: OpenCall = { dialect, body, start: this.#now(), nodesBefore, position: { matched: 0 } };
 
-    // A fault of ours is written into the trace, where it can be seen, and is never the agent's problem.
+    // What cannot be recorded is written into the trace, where it can be seen, and is never thrown at the agent.
     const guarded = (step: () => void) => {
       if (!this.#open.has(exchange)) return;
       try {
         step();
-      } catch (error) {
+      } catch (thrown) {
+        const error = { type: "RecorderError", message: describeError(thrown) };
         this.#open.delete(exchange);
-        this.#add(request, position, start, { error: recordedError("RecorderError", error) });
+        this.unrecorded.push(error);
+        this.calls.push({ ...this.#describe(call), error });
       }
     };
     const exchange: Exchange = {
       respond: (response) =>
         guarded(() => {
-          reader = new ResponseReader(response, fields(body).stream === true);
+          call.reader = new ResponseReader(dialect, response, body.stream === true);
         }),
       receive: (bytes) =>
         guarded(() => {
-          reader?.add(bytes);
-          if (reader?.done) exchange.end("complete");
+          call.reader?.add(bytes);
+          if (call.reader?.done) exchange.end("complete");
         }),
       end: (ending) =>
         guarded(() => {
-          this.#add(request, position, start, reader?.outcome(ending) ?? unanswered(ending));
+          this.#end(call, ending);
           this.#open.delete(exchange);
         }),
     };
 
     this.#open.add(exchange);
     guarded(() => {
-      request = readRequest(fields(body));
-      position = this.tree.follow(request.messages);
+      call.request = dialect.readRequest(body);
+      if (call.request.messages.length === 0) throw new Error("The request's body is not JSON text with messages.");
+      call.position = this.tree.follow(call.request);
     });
     return exchange;
   }
@@ -71,26 +92,29 @@ export class CallLog {
     for (const exchange of this.#open) exchange.end("abandoned");
   }
 
-  #add(request: ChatRequest | undefined, position: Position, start: number, outcome: Outcome): void {
-    const time = { start, end: this.#now() };
-    const call = { model: request?.model, sampling: request?.sampling, endpoint: "/chat/completions", time };
+  #end(open: OpenCall, ending: Ending): void {
+    const { dialect, request, position, reader } = open;
+    const { outcome, body: response = {} } = reader?.end(ending) ?? { outcome: unanswered(ending) };
+    const call = { ...this.#describe(open), usage: outcome.usage };
     if (outcome.error || !request) {
-      this.calls.push({ ...call, usage: outcome.usage, error: outcome.error });
+      if (this.tree.nodes.length === open.nodesBefore) this.unrecovered = outcome.error;
+      this.calls.push({ ...call, error: outcome.error });
       return;
     }
-    const node = this.tree.commit(request.messages, position, outcome.reply, time.end);
-    if (request.tools.length > 0) this.tools = request.tools;
-    this.calls.push({ ...call, node, finish_reason: outcome.finishReason, usage: outcome.usage });
+    const node = this.tree.commit(request, position, outcome, call.time.end);
+    dialect.remember?.(open.body, response, this.tree.branch(node));
+    this.tools = distinctTools([...this.tools, ...request.tools]);
+    this.unrecovered = undefined;
+    const field = FINISH_REASONS.includes(outcome.finishReason) ? "finish_reason" : "native_finish_reason";
+    this.calls.push({ ...call, node, [field]: outcome.finishReason });
+  }
+
+  #describe({ dialect, body, request, start }: OpenCall) {
+    const time = { start, end: this.#now() };
+    return { model: text(body.model), sampling: request?.sampling, endpoint: dialect.endpoint, time };
   }
 }
 
-function readRequest(body: Fields): ChatRequest {
-  const request = toChatRequest(body);
-  if (request.messages.length === 0) throw new Error("The request's body is not JSON text with `messages`.");
-  if (request.choices !== 1) throw new Error("A call holds one reply, so a request with `n` above 1 is not recorded.");
-  return request;
-}
-
-function unanswered(ending: Ending): Outcome {
+function unanswered(ending: Ending) {
   return providerError(typeof ending === "object" ? describeError(ending.broken) : "No response had arrived.");
 }

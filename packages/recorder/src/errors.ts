@@ -1,21 +1,17 @@
 import type { RecordedError } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/schema/internal";
 
 /** Whatever was thrown, as an episode records it. `type` says whose fault it was, such as `EnvError`. */
 export function recordedError(type: string, thrown: unknown): RecordedError {
   return { type, message: describeError(thrown), traceback: thrown instanceof Error ? thrown.stack : undefined };
 }
 
-/** An error's message, and that of its cause: `fetch` keeps the useful part there. */
+/** An error's message under the name of its class, or a thrown object as JSON. */
 export function describeError(thrown: unknown): string {
-  if (!(thrown instanceof Error)) return describeValue(thrown);
-  const message = thrown.name === "Error" ? thrown.message : `${thrown.name}: ${thrown.message}`;
-  return thrown.cause instanceof Error ? `${message} (${thrown.cause.message})` : message;
-}
-
-function describeValue(value: unknown): string {
+  if (thrown instanceof Error) return (thrown.name === "Error" ? "" : `${thrown.name}: `) + errorMessage(thrown);
   try {
-    return typeof value === "object" ? JSON.stringify(value) : String(value);
+    return typeof thrown === "object" ? JSON.stringify(thrown) : errorMessage(thrown);
   } catch {
-    return "a value that cannot be shown";
+    return errorMessage(thrown);
   }
 }

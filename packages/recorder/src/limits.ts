@@ -10,10 +10,10 @@ export interface Limits {
 }
 
 /** The first limit that a trace has reached. Its name is also the trace's stop condition. */
-export function reachedLimit(trace: Trace, limits: Limits): keyof Limits | undefined {
+export function reachedLimit(trace: Trace, limits: Limits, unrecordedTurns: number): keyof Limits | undefined {
   const { input, output, total } = tokenCounts(trace);
   const used = [
-    ["max_turns", numTurns(trace)],
+    ["max_turns", numTurns(trace) + unrecordedTurns],
     ["max_input_tokens", input],
     ["max_output_tokens", output],
     ["max_total_tokens", total],
@@ -21,7 +21,8 @@ export function reachedLimit(trace: Trace, limits: Limits): keyof Limits | undef
   return used.find(([name, amount]) => amount >= (limits[name] ?? Number.POSITIVE_INFINITY))?.[0];
 }
 
-/** A 400, because no client retries that. */
+/** A 400, because no client retries that, with a body that OpenAI's and Anthropic's clients both read. */
 export function limitResponse(limit: string): Response {
-  return Response.json({ error: { message: `The agent has reached its ${limit}.`, code: limit } }, { status: 400 });
+  const error = { type: "invalid_request_error", message: `The agent has reached its ${limit}.`, code: limit };
+  return Response.json({ type: "error", error }, { status: 400 });
 }

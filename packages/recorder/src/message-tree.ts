@@ -1,5 +1,6 @@
-import type { Message, TraceNode } from "@episodekit/schema";
-import { isFields, parseJson } from "./chat/loose.ts";
+import type { Message, Tool, TraceNode } from "@episodekit/schema";
+import type { ModelRequest, Success } from "./dialects/dialect.ts";
+import { messageKey } from "./message-identity.ts";
 
 /** How far a request's messages follow the tree. */
 export interface Position {
@@ -8,15 +9,15 @@ export interface Position {
   readonly matched: number;
 }
 
-/** A trace's nodes. Requests that share a prefix share its nodes, and a request that rewrites history forks. */
+/** A trace's nodes. Requests that share tools and a prefix share its nodes, and a request that rewrites history forks. */
 export class MessageTree {
   readonly nodes: TraceNode[] = [];
   readonly #children = new Map<string, number>();
 
-  follow(messages: readonly Message[], from: Position = { matched: 0 }): Position {
+  follow({ messages, tools }: ModelRequest, from: Position = { matched: 0 }): Position {
     let { node, matched } = from;
     for (const message of messages.slice(matched)) {
-      const child = this.#children.get(childKey(node, message));
+      const child = this.#children.get(messageKey(node ?? tools, message));
       if (child === undefined) break;
       node = child;
       matched++;
@@ -25,35 +26,28 @@ export class MessageTree {
   }
 
   /** Adds the messages that the tree lacks, then the reply, whose index it returns. */
-  commit(messages: readonly Message[], from: Position, reply: Message, timestamp: number): number {
+  commit(request: ModelRequest, from: Position, { reply, logprobs = [] }: Success, timestamp: number): number {
     // A parallel call may have added more of this prompt since it was sent.
-    const { node, matched } = this.follow(messages, from);
+    const { node, matched } = this.follow(request, from);
     let parent = node;
-    for (const message of messages.slice(matched)) parent = this.#append(parent, message, false, timestamp);
-    return this.#append(parent, reply, true, timestamp);
+    for (const message of request.messages.slice(matched)) {
+      parent = this.#append(request.tools, { parent, message, sampled: false, timestamp, logprobs: [] });
+    }
+    return this.#append(request.tools, { parent, message: reply, sampled: true, timestamp, logprobs });
   }
 
-  #append(parent: number | undefined, message: Message, sampled: boolean, timestamp: number): number {
+  /** The messages from the root down to a node. */
+  branch(index: number): Message[] {
+    const messages: Message[] = [];
+    for (let node = this.nodes[index]; node; node = this.nodes[node.parent ?? -1]) messages.push(node.message);
+    return messages.reverse();
+  }
+
+  #append(tools: readonly Tool[], node: Omit<TraceNode, "token_ids" | "mask" | "is_content">): number {
     const index = this.nodes.length;
-    this.nodes.push({ parent, message, sampled, timestamp, token_ids: [], mask: [], is_content: [], logprobs: [] });
-    this.#children.set(childKey(parent, message), index);
+    const offered = node.parent == null && tools.length > 0 && { tools };
+    this.nodes.push({ ...offered, ...node, token_ids: [], mask: [], is_content: [] });
+    this.#children.set(messageKey(node.parent ?? tools, node.message), index);
     return index;
   }
-}
-
-/** Equal for two messages that are the same to a model. A tool message's `name` does not count. */
-function childKey(parent: number | undefined, message: Message): string {
-  const calls = message.tool_calls?.map((call) => {
-    const parsed = parseJson(call.arguments);
-    return [call.id, call.name, parsed === undefined ? call.arguments : [parsed]];
-  });
-  const { role, content, reasoning_content, provider_state, tool_call_id } = message;
-  return JSON.stringify(
-    [parent, role, content ?? "", reasoning_content, provider_state, calls, tool_call_id],
-    sortKeys,
-  );
-}
-
-function sortKeys(_: string, value: unknown): unknown {
-  return isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }

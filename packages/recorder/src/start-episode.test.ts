@@ -46,7 +46,7 @@ describe.each([false, true])("with stream: %s", (stream) => {
       const messages = [system, question];
       messages.push(await ask(client, messages, { tools, temperature: 1, max_completion_tokens: 64, user: "alice" }));
       messages.push({ role: "tool", tool_call_id: "call_1", content: "5" });
-      await ask(client, messages);
+      await ask(client, messages, { tools });
     });
     agent.reward("correct", agent.reply === "5 🙂", { weight: 0.5 });
 
@@ -183,7 +183,7 @@ describe("the agent is neither delayed nor broken", () => {
     expect(trace().errors[0].message).toMatch(message);
   });
 
-  test("a stream cut at every byte, with CRLF, comments and no end marker, is joined", async () => {
+  test("a stream cut at every byte, with CRLF, comments and no end, is joined and is not `stop`", async () => {
     const detail = (text) => event({ choices: [{ delta: { reasoning_details: [{ type: "t", index: 0, text }] } }] });
     const text = `: keep-alive\n\n${detail("Th")}${detail("ink")}${piece("é")}${piece("🙂")}`.replaceAll("\n", "\r\n");
     const bytes = [...new TextEncoder().encode(text.trimEnd())].map((byte) => Uint8Array.of(byte));
@@ -198,7 +198,7 @@ describe("the agent is neither delayed nor broken", () => {
       reasoning_content: "Think",
       provider_state: [{ type: "t", index: 0, text: "Think" }],
     });
-    expect(calls[0].finish_reason).toBe("stop");
+    expect(calls[0].finish_reason).toBeUndefined();
   });
 
   test.each([
@@ -298,3 +298,19 @@ test("an environment's failure fails the episode, and a bad task is refused befo
   });
   expect(() => startEpisode({ env: "sums", task: { prompt: 5 } })).toThrow(/task\.data\.prompt/);
 });
+
+test("an episode takes its id and group, and a bad one is refused before anything runs", () => {
+  const episode = startEpisode({ env: "sums", task, id: "job-7", group: "sum-1" }).finish();
+  expect(episode).toMatchObject({ id: "job-7", group: { id: "sum-1" } });
+  expect(startEpisode({ env: "sums", task }).finish()).not.toHaveProperty("group");
+  expect(() => startEpisode({ env: "sums", task, id: "" })).toThrow(/id/);
+  expect(() => startEpisode({ env: "sums", task, group: 7 })).toThrow(/group\.id/);
+});
+
+test.each([undefined, {}, "gpt", Object.assign(() => {}, { languageModel() {} })])(
+  "wrap of %o says what to pass",
+  (target) => {
+    const agent = startEpisode({ env: "sums", task }).agent();
+    expect(() => agent.wrap(target)).toThrow(/takes an openai client.*agent\.wrap\(fetch\)/s);
+  },
+);

@@ -1,33 +1,40 @@
 import type { Exchange } from "./call-log.ts";
-import { parseJson } from "./chat/loose.ts";
+import type { Dialect } from "./dialects/dialect.ts";
+import type { Router } from "./dialects/routes.ts";
+import { type Fields, fields, parseJson } from "./loose.ts";
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 export interface Tap {
+  readonly route: Router;
   /** A response to give in place of sending the request, if it must not be sent. */
   refusal(): Response | undefined;
-  begin(body: unknown): Exchange;
+  begin(dialect: Dialect, body: Fields): Exchange;
 }
 
-/** A `fetch` that shows chat completions to `tap` as they pass. It alters no request and holds back no byte. */
+/** Other services have a `/messages` or a `/responses` too. A request to a model has one of these fields. */
+const MODEL_FIELDS = ["model", "messages", "input", "prompt", "contents", "requests"];
+
+/** A `fetch` that shows model calls to `tap` as they pass. It alters no request and holds back no byte. */
 export function tapFetch(send: Fetch, tap: Tap): Fetch {
   return async (input, init) => {
     const request = typeof input === "object" && "url" in input ? input : undefined;
     const method = init?.method ?? request?.method;
-    const isChat =
-      method?.toUpperCase() === "POST" && /\/chat\/completions\/?([?#]|$)/.test(request?.url ?? `${input}`);
-    if (!isChat) return send(input, init);
+    const path = (request?.url ?? `${input}`).replace(/\/?([?#].*)?$/s, "");
+    const dialect = method?.toUpperCase() === "POST" ? tap.route(path) : undefined;
+    if (!dialect) return send(input, init);
+
+    const given = init?.body ?? (request?.bodyUsed === false ? request.clone() : "");
+    const text = typeof given === "string" ? given : await textOf(given);
+    const body = fields(parseJson(text ?? ""));
+    if (text !== undefined && !MODEL_FIELDS.some((name) => name in body)) return send(input, init);
     const refusal = tap.refusal();
     if (refusal) return refusal;
 
-    const body = init?.body ?? (request?.bodyUsed === false ? request.clone() : undefined);
-    const sent = send(input, init);
-    sent.catch(() => {}); // Awaited below, once the request has been read.
-    const exchange = tap.begin(parseJson(typeof body === "string" ? body : await textOf(body)));
-
+    const exchange = tap.begin(dialect, body);
     const signal = init?.signal ?? request?.signal;
     try {
-      return tapResponse(await sent, exchange, signal);
+      return tapResponse(await send(input, init), exchange, signal);
     } catch (error) {
       exchange.end({ broken: error });
       throw error;
@@ -35,10 +42,16 @@ export function tapFetch(send: Fetch, tap: Tap): Fetch {
   };
 }
 
-/** A body given as a stream can be read only once, and that is for the server. */
-async function textOf(body: RequestInit["body"] | Request): Promise<string> {
-  if (body instanceof ArrayBuffer || ArrayBuffer.isView(body)) return new TextDecoder().decode(body as Uint8Array);
-  return typeof body === "object" && body && "text" in body ? body.text().catch(() => "") : "";
+/** Nothing for a compressed body, or for a stream, which can be read only once, and that is for the server. */
+async function textOf(body: NonNullable<RequestInit["body"]> | Request): Promise<string | undefined> {
+  if (body instanceof FormData) return "";
+  if (body instanceof ReadableStream || Symbol.asyncIterator in Object(body)) return undefined;
+  try {
+    const bytes = await (typeof body === "object" && "arrayBuffer" in body ? body : new Response(body)).arrayBuffer();
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
 }
 
 function tapResponse(response: Response, exchange: Exchange, signal: AbortSignal | null | undefined): Response {

@@ -1,5 +1,5 @@
 import { patch, type Task, taskHash, toEpisode } from "@episodekit/schema";
-import { toMessages } from "./chat/messages.ts";
+import { toMessages } from "./dialects/chat/messages.ts";
 
 export interface TaskOptions {
   /** The name of the task's class. The default is `Task`. */

@@ -11,12 +11,15 @@ import {
 } from "@episodekit/schema";
 import type { AgentOptions, AgentRecorder, OpenAiClient, Score } from "./agent-recorder.ts";
 import { CallLog } from "./call-log.ts";
-import { finite } from "./chat/loose.ts";
-import { OVERLONG_PROMPT, toUsage } from "./chat/outcome.ts";
+import { OVERLONG_PROMPT } from "./dialects/provider-error.ts";
+import type { Router } from "./dialects/routes.ts";
+import { toUsage } from "./dialects/usage.ts";
 import { describeError, recordedError } from "./errors.ts";
 import { limitResponse, reachedLimit } from "./limits.ts";
+import { finite } from "./loose.ts";
 import { newId } from "./new-id.ts";
 import { type Fetch, tapFetch } from "./tap-fetch.ts";
+import { wrapTarget } from "./wrap-target.ts";
 
 const NEVER: Span = { start: 0, end: 0 };
 
@@ -24,6 +27,7 @@ export class TraceBuilder implements AgentRecorder {
   readonly #id = newId();
   readonly #task: Task;
   readonly #options: AgentOptions;
+  readonly #route: Router;
   readonly #now: () => number;
   readonly #log: CallLog;
   readonly #created: number;
@@ -33,14 +37,15 @@ export class TraceBuilder implements AgentRecorder {
   readonly #metrics = new Map<string, number | null>();
   readonly #info = new Map<string, unknown>();
   readonly #extraUsage: Usage[] = [];
-  readonly #errors: RecordedError[] = [];
+  readonly #agentErrors: RecordedError[] = [];
+  readonly #scoringErrors: RecordedError[] = [];
   #stopCondition: string | undefined;
   #refused = false;
-  #failed = false;
 
-  constructor(task: Task, options: AgentOptions, now: () => number) {
+  constructor(task: Task, options: AgentOptions, route: Router, now: () => number) {
     this.#task = task;
     this.#options = options;
+    this.#route = route;
     this.#now = now;
     this.#log = new CallLog(now);
     this.#created = this.#acting.start = now();
@@ -48,9 +53,14 @@ export class TraceBuilder implements AgentRecorder {
 
   wrap<Client extends OpenAiClient<Client>>(client: Client): Client;
   wrap(fetch: Fetch): Fetch;
-  wrap(target: Fetch | (OpenAiClient<unknown> & { fetch?: Fetch })): unknown {
-    if (typeof target !== "function") return target.withOptions({ fetch: this.wrap(target.fetch ?? fetch) });
-    return tapFetch(target, { refusal: () => this.#refusal(), begin: (body) => this.#log.begin(body) });
+  wrap(target: unknown): unknown {
+    return wrapTarget(target, (send) =>
+      tapFetch(send, {
+        route: this.#route,
+        refusal: () => this.#refusal(),
+        begin: (dialect, body) => this.#log.begin(dialect, body),
+      }),
+    );
   }
 
   async run<T>(agent: () => T | Promise<T>): Promise<T | undefined> {
@@ -67,21 +77,20 @@ export class TraceBuilder implements AgentRecorder {
 
   reward(name: string, score: Score, { weight = 1 } = {}): void {
     const value = toNumber(score);
-    if (this.#failed) return;
     this.#rewards.set(name, value === null || !Number.isFinite(weight) ? null : { score: value, weight });
   }
 
   metric(name: string, value: Score): void {
-    if (!this.#failed) this.#metrics.set(name, toNumber(value));
+    this.#metrics.set(name, toNumber(value));
   }
 
   async score(scoring: () => unknown): Promise<void> {
-    if (this.#failed) return;
+    if (this.#failures().length > 0) return;
     this.#scoring.start ||= this.#now();
     try {
       await scoring();
     } catch (error) {
-      this.#errors.push(recordedError("TaskError", error));
+      this.#scoringErrors.push(recordedError("TaskError", error));
     }
     this.#scoring.end = this.#now();
   }
@@ -108,15 +117,12 @@ export class TraceBuilder implements AgentRecorder {
     const cause = this.#log.calls.at(-1)?.error;
     // Running out of budget or of context is a truncation, though the agent sees it as an error.
     if (this.#refused || cause?.type === OVERLONG_PROMPT) return;
-    this.#errors.push(cause?.type === "ProviderError" ? cause : recordedError("HarnessError", error));
-    this.#failed = true;
-    this.#rewards.clear();
-    this.#metrics.clear();
+    this.#agentErrors.push(cause?.type === "ProviderError" ? cause : recordedError("HarnessError", error));
     this.stop("error");
   }
 
   get ok(): boolean {
-    return this.#errors.length === 0;
+    return this.#failures().length === 0 && this.#scoringErrors.length === 0;
   }
 
   get reply(): string {
@@ -126,6 +132,7 @@ export class TraceBuilder implements AgentRecorder {
   /** The trace once nothing more will happen. */
   finish(): Trace {
     this.#log.flush();
+    if (this.#failures().length > 0) this.stop("error");
     const overflowed = this.#log.calls.at(-1)?.error?.type === OVERLONG_PROMPT;
     this.stop(overflowed ? "context_length" : "agent_completed");
     return { ...this.trace, is_completed: true };
@@ -135,6 +142,8 @@ export class TraceBuilder implements AgentRecorder {
     const { name = "agent", trainable = true, limits = {} } = this.#options;
     const { calls, tools, tree } = this.#log;
     const { max_turns, max_input_tokens, max_output_tokens, max_total_tokens } = limits;
+    const failures = this.#failures();
+    const scored = failures.length === 0;
     // verifiers rejects a config key that it does not know, and reads a missing runtime as its hosted one.
     const config = {
       harness: { id: "episodekit" },
@@ -152,16 +161,24 @@ export class TraceBuilder implements AgentRecorder {
       calls: [...calls],
       request_rewrites: [],
       response_rewrites: [],
-      rewards: Object.fromEntries(this.#rewards),
-      metrics: Object.fromEntries(this.#metrics),
+      rewards: scored ? Object.fromEntries(this.#rewards) : {},
+      metrics: scored ? Object.fromEntries(this.#metrics) : {},
       info: Object.fromEntries(this.#info),
       extra_usage: [...this.#extraUsage],
       is_completed: false,
       ok: this.ok,
       stop_condition: this.#stopCondition,
-      errors: [...this.#errors],
+      errors: [...failures, ...this.#scoringErrors],
       timing: this.#timing(),
     };
+  }
+
+  /** Why the agent is not scored. A failed call counts even if the agent caught its error and gave up quietly. */
+  #failures(): RecordedError[] {
+    const { unrecorded, unrecovered } = this.#log;
+    const causes = new Map(unrecorded.map((error) => [error.message, error])).values();
+    const swallowed = this.#agentErrors.length === 0 && unrecovered?.type === "ProviderError" ? [unrecovered] : [];
+    return [...causes, ...this.#agentErrors, ...swallowed];
   }
 
   #timing(): Trace["timing"] {
@@ -183,7 +200,7 @@ export class TraceBuilder implements AgentRecorder {
 
   #refusal(): Response | undefined {
     const { limits } = this.#options;
-    const limit = limits && reachedLimit(this.trace, limits);
+    const limit = limits && reachedLimit(this.trace, limits, this.#log.unrecorded.length);
     if (!limit) return undefined;
     this.#refused = true;
     this.stop(limit);

@@ -1,5 +1,6 @@
 import type { ContentPart, Message, ToolCall } from "@episodekit/schema";
-import { type Fields, fields, items, text } from "./loose.ts";
+import { type Fields, fields, items, some, text } from "../../loose.ts";
+import { imagePart, textPart } from "../common.ts";
 
 /** The messages of a chat request, in the shape that verifiers stores. */
 export function toMessages(messages: unknown): Message[] {
@@ -19,13 +20,12 @@ export function toMessages(messages: unknown): Message[] {
 
 export function toAssistantMessage(message: Fields): Message {
   const details = items(message.reasoning_details);
-  const calls = items(message.tool_calls).map(toToolCall);
   return {
     role: "assistant",
     content: assistantText(message.content) ?? text(message.refusal),
     reasoning_content: reasoningText(message) ?? summarize(details),
-    tool_calls: calls.length > 0 ? calls : undefined,
-    provider_state: details.length > 0 ? details : undefined,
+    tool_calls: some(items(message.tool_calls).map(toToolCall)),
+    provider_state: some(details),
   };
 }
 
@@ -46,9 +46,8 @@ function summarize(details: Fields[]): string | undefined {
 function toContent(content: unknown): string | ContentPart[] {
   if (!Array.isArray(content)) return text(content) ?? "";
   return items(content).flatMap((part): ContentPart[] => {
-    if (part.type === "text") return [{ type: "text", text: text(part.text) ?? "" }];
-    if (part.type !== "image_url") return [];
-    return [{ type: "image_url", image_url: { url: text(fields(part.image_url).url) ?? "" } }];
+    if (part.type === "text") return [textPart(part.text)];
+    return part.type === "image_url" ? [imagePart(fields(part.image_url).url)] : [];
   });
 }
 
@@ -57,8 +56,9 @@ function toToolCall(call: Fields): ToolCall {
   const input = target.arguments ?? target.input ?? "";
   return {
     id: text(call.id) ?? "",
-    type: call.type === "custom" ? "custom" : undefined,
+    type: call.type === "custom" || call.custom ? "custom" : undefined,
     name: text(target.name) ?? "",
+    namespace: text(target.namespace),
     arguments: typeof input === "string" ? input : JSON.stringify(input),
   };
 }
