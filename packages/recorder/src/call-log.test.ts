@@ -99,7 +99,9 @@ test.each([
   ["a form", () => new URLSearchParams({ to: "you" }), []],
 ])("a request to /messages whose body is %s", async (_, body, errors) => {
   const { agent, finish } = scriptedAgent("");
-  await (await agent.wrap(async () => Response.json({ content: [] }))("/messages", { method: "POST", body: body() })).text();
+  await (
+    await agent.wrap(async () => Response.json({ content: [] }))("/messages", { method: "POST", body: body() })
+  ).text();
   expect(finish().calls.map((call) => call.error?.type)).toEqual(errors);
 });
 

@@ -54,6 +54,7 @@ export function startEpisode({
   group,
   now = Date.now,
 }: EpisodeOptions): EpisodeRecorder {
+  if (typeof id !== "string" || id === "") throw new TypeError("An episode's id must be a string that is not empty.");
   const task = asTask(given);
   const head = { id, env: { id: env }, task, ...(group != null && { group: { id: group } }) };
   toEpisode({ ...head, traces: [] }); // Throws now for what would otherwise lose the episode at its end.

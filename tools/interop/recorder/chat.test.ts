@@ -5,8 +5,8 @@ import { stringifyEpisode } from "@episodekit/schema";
 import { chatServer, scratch } from "@episodekit/testkit";
 import OpenAI from "openai";
 import { test } from "vitest";
+import { expectEqualFigures } from "../orchestrator/figures.ts";
 import { NEWEST } from "../python.ts";
-import { expectEqualFigures } from "./figures.ts";
 
 const system = { role: "system", content: "Be brief." };
 const user = (content) => ({ role: "user", content });
