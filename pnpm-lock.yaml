@@ -377,7 +377,7 @@ importers:
         specifier: workspace:^
         version: link:../../packages/aggregates
       '@episodekit/monitor':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/monitor
       '@episodekit/reader':
         specifier: workspace:^
@@ -495,7 +495,7 @@ importers:
         specifier: workspace:^
         version: link:../aggregates
       '@episodekit/monitor':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../monitor
       '@episodekit/schema':
         specifier: workspace:^

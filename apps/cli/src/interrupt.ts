@@ -1,8 +1,8 @@
 import { EXIT } from "./exit.ts";
 import { warn } from "./output.ts";
 
-/** Under `npm start`, one Ctrl-C arrives twice: from the terminal, and from npm. */
-const ECHO_MS = 50;
+/** Under npm, one Ctrl-C arrives twice: from the terminal, and then from npm, which a busy machine can delay. */
+const ECHO_MS = process.env.npm_lifecycle_event === "start" ? 1000 : 50;
 const GRACE_MS = 3000;
 
 export interface Interrupt {

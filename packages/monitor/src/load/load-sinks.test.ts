@@ -118,8 +118,8 @@ test("a name is found in the user's project", async () => {
 });
 
 test.each([
-  ["acme-sink", "", "npm install acme-sink"],
-  ["s3", "", "npm install @episodekit/sink-s3"],
+  ["acme-sink", "", /^(?!.*npm install).*no package acme-sink is installed/s],
+  ["s3", "", "npm run package -- sink-s3"],
   ["./gone.mjs", "", "there is no file"],
   ["./s.mjs", 'throw new Error("boom")', "failed to load: boom"],
   ["./s.mjs", `export const mine = ${source("s")}`, "Add: export default mine"],

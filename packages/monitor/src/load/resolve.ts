@@ -60,10 +60,13 @@ function locatePackage(name: string, cwd: string, builtins: readonly string[]): 
       if (!isNotFound(error)) throw error;
     }
   }
-  const remedies = [`Install it with: npm install ${specifier}`];
-  if (specifier === name) {
-    remedies.push("For a file, start the path with ./");
-    if (builtins.length > 0) remedies.push(`The built-in sinks are ${builtins.join(", ")}`);
-  }
+  // No install line is offered: a mistyped name may be a stranger's package, and ours are in no registry.
+  const remedies =
+    specifier === name
+      ? [
+          "A sink that is a package must be installed there. For a file, start the path with ./",
+          ...(builtins.length > 0 ? [`The built-in sinks are ${builtins.join(", ")}`] : []),
+        ]
+      : [`In a clone of episodekit, this makes it: npm run package -- sink-${name} --out DIR`];
   throw new Error([`no package ${specifier} is installed in ${cwd}`, ...remedies].join("\n"));
 }
