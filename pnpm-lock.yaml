@@ -388,6 +388,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
+      '@episodekit/sink-platform':
+        specifier: workspace:^
+        version: link:../../packages/sink-platform
       jiti:
         specifier: 'catalog:'
         version: 2.7.0

@@ -1,12 +1,14 @@
-"""Gives HTTP exchanges to verifiers' own dialects, and prints the nodes and calls that it makes of each list of them."""
+"""Gives HTTP exchanges to the dialects of verifiers, and prints its nodes and calls beside ours."""
 
 import json
 import sys
+from typing import cast
 
 from verifiers.v1.dialects.anthropic import AnthropicDialect
 from verifiers.v1.dialects.responses import ResponsesDialect
 from verifiers.v1.episode import WireEpisode
 from verifiers.v1.graph import prepare_turn
+from verifiers.v1.trace import Trace
 
 DIALECTS = {"/v1/messages": AnthropicDialect(), "/v1/responses": ResponsesDialect()}
 
@@ -42,7 +44,7 @@ def compare(episode, exchanges):
         dialect, body = DIALECTS[exchange["path"]], exchange["request"]
         request = dialect.parse_request(body)
         response = read_response(dialect, body, exchange["response"])
-        node = prepare_turn(theirs, request.messages, request.tools).commit(response)
+        node = prepare_turn(cast(Trace, theirs), request.messages, request.tools).commit(response)
         calls.append(call_summary(node, dialect.upstream_path, dialect.parse_sampling(body), response))
     recorded = [call_summary(call.node, call.endpoint, call.sampling, call) for call in ours.calls]
     return {"ours": summary(ours, recorded), "theirs": summary(theirs, calls)}

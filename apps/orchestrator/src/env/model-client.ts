@@ -1,11 +1,13 @@
 import type { AgentRecorder, Fetch } from "@episodekit/recorder";
-import { isRecord } from "@episodekit/schema/internal";
-import { Agent, type RequestInit as PooledInit, fetch as pooledFetch } from "undici";
+import { proxyDispatcher } from "@episodekit/sink-platform/proxy";
+import { Agent, type Dispatcher, type RequestInit as PooledInit, fetch as pooledFetch } from "undici";
 import { systemClock } from "../clock.ts";
 import type { ModelConfig } from "../config/schema.ts";
 import { isTransientStatus } from "../dispatch/failures.ts";
 import { backoffMs, sleep } from "../waiting.ts";
 import type { AgentContext, ChatMessage } from "./define-env.ts";
+import { ownEndpoints } from "./own-endpoints.ts";
+import { withSettings } from "./request-settings.ts";
 
 /** As in the `openai` client. A call that fails more often fails its episode, which may be retried whole. */
 const CALL_RETRIES = 2;
@@ -18,7 +20,7 @@ export interface ModelUse {
 }
 
 /** The key for a model. A server that wants none still gets one, since clients insist. */
-export function apiKeyOf({ api_key_var }: ModelConfig): string {
+function apiKeyOf({ api_key_var }: ModelConfig): string {
   const key = api_key_var === undefined ? "EMPTY" : process.env[api_key_var]?.trim();
   if (!key) throw new Error(`the variable ${api_key_var}, which api_key_var names, is not set`);
   return key;
@@ -26,40 +28,58 @@ export function apiKeyOf({ api_key_var }: ModelConfig): string {
 
 /** The connections of one environment to its models. */
 export class ModelClient {
-  // Node's own `fetch` gives up after five minutes, and a long reply takes more. The episode has the deadline.
-  readonly #pool = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  readonly #send: Fetch = async (input, init) =>
-    typeof input === "string" && typeof init?.body === "string"
-      ? ((await pooledFetch(input, { ...(init as PooledInit), dispatcher: this.#pool })) as Response)
-      : fetch(input, init);
+  readonly #direct = new Agent();
+  /** It has no time-out, unlike Node's own `fetch`, since a reply may take long. The episode has the deadline. */
+  readonly #proxied: Dispatcher;
+
+  /** Throws if a model lacks its key, or needs a proxy that cannot be used. */
+  constructor(models: readonly ModelConfig[]) {
+    for (const model of models) apiKeyOf(model);
+    this.#proxied = models.every(({ base_url }) => ownEndpoints.has(base_url)) ? this.#direct : proxyDispatcher();
+  }
 
   /** An agent's two ways to its model. Both are recorded. */
   connect(recorder: AgentRecorder, use: ModelUse): Pick<AgentContext<unknown>, "chat" | "connection"> {
-    const recorded = recorder.wrap(this.#send);
+    const dispatcher = ownEndpoints.has(use.model.base_url) ? this.#direct : this.#proxied;
+    const recorded = recorder.wrap((input, init) => send(dispatcher, input, init));
     const connection = {
-      baseURL: use.model.base_url.replace(/\/+$/, ""),
+      baseURL: baseUrlOf(use.model),
       apiKey: apiKeyOf(use.model),
-      fetch: ((input, init) => recorded(input, withSettings(input, init ?? {}, use))) satisfies Fetch,
+      fetch: ((input, init) => recorded(input, prepare(input, init ?? {}, use))) satisfies Fetch,
     };
     return { connection, chat: (messages, parameters) => chat(connection, { ...parameters, messages }, use.signal) };
   }
 
-  close(): Promise<void> {
-    return this.#pool.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.#direct.destroy(), this.#proxied.destroy()]);
   }
 }
 
-/** Adds what the run knows to a request. What the agent set itself wins. */
-function withSettings(input: unknown, init: RequestInit, { model, cacheSalt, signal }: ModelUse): RequestInit {
+async function send(dispatcher: Dispatcher, ...[input, init]: Parameters<Fetch>): Promise<Response> {
+  if (!(input instanceof Request) && typeof init?.body === "string") {
+    return (await pooledFetch(input, { ...(init as PooledInit), dispatcher })) as Response;
+  }
+  // undici knows neither Node's own `Request` nor its `FormData`.
+  const request = new Request(input, init);
+  const { url, method, headers, redirect } = request;
+  const body = request.body && (await request.arrayBuffer());
+  const options = { method, headers: [...headers], body, redirect, signal: init?.signal, dispatcher };
+  return (await pooledFetch(url, options)) as Response;
+}
+
+/** Ties a request to the episode's signal and, if it asks the model for a reply, adds the run's settings. */
+function prepare(input: unknown, init: RequestInit, { model, cacheSalt, signal }: ModelUse): RequestInit {
   const cancellable = { ...init, signal: init.signal ? AbortSignal.any([signal, init.signal]) : signal };
-  if (!String(input).endsWith("/chat/completions") || typeof init.body !== "string") return cancellable;
+  const url = String(input);
+  const api = url.endsWith("/chat/completions") ? "chat" : url === `${baseUrlOf(model)}/responses` && "responses";
+  if (!api || typeof init.body !== "string") return cancellable;
 
   const headers = new Headers(init.headers);
   for (const [name, value] of Object.entries(model.headers)) headers.set(name, value);
-  const { extra_body, ...sampling } = model.sampling;
-  const defaults = { model: model.name, ...sampling, ...(isRecord(extra_body) && extra_body), cache_salt: cacheSalt };
-  return { ...cancellable, headers, body: JSON.stringify({ ...defaults, ...JSON.parse(init.body) }) };
+  return { ...cancellable, headers, body: JSON.stringify(withSettings(JSON.parse(init.body), api, model, cacheSalt)) };
 }
+
+const baseUrlOf = (model: ModelConfig) => model.base_url.replace(/\/+$/, "");
 
 async function chat(connection: AgentContext<unknown>["connection"], body: object, signal: AbortSignal) {
   const headers = { authorization: `Bearer ${connection.apiKey}`, "content-type": "application/json" };

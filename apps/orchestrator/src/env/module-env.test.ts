@@ -17,6 +17,12 @@ async function play(definition, server, { signal = new AbortController().signal,
   return env.run({ task: env.tasks[0], model: live, cacheSalt: "7" }, signal);
 }
 
+function setProxies(variables, address = "") {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value.replace("PROXY", address));
+}
+
 test("the live model gets the run's settings, key and salt, and a fixed judge gets none of them", async () => {
   vi.stubEnv("TEST_MODEL_KEY", "made-up-key");
   const seen = [];
@@ -61,6 +67,52 @@ test("an agent may stream through the openai client, and its own settings win", 
   expect(lastReply(episode.traces[0])).toBe("5");
   expect(episode.traces[0].calls[0].sampling).toEqual({ temperature: 0, max_tokens: 9 });
   expect(server.requests[0].cache_salt).toBe("7");
+});
+
+test.each([
+  [{ max_tokens: 9 }, { max_completion_tokens: 5 }, { max_completion_tokens: 5 }],
+  [{ max_completion_tokens: 9 }, { max_tokens: 5 }, { max_tokens: 5 }],
+  [{ max_tokens: 9, extra_body: { max_completion_tokens: 7 } }, {}, { max_completion_tokens: 7 }],
+  [{ max_tokens: 9, max_completion_tokens: 7 }, {}, { max_tokens: 9 }],
+])("the run's %j and the agent's %j make one limit", async (sampling, own, expected) => {
+  const server = await chatServer(() => "5");
+  await play({ agents: { solver: { act: ({ chat, messages }) => chat(messages, own) } } }, server, { sampling });
+  const { model, messages, stream, cache_salt, ...limits } = server.requests[0];
+  expect(limits).toEqual(expected);
+});
+
+test("a Responses call is recorded, and gets the run's settings under that API's names", async () => {
+  const output = [{ type: "message", role: "assistant", content: [{ type: "output_text", text: "5" }] }];
+  const server = await chatServer((_, response) => void response.end(JSON.stringify({ output })));
+  const act = ({ connection }) => new OpenAI(connection).responses.create({ input: "2 + 3?" });
+  const sampling = { max_tokens: 9, reasoning_effort: "low" };
+  const episode = await play({ agents: { solver: { act } } }, server, { sampling });
+  expect(server.requests).toEqual([
+    { model: "tiny", input: "2 + 3?", max_output_tokens: 9, reasoning: { effort: "low" }, cache_salt: "7" },
+  ]);
+  expect(lastReply(episode.traces[0])).toBe("5");
+});
+
+test.each([
+  [{ HTTP_PROXY: "PROXY" }, "proxy"],
+  [{ all_proxy: "PROXY" }, "proxy"],
+  [{ HTTPS_PROXY: "PROXY" }, "model"],
+  [{ HTTP_PROXY: "PROXY", NO_PROXY: "127.0.0.1" }, "model"],
+])("with %j, the %s gets each request", async (variables, expected) => {
+  const [server, proxy] = [await chatServer(() => "model"), await chatServer(() => "proxy")];
+  setProxies(variables, new URL(proxy.url).origin);
+  const act = async ({ chat, messages, connection }) => {
+    await chat(messages);
+    const init = { method: "POST", body: JSON.stringify({ messages }) };
+    await (await connection.fetch(new Request(`${connection.baseURL}/chat/completions`, init))).text();
+  };
+  const [{ nodes }] = (await play({ agents: { solver: { act } } }, server)).traces;
+  expect(nodes.slice(2).map((node) => node.message.content)).toEqual([expected, expected]);
+});
+
+test("a proxy that cannot be used is named before any episode runs", async () => {
+  setProxies({ ALL_PROXY: "ftp://127.0.0.1:1" });
+  await expect(openModuleEnv({ id: "n", tasks, agents: { solver: {} } }, {}, model)).rejects.toThrow(/ALL_PROXY/);
 });
 
 test.each([

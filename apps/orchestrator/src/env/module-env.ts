@@ -5,7 +5,7 @@ import type { EnvConfig, ModelConfig } from "../config/schema.ts";
 import { unlessAborted } from "../waiting.ts";
 import type { AgentDefinition, ChatMessage, EnvDefinition, EpisodeContext } from "./define-env.ts";
 import type { Environment, EpisodeRequest } from "./environment.ts";
-import { apiKeyOf, ModelClient } from "./model-client.ts";
+import { ModelClient } from "./model-client.ts";
 
 type Settings = Pick<EnvConfig, "options" | "models" | "num_examples">;
 
@@ -16,8 +16,8 @@ export async function openModuleEnv(exported: unknown, settings: Settings, model
   const stranger = [...own.keys()].find((name) => !Object.hasOwn(definition.agents, name));
   if (stranger)
     throw new Error(`models names ${stranger}, and the agents are ${Object.keys(definition.agents).join(", ")}`);
-  for (const name of Object.keys(definition.agents)) apiKeyOf(own.get(name) ?? model);
-  return new ModuleEnv(definition, await loadTasks(definition, settings), own, settings.options ?? {});
+  const client = new ModelClient(Object.keys(definition.agents).map((name) => own.get(name) ?? model));
+  return new ModuleEnv(definition, await loadTasks(definition, settings), own, settings.options ?? {}, client);
 }
 
 function checked(exported: unknown): EnvDefinition {
@@ -48,13 +48,14 @@ class ModuleEnv implements Environment {
   readonly #data: ReadonlyMap<Task, object>;
   readonly #models: ReadonlyMap<string, ModelConfig>;
   readonly #options: Readonly<Record<string, unknown>>;
-  readonly #client = new ModelClient();
+  readonly #client: ModelClient;
 
   constructor(
     definition: EnvDefinition,
     data: ReadonlyMap<Task, object>,
     models: ReadonlyMap<string, ModelConfig>,
     options: Readonly<Record<string, unknown>>,
+    client: ModelClient,
   ) {
     this.id = definition.id;
     this.tasks = [...data.keys()];
@@ -62,6 +63,7 @@ class ModuleEnv implements Environment {
     this.#data = data;
     this.#models = models;
     this.#options = options;
+    this.#client = client;
   }
 
   async run(request: EpisodeRequest, signal: AbortSignal): Promise<Episode> {

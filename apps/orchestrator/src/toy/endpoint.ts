@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { ownEndpoints } from "../env/own-endpoints.ts";
 
 interface ChatRequest {
   readonly model: string;
@@ -26,8 +27,8 @@ export async function serveModels(models: ReadonlyMap<string, (prompt: string) =
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    close: () => server.close().closeAllConnections(),
-  };
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  ownEndpoints.add(url);
+  server.on("close", () => ownEndpoints.delete(url));
+  return { url, close: () => server.close().closeAllConnections() };
 }
