@@ -1,3 +1,5 @@
 // What episodekit's own packages share. It follows the same compatibility rule as the root, but users have no need of it.
+
+export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numbering.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
 export { errorMessage, isRecord } from "./unknown.ts";

@@ -2,6 +2,7 @@ import { isRawObject, membersOf, type RawObject } from "../../exact/raw.ts";
 import type { Fields } from "../fields.ts";
 import { integer, text } from "../values.ts";
 import { isConversation, listMessages, type Turn, toTurns } from "./messages.ts";
+import { isUnknownPart } from "./parts.ts";
 import { addStep, isStep } from "./steps.ts";
 import { Tree } from "./tree.ts";
 import { takeUsageCalls } from "./usage.ts";
@@ -46,9 +47,11 @@ export function takeConversation(columns: Fields): Conversation {
   columns.skip("completion", (value) => onTree === chain.length && messagesOrText(value) !== undefined);
 
   const stepCalls = added.flatMap(({ call }) => (call ? [call] : []));
-  const lastReply = tree.nodes.findLastIndex(({ sampled }) => sampled);
   const finalInput = integer(branches.at(-1)?.num_input_tokens);
-  const totals = stepCalls.some(({ usage }) => usage) ? [] : takeUsageCalls(columns, lastReply, finalInput);
+  const totals = stepCalls.some(({ usage }) => usage) ? [] : takeUsageCalls(columns, nodeOfTotals(tree), finalInput);
+  // Only a call that names a message has its tokens counted, so a row that saved no messages gets an empty one.
+  if (totals.length > 0 && tree.nodes.length === 0)
+    tree.add(undefined, { message: { role: "user", content: "" } }, false);
   const trajectory = [...added.map(({ kept }) => kept), ...branches.map(({ messages: _, ...kept }) => kept)];
   return {
     prompt:
@@ -58,7 +61,23 @@ export function takeConversation(columns: Fields): Conversation {
     kept: {
       prompt: onTree < opening.length ? prompt : undefined,
       messages: Object.keys(tree.kept).length > 0 ? tree.kept : undefined,
+      unread_parts: countUnread(tree) || undefined,
       trajectory: trajectory.length > 0 ? trajectory : undefined,
     },
   };
+}
+
+/** The node that a row's token totals belong to: its last reply, or with no reply its last message. */
+function nodeOfTotals({ nodes }: Tree): number {
+  const lastReply = nodes.findLastIndex(({ sampled }) => sampled);
+  return lastReply >= 0 ? lastReply : Math.max(0, nodes.length - 1);
+}
+
+/** Counted here, so that a run's figures can give the number without going through its messages. */
+function countUnread({ nodes, kept }: Tree): number {
+  const inReplies = Object.values(kept).flatMap(({ unread }) => (Array.isArray(unread) ? unread : []));
+  const inOthers = nodes.flatMap(({ message: { content } }) =>
+    Array.isArray(content) ? content.filter(isUnknownPart) : [],
+  );
+  return inReplies.length + inOthers.length;
 }

@@ -26,19 +26,19 @@ export function takeErrors(columns: Fields): RawObject[] {
   return [{ type: label(type) ?? "Error", message: text(message) ?? text(error_chain_repr) ?? stringifyExact(error) }];
 }
 
-const TRUNCATING_STOPS = new Map([
-  ["max_turns_reached", "max_turns"],
-  ["prompt_too_long", "context_length"],
-  ...["max_turns", "max_input_tokens", "max_total_tokens", "context_length", "compaction_failed"].map(
-    (current) => [current, current] as const,
-  ),
-]);
+/** The stop conditions that mean truncation in every release. */
+const LIMITS = ["max_turns", "max_input_tokens", "max_output_tokens", "max_total_tokens"];
 
-/** Truncation was a flag, and is now derived from the stop condition. A truncated row keeps both as they were. */
-export function takeStopCondition(columns: Fields): string | undefined {
-  if (columns.peek("is_truncated", flag)) {
-    return TRUNCATING_STOPS.get(columns.peek("stop_condition", text) ?? "") ?? "max_output_tokens";
-  }
-  columns.take("is_truncated", flag);
-  return columns.take("stop_condition", text);
+/**
+ * A row's stop condition, and its calls. Truncation was a flag, and is now derived from those two. Where neither shows
+ * it, the last call finishes for `length`, which verifiers reads as we do. A recorded finish reason is never replaced.
+ */
+export function takeStop(columns: Fields, calls: readonly RawObject[]) {
+  const stop_condition = columns.take("stop_condition", text);
+  const last = calls.at(-1);
+  const isShown = LIMITS.includes(stop_condition ?? "") || last?.finish_reason === "length";
+  columns.skip("is_truncated", (truncated) => truncated === false);
+  if (!columns.peek("is_truncated", flag) || isShown) return { stop_condition, calls };
+  const cut = { finish_reason: "length" };
+  return { stop_condition, calls: last && !last.finish_reason ? calls.with(-1, { ...last, ...cut }) : [...calls, cut] };
 }

@@ -51,7 +51,7 @@ test("tool calls in other layouts are read, and one that cannot be is kept", () 
     { role: "tool", tool_call_id: "k", content: '{"ok":true}' },
     { role: "tool", tool_call_id: "call_1_0", content: "2" },
   ]);
-  expect(trace.info.legacy).toEqual({ messages: { 1: { tool_calls } } });
+  expect(trace.info.legacy).toEqual({ messages: { 1: { tool_calls, unread: [tool_calls[1]] } }, unread_parts: 1 });
 });
 
 test("an assistant's parts are joined, and what has no field is kept by node", () => {
@@ -63,9 +63,9 @@ test("an assistant's parts are joined, and what has no field is kept by node", (
   const trace = traceOf({ prompt: [{ role: "text", content: parts }], completion: [{ role: "assistant", ...kept }] });
   expect(messages(trace)).toEqual([
     user([{ type: "image_url", image_url: { url: "data:," } }, parts[1]]),
-    assistant("ab"),
+    { ...assistant("ab"), reasoning_content: "hm" },
   ]);
-  expect(trace.info.legacy).toEqual({ messages: { 1: kept } });
+  expect(trace.info.legacy).toEqual({ messages: { 1: kept }, unread_parts: 1 });
 });
 
 test("without a metrics column, numbers are metrics and the rest are state", () => {
@@ -83,16 +83,47 @@ test("with a metrics column, its copies go, even where they overwrote a column",
   expect([trace.metrics, trace.task.data.answer, trace.info]).toEqual([metrics, undefined, { legacy: { turn: 7 } }]);
 });
 
-test.each([
-  ["max_turns_reached", "max_turns"],
-  ["prompt_too_long", "context_length"],
-  ["no_tools_called", "max_output_tokens"],
-])("a truncated row that stopped for %s stops for %s", (stop_condition, current) => {
-  expect(traceOf({ is_truncated: true, stop_condition })).toMatchObject({
-    stop_condition: current,
-    info: { legacy: { stop_condition } },
+test.each(["max_turns_reached", "prompt_too_long", "timeout_reached", undefined])(
+  "a row that stopped for %s keeps that, and its last call marks its truncation",
+  (stop_condition) => {
+    const [cut, whole] = [true, false].map((is_truncated) => traceOf({ is_truncated, stop_condition }));
+    expect([cut.stop_condition, whole.stop_condition]).toEqual([stop_condition, stop_condition]);
+    expect([cut.calls.map((call) => call.finish_reason), whole.calls]).toEqual([["length"], []]);
+  },
+);
+
+test("other providers' parts become reasoning, tool calls, tool replies, text and images", () => {
+  const use = (id) => ({ type: "tool_use", id, name: "look", input: { page: 3 } });
+  const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "AA" } };
+  const completion = [
+    {
+      ...assistant([{ type: "thinking", thinking: [{ type: "text", text: "Hm." }] }, use("a"), use("b")]),
+      tool_calls: [{ id: "a", name: "look", arguments: '{"page":3}' }],
+    },
+    user([
+      { type: "tool_result", tool_use_id: "b", content: [image] },
+      { type: "tool_result", tool_use_id: "a", content: "No page.", is_error: true },
+      { type: "input_text", text: "Go on." },
+    ]),
+    assistant([{ type: "reasoning", text: "Risky." }, { type: "refusal", refusal: "No." }, { type: "video" }]),
+  ];
+  const trace = traceOf({ completion });
+  const call = (id) => ({ id, name: "look", arguments: '{"page":3}' });
+  expect(messages(trace).slice(1)).toEqual([
+    { role: "assistant", reasoning_content: "Hm.", tool_calls: [call("a"), call("b")] },
+    {
+      role: "tool",
+      tool_call_id: "b",
+      content: [{ type: "image_url", image_url: { url: "data:image/png;base64,AA" } }],
+    },
+    { role: "tool", tool_call_id: "a", content: "No page." },
+    user([{ type: "text", text: "Go on." }]),
+    { ...assistant("No."), reasoning_content: "Risky." },
+  ]);
+  expect(trace.info.legacy).toMatchObject({
+    messages: { 3: { is_error: true }, 5: { unread: [{ type: "video" }] } },
+    unread_parts: 1,
   });
-  expect(traceOf({ is_truncated: false, stop_condition }).stop_condition).toBe(stop_condition);
 });
 
 test("rows from an environment's own script need only a reward and a number", () => {

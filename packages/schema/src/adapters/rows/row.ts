@@ -8,7 +8,7 @@ import { takeProvenance } from "../provenance.ts";
 import { decoded, fitting, flag, label, number, object, quantity } from "../values.ts";
 import { takeConversation } from "./conversation.ts";
 import { isConversation } from "./messages.ts";
-import { takeErrors, takeStopCondition } from "./outcome.ts";
+import { takeErrors, takeStop } from "./outcome.ts";
 import { takeMetrics, takeRewards, withNumericColumns } from "./scores.ts";
 import { takeTiming } from "./timing.ts";
 import { takeTools } from "./tools.ts";
@@ -37,7 +37,7 @@ export function isRow(record: RawObject): boolean {
 }
 
 /** A classic row has an id of its own, and may have a state column that is named like a sample's. */
-function isSample(row: RawObject): boolean {
+export function isSample(row: RawObject): boolean {
   if ("rollout_number" in row) return true;
   if (!("sample_id" in row || "problem_id" in row)) return false;
   return "run_id" in row || isRawObject(row.task) || !("example_id" in row || "id" in row);
@@ -110,12 +110,11 @@ export const row: Adapter = {
       },
       tools: takeTools(columns, info),
       nodes,
-      calls,
+      ...takeStop(columns, calls),
       rewards: takeRewards(columns),
       info,
       // Rows from before this column were saved only once they were complete.
       is_completed: columns.take("is_completed", flag) ?? true,
-      stop_condition: takeStopCondition(columns),
       errors: takeErrors(columns),
       timing,
       // Beside `metrics`, a classic row's other numbers are state columns, and a sample's are unweighted rewards.

@@ -1,28 +1,30 @@
 import type { RawObject } from "../../exact/raw.ts";
 import { usage as currentUsage } from "../../model/call.ts";
 import type { Fields } from "../fields.ts";
-import { fitting, integer, object, quantity } from "../values.ts";
+import { fitting, integer, number, object, quantity } from "../values.ts";
 
 /** Counts were often written as floats. */
 const count = (value: unknown) => integer(Math.round(quantity(value) ?? Number.NaN));
 
 /**
- * Calls that add up to a row's `token_usage`, which is one total for all its turns. The last reply gets the
+ * Calls that add up to a row's `token_usage`, which is one total for all its turns. The call of `node` gets the
  * output and the input that the conversation added; the context that was sent again goes to a call with no node.
  * For a conversation that only grows, that gives each token count that the real calls would have given.
  */
-export function takeUsageCalls(columns: Fields, lastReply: number, branchInput: number | undefined): RawObject[] {
+export function takeUsageCalls(columns: Fields, node: number, branchInput: number | undefined): RawObject[] {
   const classic = columns.peek("token_usage", object) ?? {};
   const usage = columns.take("token_usage", fitting(currentUsage)) ?? {
     prompt_tokens: count(classic.input_tokens),
     completion_tokens: count(classic.output_tokens),
+    cost: columns.peek("cost_usd", number),
   };
   if (usage.prompt_tokens === undefined || usage.completion_tokens === undefined) return [];
 
-  const node = lastReply < 0 ? undefined : lastReply;
   const [prompt, cached] = [count(usage.prompt_tokens) ?? 0, count(usage.cached_input_tokens)];
   const input = prompt + (cached ?? 0);
-  const resent = input - Math.max(0, count(classic.final_input_tokens) ?? branchInput ?? input);
+  // A writer that could not work out the final input wrote 0, or less.
+  const finalInput = [count(classic.final_input_tokens), branchInput].find((tokens = 0) => tokens > 0);
+  const resent = input - (finalInput ?? input);
   if (resent <= 0) return [{ node, usage }];
 
   const resentCached = Math.min(resent, cached ?? 0);
