@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import type { TraceDigest } from "@episodekit/aggregates";
 import type { SavedRun } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
 import stringWidth from "string-width";
@@ -66,6 +67,7 @@ export function describeRun({ name, model, environments }: SavedRun): string {
 }
 
 /** How an episode or a trace ended, in a word. */
-export function status({ ok, truncated }: { readonly ok: boolean; readonly truncated: boolean }): string {
+export function status({ ok, truncated, dropped }: Pick<TraceDigest, "ok" | "truncated" | "dropped">): string {
+  if (ok && dropped != null) return paint("magenta", "dropped");
   return !ok ? paint("red", "failed") : truncated ? paint("yellow", "truncated") : paint("green", "ok");
 }

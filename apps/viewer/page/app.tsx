@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { RunName, RunStatus } from "../src/api.ts";
 import { type Address, go, LEAVE, link, NO_FILTERS, useAddress } from "./address.ts";

@@ -1,4 +1,5 @@
-import { type TraceDigest, transcript, wording } from "@episodekit/aggregates";
+import { type TraceDigest, transcript } from "@episodekit/aggregates";
+import { wording } from "@episodekit/aggregates/internal";
 import type { Episode, Trace } from "@episodekit/schema";
 import type { EpisodeView, TraceView } from "./api.ts";
 import { type Entry, toRow } from "./run-index.ts";

@@ -1,4 +1,5 @@
-import { compareRuns, wording } from "@episodekit/aggregates";
+import { compareRuns } from "@episodekit/aggregates";
+import { wording } from "@episodekit/aggregates/internal";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type * as api from "./api.ts";

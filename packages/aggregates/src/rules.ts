@@ -13,7 +13,8 @@ interface RuleSet {
   readonly truncatingStops: readonly string[];
 }
 
-const LIMITS = ["max_turns", "max_input_tokens", "max_output_tokens", "max_total_tokens"];
+/** Only verifiers 0.4.1 and later write `max_turn_tokens`, so it holds under every rule set. */
+const LIMITS = ["max_turns", "max_input_tokens", "max_output_tokens", "max_total_tokens", "max_turn_tokens"];
 
 /** Every difference between the releases. */
 const RULE_SETS: Record<Rules, RuleSet> = {

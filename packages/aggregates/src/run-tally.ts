@@ -2,17 +2,30 @@ import type { Episode } from "@episodekit/schema";
 import { taskIdentity } from "./episode.ts";
 import { TraceMeans, type TraceMeansJson } from "./trace-means.ts";
 
-/** A run's headline figures. The means are over its trainable traces, or over all of them if none is trainable. */
+/**
+ * A run's headline figures. The means are over its trainable traces, or over all of them if none is trainable, without
+ * those that were dropped.
+ */
 export interface RunSummary {
   readonly episodes: number;
   /** How many different tasks were attempted. */
   readonly tasks: number;
-  /** Null when the run has no trace. */
+  /** Null when no trace is left to take it over. */
   readonly avg_reward: number | null;
   /** Each score and metric, over the traces that have it. */
   readonly avg_metrics: Readonly<Record<string, number>>;
   /** The share of episodes that are not ok. */
   readonly avg_error: number;
+  /**
+   * How many traces were dropped. Absent if none.
+   * @since 1.1.0
+   */
+  readonly dropped_traces?: number;
+  /**
+   * Their share of all traces. Absent if none.
+   * @since 1.1.0
+   */
+  readonly avg_dropped?: number;
 }
 
 /** A `RunTally` as it is stored. */
@@ -69,16 +82,19 @@ export class RunTally {
   }
 
   get #scored(): TraceMeans {
-    return this.#trainable.traces > 0 ? this.#trainable : this.#fixed;
+    return this.#trainable.traces + this.#trainable.dropped > 0 ? this.#trainable : this.#fixed;
   }
 
   summary(): RunSummary {
+    const dropped = this.#trainable.dropped + this.#fixed.dropped;
+    const traces = dropped + this.#trainable.traces + this.#fixed.traces;
     return {
       episodes: this.#episodes,
       tasks: this.#tasks.size,
       avg_reward: this.#scored.reward,
       avg_metrics: this.#scored.metrics,
       avg_error: this.#episodes === 0 ? 0 : this.#failed / this.#episodes,
+      ...(dropped > 0 && { dropped_traces: dropped, avg_dropped: dropped / traces }),
     };
   }
 

@@ -7,6 +7,11 @@ type StoredSum = number | null;
 
 export type TraceMeansJson = {
   readonly traces: number;
+  /**
+   * The traces that were dropped, which `traces` does not count. Absent if none.
+   * @since 1.1.0
+   */
+  readonly dropped?: number;
   readonly reward: readonly [rounded: StoredSum, lost: StoredSum];
   readonly metrics: readonly (readonly [name: string, sum: StoredSum, count: number])[];
 };
@@ -14,11 +19,13 @@ export type TraceMeansJson = {
 /** The running means of some traces' rewards and metrics. */
 export class TraceMeans {
   traces = 0;
+  dropped = 0;
   readonly #reward = new Sum();
   readonly #metrics = new Map<string, { sum: number; count: number }>();
 
   add(trace: Trace): void {
-    this.addValues(reward(trace), scoresAndMetrics(trace));
+    if (trace.dropped != null) this.dropped++;
+    else this.addValues(reward(trace), scoresAndMetrics(trace));
   }
 
   addValues(total: number, named: ReadonlyMap<string, number>): void {
@@ -27,8 +34,9 @@ export class TraceMeans {
     for (const [name, value] of named) this.#addMetric(name, value, 1);
   }
 
-  merge({ traces, reward: [rounded, lost], metrics }: TraceMeansJson): void {
+  merge({ traces, dropped = 0, reward: [rounded, lost], metrics }: TraceMeansJson): void {
     this.traces += traces;
+    this.dropped += dropped;
     this.#reward.merge({ rounded: rounded ?? Number.NaN, lost: lost ?? Number.NaN });
     for (const [name, sum, count] of metrics) this.#addMetric(name, sum ?? Number.NaN, count);
   }
@@ -53,6 +61,7 @@ export class TraceMeans {
   toJSON(): TraceMeansJson {
     return {
       traces: this.traces,
+      ...(this.dropped > 0 && { dropped: this.dropped }),
       reward: [this.#reward.rounded, this.#reward.lost],
       metrics: [...this.#metrics].map(([name, { sum, count }]) => [name, sum, count]),
     };

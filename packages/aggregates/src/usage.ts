@@ -11,6 +11,14 @@ export function promptSize(usage: Usage): number {
   return usage.prompt_tokens + (usage.cached_input_tokens ?? 0);
 }
 
+/**
+ * Every token of a usage: its prompt, cache reads included, and its reply.
+ * @since 1.1.0
+ */
+export function billedTokens(usage: Usage): number {
+  return promptSize(usage) + usage.completion_tokens;
+}
+
 /** A running sum of usages. An optional field is present if any of them reported it. */
 export class UsageSum {
   found = false;

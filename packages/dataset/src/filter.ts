@@ -16,12 +16,12 @@ export interface Filter extends Omit<EpisodeFilter, "steps"> {
 
 /** The filters among a question's options, checked. Undefined if they keep everything. */
 export function filterOf(options: Filter): EpisodeFilter | undefined {
-  const { ok, truncated, minReward, maxReward, agents, envs, kind, tasks, error, text } = options;
+  const { ok, truncated, dropped, minReward, maxReward, agents, envs, kind, tasks, error, text } = options;
   if (minReward !== undefined && maxReward !== undefined && minReward > maxReward) {
     throw new UsageError(`No reward is at least ${minReward} and at most ${maxReward}.`);
   }
   const [failed, steps] = [ok ? false : options.failed, stepsOf(options)];
-  const filter = { failed, truncated, minReward, maxReward, agents, envs, steps, kind, tasks, error, text };
+  const filter = { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks, error, text };
   return Object.values(filter).some((value) => value !== undefined) ? filter : undefined;
 }
 

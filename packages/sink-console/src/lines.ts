@@ -1,4 +1,13 @@
-import { duration, lastError, numTotalTokens, numTurns, reward, summaryTrace } from "@episodekit/aggregates";
+import {
+  duration,
+  episodeFailure,
+  lastError,
+  numTotalTokens,
+  numTurns,
+  reward,
+  summaryTrace,
+} from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
 import { type End, type EpisodeBatch, type MetricsBatch, printable, type Run } from "@episodekit/sink";
 
@@ -12,18 +21,21 @@ export function episodeLine(episode: Episode, batch: EpisodeBatch, paint: Paint)
   const trace = summaryTrace(episode);
   const seconds = trace && duration(trace.timing.agent);
   const { idx, name } = episode.task.data;
-  const error = lastError(episode) ?? episode.traces.map((each) => lastError(each)).find(Boolean);
+  // An episode that is ok may still show an error that it recovered from.
+  const error = episodeFailure(episode) ?? [episode, ...episode.traces].map((each) => lastError(each)).find(Boolean);
+  const dropped = episode.traces.find((each) => each.dropped != null)?.dropped;
   return columns(
     episode.ok ? paint("green", "ok    ") : paint("red", "failed"),
     paint("dim", printable(episode.id.slice(0, 8)).padEnd(8)),
     batch.step !== undefined && `step ${batch.step} ${batch.kind.padEnd(5)}`,
     clip(episode.env.name || episode.env.id, MAX_NAME),
     (idx == null ? clip(name ?? "", MAX_NAME) : `#${idx}`).padEnd(4),
-    `reward ${(trace ? reward(trace).toFixed(3) : "-").padStart(6)}`,
+    `reward ${(trace && trace.dropped == null ? reward(trace).toFixed(3) : "-").padStart(6)}`,
     count(numTurns(episode), "turn", 2),
     count(numTotalTokens(episode), "token", 6),
     (seconds ? `${seconds.toFixed(1)} s` : "").padStart(7),
     error && paint("red", clip(`${error.type}: ${error.message}`, MAX_ERROR)),
+    dropped != null && clip(`dropped: ${dropped}`, MAX_ERROR),
   );
 }
 
@@ -36,6 +48,8 @@ export function summaryLines(run: Run, { status, error, summary }: End, paint: P
     `${count(summary.episodes, "episode").trim()} of ${count(summary.tasks, "task").trim()}`,
     summary.avg_reward !== null && `mean reward ${summary.avg_reward.toFixed(3)}`,
     summary.episodes > 0 && `error rate ${(summary.avg_error * 100).toFixed(1)}%`,
+    summary.dropped_traces &&
+      `${count(summary.dropped_traces, "trace").trim()} dropped (${format.share(summary.avg_dropped)})`,
   ];
   return [
     `${paint("bold", `${printable(run.name)} ${status}:`)} ${parts.filter(Boolean).join(", ")}`,

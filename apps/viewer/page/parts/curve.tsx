@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import { useState } from "preact/hooks";
 import type { Curves, StepPoint } from "../../src/api.ts";
 import { episodesLink } from "../address.ts";

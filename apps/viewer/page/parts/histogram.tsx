@@ -1,4 +1,5 @@
-import { type DistributionReport, format, type HistogramBar } from "@episodekit/aggregates";
+import type { DistributionReport, HistogramBar } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import { useState } from "preact/hooks";
 import { Card } from "./blocks.tsx";
 

@@ -1,4 +1,5 @@
-import { format, type TranscriptEntry, wording } from "@episodekit/aggregates";
+import type { TranscriptEntry } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import type { ContentPart, RecordedError } from "@episodekit/schema";
 import { useState } from "preact/hooks";
 
@@ -58,12 +59,19 @@ export function Message({ entry }: { entry: TranscriptEntry }) {
           <Text text={call.arguments} code />
         </div>
       ))}
+      {entry.unread?.map((raw) => (
+        <div key={raw} class="call">
+          <p class="muted">Could not be read</p>
+          <Text text={raw} code />
+        </div>
+      ))}
     </article>
   );
 }
 
-function Part({ part: { type, text, image_url: image }, code }: { part: ContentPart; code: boolean }) {
-  if (!image) return text === "" ? null : <Text text={text ?? `[${type}]`} code={code} />;
+function Part({ part, code }: { part: ContentPart; code: boolean }) {
+  const { text, image_url: image } = part;
+  if (!image) return text === "" ? null : <Text text={text ?? wording.rawPart(part)} code={code} />;
   if (EMBEDDED_IMAGE.test(image.url)) return <img src={image.url} alt="Part of the message" />;
   return (
     <div class="call">

@@ -1,4 +1,5 @@
-import { type Comparison, format, type TaskPair, type TaskResult, wording } from "@episodekit/aggregates";
+import type { Comparison, TaskPair, TaskResult } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import type { ComparisonAnswer, RunName } from "../../src/api.ts";
 import { type Address, episodesLink, FILTERS, go, link, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";

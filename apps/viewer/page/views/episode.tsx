@@ -1,4 +1,5 @@
-import { format, type Passage, type TranscriptEntry, wording } from "@episodekit/aggregates";
+import type { Passage, TranscriptEntry } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import type { EpisodeView, TraceView } from "../../src/api.ts";
 import { type Address, episodesLink, FILTERS, go, link, NO_FILTERS, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
@@ -96,8 +97,10 @@ function Body({
 }
 
 function Conversation({ trace: { passages, errors, answer }, address }: { trace: TraceView; address: Address }) {
-  const branch = passages[Number(address.branch) - 1];
-  const tabs = [undefined, ...passages].map((passage, index) => ({
+  // A branch that was interrupted has several passages. Its last one ends at its leaf.
+  const branches = [...new Map(passages.map((passage) => [passage.branch?.number, passage])).values()];
+  const branch = branches[Number(address.branch) - 1];
+  const tabs = [undefined, ...branches].map((passage, index) => ({
     title: passage ? `Branch ${index}` : "All branches",
     href: link({ branch: passage && String(index) }),
     current: passage === branch,
@@ -116,7 +119,7 @@ function Conversation({ trace: { passages, errors, answer }, address }: { trace:
         : passages.map((passage, index) => [
             index > 0 && (
               <h3 key={passage} class="fork">
-                Branch {index + 1} <span class="muted">{wording.fork(passage)}</span>
+                Branch {passage.branch?.number} <span class="muted">{wording.fork(passage)}</span>
               </h3>
             ),
             messages(passage.entries),

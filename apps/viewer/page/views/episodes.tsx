@@ -1,4 +1,4 @@
-import { format, wording } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import { useEffect, useRef } from "preact/hooks";
 import type { Row, RowPage, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, link, pick } from "../address.ts";

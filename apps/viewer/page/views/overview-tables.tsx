@@ -1,11 +1,5 @@
-import {
-  type Dimension,
-  type ErrorGroup,
-  format,
-  type GroupFigures,
-  type StatsReport,
-  wording,
-} from "@episodekit/aggregates";
+import type { Dimension, ErrorGroup, GroupFigures, StatsReport } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import { episodesLink, link } from "../address.ts";
 import { Card, figure, Table } from "../parts/blocks.tsx";
 import { Tabs } from "../parts/controls.tsx";

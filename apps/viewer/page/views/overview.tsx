@@ -1,4 +1,5 @@
-import { type Dimension, format, type StatsReport } from "@episodekit/aggregates";
+import type { Dimension, StatsReport } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import type { RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";

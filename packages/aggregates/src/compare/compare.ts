@@ -8,6 +8,11 @@ export interface CompareOptions {
   readonly pairBy?: PairKey | "auto" | undefined;
   /** Of the interval, between 0 and 1. The default is 0.95. */
   readonly confidence?: number | undefined;
+  /**
+   * Whether the episodes were chosen by their reward, which biases the comparison. The result passes it on.
+   * @since 1.1.0
+   */
+  readonly filteredByReward?: boolean | undefined;
 }
 
 /** How one run did on one task. */
@@ -55,13 +60,28 @@ export interface Comparison {
   readonly only_in_a: readonly TaskResult[];
   readonly only_in_b: readonly TaskResult[];
   readonly episodes_without_task: { readonly a: number; readonly b: number };
+  /**
+   * Episodes that are left out because their traces were dropped.
+   * @since 1.1.0
+   */
+  readonly dropped_episodes: { readonly a: number; readonly b: number };
+  /**
+   * How many pairs were made by index although their prompts differ. They may not be the same tasks.
+   * @since 1.1.0
+   */
+  readonly index_pairs_with_different_prompts: number;
+  /**
+   * If true, the figures describe the episodes that a filter on the reward kept, and not the runs.
+   * @since 1.1.0
+   */
+  readonly filtered_by_reward: boolean;
 }
 
 /** Sums of the same rewards in another order can differ by this share of their size. */
 const ROUNDING = 1e-12;
 
 export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOptions = {}): Comparison {
-  const { pairBy = "auto", confidence = 0.95 } = options;
+  const { pairBy = "auto", confidence = 0.95, filteredByReward = false } = options;
   if (!(confidence > 0 && confidence < 1)) throw new RangeError(`A confidence is between 0 and 1, not ${confidence}.`);
   const matched = pairTasks(a.tasks, b.tasks, pairBy);
   const withEnv = [a.tasks, b.tasks].some((tasks) => tasks.some(({ env }) => env !== tasks[0]?.env));
@@ -83,7 +103,19 @@ export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOption
     only_in_a: unpaired(a.tasks, matched, "a").map((task) => toResult([task], withEnv)),
     only_in_b: unpaired(b.tasks, matched, "b").map((task) => toResult([task], withEnv)),
     episodes_without_task: { a: a.episodesWithoutTask, b: b.episodesWithoutTask },
+    dropped_episodes: { a: a.droppedEpisodes, b: b.droppedEpisodes },
+    index_pairs_with_different_prompts: matched.filter((pair) => pair.by === "index" && promptsDiffer(pair)).length,
+    filtered_by_reward: filteredByReward,
   };
+}
+
+function promptsDiffer({ a, b }: Pair): boolean {
+  const tasks = [...a, ...b].map(({ task }) => task);
+  // A task with no prompt in its data has no hash, but its excerpt comes from its first message.
+  return (
+    new Set(tasks.map((task) => task.prompt)).size > 1 ||
+    new Set(tasks.flatMap((task) => task.promptHash ?? [])).size > 1
+  );
 }
 
 function mean(values: readonly number[]): number | null {

@@ -1,13 +1,14 @@
 import type { Episode, Trace, Usage } from "@episodekit/schema";
+import { categoryOf, countUnreadParts } from "../classic.ts";
 import { numTurns, tokenCounts } from "../counts.ts";
 import { envName } from "../episode.ts";
 import { type Placement, placementOf } from "../placement.ts";
 import { reward, scoredMetrics, unweightedScores } from "../reward.ts";
 import type { RulesOptions } from "../rules.ts";
 import { duration, isTruncated, modelName } from "../trace.ts";
-import { usage } from "../usage.ts";
+import { sumUsage, usage } from "../usage.ts";
 import { type ErrorDigest, errorsOf } from "./errors.ts";
-import { digestTask, type TaskDigest } from "./task.ts";
+import { digestTask, excerpt, type TaskDigest } from "./task.ts";
 
 export interface TraceDigest {
   readonly agent: string;
@@ -32,9 +33,27 @@ export interface TraceDigest {
   readonly start: number;
   readonly end: number;
   readonly errors: readonly ErrorDigest[];
+  /**
+   * The start of the reason why it is left out of reward means and pass@k, or null.
+   * @since 1.1.0
+   */
+  readonly dropped?: string | null;
+  /**
+   * The sum of its `extra_usage`: calls outside the tree, such as a judge's.
+   * @since 1.1.0
+   */
+  readonly extraUsage?: Usage | null;
+  /**
+   * How many content parts and tool calls of a classic row could not be read.
+   * @since 1.1.0
+   */
+  readonly unreadParts?: number;
 }
 
-/** An episode without its messages: small plain data, from which statistics, filters and comparisons follow. */
+/**
+ * An episode without its messages: small plain data, from which statistics, filters and comparisons follow.
+ * `digestEpisode` sets every member. The optional ones are missing only from a digest that release 1.0 made.
+ */
 export interface EpisodeDigest {
   readonly id: string;
   readonly envId: string;
@@ -48,6 +67,16 @@ export interface EpisodeDigest {
   /** The environment's own errors. */
   readonly errors: readonly ErrorDigest[];
   readonly traces: readonly TraceDigest[];
+  /**
+   * The id of the episodes that were scored together, or null.
+   * @since 1.1.0
+   */
+  readonly group?: string | null;
+  /**
+   * A classic row's `task` label or `info.env_id`, or null.
+   * @since 1.1.0
+   */
+  readonly category?: string | null;
 }
 
 /** A `kind` or `step` that is not given is that of `placementOf`. */
@@ -58,6 +87,7 @@ export interface DigestOptions extends RulesOptions, Placement {
 
 export function digestEpisode(episode: Episode, options: DigestOptions = {}): EpisodeDigest {
   const placement = placementOf(episode);
+  const category = episode.traces[0] ? categoryOf(episode.traces[0]) : null;
   return {
     id: episode.id,
     envId: episode.env.id,
@@ -68,6 +98,8 @@ export function digestEpisode(episode: Episode, options: DigestOptions = {}): Ep
     ok: episode.ok,
     errors: errorsOf(episode),
     traces: episode.traces.map((trace) => digestTrace(trace, options)),
+    group: episode.group?.id ?? null,
+    category: category && excerpt(category),
   };
 }
 
@@ -94,5 +126,8 @@ function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
     start: start || boot.start || setup.start || agent.start,
     end: Math.max(boot.end, setup.end, agent.end, finalize.end, scoring.end),
     errors: errorsOf(trace),
+    dropped: trace.dropped == null ? null : excerpt(trace.dropped),
+    extraUsage: sumUsage(trace.extra_usage),
+    unreadParts: countUnreadParts(trace),
   };
 }

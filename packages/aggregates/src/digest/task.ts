@@ -12,6 +12,11 @@ export interface TaskDigest {
   readonly name: string | null;
   /** The start of its prompt. */
   readonly prompt: string;
+  /**
+   * A hash of its whole prompt, system prompt and images included, which shows whether two prompts differ. Null if it has none.
+   * @since 1.1.0
+   */
+  readonly promptHash?: number | null;
   /** The value of the `taskField` that was asked for, as text. */
   readonly field: string | null;
 }
@@ -25,6 +30,7 @@ export function digestTask(episode: Episode, field: string | undefined): TaskDig
     index: textOf(data, "idx"),
     name: data.name ?? (typeof data.id === "string" ? data.id : null),
     prompt: excerpt(promptOf(episode)),
+    promptHash: hashPrompt(data),
     field: field === undefined ? null : fieldOf(data, field),
   };
 }
@@ -48,6 +54,20 @@ function promptOf({ task, traces }: Episode): string {
   return message ? messageText(message) : "";
 }
 
+/** FNV-1a over the texts alone, so that a prompt has one hash as a string and as a list of messages. */
+function hashPrompt({ system_prompt, prompt }: TaskData): number | null {
+  if (prompt == null) return null;
+  const contents = typeof prompt === "string" ? [prompt] : prompt.map(({ content }) => content);
+  const texts = contents.flatMap((content) =>
+    typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? part.image_url?.url ?? ""),
+  );
+  let hash = 0x811c9dc5 | 0;
+  for (const text of [system_prompt ?? "", ...texts]) {
+    for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  }
+  return hash;
+}
+
 function fieldOf(data: TaskData, path: string): string | null {
   const keys = Object.hasOwn(data, path) ? [path] : path.split(".");
   const last = keys.pop() as string;
@@ -63,7 +83,9 @@ function has(holder: unknown, key: string): holder is Record<string, unknown> {
 function textOf(holder: Readonly<Record<string, unknown>>, key: string): string | null {
   const value = holder[key];
   if (value == null) return null;
-  return typeof value === "string" || Number.isSafeInteger(value)
-    ? String(value)
-    : stringifyExact(exactMember(holder, key));
+  if (typeof value === "string") return value;
+  // Only an integer that JavaScript has rounded needs its spelling. Any other would make the text depend on `exact`.
+  return Number.isInteger(value) && !Number.isSafeInteger(value)
+    ? stringifyExact(exactMember(holder, key))
+    : JSON.stringify(value);
 }

@@ -9,9 +9,18 @@ function judgedTraces({ traces }: EpisodeDigest): readonly TraceDigest[] {
   return trainable.length > 0 ? trainable : traces;
 }
 
-/** The mean reward of an episode's trainable traces, or of all if none is trainable. Null with no traces. */
-export function episodeReward(episode: EpisodeDigest): number | null {
+/** Why an episode has no reward although it has traces: every trace that it is judged by was dropped. Else null. */
+export function droppedReason(episode: EpisodeDigest): string | null {
   const traces = judgedTraces(episode);
+  return traces.every((trace) => trace.dropped != null) ? (traces[0]?.dropped ?? null) : null;
+}
+
+/**
+ * The mean reward of an episode's trainable traces, or of all if none is trainable, without those that were dropped.
+ * Null if that leaves none.
+ */
+export function episodeReward(episode: EpisodeDigest): number | null {
+  const traces = judgedTraces(episode).filter((trace) => trace.dropped == null);
   const first = traces[0]?.reward;
   if (first === undefined) return null;
   // Measured from the first, so that equal rewards give exactly that reward and meet a threshold equal to it.
@@ -42,6 +51,11 @@ export interface EpisodeTotals {
   readonly seconds: number | null;
   /** Why it failed: the error that ended a trace, else its own last one, else a call's. Null if it is ok. */
   readonly failure: ErrorDigest | null;
+  /**
+   * Why it has no reward, if every trace that it is judged by was dropped. Else null.
+   * @since 1.1.0
+   */
+  readonly dropped?: string | null;
 }
 
 export function episodeTotals(episode: EpisodeDigest): EpisodeTotals {
@@ -61,5 +75,6 @@ export function episodeTotals(episode: EpisodeDigest): EpisodeTotals {
     cost: sumUsage(traces.map((trace) => trace.usage))?.cost ?? null,
     seconds: end >= start ? end - start : null,
     failure: failureOf(episode),
+    dropped: droppedReason(episode),
   };
 }

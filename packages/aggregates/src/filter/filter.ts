@@ -17,12 +17,17 @@ export interface EpisodeFilter {
   readonly failed?: boolean | undefined;
   /** Whether any trace was cut short. */
   readonly truncated?: boolean | undefined;
-  /** Bounds on the episode's reward, both included. An episode without traces has none, and meets neither. */
+  /**
+   * Whether any trace was dropped.
+   * @since 1.1.0
+   */
+  readonly dropped?: boolean | undefined;
+  /** Bounds on the episode's reward, both included. One without traces, or whose traces were dropped, meets neither. */
   readonly minReward?: number | undefined;
   readonly maxReward?: number | undefined;
-  /** One of these agents took part. Reward and truncation are then judged on their traces alone. */
+  /** One of these agents took part. Reward, truncation and dropping are then judged on their traces alone. */
   readonly agents?: readonly string[] | undefined;
-  /** Environments, by id or by the trainer's name. */
+  /** Environments, by id or by the trainer's name. The category of a classic row counts as one. */
   readonly envs?: readonly string[] | undefined;
   readonly steps?: readonly StepRange[] | undefined;
   readonly kind?: "train" | "eval" | undefined;
@@ -50,13 +55,14 @@ export function episodeFilter(
 
 /** A filter as a predicate on digests. They hold no messages, so it cannot search for `text`. */
 export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: EpisodeDigest) => boolean {
-  const { failed, truncated, minReward, maxReward, agents, envs, steps, kind, tasks } = filter;
+  const { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks } = filter;
   const error = filter.error === undefined ? undefined : textPattern(filter.error);
   return (episode) => {
     const { step, task } = episode;
     if (failed !== undefined && episode.ok === failed) return false;
     if (kind !== undefined && episode.kind !== kind) return false;
-    if (envs && !envs.includes(episode.env) && !envs.includes(episode.envId)) return false;
+    if (envs && !envs.some((name) => name === episode.env || name === episode.envId || name === episode.category))
+      return false;
     if (steps && (step === null || !steps.some(({ from, to }) => within(step, from, to)))) return false;
     if (tasks && (task === null || !tasks.some((name) => isTask(task, name)))) return false;
     if (error && !allErrors(episode).some(({ cause, message }) => error.test(cause) || error.test(message))) {
@@ -67,6 +73,7 @@ export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: Epi
     const { traces } = judged;
     if (agents && traces.length === 0) return false;
     if (truncated !== undefined && traces.some((trace) => trace.truncated) !== truncated) return false;
+    if (dropped !== undefined && traces.some((trace) => trace.dropped != null) !== dropped) return false;
     if (minReward === undefined && maxReward === undefined) return true;
     const reward = episodeReward(judged);
     return reward !== null && within(reward, minReward, maxReward);

@@ -1,4 +1,5 @@
 import type { Episode, Message, RecordedError } from "@episodekit/schema";
+import { unreadParts } from "../classic.ts";
 import { messageText } from "../reply.ts";
 
 /** Finds `text` as it is written, in any case. */
@@ -23,7 +24,7 @@ export function containsText({ id, task, errors, traces }: Episode, pattern: Reg
     traces.some(
       (trace) =>
         inText(trace.root_reply) ||
-        trace.nodes.some((node) => inMessage(node.message)) ||
+        trace.nodes.some((node, index) => inMessage(node.message) || unreadParts(trace, index).some(inText)) ||
         trace.errors.some(inError) ||
         trace.calls.some((call) => inError(call.error)),
     )

@@ -1,4 +1,12 @@
-import { type Episode, type RecordedError, type Reward, stringifyExact, type Trace } from "@episodekit/schema";
+import {
+  type ContentPart,
+  type Episode,
+  type RecordedError,
+  type Reward,
+  stringifyExact,
+  type Trace,
+  type Usage,
+} from "@episodekit/schema";
 import { exactMember } from "@episodekit/schema/internal";
 import type { Comparison } from "../compare/compare.ts";
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
@@ -7,6 +15,7 @@ import type { ErrorGroup } from "../stats/error-groups.ts";
 import type { Figures } from "../stats/figures.ts";
 import type { Dimension } from "../stats/grouping.ts";
 import type { TaskFigures } from "../stats/task-table.ts";
+import { billedTokens } from "../usage.ts";
 import { format } from "./format.ts";
 import type { Passage, TranscriptEntry } from "./transcript.ts";
 
@@ -16,18 +25,20 @@ type Field = [name: string, text: string];
 const { count, plural } = format;
 
 /** What a harness needs to run a task, and what the messages show anyway. */
-const PLUMBING = /^(idx|name|prompt|system_prompt|network_allow|network_block|artifacts|timeout|resources)$/;
+const PLUMBING =
+  /^(idx|name|prompt|system_prompt|network|network_allow|network_block|scoring|artifacts|timeout|resources)$/;
 
 /** Phrases that the command and the web page share. They hold a record's text raw, and may change in any release. */
 export const wording = {
-  /** What the comparison shows, in a sentence. */
-  verdict({ confidence_interval: interval, paired_tasks, p_value, won, lost }: Comparison): string {
+  /** What the comparison shows, and on what conditions. */
+  verdict(comparison: Comparison): string {
+    const { paired_tasks, filtered_by_reward, index_pairs_with_different_prompts: doubtful } = comparison;
     if (paired_tasks === 0) return "No task is in both runs.";
-    if (!interval) return "One task is too few to tell the runs apart.";
-    if (won + lost === 0) return "The runs did the same on every task.";
-    if (p_value === null) return `B did ${won > 0 ? "better" : "worse"} than A by the same amount on every task.`;
-    if (interval[0] > 0) return "B is better than A.";
-    return interval[1] < 0 ? "B is worse than A." : "These tasks do not tell the runs apart: the interval includes 0.";
+    const limits = [
+      filtered_by_reward && "That holds only for the episodes that the reward filter kept.",
+      doubtful > 0 && "That holds only if the tasks paired by index are the same, although their prompts differ.",
+    ];
+    return [`${finding(comparison)}.`, ...limits].filter(Boolean).join(" ");
   },
 
   /** `6 tasks, by key` */
@@ -38,14 +49,30 @@ export const wording = {
   },
 
   /** Reasons to doubt a comparison. */
-  cautions({ pairs, paired_by, episodes_without_task: unknown }: Comparison): string[] {
+  cautions(comparison: Comparison): string[] {
+    const { pairs, paired_by, episodes_without_task: unknown, dropped_episodes: dropped } = comparison;
+    const doubtful = comparison.index_pairs_with_different_prompts;
     const cautions: string[] = [];
+    if (doubtful > 0) {
+      cautions.push(
+        `The prompts differ in ${count(doubtful)} of ${plural(pairs.length, "pair")}, paired by index alone. They may be different tasks: pair by key or by a field to be sure.`,
+      );
+    }
+    if (comparison.filtered_by_reward) {
+      cautions.push(
+        "Episodes were filtered by their reward, which biases the result: it does not say which run is better.",
+      );
+    }
     if (paired_by.index > 0 && pairs.some(({ a, b }) => a.env !== b.env && a.env_id !== b.env_id && a.key !== b.key)) {
       cautions.push("Tasks of different environments were paired by index. Check that they are the same tasks.");
     }
     for (const side of ["a", "b"] as const) {
-      if (unknown[side] === 0) continue;
-      cautions.push(`Left out of ${side.toUpperCase()}, for naming no task: ${plural(unknown[side], "episode")}.`);
+      for (const [why, episodes] of [
+        ["for naming no task", unknown[side]],
+        ["as dropped", dropped[side]],
+      ] as const) {
+        if (episodes > 0) cautions.push(`Left out of ${side.toUpperCase()}, ${why}: ${plural(episodes, "episode")}.`);
+      }
     }
     return cautions;
   },
@@ -58,16 +85,25 @@ export const wording = {
       plural(trace.turns, "turn"),
       plural(trace.totalTokens, "token"),
       trace.usage?.cost != null && format.cost(trace.usage.cost),
+      trace.extraUsage && `judges ${spent(trace.extraUsage)}`,
       trace.agentSeconds > 0 && format.seconds(trace.agentSeconds),
       trace.stopCondition && `stopped by ${trace.stopCondition}`,
+      trace.dropped != null && `dropped: ${trace.dropped || "no reason given"}`,
     ].filter((fact) => typeof fact === "string");
   },
 
-  /** Where a branch starts. */
-  fork({ shared, trainable, entries: [first] }: Passage): string {
+  /** `Branch 2 of 3` */
+  branch: ({ branch }: Passage) => (branch ? `Branch ${branch.number} of ${branch.of}` : "Branch"),
+
+  /** Where a passage starts. */
+  fork({ shared, trainable, branch, entries: [first] }: Passage): string {
+    if (branch?.resumed) return `resumes after message ${first?.parent}`;
     const start = shared === 0 ? "starts afresh" : `continues from message ${first?.parent}`;
     return trainable ? start : `${start}; an abandoned compaction`;
   },
+
+  /** A part that is neither text nor an image, as it was written. */
+  rawPart: (part: ContentPart) => stringifyExact(part),
 
   /** What is worth knowing about a message beside its text. */
   messageFacts({ message, sampled, call }: TranscriptEntry): string[] {
@@ -75,16 +111,23 @@ export const wording = {
       message.name,
       message.tool_call_id && `answers ${message.tool_call_id}`,
       message.role === "assistant" && !sampled && "not sampled",
-      call?.usage && plural(call.usage.completion_tokens, "token"),
-      call?.finish_reason === "length" && "cut off at the token limit",
+      sampled && call?.usage && plural(call.usage.completion_tokens, "token"),
+      sampled && call?.finish_reason === "length" && "cut off at the token limit",
     ].filter((fact) => typeof fact === "string");
   },
 
   /** Where an episode ran and on what task, with the fields that the taskset added, such as the answer. */
-  episodeFields(episode: Episode, { env, step, kind, task }: EpisodeDigest): Field[] {
+  episodeFields(episode: Episode, { env, category, step, kind, task, traces }: EpisodeDigest): Field[] {
     const fields: Field[] = [["environment", env || "-"]];
+    if (category && category !== env) fields.push(["category", category]);
     if (step !== null) fields.push(["step", `${step} (${kind})`]);
     fields.push(["task", task ? taskLabel(task) : "not recorded"]);
+    const dropped = traces.filter((trace) => trace.dropped != null).length;
+    if (dropped > 0)
+      fields.push([
+        "dropped",
+        `${count(dropped)} of ${plural(traces.length, "trace")}, left out of every reward figure`,
+      ]);
     // With no messages, nothing else says what was asked.
     if (task?.prompt && episode.traces.every((trace) => trace.nodes.length === 0)) fields.push(["prompt", task.prompt]);
     return [...fields, ...fieldsOf(episode.task.data).filter(([name]) => !PLUMBING.test(name))];
@@ -150,6 +193,20 @@ export const wording = {
   tasksSolved: ({ tasks_solved: { all, some, none } }: TaskFigures) =>
     `Tasks passed always: ${count(all)}, sometimes: ${count(some)}, never: ${count(none)}`,
 };
+
+function finding({ confidence_interval: interval, p_value, won, lost }: Comparison): string {
+  if (!interval) return "One task is too few to tell the runs apart";
+  if (won + lost === 0) return "The runs did the same on every task";
+  if (p_value === null) return `B did ${won > 0 ? "better" : "worse"} than A by the same amount on every task`;
+  if (interval[0] > 0) return "B is better than A";
+  return interval[1] < 0 ? "B is worse than A" : "These tasks do not tell the runs apart: the interval includes 0";
+}
+
+/** `95 tokens, $0.05` */
+function spent(usage: Usage): string {
+  const tokens = plural(billedTokens(usage), "token");
+  return usage.cost == null ? tokens : `${tokens}, ${format.cost(usage.cost)}`;
+}
 
 /** Free-form data as text, with the spelling of its numbers kept. */
 function fieldsOf(data: Readonly<Record<string, unknown>>): Field[] {

@@ -1,5 +1,5 @@
 import type { Usage } from "@episodekit/schema";
-import type { EpisodeDigest } from "../digest/digest.ts";
+import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { Sum } from "../sum.ts";
 import { UsageSum } from "../usage.ts";
 import type { Fields } from "./distribution.ts";
@@ -16,6 +16,7 @@ const emptyCounts = () => ({
   trainable_traces: 0,
   failed_traces: 0,
   traces_with_cost: 0,
+  unread_parts: 0,
   num_turns: 0,
   num_input_tokens: 0,
   num_output_tokens: 0,
@@ -48,7 +49,7 @@ export interface Figures extends TaskFigures {
   readonly model_seconds: number;
   /** The mean reward of the scored traces. A trace that failed before scoring counts as 0. */
   readonly avg_reward: number | null;
-  /** The denominator of `avg_reward`: the trainable traces, or all traces if none is trainable. */
+  /** The denominator of `avg_reward`: the trainable traces, or all traces if none is trainable, less those dropped. */
   readonly scored_traces: number;
   /** How many of those were given no reward, and so count as 0. */
   readonly traces_without_reward: number;
@@ -57,6 +58,26 @@ export interface Figures extends TaskFigures {
   /** The share of episodes that were truncated. */
   readonly avg_truncated: number;
   readonly usage: Usage | null;
+  /**
+   * Calls outside the agents' trees, such as a judge's. They are no part of `usage`.
+   * @since 1.1.0
+   */
+  readonly extra_usage: Usage | null;
+  /**
+   * Traces that are marked as dropped, and so are in no reward figure. Their tokens and time still count.
+   * @since 1.1.0
+   */
+  readonly dropped_traces: number;
+  /**
+   * Their share of all traces.
+   * @since 1.1.0
+   */
+  readonly avg_dropped: number;
+  /**
+   * Content parts and tool calls of classic rows that could not be read. A transcript shows them raw.
+   * @since 1.1.0
+   */
+  readonly unread_parts: number;
 }
 
 /** Accumulates `Figures`. It is small, because there may be one for every task. */
@@ -64,7 +85,9 @@ export class FigureTally {
   readonly counts = emptyCounts();
   readonly reward = { trainable: new Sum(), fixed: new Sum() };
   readonly unrewarded = { trainable: 0, fixed: 0 };
+  readonly dropped = { trainable: 0, fixed: 0 };
   readonly usage = new UsageSum();
+  readonly extraUsage = new UsageSum();
   readonly tasks = new TaskTable();
 
   add(episode: EpisodeDigest, passThreshold: number): void {
@@ -85,20 +108,32 @@ export class FigureTally {
       counts.num_total_tokens += trace.totalTokens;
       counts.agent_seconds += trace.agentSeconds;
       counts.model_seconds += trace.modelSeconds;
-      const side = trace.trainable ? "trainable" : "fixed";
-      this.reward[side].add(trace.reward);
-      if (trace.scores.length === 0) this.unrewarded[side]++;
+      counts.unread_parts += trace.unreadParts ?? 0;
       this.usage.add(trace.usage);
+      this.extraUsage.add(trace.extraUsage);
+      this.#addReward(trace);
     }
     this.tasks.add(episode, passThreshold);
+  }
+
+  #addReward({ trainable, dropped, reward, scores }: TraceDigest): void {
+    const side = trainable ? "trainable" : "fixed";
+    if (dropped != null) {
+      this.dropped[side]++;
+      return;
+    }
+    this.reward[side].add(reward);
+    if (scores.length === 0) this.unrewarded[side]++;
   }
 
   merge(other: Fields<FigureTally>): void {
     addCounts(this.counts, other.counts);
     addCounts(this.unrewarded, other.unrewarded);
+    addCounts(this.dropped, other.dropped);
     this.reward.trainable.merge(other.reward.trainable);
     this.reward.fixed.merge(other.reward.fixed);
     this.usage.merge(other.usage);
+    this.extraUsage.merge(other.extraUsage);
     this.tasks.merge(other.tasks);
   }
 
@@ -109,7 +144,8 @@ export class FigureTally {
 
   report(): Figures {
     const { counts } = this;
-    const scored = counts.trainable_traces || counts.traces;
+    const dropped = this.dropped.trainable + this.dropped.fixed;
+    const scored = (counts.trainable_traces || counts.traces) - this.dropped[this.scored()];
     return {
       ...counts,
       scored_traces: scored,
@@ -117,7 +153,10 @@ export class FigureTally {
       avg_reward: scored === 0 ? null : this.reward[this.scored()].value / scored,
       avg_error: counts.failed / (counts.episodes || 1),
       avg_truncated: counts.truncated / (counts.episodes || 1),
+      dropped_traces: dropped,
+      avg_dropped: dropped / (counts.traces || 1),
       usage: this.usage.total(),
+      extra_usage: this.extraUsage.total(),
       ...this.tasks.report(this.scored()),
     };
   }

@@ -5,7 +5,7 @@ import { type Figures, FigureTally } from "./figures.ts";
 import { entry } from "./maps.ts";
 
 /** What a run can be broken down by. */
-export type Dimension = "agent" | "env" | "kind" | "model" | "step" | "task";
+export type Dimension = "agent" | "category" | "env" | "kind" | "model" | "step" | "task";
 
 export interface GroupFigures extends Figures {
   /** The agent's name, the step's number, the task's key, and so on. Null for the episodes that have none. */
@@ -38,7 +38,7 @@ export class Grouping {
       const tally = task ? this.#tally(`${episode.env}\n${task.key}`, task.key, taskLabel(task)) : this.#tally(null);
       tally.add(episode, passThreshold);
     } else if (dimension !== "agent" && dimension !== "model") {
-      this.#tally(episode[dimension]).add(episode, passThreshold);
+      this.#tally(episode[dimension] ?? null).add(episode, passThreshold);
     } else {
       // An episode counts for each of its agents or models, with only that one's traces.
       for (const key of traces.length === 0 ? [null] : new Set(traces.map((trace) => trace[dimension]))) {

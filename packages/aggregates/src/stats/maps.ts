@@ -12,3 +12,7 @@ export function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Va
 export function addCounts<Name extends string>(into: Record<Name, number>, from: Readonly<Record<Name, number>>): void {
   for (const name in into) into[name] += from[name];
 }
+
+export function increment<Key>(counts: Map<Key, number>, key: Key, by = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + by);
+}

@@ -5,6 +5,7 @@ import { Distribution, type DistributionReport } from "./distribution.ts";
 import { type ErrorGroup, ErrorGroups } from "./error-groups.ts";
 import { type Figures, FigureTally } from "./figures.ts";
 import { type Dimension, type GroupFigures, Grouping } from "./grouping.ts";
+import { increment } from "./maps.ts";
 import { type ScoreFigures, Scores, type ScoresSnapshot } from "./scores.ts";
 
 export interface StatsOptions {
@@ -20,6 +21,11 @@ export interface StatsReport extends Figures, ScoreFigures {
   readonly wall_seconds: number | null;
   /** How many traces ended for each reason. */
   readonly stop_conditions: Readonly<Record<string, number>>;
+  /**
+   * How many traces were dropped for each reason.
+   * @since 1.1.0
+   */
+  readonly dropped_reasons: Readonly<Record<string, number>>;
   /** The reward is that of each scored trace. The others are of each episode that has a trace. */
   readonly distributions: Readonly<Record<"reward" | "turns" | "total_tokens" | "seconds", DistributionReport | null>>;
   readonly errors: readonly ErrorGroup[];
@@ -38,6 +44,8 @@ interface State {
   readonly errors: ErrorGroups;
   readonly spreads: Record<(typeof SPREADS)[number], Distribution>;
   readonly stops: Map<string, number>;
+  readonly dropReasons: Map<string, number>;
+  readonly passThreshold: number;
   readonly span: { start: number; end: number };
   readonly groupings: readonly Grouping[];
 }
@@ -46,36 +54,37 @@ type Snapshot = State & StatsSnapshot & Record<"trainable" | "fixed", ScoresSnap
 
 const SPREADS = ["turns", "totalTokens", "seconds"] as const;
 
-/** Works out a run's statistics one episode at a time. Its size grows with the tasks, not with the episodes. */
+/** Works out a run's statistics one episode at a time. Its size grows with the tasks and groups, not with the episodes. */
 export class RunStats {
-  readonly #passThreshold: number;
   readonly #scores = { trainable: new Scores(), fixed: new Scores() };
   readonly #state: State;
 
   constructor({ by = [], passThreshold = 1 }: StatsOptions = {}) {
-    this.#passThreshold = passThreshold;
     this.#state = {
       figures: new FigureTally(),
       errors: new ErrorGroups(),
       spreads: { turns: new Distribution(), totalTokens: new Distribution(), seconds: new Distribution() },
       stops: new Map(),
+      dropReasons: new Map(),
+      passThreshold,
       span: { start: Number.POSITIVE_INFINITY, end: 0 },
       groupings: [...new Set(by)].map((dimension) => new Grouping(dimension)),
     };
   }
 
   add(episode: EpisodeDigest): this {
-    const { figures, errors, spreads, groupings } = this.#state;
-    figures.add(episode, this.#passThreshold);
+    const { figures, errors, spreads, stops, dropReasons, groupings, passThreshold } = this.#state;
+    figures.add(episode, passThreshold);
     errors.add(episode);
-    for (const grouping of groupings) grouping.add(episode, this.#passThreshold);
+    for (const grouping of groupings) grouping.add(episode, passThreshold);
     if (episode.traces.length === 0) return this;
 
     const totals = episodeTotals(episode);
     for (const name of SPREADS) spreads[name].add(totals[name] ?? Number.NaN);
     for (const trace of episode.traces) {
-      this.#scores[trace.trainable ? "trainable" : "fixed"].add(trace);
-      if (trace.stopCondition !== null) this.#addStops(trace.stopCondition, 1);
+      if (trace.dropped != null) increment(dropReasons, trace.dropped);
+      else this.#scores[trace.trainable ? "trainable" : "fixed"].add(trace);
+      if (trace.stopCondition !== null) increment(stops, trace.stopCondition);
       this.#widenSpan(trace);
     }
     return this;
@@ -87,27 +96,29 @@ export class RunStats {
     return structuredClone({ ...this.#state, trainable: trainable.snapshot(), fixed: fixed.snapshot() } as Snapshot);
   }
 
-  /** Adds the episodes of another `RunStats`, which must have been given the same options. */
+  /** Adds the episodes of another `RunStats`, and throws if that was given other options. */
   merge(snapshot: StatsSnapshot): this {
     const other = snapshot as Snapshot;
-    const { figures, errors, spreads, groupings } = this.#state;
+    const { figures, errors, spreads, stops, dropReasons, groupings, passThreshold } = this.#state;
     const dimensions = (all: readonly Grouping[]) => all.map((grouping) => grouping.dimension).join();
     if (dimensions(other.groupings) !== dimensions(groupings)) {
       throw new TypeError("Cannot merge statistics that were broken down by different dimensions.");
+    }
+    if (other.passThreshold !== passThreshold) {
+      throw new TypeError(
+        `Cannot merge statistics with a pass threshold of ${other.passThreshold} into those with ${passThreshold}.`,
+      );
     }
     figures.merge(other.figures);
     errors.merge(other.errors);
     for (const name of SPREADS) spreads[name].merge(other.spreads[name]);
     for (const [index, grouping] of other.groupings.entries()) groupings[index]?.merge(grouping);
-    for (const [name, count] of other.stops) this.#addStops(name, count);
+    for (const [name, count] of other.stops) increment(stops, name, count);
+    for (const [reason, count] of other.dropReasons) increment(dropReasons, reason, count);
     this.#widenSpan(other.span);
     this.#scores.trainable.merge(other.trainable);
     this.#scores.fixed.merge(other.fixed);
     return this;
-  }
-
-  #addStops(name: string, count: number): void {
-    this.#state.stops.set(name, (this.#state.stops.get(name) ?? 0) + count);
   }
 
   #widenSpan({ start, end }: State["span"]): void {
@@ -117,14 +128,15 @@ export class RunStats {
   }
 
   report(): StatsReport {
-    const { figures, errors, spreads, stops, span, groupings } = this.#state;
+    const { figures, errors, spreads, stops, dropReasons, span, groupings, passThreshold } = this.#state;
     const { reward, ...scores } = this.#scores[figures.scored()].report();
     return {
       ...figures.report(),
-      pass_threshold: this.#passThreshold,
+      pass_threshold: passThreshold,
       ...scores,
       wall_seconds: span.end >= span.start ? span.end - span.start : null,
-      stop_conditions: exactObject([...stops].sort(([, a], [, b]) => b - a)) as Record<string, number>,
+      stop_conditions: commonestFirst(stops),
+      dropped_reasons: commonestFirst(dropReasons),
       distributions: {
         reward,
         turns: spreads.turns.report(),
@@ -135,4 +147,8 @@ export class RunStats {
       by: Object.fromEntries(groupings.map((grouping) => [grouping.dimension, grouping.report()])),
     };
   }
+}
+
+function commonestFirst(counts: ReadonlyMap<string, number>): Record<string, number> {
+  return exactObject([...counts].sort(([, a], [, b]) => b - a)) as Record<string, number>;
 }

@@ -1,11 +1,23 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
-import { episodeReward } from "../digest/totals.ts";
+import { droppedReason, episodeReward } from "../digest/totals.ts";
 import { passAtK, passHatK } from "../pass-at-k.ts";
 import type { Fields } from "./distribution.ts";
 import { addCounts, entry } from "./maps.ts";
 
-const emptyTask = () => ({ episodes: 0, passed: 0, trainable: 0, trainableReward: 0, fixed: 0, fixedReward: 0 });
-type TaskCounts = ReturnType<typeof emptyTask>;
+interface Attempts {
+  episodes: number;
+  passed: number;
+}
+
+interface Task {
+  readonly counts: Attempts & Record<"trainable" | "trainableReward" | "fixed" | "fixedReward", number>;
+  /** Its attempts in a training run, by `groupOf`. */
+  groups?: Map<string, Attempts>;
+}
+
+const emptyTask = (): Task => ({
+  counts: { episodes: 0, passed: 0, trainable: 0, trainableReward: 0, fixed: 0, fixedReward: 0 },
+});
 
 /** The figures that depend on which episodes tried the same task. Keys of the three maps are values of k. */
 export interface TaskFigures {
@@ -16,35 +28,50 @@ export interface TaskFigures {
   readonly pass_at_k: Readonly<Record<string, number>>;
   /** pass^k: the chance that all of k attempts pass. */
   readonly pass_hat_k: Readonly<Record<string, number>>;
-  /** How many tasks have at least k episodes, and so stand behind the two figures for k. */
+  /** How many tasks, or groups, have at least k episodes, and so stand behind the two figures for k. */
   readonly pass_k_tasks: Readonly<Record<string, number>>;
-  /** How many tasks were passed by none, by some and by all of their episodes. */
+  /**
+   * What the k attempts are drawn from. In a training run it is a group, since a task comes back under other policies.
+   * @since 1.1.0
+   */
+  readonly pass_k_within: "task" | "group";
+  /** How many tasks were passed by none, by some and by all of their episodes that were not dropped. */
   readonly tasks_solved: { readonly none: number; readonly some: number; readonly all: number };
 }
 
-/** A few counts for each task. */
+/** A few counts for each task, and in a training run for each group. */
 export class TaskTable {
   /** By environment, then by key, because a taskset may choose its own keys. */
-  readonly environments = new Map<string, Map<string, TaskCounts>>();
+  readonly environments = new Map<string, Map<string, Task>>();
 
   add(episode: EpisodeDigest, passThreshold: number): void {
     if (!episode.task) return;
     const task = this.#task(episode.env, episode.task.key);
-    task.episodes++;
-    if (episode.ok && (episodeReward(episode) ?? Number.NaN) >= passThreshold) task.passed++;
-    for (const { trainable, reward } of episode.traces) {
-      task[trainable ? "trainable" : "fixed"]++;
-      task[trainable ? "trainableReward" : "fixedReward"] += reward;
+    if (droppedReason(episode) !== null) return;
+    const { counts } = task;
+    for (const { trainable, reward, dropped } of episode.traces) {
+      if (dropped != null) continue;
+      counts[trainable ? "trainable" : "fixed"]++;
+      counts[trainable ? "trainableReward" : "fixedReward"] += reward;
     }
+    const passed = Number(episode.ok && (episodeReward(episode) ?? Number.NaN) >= passThreshold);
+    counts.episodes++;
+    counts.passed += passed;
+    const group = groupOf(episode);
+    if (group !== null) addToGroup(task, group, { episodes: 1, passed });
   }
 
   merge(other: Fields<TaskTable>): void {
     for (const [env, tasks] of other.environments) {
-      for (const [key, counts] of tasks) addCounts(this.#task(env, key), counts);
+      for (const [key, { counts, groups }] of tasks) {
+        const task = this.#task(env, key);
+        addCounts(task.counts, counts);
+        for (const [group, attempts] of groups ?? []) addToGroup(task, group, attempts);
+      }
     }
   }
 
-  #task(env: string, key: string): TaskCounts {
+  #task(env: string, key: string): Task {
     return entry(
       entry(this.environments, env, () => new Map()),
       key,
@@ -53,16 +80,40 @@ export class TaskTable {
   }
 
   report(scored: "trainable" | "fixed"): TaskFigures {
-    const tasks = [...this.environments.values()].flatMap((byKey) => [...byKey.values()]);
-    const none = tasks.filter((task) => task.passed === 0).length;
-    const all = tasks.filter((task) => task.passed === task.episodes).length;
+    const whole = [...this.environments.values()].flatMap((byKey) => [...byKey.values()]);
+    const tasks = whole.map((task) => task.counts);
+    const tried = tasks.filter((task) => task.episodes > 0);
+    const none = tried.filter((task) => task.passed === 0).length;
+    const all = tried.filter((task) => task.passed === task.episodes).length;
     return {
       tasks: tasks.length,
       reward_standard_error: clusteredError(tasks.map((task) => [task[scored], task[`${scored}Reward`]])),
-      ...passFigures(tasks),
-      tasks_solved: { none, some: tasks.length - none - all, all },
+      ...passFigures(whole.flatMap(comparableAttempts)),
+      pass_k_within: whole.some((task) => task.groups) ? "group" : "task",
+      tasks_solved: { none, some: tried.length - none - all, all },
     };
   }
+}
+
+/** What the attempts of one policy at a task share in a training run: their group, else their step. Null outside one. */
+function groupOf({ kind, step, group }: EpisodeDigest): string | null {
+  if (group && (kind === "train" || step !== null)) return `group ${group}`;
+  return step === null ? null : `${kind} ${step}`;
+}
+
+function addToGroup(task: Task, group: string, attempts: Attempts): void {
+  task.groups ??= new Map();
+  addCounts(
+    entry(task.groups, group, () => ({ episodes: 0, passed: 0 })),
+    attempts,
+  );
+}
+
+/** The sets of a task's attempts that pass@k draws from: each group, and those that are in none. */
+function comparableAttempts({ counts, groups }: Task): Attempts[] {
+  const grouped = [...(groups?.values() ?? [])];
+  const rest = (name: keyof Attempts) => grouped.reduce((left, group) => left - group[name], counts[name]);
+  return [...grouped, { episodes: rest("episodes"), passed: rest("passed") }];
 }
 
 /** The cluster-robust standard error of a mean, with the usual G / (G - 1) correction for G clusters. */
@@ -76,7 +127,7 @@ function clusteredError(all: readonly (readonly [count: number, sum: number])[])
 }
 
 /** For k = 1, 2, 4, ... and for the size of the largest group. */
-function passFigures(tasks: readonly TaskCounts[]) {
+function passFigures(tasks: readonly Attempts[]) {
   const largest = tasks.reduce((most, task) => Math.max(most, task.episodes), 0);
   const figures: Record<"pass_at_k" | "pass_hat_k" | "pass_k_tasks", Record<string, number>> = {
     pass_at_k: {},

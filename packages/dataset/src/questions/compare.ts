@@ -1,4 +1,5 @@
 import { type Comparison, compareRuns, TaskScores } from "@episodekit/aggregates";
+import { wording } from "@episodekit/aggregates/internal";
 import type { SavedRun } from "@episodekit/reader";
 import type { Filter } from "../filter.ts";
 import type { Source } from "../source.ts";
@@ -16,6 +17,8 @@ export interface CompareQuestion extends Filter {
 export interface CompareAnswer extends Comparison {
   /** How many records of the two runs could not be read. */
   readonly rejected: number;
+  /** Reasons to doubt the result, as sentences for a person. */
+  readonly warnings: readonly string[];
 }
 
 interface Side {
@@ -47,5 +50,7 @@ export async function compare(
     }
     return scores;
   }
-  return { ...compareRuns(await score(sideA), await score(sideB), { pairBy, confidence }), rejected };
+  const filteredByReward = (filter.minReward ?? filter.maxReward) !== undefined;
+  const comparison = compareRuns(await score(sideA), await score(sideB), { pairBy, confidence, filteredByReward });
+  return { ...comparison, rejected, warnings: wording.cautions(comparison) };
 }

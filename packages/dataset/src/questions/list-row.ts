@@ -18,7 +18,7 @@ export type ListRow = ReturnType<typeof listRow>;
 export function listRow({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions) {
   const digest = digestEpisode(episode, { rules, kind, step });
   const { traces, task } = digest;
-  const { reward, truncated, turns, totalTokens, seconds, failure } = episodeTotals(digest);
+  const { reward, truncated, turns, totalTokens, seconds, failure, dropped } = episodeTotals(digest);
   const last = episode.traces.at(-1);
   return {
     episode_id: episode.id,
@@ -47,5 +47,9 @@ export function listRow({ episode, file, line, kind, step }: EpisodeItem, { rule
     final_text: last ? lastReply(last) : null,
     file,
     line,
+    category: digest.category ?? null,
+    dropped: dropped ?? null,
+    trace_dropped: traces.map((trace) => trace.dropped ?? null),
+    extra_usage: sumUsage(traces.map((trace) => trace.extraUsage)),
   };
 }

@@ -1,20 +1,28 @@
-import { type Comparison, format, type TaskPair, type TaskResult, wording } from "@episodekit/aggregates";
+import type { Comparison, TaskPair, TaskResult } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
+import type { CompareAnswer } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
+import { printable } from "@episodekit/sink";
+import { cappedTable } from "../../capped-table.ts";
 import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
 
-const { count, number, plural, signed } = format;
+const { count, number, signed } = format;
 
 const MAX_TASKS = 10;
 const LABEL_WIDTH = 36;
 
-export function describeComparison(comparison: Comparison, a: readonly SavedRun[], b: readonly SavedRun[]): string[] {
+export function describeComparison(
+  comparison: CompareAnswer,
+  a: readonly SavedRun[],
+  b: readonly SavedRun[],
+): string[] {
   const { pairs, only_in_a, only_in_b } = comparison;
   return [
     ...a.map((run) => `A  ${describeRun(run)}`),
     ...b.map((run) => `B  ${describeRun(run)}`),
     "",
     paint("bold", wording.verdict(comparison)),
-    ...wording.cautions(comparison).map((caution) => paint("yellow", caution)),
+    ...comparison.warnings.map((warning) => paint("yellow", printable(warning))),
     ...(pairs.length > 0 ? ["", ...figures(comparison)] : []),
     ...section("B won", pairTable(pairs.filter((pair) => pair.difference > 0).reverse())),
     ...section("B lost", pairTable(pairs.filter((pair) => pair.difference < 0))),
@@ -45,10 +53,7 @@ function figures(comparison: Comparison): string[] {
 const prompt = (task: TaskResult) => paint("dim", fit(task.prompt, Math.max(20, screenWidth() - LABEL_WIDTH - 32)));
 
 function firstRows<Item>(items: readonly Item[], names: string[], align: string, row: (item: Item) => string[]) {
-  if (items.length === 0) return [];
-  const lines = table([header(...names), ...items.slice(0, MAX_TASKS).map(row)], align);
-  const more = items.length - MAX_TASKS;
-  return more > 0 ? [...lines, paint("dim", `and ${plural(more, "more task")}, which --json lists`)] : lines;
+  return cappedTable([header(...names), ...items.map(row)], align, MAX_TASKS, "task");
 }
 
 function pairTable(pairs: readonly TaskPair[]): string[] {

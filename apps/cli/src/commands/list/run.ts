@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import type { ListRow } from "@episodekit/dataset";
 import { type InputFlags, openInput } from "../../input.ts";
 import { print, printJson, warn } from "../../output.ts";
@@ -8,7 +8,7 @@ export async function run(paths: readonly string[], flags: InputFlags & { readon
   const text = flags.json ? undefined : await import("./text.ts");
   await input.ask(async (dataset) => {
     let describe: ((row: ListRow) => string) | undefined;
-    let listed = 0;
+    let [listed, traces, dropped] = [0, 0, 0];
     for await (const row of dataset.list(flags)) {
       if (text && !describe) {
         const layout = text.chooseLayout(row, input.runs);
@@ -18,6 +18,13 @@ export async function run(paths: readonly string[], flags: InputFlags & { readon
       }
       if (!(await (describe ? print(describe(row)) : printJson(JSON.stringify(row))))) return;
       listed++;
+      traces += row.num_traces;
+      dropped += row.trace_dropped.filter((reason) => reason !== null).length;
+    }
+    if (dropped > 0 && !flags.json) {
+      warn(
+        `Dropped: ${format.count(dropped)} of ${format.plural(traces, "listed trace")} (${format.share(dropped / traces)}).`,
+      );
     }
     if (input.filtered > 0 && !flags.json) {
       warn(`${format.count(listed)} of ${format.plural(listed + input.filtered, "episode")} matched.`);

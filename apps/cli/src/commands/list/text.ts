@@ -1,4 +1,4 @@
-import { format, wording } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import type { ListRow as Row } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
 import { fit, pad, paint, screenWidth, status } from "../../layout.ts";
@@ -14,6 +14,14 @@ const MAX_ID_WIDTH = 64;
 const ENV_WIDTH = 16;
 
 const id = (row: Row) => fit(wording.shortId(row.episode_id), MAX_ID_WIDTH);
+
+/** Why the episode failed, and why traces of it were dropped. Empty if neither happened. */
+function troubleOf({ failure, trace_dropped }: Row): string {
+  const reasons = trace_dropped.filter((reason) => reason !== null);
+  const share = reasons.length < trace_dropped.length ? ` ${reasons.length} of ${trace_dropped.length} traces` : "";
+  const dropped = reasons.length > 0 && `dropped${share}: ${reasons[0]}`;
+  return [failure && `${failure.type}: ${failure.message}`, dropped].filter(Boolean).join("; ");
+}
 
 /** Lines are printed as they come, so the columns have fixed widths and the first row decides which there are. */
 export function chooseLayout(first: Row, runs: readonly SavedRun[]) {
@@ -39,10 +47,8 @@ export function chooseLayout(first: Row, runs: readonly SavedRun[]) {
       line((column) => column.name, "error or last reply"),
     ),
     describe(row: Row): string {
-      const { failure, final_text } = row;
-      const last = failure
-        ? fit(`${failure.type}: ${failure.message}`, rest)
-        : paint("dim", fit(final_text ?? "", rest));
+      const trouble = troubleOf(row);
+      const last = trouble ? fit(trouble, rest) : paint("dim", fit(row.final_text ?? "", rest));
       return line((column) => column.cell(row), last);
     },
   };

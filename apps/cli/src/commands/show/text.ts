@@ -1,19 +1,20 @@
 import {
   digestEpisode,
   episodeTotals,
-  format,
   type RulesOptions,
   type TraceDigest,
   type TranscriptEntry,
   transcript,
-  wording,
 } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
 import type { EpisodeItem } from "@episodekit/reader";
 import type { ContentPart, RecordedError, Trace } from "@episodekit/schema";
 import { printable } from "@episodekit/sink";
 import { fit, paint, status, table } from "../../layout.ts";
 
 const FIELD_WIDTH = 200;
+/** A part that cannot be read may be megabytes of audio. */
+const RAW_WIDTH = 2000;
 const ROLE_COLOURS = new Map(
   Object.entries({ system: "magenta", user: "blue", assistant: "green", tool: "yellow" } as const),
 );
@@ -55,7 +56,7 @@ function describeTrace(title: string, trace: Trace, digest: TraceDigest): string
     ...(passages.length > 1
       ? [
           "",
-          `${paint(["bold", "cyan"], `Branch ${index + 1} of ${passages.length}`)}  ${index > 0 ? dim(wording.fork(passage)) : ""}`.trimEnd(),
+          `${paint(["bold", "cyan"], wording.branch(passage))}  ${index > 0 ? dim(wording.fork(passage)) : ""}`.trimEnd(),
         ]
       : []),
     ...passage.entries.flatMap(describeMessage),
@@ -90,11 +91,13 @@ function describeMessage(entry: TranscriptEntry): string[] {
       `${dim("calls")} ${paint("yellow", printable(call.name))}  ${facts([call.id])}`,
       ...quote(call.arguments),
     ]),
+    ...(entry.unread ?? []).flatMap((raw) => [dim("could not be read"), ...quote(fit(raw, RAW_WIDTH))]),
   ];
 }
 
-function describePart({ type, text, image_url: image }: ContentPart): string {
-  if (!image) return text ?? `[${type}]`;
+function describePart(part: ContentPart): string {
+  const { text, image_url: image } = part;
+  if (!image) return text ?? fit(wording.rawPart(part), RAW_WIDTH);
   const embedded = /^data:([^;,]*)/.exec(image.url);
   return `[image: ${embedded ? `${embedded[1]}, ${format.plural(image.url.length, "character")}` : image.url}]`;
 }

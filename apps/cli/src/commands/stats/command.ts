@@ -4,7 +4,7 @@ import { addFilterFlags, parseNumber } from "../../filters.ts";
 import { addInputFlags } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 
-const DIMENSIONS: readonly Dimension[] = ["agent", "env", "step", "model", "task", "kind"];
+const DIMENSIONS: readonly Dimension[] = ["agent", "env", "category", "step", "model", "task", "kind"];
 
 function parseDimensions(text: string, earlier: readonly Dimension[] = []): Dimension[] {
   const named = text.split(",").map((name) => {

@@ -9,7 +9,7 @@ interface Flags extends InputFlags, StatsQuestion {
 }
 
 /** A person is shown these unasked where a run has several, because a mean across them says little. */
-const TELLING: readonly Dimension[] = ["kind", "env", "agent"];
+const TELLING: readonly Dimension[] = ["kind", "env", "category", "agent"];
 
 export async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { by = [] } = flags;

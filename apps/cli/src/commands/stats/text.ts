@@ -1,5 +1,7 @@
-import { type Dimension, format, type GroupFigures, type StatsReport, wording } from "@episodekit/aggregates";
+import type { Dimension, GroupFigures, StatsReport } from "@episodekit/aggregates";
+import { billedTokens, format, wording } from "@episodekit/aggregates/internal";
 import type { SavedRun } from "@episodekit/reader";
+import { cappedTable } from "../../capped-table.ts";
 import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
 
 type Report = StatsReport & { readonly rejected: number; readonly filtered_out: number };
@@ -10,6 +12,8 @@ const BAR_WIDTH = 32;
 const NAME_WIDTH = 40;
 const MAX_CAUSES = 10;
 const MAX_RUNS = 5;
+/** Some environments give every row a category of its own. */
+const MAX_UNASKED_GROUPS = 30;
 
 const dim = (text: string) => paint("dim", text);
 
@@ -36,15 +40,19 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
     ...section("Reward of each trace", histogram(report)),
     ...section(`Passing episodes ${dim(`(ok, with a reward of at least ${report.pass_threshold})`)}`, passing(report)),
     ...section("Rewards and metrics", scores(report)),
+    ...section("Dropped traces", dropReasons(report)),
     ...section("Errors", errors(report)),
     ...section("Tokens, cost and time", spending(report)),
-    ...breakdowns.flatMap(([dimension, groups]) => section(`By ${dimension}`, breakdown(dimension, groups))),
+    ...breakdowns.flatMap(([dimension, groups]) =>
+      section(`By ${dimension}`, breakdown(dimension, groups, asked.length > 0 ? groups.length : MAX_UNASKED_GROUPS)),
+    ),
   ];
 }
 
 function headline(report: Report): string[] {
   const { episodes, traces, scored_traces, reward_standard_error: error, episodes_without_traces: empty } = report;
-  const over = plural(scored_traces, scored_traces < traces ? "trainable trace" : "trace");
+  const { dropped_traces: dropped, trainable_traces: trainable } = report;
+  const over = plural(scored_traces, trainable > 0 && trainable < traces ? "trainable trace" : "trace");
   const zeros = report.traces_without_reward > 0 ? ` (${count(report.traces_without_reward)} unscored, as 0)` : "";
   const reward = paint("bold", number(report.avg_reward)) + (error === null ? "" : ` ± ${number(error)}`);
   const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
@@ -57,6 +65,15 @@ function headline(report: Report): string[] {
       dim(ofAll(report.failed) + (empty > 0 ? `; ${count(empty)} without a trace, and so not in the mean` : "")),
     ],
     ["Truncated", share(report.avg_truncated), dim(ofAll(report.truncated))],
+    ...(dropped > 0
+      ? [
+          [
+            "Dropped",
+            paint("magenta", share(report.avg_dropped)),
+            dim(`${count(dropped)} of ${plural(traces, "trace")}, which are in no reward figure`),
+          ],
+        ]
+      : []),
   ];
   const lines = table(rows, "lll");
   return stops.length === 0 ? lines : [...lines, `Stopped by ${fit(stops.join(", "), screenWidth() - 11)}`];
@@ -73,8 +90,8 @@ function histogram({ distributions: { reward } }: Report): string[] {
 }
 
 function passing(report: Report): string[] {
-  const { pass_at_k, pass_hat_k, pass_k_tasks, episodes_without_task: unknown } = report;
-  if (report.tasks === 0) return [];
+  const { pass_at_k, pass_hat_k, pass_k_tasks, pass_k_within: within, episodes_without_task: unknown } = report;
+  if (Object.keys(pass_at_k).length === 0) return [];
   const rows = Object.keys(pass_at_k).map((k) => [
     k,
     number(pass_at_k[k]),
@@ -82,8 +99,9 @@ function passing(report: Report): string[] {
     count(pass_k_tasks[k]),
   ]);
   const notes = [wording.tasksSolved(report)];
+  if (within === "group") notes.unshift("Attempts are drawn within each group, so that policies are not mixed");
   if (unknown > 0) notes.push(`Left out, since they name no task: ${plural(unknown, "episode")}`);
-  return [...table([header("k", "pass@k", "pass^k", "tasks"), ...rows], ""), ...notes];
+  return [...table([header("k", "pass@k", "pass^k", `${within}s`), ...rows], ""), ...notes];
 }
 
 function scores({ rewards, metrics }: Report): string[] {
@@ -98,21 +116,25 @@ function scores({ rewards, metrics }: Report): string[] {
   return rows.length === 0 ? [] : table([header("name", "", "mean", "traces"), ...rows], "ll");
 }
 
+function dropReasons({ dropped_reasons, traces }: Report): string[] {
+  const rows = Object.entries(dropped_reasons).map(([reason, dropped]) => [
+    count(dropped),
+    share(dropped / traces),
+    fit(reason || "(none given)", Math.max(30, screenWidth() - 20)),
+  ]);
+  return cappedTable([header("traces", "share", "reason"), ...rows], "rrl", MAX_CAUSES, "reason");
+}
+
 function errors({ errors: groups }: Report): string[] {
-  if (groups.length === 0) return [];
-  const rows = groups.slice(0, MAX_CAUSES).map((group) => {
+  const rows = groups.map((group) => {
     const cause = fit(`${group.type}: ${group.message}`, Math.max(30, screenWidth() - 42));
     return [count(group.episodes), count(group.failed), dim(wording.errorLevels(group)), cause];
   });
-  const more = groups.length - rows.length;
-  return [
-    ...table([header("episodes", "failed", "on", "cause"), ...rows], "rrll"),
-    ...(more > 0 ? [dim(`and ${plural(more, "more cause")}, which --json lists`)] : []),
-  ];
+  return cappedTable([header("episodes", "failed", "on", "cause"), ...rows], "rrll", MAX_CAUSES, "cause");
 }
 
 function spending(report: Report): string[] {
-  const { episodes, traces, usage, traces_with_cost, wall_seconds } = report;
+  const { episodes, traces, usage, extra_usage: judges, traces_with_cost, wall_seconds } = report;
   const row = (name: string, total: number | null | undefined, write = short, note = "") =>
     total == null ? [] : [[name, write(total), write(total / episodes), dim(note)]];
   const timed = wall_seconds !== null || report.agent_seconds > 0;
@@ -129,6 +151,8 @@ function spending(report: Report): string[] {
     ...row("Billed: completion", usage?.completion_tokens),
     ...row("  of it reasoning", usage?.reasoning_tokens),
     ...row("Cost", usage?.cost, format.cost, partly),
+    ...row("Judges: tokens", judges && billedTokens(judges), short, "in extra_usage, and in no figure above"),
+    ...row("Judges: cost", judges?.cost, format.cost),
     ...(timed ? row("Agent time", report.agent_seconds, seconds) : []),
     ...(timed ? row("  of it model", report.model_seconds, seconds) : []),
     ...(wall_seconds === null ? [] : [["Wall clock", seconds(wall_seconds)]]),
@@ -136,8 +160,14 @@ function spending(report: Report): string[] {
   return table(rows, "lrrl");
 }
 
-function breakdown(dimension: Dimension, groups: readonly GroupFigures[]): string[] {
+function breakdown(dimension: Dimension, groups: readonly GroupFigures[], most: number): string[] {
   const columns = wording.groupColumns(dimension);
   const rows = groups.map((group) => [fit(group.label, NAME_WIDTH), ...columns.map(([, cell]) => cell(group))]);
-  return table([header(dimension, ...columns.map(([name]) => name)), ...rows], "l");
+  return cappedTable(
+    [header(dimension, ...columns.map(([name]) => name)), ...rows],
+    "l",
+    most,
+    "group",
+    `--by ${dimension}`,
+  );
 }
