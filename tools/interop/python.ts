@@ -2,8 +2,8 @@
 // use in the user's cache folder. Only `python3` is needed: uv is fetched through it.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { cache, cached, installer, realHome } from "@episodekit/testkit";
 
@@ -32,11 +32,20 @@ function interpreter() {
   return found ? join(versions, found, "bin", "python") : PYTHON;
 }
 
+/** Pins whatever verifiers has published last, pre-releases included. Returns the name of that environment. */
+export async function newestPreRelease() {
+  const name = join(cache, "verifiers-newest");
+  mkdirSync(cache, { recursive: true });
+  writeFileSync(`${name}.in`, PRE_RELEASE.replace("-", ">="));
+  await uv("pip", "compile", "--quiet", "--upgrade", "--python", interpreter(), `${name}.in`, "-o", `${name}.txt`);
+  return name;
+}
+
 /** The interpreter of an environment, such as `verifiers-0.3.0`. */
 export async function pythonPath(environment = NEWEST) {
-  const requirements = join(import.meta.dirname, "requirements", `${environment}.txt`);
+  const requirements = resolve(import.meta.dirname, "requirements", `${environment}.txt`);
   const digest = createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 12);
-  const dir = await cached(`${environment}-${digest}`, async (draft) => {
+  const dir = await cached(`${basename(environment)}-${digest}`, async (draft) => {
     await uv("venv", "--quiet", "--relocatable", "--python", interpreter(), draft);
     await uv("pip", "sync", "--quiet", "--python", draft, requirements);
   });

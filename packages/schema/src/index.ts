@@ -3,7 +3,8 @@ export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./depreca
 export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
 export { parseExact } from "./exact/parse.ts";
 export { type StringifyOptions, stringifyExact } from "./exact/stringify.ts";
-export { type Migration, type MigrationChange, migrateEpisode } from "./migrate/migrate.ts";
+export { type MigrateOptions, type Migration, type MigrationChange, migrateEpisode } from "./migrate/migrate.ts";
+export type { MigrationTarget } from "./migrate/refusal.ts";
 export type { Call, RecordedError, Usage } from "./model/call.ts";
 export { type EnvInfo, type Episode, episodeSchema, type RunInfo } from "./model/episode.ts";
 export type { Json } from "./model/fields.ts";

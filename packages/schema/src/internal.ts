@@ -2,4 +2,6 @@
 
 export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numbering.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
+export { targetSchema } from "./migrate/refusals.ts";
 export { errorMessage, isRecord } from "./unknown.ts";
+export { unknownFields } from "./unknown-fields.ts";

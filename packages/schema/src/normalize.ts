@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { isRawObject, mapMembers, numberOf } from "./exact/raw.ts";
 import { asFloat, orderedObject, SpelledNumber, writtenKeys } from "./exact/spelling.ts";
+import { replacementTest } from "./model/fields.ts";
 
 /**
  * Brings a raw value to normal form, as pydantic would: defaults in, null fields out, scalars coerced.
@@ -55,10 +56,12 @@ function build(schema: z.core.$ZodType): Normalizer {
 
 function buildObject(shape: z.core.$ZodShape): Normalizer {
   const fields = new Map(Object.entries(shape).map(([key, field]) => [key, normalizerOf(field)]));
+  const replaced = new Map(Object.entries(shape).map(([key, field]) => [key, replacementTest(field)]));
   return (object) => {
     if (!isRawObject(object)) return object;
     const entries: [string, unknown][] = [];
     for (const [key, field] of fields) {
+      if (object[key] == null && replaced.get(key)?.(object)) continue;
       const value = field(object[key]);
       if (value != null) entries.push([key, value]);
     }

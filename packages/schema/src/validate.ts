@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { type Episode, episodeSchema } from "./model/episode.ts";
+import { replacementTest } from "./model/fields.ts";
 
 /** Why a record is not an episode. */
 export interface RecordProblem {
@@ -30,12 +31,22 @@ function normalForm(schema: z.core.$ZodType): z.core.$ZodType {
   if (schema instanceof z.ZodUnion) return z.union(schema.options.map(normalForm));
   if (schema instanceof z.ZodRecord) return wholeRecord(normalForm(schema.valueType));
   if (schema instanceof z.ZodArray) return schema.clone({ ...schema.def, element: normalForm(schema.element) });
-  if (schema instanceof z.ZodObject) {
-    const fields = Object.entries<z.core.$ZodType>(schema.shape).map(([key, field]) => [key, normalForm(field)]);
-    // Nothing reads the parser's output, so it need not visit unknown fields.
-    return schema.clone({ ...schema.def, shape: Object.fromEntries(fields), catchall: undefined });
+  return schema instanceof z.ZodObject ? normalObject(schema) : schema;
+}
+
+function normalObject(schema: z.ZodObject): z.core.$ZodType {
+  const fields = Object.entries<z.core.$ZodType>(schema.shape);
+  const shape = fields.map(([key, field]) => [
+    key,
+    replacementTest(field) ? z.optional(normalForm(field)) : normalForm(field),
+  ]);
+  // Nothing reads the parser's output, so it need not visit unknown fields.
+  let normal = schema.clone({ ...schema.def, shape: Object.fromEntries(shape), catchall: undefined });
+  for (const [key, field] of fields) {
+    const isReplaced = replacementTest(field);
+    if (isReplaced) normal = normal.refine((object) => object[key] !== undefined || isReplaced(object));
   }
-  return schema;
+  return normal;
 }
 
 /** `z.record` passes over a key named `__proto__`, which to Python is a key like any other. */

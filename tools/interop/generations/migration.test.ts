@@ -6,7 +6,7 @@ import { migrateEpisode, parseEpisode, stringifyEpisode } from "@episodekit/sche
 import { episodekit, fixture, readJsonl, root, scratch } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { python } from "../python.ts";
+import { PRE_RELEASE, python } from "../python.ts";
 
 const RELEASES = ["0.2.0", "0.2.1", "0.3.0", "0.3.1", "0.4.0"];
 const publicRuns = join(root, "../shared/public-runs");
@@ -36,26 +36,29 @@ function folder(...path) {
   return join(...path);
 }
 
-const load = async (dir) => JSON.parse(await python("generations/load_runs.py", [dir]));
+const TARGETS = ["0.4.0", PRE_RELEASE.replace("verifiers-", "")];
 
-/** What the newest reader makes of our migration of each list of episodes. */
-function loadMigrated(runs) {
+const load = async (dir, target = "0.4.0") =>
+  JSON.parse(await python("generations/load_runs.py", [dir], { environment: `verifiers-${target}` }));
+
+/** What the target's reader makes of our migration of each list of episodes. */
+function loadMigrated(runs, target) {
   const dir = scratch();
   for (const [index, episodes] of runs.entries()) {
-    const lines = episodes.map((episode) => `${stringifyEpisode(migrateEpisode(episode).episode)}\n`);
+    const lines = episodes.map((episode) => `${stringifyEpisode(migrateEpisode(episode, { target }).episode)}\n`);
     writeFileSync(join(folder(dir, String(index)), "traces.jsonl"), lines.join(""));
   }
-  return load(dir);
+  return load(dir, target);
 }
 
-async function expectEqualFigures(paths) {
+async function expectEqualFigures(paths, target?) {
   const runs = [];
   for (const path of paths) {
     const episodes = [];
     for await (const item of readEpisodes([path])) if (item.type === "episode") episodes.push(item.episode);
     runs.push(episodes);
   }
-  const loaded = await loadMigrated(runs);
+  const loaded = await loadMigrated(runs, target);
   for (const [index, path] of paths.entries()) expect.soft(loaded[index], path).toEqual(runs[index].map(figuresOf));
   return runs.flat().length;
 }
@@ -82,7 +85,7 @@ test("the newest reader loads our migration of each release's run and samples, w
   expect(after).toBe(before);
 });
 
-test("it loads every conformance vector and awkward input, with our figures", async () => {
+test.each(TARGETS)("%s loads every conformance vector and awkward input, with our figures", async (target) => {
   const vectors = readdirSync(fixture("conformance")).map((generation) =>
     fixture(`conformance/${generation}/${generation.startsWith("v0") ? "results" : "episodes"}.jsonl`),
   );
@@ -91,7 +94,8 @@ test("it loads every conformance vector and awkward input, with our figures", as
       .filter((name) => name !== "cases.json" && name !== "layouts")
       .map((name) => fixture(`${dir}/${name}`)),
   );
-  expect(await expectEqualFigures([...vectors, ...awkward])).toBeGreaterThan(400);
+  const next = ["records/run", "retired-runtimes.jsonl"].map((name) => fixture(`next-release/${name}`));
+  expect(await expectEqualFigures([...vectors, ...awkward, ...next], target)).toBeGreaterThan(400);
 });
 
 test("it loads every public run, with our figures", async ({ skip }) => {
@@ -100,15 +104,15 @@ test("it loads every public run, with our figures", async ({ skip }) => {
   expect(await expectEqualFigures(folders.map(({ name }) => join(publicRuns, name)))).toBeGreaterThan(50);
 });
 
-test("it loads whatever we can read, after seeded changes to any field", async () => {
-  const records = ["episode-0.3.1", "episode-0.4.0"].flatMap((name) =>
-    readJsonl(fixture(`conformance/${name}/episodes.jsonl`)),
+test.each(TARGETS)("%s loads whatever we can read, after seeded changes to any field", async (target) => {
+  const records = ["conformance/episode-0.3.1/episodes", "conformance/episode-0.4.0/episodes", "next-release/records/run/traces"].flatMap((name) =>
+    readJsonl(fixture(`${name}.jsonl`)),
   );
   const objects = (value) =>
     typeof value === "object" && value !== null
       ? [...(Array.isArray(value) ? [] : [value]), ...Object.values(value).flatMap(objects)]
       : [];
-  const newKeys = "later \ud800 id type state skills acp extra_body renderer routed_experts semantic_parents".split(
+  const newKeys = "later \ud800 id type state skills acp extra_body renderer routed_experts semantic_parents network scoring mounts top_logprobs".split(
     " ",
   );
   const values = fc.constantFrom(
@@ -145,6 +149,6 @@ test("it loads whatever we can read, after seeded changes to any field", async (
     return parseEpisode(record).episode ?? [];
   });
   expect(episodes.length).toBeGreaterThan(numRuns / 4);
-  const loaded = await loadMigrated(episodes.map((episode) => [episode]));
+  const loaded = await loadMigrated(episodes.map((episode) => [episode]), target);
   expect(Object.values(loaded).filter((result) => typeof result === "string")).toEqual([]);
 });

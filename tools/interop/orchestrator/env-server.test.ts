@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { chatServer, episodekit, fixture, readJsonl, root, scratch } from "@episodekit/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { NEWEST, pythonEnv, pythonPath } from "../python.ts";
+import { NEWEST, PRE_RELEASE, pythonEnv, pythonPath } from "../python.ts";
 import { expectEqualFigures } from "./figures.ts";
 
 const ENV_FOLDER = fixture("sample-run/env");
@@ -37,7 +37,7 @@ function run(model, config) {
   return Object.assign(running, { cwd, traces: join(cwd, "out/traces.jsonl") });
 }
 
-test.each(["verifiers-0.3.0", NEWEST])("an evaluation through the env server of %s", async (environment) => {
+test.each(["verifiers-0.3.0", NEWEST, PRE_RELEASE])("an evaluation through the env server of %s", async (environment) => {
   let hardCalls = 0;
   const model = await chatServer((body) => {
     const prompt = body.messages[1].content;

@@ -1,39 +1,51 @@
+// `npm run test:upstream` runs this against the newest pre-release of verifiers, in place of the pinned ones.
+import { isTruncated } from "@episodekit/aggregates";
 import { episodeSchema } from "@episodekit/schema";
+import { targetSchema } from "@episodekit/schema/internal";
 import { expect, test } from "vitest";
-import { python } from "../python.ts";
+import { NEWEST, newestPreRelease, PRE_RELEASE, python } from "../python.ts";
+import { undeclared } from "./undeclared.ts";
 
-/** These differ between releases, so we carry them as they are. */
-const OPEN = ["traces[].agent.config", "traces[].agent.runtime"];
+const toJson = (schema) => schema.toJSONSchema({ io: "input", unrepresentable: "any" });
 
-/** The JSON types that each path of a schema allows. An empty set allows any. */
-function typesByPath(root, schema = root, path = "", found = new Map()) {
-  const types = found.get(path) ?? new Set();
-  found.set(path, types);
-  const visit = (inner, at = path) => typesByPath(root, inner, at, found);
+/** The model leaves an agent's settings open, and `migrate` knows them for each target. */
+const ours = (release) => [toJson(episodeSchema), toJson(targetSchema(release.replace("verifiers-", "")))];
 
-  for (const type of [schema.type ?? []].flat()) if (type !== "null") types.add(type);
-  if (schema.$ref) visit(root.$defs[schema.$ref.split("/").at(-1)]);
-  for (const option of schema.anyOf ?? schema.oneOf ?? []) visit(option);
-  if (OPEN.includes(path)) return found;
-  if (schema.items) visit(schema.items, `${path}[]`);
-  if (Object.keys(schema.additionalProperties ?? {}).length > 0) visit(schema.additionalProperties, `${path}{}`);
-  for (const [key, field] of Object.entries(schema.properties ?? {})) visit(field, path ? `${path}.${key}` : key);
-  return found;
+/** Token lists are also sent as tensors, which the msgpack reader turns into lists. */
+const AS_TENSOR = /^traces\[\]\.nodes\[\]\.(token_ids|mask|is_content|\w*logprobs|advantages|entropies): object$/;
+
+const modelOf = async (environment) => JSON.parse(await python("parity/model_schema.py", [], { environment }));
+
+async function expectDeclared(environment, release = environment) {
+  const { version, schema, truncating } = await modelOf(environment);
+  const fields = undeclared(schema, ...ours(release)).filter((field) => !AS_TENSOR.test(field));
+  const stops = truncating.filter((stop_condition) => !isTruncated({ stop_condition, calls: [], nodes: [], info: {} }));
+  const found = [...fields, ...stops.map((stop) => `traces[].stop_condition = ${stop}, which is truncation`)];
+  expect(found, `verifiers ${version} writes what we have not declared:\n${found.join("\n")}\n`).toEqual([]);
 }
 
-test("every field that verifiers writes is declared in our model, with its type", async () => {
-  const theirs = typesByPath(JSON.parse(await python("parity/model_schema.py")));
-  const ours = typesByPath(episodeSchema.toJSONSchema({ io: "input" }));
-  const anyValue = [...ours].filter(([, types]) => types.size === 0).map(([path]) => path);
-
-  const undeclared = [...theirs].flatMap(([path, types]) => {
-    if (anyValue.some((prefix) => path === prefix || path.startsWith(`${prefix}[]`))) return [];
-    if (!ours.has(path)) return [path];
-    return [...types].filter((type) => !ours.get(path).has(type)).map((type) => `${path}: ${type}`);
+if (process.env.EPISODEKIT_UPSTREAM) {
+  test("we declare all that the newest pre-release writes", async () => {
+    await expectDeclared(await newestPreRelease(), PRE_RELEASE);
   });
+} else {
+  test.each([NEWEST, PRE_RELEASE])("we declare all that %s writes", (release) => expectDeclared(release));
 
-  expect([...theirs.keys()]).toContain("traces[].nodes[].message.tool_calls[].namespace");
-  expect([...theirs.keys()]).toContain("traces[].num_total_tokens");
-  // Tensors are no part of a record: the msgpack reader hands them out beside the episode.
-  expect(undeclared).toEqual(["traces[].nodes[].routed_experts", "traces[].nodes[].sampling_mask"]);
-});
+  test("the comparison names a new field, type, value and option", async () => {
+    const { schema } = await modelOf(PRE_RELEASE);
+    const { MessageNode, ToolCall } = schema.$defs;
+    Object.assign(MessageNode.properties, { later: { type: "string" }, sampled: { type: "string" } });
+    ToolCall.properties.type.enum.push("computer");
+    expect(undeclared(schema, ...ours(NEWEST))).toEqual(
+      expect.arrayContaining([
+        "traces[].nodes[].later",
+        "traces[].nodes[].sampled: string",
+        "traces[].nodes[].message.tool_calls[].type = computer",
+        "traces[].agent.config.max_turn_tokens",
+        "traces[].agent.config.runtime.(custom)",
+        "traces[].agent.config.runtime.(docker).mounts",
+        "traces[].agent.config.client.(train).renderer.(glm-5.3-flash)",
+      ]),
+    );
+  });
+}

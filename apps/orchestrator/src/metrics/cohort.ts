@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../collections.ts";
-import { COUNTS, type EpisodeFigures, keepTraces, type TraceFigures } from "./figures.ts";
+import { COUNTS, type EpisodeFigures, isDropped, keepTraces, type TraceFigures } from "./figures.ts";
 import { distribution, type Metrics, merged, prefixed, share } from "./statistics.ts";
 
 /** `all` is every episode. `effective` is the traces that trained or, in an eval, that could have. */
@@ -29,15 +29,17 @@ export function splitByAgent(episodes: readonly EpisodeFigures[]): Map<string, E
   return new Map([...names].map((name) => [name, keepTraces(episodes, (trace) => trace.agent === name)]));
 }
 
-/** The rewards of each group's traces. */
+/** The rewards of each group's traces. Dropped traces are left out, and so is a group that has no others. */
 export function groupRewards(episodes: readonly EpisodeFigures[]): number[][] {
   const groups = [...groupBy(episodes, (episode) => episode.group).values()];
-  return groups.map((members) => members.flatMap(({ traces }) => traces.map((trace) => trace.reward)));
+  return groups
+    .map((members) => members.flatMap(({ traces }) => traces.flatMap((trace) => trace.reward ?? [])))
+    .filter((rewards) => rewards.length > 0);
 }
 
 function traceMetrics(traces: readonly TraceFigures[]): Metrics {
   const values = traces.flatMap((trace) => [
-    ["reward", trace.reward] as const,
+    ...(trace.reward === undefined ? [] : [["reward", trace.reward] as const]),
     ...Object.entries(trace.counts),
     ...trace.values,
   ]);
@@ -71,6 +73,8 @@ function outcomeMetrics(episodes: readonly EpisodeFigures[]): Metrics {
   return merged(
     share("has_error/mean", traces, (trace) => !trace.ok),
     share("cancelled/mean", traces, (trace) => trace.cancelled),
+    // Only where there are any, since prime-rl has no such key.
+    traces.some(isDropped) ? share("is_dropped/mean", traces, isDropped) : {},
     ...[...errors].map(([type, found]) => ({ [`error/${type}`]: found.length })),
     ...["none", "all", "some"].map((name) => share(`solved_${name}`, solved, (how) => how === name)),
   );

@@ -37,3 +37,16 @@ test("rewards other than 0 and 1 have an average and no pass rates", () => {
   const figures = [1, 0.5].map((score) => episodeFigures(episode([trace(score)]), "env", "group", "0.4"));
   expect(evalResult("env", 2, figures).scores).toMatchObject([{ average: 0.75, pass: [] }]);
 });
+
+test("a dropped trace is in no reward figure, and its share is given", () => {
+  const resultOf = (...traces) => evalResult("env", 2, [episodeFigures(episode(traces), "env", "group", "0.4")]);
+  const dropped = trace(0.25, { dropped: "cannot be graded" });
+  const { scores, metrics } = resultOf(trace(1), dropped);
+  expect(scores).toMatchObject([{ average: 1, pass: [{ k: 1, any: 1 }], dropped: { traces: 1, of: 2 } }]);
+  expect(metrics).toMatchObject({
+    "eval/env/all/agent/reward/mean": 1,
+    "eval/env/all/agent/solved_all": 1,
+    "eval/env/all/agent/is_dropped/mean": 0.5,
+  });
+  expect(Object.keys(resultOf(dropped).metrics).filter((key) => /reward|avg@|solved/.test(key))).toEqual([]);
+});

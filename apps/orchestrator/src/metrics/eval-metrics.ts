@@ -1,7 +1,7 @@
 import { passAtK, passHatK } from "@episodekit/aggregates";
 import { mean } from "../collections.ts";
 import { cohortMetrics, groupRewards, splitByAgent } from "./cohort.ts";
-import { type EpisodeFigures, keepTraces } from "./figures.ts";
+import { type EpisodeFigures, isDropped, keepTraces } from "./figures.ts";
 import { headlinesFirst, type Metrics, prefixed } from "./statistics.ts";
 
 /** The headline figures of one agent in one evaluated environment. */
@@ -11,8 +11,13 @@ export interface AgentScores {
   /** False for a fixed agent, such as a judge. */
   readonly trainable: boolean;
   readonly groupSize: number;
-  /** avg@k over every trace: a failed one counts with what reward it has, usually 0. */
+  /** avg@k over every trace that was not dropped, or NaN if all were. A failed one counts with its reward, usually 0. */
   readonly average: number;
+  /**
+   * How many traces were dropped, of how many. Absent if none was.
+   * @since 1.1.0
+   */
+  readonly dropped?: { readonly traces: number; readonly of: number };
   /** avg@k over the ok traces. Absent if there is none, or the agent is not trainable. */
   readonly effectiveAverage?: number;
   /** For k = 1, 2, 4 and so on. Empty unless every reward of an ok trace is 0 or 1. */
@@ -36,14 +41,26 @@ export interface EvalResult {
 
 /** The result of one pass over an environment's tasks. */
 export function evalResult(env: string, groupSize: number, all: readonly EpisodeFigures[]): EvalResult {
-  const effective = keepTraces(all, (trace) => trace.ok && trace.trainable);
+  const effective = keepTraces(all, (trace) => trace.ok && trace.trainable && !isDropped(trace));
   const effectiveByAgent = splitByAgent(effective);
   const scores = [...splitByAgent(all)].map(([agent, episodes]): AgentScores => {
     const groups = groupRewards(effectiveByAgent.get(agent) ?? []);
     const effectiveAverage = groups.length > 0 ? mean(groups.flat()) : undefined;
-    const average = mean(groupRewards(episodes).flat());
-    const trainable = episodes.some(({ traces }) => traces.some((trace) => trace.trainable));
-    return { env, agent, trainable, groupSize, average, effectiveAverage, pass: passRates(groups) };
+    const rewards = groupRewards(episodes).flat();
+    const average = rewards.length > 0 ? mean(rewards) : Number.NaN;
+    const traces = episodes.flatMap((episode) => episode.traces);
+    const trainable = traces.some((trace) => trace.trainable);
+    const dropped = rewards.length < traces.length && { traces: traces.length - rewards.length, of: traces.length };
+    return {
+      env,
+      agent,
+      trainable,
+      groupSize,
+      average,
+      effectiveAverage,
+      pass: passRates(groups),
+      ...(dropped && { dropped }),
+    };
   });
   const parts = [cohortMetrics("all", all), cohortMetrics("effective", effective), ...scores.map(scoreMetrics)];
   return { scores, metrics: headlinesFirst(prefixed(`eval/${env}`, ...parts)) };
@@ -71,5 +88,5 @@ function scoreMetrics({ agent, groupSize, average, effectiveAverage, pass }: Age
       [`pass@${k}/groups`]: groups,
     })),
   );
-  return { [`all/${agent}/avg@${groupSize}`]: average, ...effective };
+  return Number.isNaN(average) ? effective : { [`all/${agent}/avg@${groupSize}`]: average, ...effective };
 }

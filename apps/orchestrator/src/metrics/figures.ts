@@ -23,7 +23,8 @@ export interface TraceFigures {
   readonly agent: string;
   readonly ok: boolean;
   readonly trainable: boolean;
-  readonly reward: number;
+  /** Undefined if the trace was dropped. */
+  readonly reward: number | undefined;
   readonly counts: Readonly<Record<(typeof COUNTS)[number], number>>;
   /** Timings, metrics and weighted rewards, each under the name that it is reported by. */
   readonly values: readonly (readonly [name: string, value: number])[];
@@ -34,6 +35,8 @@ export interface TraceFigures {
   /** In training: whether it got an advantage other than 0, and whether its group passed the gate. */
   readonly training?: { readonly hasSignal: boolean; readonly admitted: boolean };
 }
+
+export const isDropped = (trace: TraceFigures) => trace.reward === undefined;
 
 export interface EpisodeFigures {
   readonly env: string;
@@ -51,6 +54,7 @@ export function episodeFigures(episode: Episode, env: string, group: string, rul
 
 function traceFigures(trace: Trace, rules: Rules): TraceFigures {
   const { input, output, total } = tokenCounts(trace, { rules });
+  const dropped = trace.dropped != null;
   const rewards = Object.entries(trace.rewards).map(
     ([name, term]) => [name, term && term.score * term.weight] as const,
   );
@@ -60,7 +64,7 @@ function traceFigures(trace: Trace, rules: Rules): TraceFigures {
     agent: trace.agent.name,
     ok: trace.ok,
     trainable: trace.agent.trainable,
-    reward: reward(trace),
+    reward: dropped ? undefined : reward(trace),
     counts: {
       num_total_tokens: total,
       num_input_tokens: input,
@@ -70,8 +74,7 @@ function traceFigures(trace: Trace, rules: Rules): TraceFigures {
     },
     values: [
       ...named("timing", Object.entries(timings(trace))),
-      ...named("metrics", Object.entries(trace.metrics)),
-      ...named("rewards", rewards),
+      ...(dropped ? [] : [...named("metrics", Object.entries(trace.metrics)), ...named("rewards", rewards)]),
     ],
     truncated: isTruncated(trace, { rules }),
     completed: trace.is_completed,

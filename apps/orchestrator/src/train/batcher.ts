@@ -72,7 +72,7 @@ export class Batcher {
     this.#unqueuedTraces = queued > 0 ? 0 : this.#unqueuedTraces + traces;
     if (this.#unqueuedTraces >= PATIENCE * this.#config.batch_size) {
       throw new Error(
-        `${PATIENCE} batches' worth of groups in a row gave nothing to train on: each failed, had no trainable agent, or was rejected by reject_advantages.`,
+        `${PATIENCE} batches' worth of groups in a row gave nothing to train on: each failed, was dropped, had no trainable agent, or was rejected by reject_advantages.`,
       );
     }
   }

@@ -21,7 +21,7 @@ function learnsFrom(trace: Trace): (node: TraceNode) => boolean {
 }
 
 export function isTrainable(trace: Trace): boolean {
-  return trace.ok && trace.agent.trainable && trace.nodes.some(learnsFrom(trace));
+  return trace.ok && trace.dropped == null && trace.agent.trainable && trace.nodes.some(learnsFrom(trace));
 }
 
 /** One sample for each branch that has something left to train. */
@@ -37,7 +37,7 @@ export function branchSamples(trace: Trace): BranchSample[] {
       trained,
       tokenIds: nodes.flatMap((node) => node.token_ids),
       lossMask: nodes.flatMap((node, at) => node.token_ids.map((_, token) => !!(trained[at] && node.mask[token]))),
-      logprobs: nodes.flatMap((node, at) => (trained[at] ? node.logprobs : [])),
+      logprobs: nodes.flatMap((node, at) => (trained[at] && node.token_ids.length > 0 ? node.logprobs : [])),
     };
   });
 }

@@ -6,13 +6,13 @@ import type { Episode } from "../model/episode.ts";
 import type { Task } from "../model/task.ts";
 import { toEpisode } from "../parse-episode.ts";
 import { taskHash } from "../task-hash.ts";
-import type { Path, Refusal } from "./refusal.ts";
+import type { MigrationTarget, Path, Refusal } from "./refusal.ts";
 import { findRefusals } from "./refusals.ts";
 
 export interface MigrationChange {
   /** The field, such as `traces[0].agent.config.retries.include`. */
   readonly path: string;
-  /** `moved`: its value is now in `legacy.refused`, under `path`. `filled`: it was missing, and is now empty. */
+  /** `moved`: its value is now in `legacy.refused`, under `path`. `filled`: it was missing, and is now empty or says what older fields do. */
   readonly action: "moved" | "filled";
   readonly reason: string;
 }
@@ -23,16 +23,29 @@ export interface Migration {
   readonly changes: readonly MigrationChange[];
 }
 
+/** @since 1.1.0 */
+export interface MigrateOptions {
+  /** The release of verifiers to write for. The default is 0.4.0, and does not change. */
+  readonly target?: MigrationTarget | undefined;
+}
+
+const TARGETS: readonly MigrationTarget[] = ["0.4.0", "0.4.1.dev86"];
+
 /**
- * An episode that the reader of verifiers 0.4.0 accepts. Whatever it would refuse moves, with its path, to
+ * An episode that the target's reader accepts. Whatever it would refuse moves, with its path, to
  * `info.legacy.refused` of its trace; a field of the episode itself goes to the first trace, or with none to the
  * episode's `legacy.refused`. Migrating the result changes nothing.
  */
-export function migrateEpisode(original: Episode): Migration {
+export function migrateEpisode(original: Episode, options: MigrateOptions): Migration;
+/** The same for verifiers 0.4.0. This form can be passed to `map`. */
+export function migrateEpisode(original: Episode): Migration;
+export function migrateEpisode(original: Episode, { target = "0.4.0" }: MigrateOptions = {}): Migration {
+  if (!TARGETS.includes(target))
+    throw new RangeError(`Cannot write for verifiers ${target}: use ${TARGETS.join(" or ")}.`);
   const changes: MigrationChange[] = [];
   let episode = original;
   // One refusal can hide another, such as a conflict between two settings behind an unknown third.
-  for (let found = [...findRefusals(episode)]; found.length > 0; found = [...findRefusals(episode)]) {
+  for (let found = [...findRefusals(episode, target)]; found.length > 0; found = [...findRefusals(episode, target)]) {
     episode = resolve(episode, found, changes);
   }
   if (episode === original) return { episode, changes };

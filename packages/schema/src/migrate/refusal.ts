@@ -1,8 +1,14 @@
 import * as z from "zod";
 
+/**
+ * A release of verifiers that `migrateEpisode` can write for.
+ * @since 1.1.0
+ */
+export type MigrationTarget = "0.4.0" | "0.4.1.dev86";
+
 export type Path = readonly PropertyKey[];
 
-/** Something in an episode that the reader of verifiers 0.4.0 refuses. */
+/** Something in an episode that the target's reader refuses. */
 export interface Refusal {
   readonly path: Path;
   readonly reason: string;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { closed } from "./refusal.ts";
+import { closed, type MigrationTarget } from "./refusal.ts";
 
 /** The settings of each renderer in the `renderers` release that verifiers 0.4.0 installs. */
 const SETTINGS: Record<string, string> = {
@@ -35,12 +35,15 @@ const SETTINGS: Record<string, string> = {
   "qwen3.8": "enable_thinking add_vision_id preserve_thinking reasoning_effort image_cache_max",
 };
 
-const named = Object.entries(SETTINGS).map(([name, settings]) => {
-  const keys = `thinking_retention ${settings}`.trim().split(" ");
-  return closed(Object.fromEntries(keys.map((key) => [key, z.unknown()]))).extend({ name: z.literal(name) });
-});
+const ADDED_IN_0_4_1: Record<string, string> = {
+  "glm-5.3-flash": "clear_thinking reasoning_effort",
+  "muse-glimmer": "reasoning_strength knowledge_cutoff current_date",
+};
 
-export const renderer = z.discriminatedUnion("name", [
-  z.looseObject({ name: z.enum(["default", "custom"]) }),
-  ...named,
-]);
+export function renderer(target: MigrationTarget) {
+  const named = Object.entries({ ...SETTINGS, ...(target !== "0.4.0" && ADDED_IN_0_4_1) }).map(([name, settings]) => {
+    const keys = `thinking_retention ${settings}`.trim().split(" ");
+    return closed(Object.fromEntries(keys.map((key) => [key, z.unknown()]))).extend({ name: z.literal(name) });
+  });
+  return z.discriminatedUnion("name", [z.looseObject({ name: z.enum(["default", "custom"]) }), ...named]);
+}

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { integer, tagged, texts } from "./refusal.ts";
+import { closed, integer, type MigrationTarget, tagged, texts } from "./refusal.ts";
 
 const text = z.string().nullable();
 const amount = z.number().nullable();
@@ -30,6 +30,7 @@ const e2b = {
 
 /** The field that breaks a rule between fields, if one does. */
 function conflict({ type, allow = ["*"], block = [], network_access, vm, gpu }: Record<string, unknown>) {
+  if (type === "custom") return undefined;
   if (type === "modal" && vm && gpu) return "vm";
   if (!Array.isArray(allow) || !Array.isArray(block)) return undefined;
   const allowsAll = allow.length === 1 && allow[0] === "*";
@@ -38,28 +39,38 @@ function conflict({ type, allow = ["*"], block = [], network_access, vm, gpu }: 
   return type === "modal" && network_access === false && (blocksAll || !allowsAll) ? "network_access" : undefined;
 }
 
-function runtimes(common: z.ZodRawShape, more: { prime?: z.ZodRawShape; e2b?: z.ZodRawShape } = {}) {
-  return z
-    .discriminatedUnion("type", [
-      tagged("subprocess", common),
-      tagged("apptainer", { ...common, ...container }),
-      tagged("docker", { ...common, ...container, allow: texts, block: texts }),
-      tagged("podman", { ...common, ...container, allow: texts, block: texts }),
-      tagged("prime", { ...common, ...prime, ...more.prime }),
-      tagged("modal", { ...common, ...modal }),
-      tagged("e2b", { ...common, ...e2b, ...more.e2b }),
-    ])
-    .check(({ value, issues }) => {
-      const key = conflict(value);
-      if (key) issues.push({ code: "custom", input: value, path: [key], message: "conflicts with another setting" });
-    });
+function withoutConflict(schema: z.ZodType<Record<string, unknown>>) {
+  return schema.check(({ value, issues }) => {
+    const key = conflict(value);
+    if (key) issues.push({ code: "custom", input: value, path: [key], message: "conflicts with another setting" });
+  });
 }
 
-/** The sandbox that an agent asks for. */
-export const runtimeConfig = runtimes({});
+export const networkPolicy = withoutConflict(closed({ allow: texts, block: texts }));
 
-/** The sandbox that it got. */
-export const runtimeInfo = runtimes(
-  { id: text, borrowed: z.boolean() },
-  { prime: { image_cached: z.boolean().nullable() }, e2b: { template: text } },
-);
+const mounts = (source: z.ZodRawShape) => z.record(z.string(), closed({ read_only: z.boolean() }).extend(source));
+
+/** The sandbox that an agent asks for, which is its `config`, or the one that it got, which is its `info`. */
+export function runtime(target: MigrationTarget, form: "config" | "info") {
+  const got = (shape: z.ZodRawShape) => (form === "info" ? shape : {});
+  const common = got({ id: text, borrowed: z.boolean() });
+  const docker = { ...common, ...container, allow: texts, block: texts };
+  const sandbox = { ...common, ...prime, ...got({ image_cached: z.boolean().nullable() }) };
+  const others =
+    target === "0.4.0"
+      ? [
+          tagged("docker", docker),
+          tagged("prime", sandbox),
+          tagged("podman", docker),
+          tagged("apptainer", { ...common, ...container }),
+          tagged("modal", { ...common, ...modal }),
+          tagged("e2b", { ...common, ...e2b, ...got({ template: text }) }),
+        ]
+      : [
+          tagged("docker", { ...docker, mounts: mounts({ source: z.string().startsWith("/") }) }),
+          tagged("prime", { ...sandbox, mounts: mounts({ name: z.string().min(1) }) }),
+          // Its other settings are the plugin's to check.
+          tagged("custom", common).extend({ import_path: z.string() }).loose(),
+        ];
+  return withoutConflict(z.discriminatedUnion("type", [tagged("subprocess", common), ...others]));
+}

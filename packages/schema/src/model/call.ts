@@ -17,7 +17,7 @@ export const usage = model({
   cost: z.number().nullish().describe("As the provider reported it."),
 }).meta({ id: "Usage", description: "The tokens and cost of model calls. What was not reported is absent, not 0." });
 
-const sampling = z.looseObject({
+export const sampling = z.looseObject({
   temperature: z.number().nullish(),
   top_p: z.number().nullish(),
   reasoning_effort: z.string().nullish(),
@@ -30,6 +30,10 @@ export const call = model({
   sampling: sampling.nullish().describe("The request's generation settings."),
   endpoint: z.string().nullish(),
   finish_reason: openEnum("stop", "length", "tool_calls").nullish(),
+  native_finish_reason: z
+    .string()
+    .nullish()
+    .describe("The provider's own reason, where `finish_reason` has no value for it, such as `content_filter`."),
   usage: usage.nullish(),
   time: span.prefault({}),
   error: recordedError.nullish(),

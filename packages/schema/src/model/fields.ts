@@ -20,6 +20,19 @@ export function openEnum<const Known extends string>(...known: Known[]) {
   return z.string().meta({ examples: known }) as z.ZodType<Known | (string & {}), string>;
 }
 
+type Holder = Readonly<Record<string, unknown>>;
+
+const retirements = new WeakMap<z.core.$ZodType, (holder: Holder) => boolean>();
+
+/** A field with a default, which an object does not get if it has the newer field that replaces this one. */
+export function retired<Field extends z.ZodType>(field: Field, isReplaced: (holder: Holder) => boolean): Field {
+  retirements.set(field, isReplaced);
+  return field;
+}
+
+/** For a `retired` field, the test of whether an object goes without its default. */
+export const replacementTest = (field: z.core.$ZodType) => retirements.get(field);
+
 /** Free-form data, kept as it was written. */
 export const freeForm = z.record(z.string(), z.unknown());
 

@@ -19,12 +19,16 @@ const node = model({
   token_ids: list(z.int()).describe("The tokens that this message adds to its branch."),
   mask: list(z.boolean()).describe("For each token, whether the model sampled it."),
   is_content: list(z.boolean()).describe("For each token, whether it is content rather than template."),
-  logprobs: list(tokenFloat).describe("One value for each true in `mask`."),
+  logprobs: list(tokenFloat).describe("One value for each true in `mask`, or for each token of a reply without ids."),
   advantages: perSampledToken,
   reference_logprobs: perSampledToken,
   trainer_logprobs: perSampledToken,
   entropies: perSampledToken,
   loss_weights: z.record(z.string(), z.array(tokenFloat)).nullish().describe("Per loss, a weight for each token."),
+  weight_versions: z
+    .array(model({ version: z.string(), start: z.int(), end: z.int() }))
+    .nullish()
+    .describe("The weights that sampled each stretch of the completion. `end` is excluded."),
 }).meta({ id: "TraceNode", description: "One message in a trace's tree." });
 
 export interface TraceNode extends Frozen<z.output<typeof node>> {}

@@ -1,15 +1,36 @@
 import * as z from "zod";
-import { type Frozen, list, model } from "./fields.ts";
+import { isRecord } from "../unknown.ts";
+import { type Frozen, list, model, retired } from "./fields.ts";
 import { message } from "./message.ts";
 
 const seconds = z.number().nullish();
 
-const artifact = model({ source: z.string(), exclude: list(z.string()), required: z.boolean().default(true) });
+const artifact = model({
+  source: z.string(),
+  destination: z.string().nullish(),
+  exclude: list(z.string()),
+  required: z.boolean().default(true),
+});
 
-/** A field that verifiers 0.4.0 declares. An older task may use the name for a value of its own. */
+/** A field that verifiers declares since 0.4.0 or later. An older task may use the name for a value of its own. */
 const declaredLater = (description: string) => z.unknown().optional().describe(description);
 
-const taskData = z
+/** Whether a task has the `network` of verifiers 0.4.1, and not a value of its own under that name. */
+export function hasNetworkPolicy({ network }: Readonly<Record<string, unknown>>): boolean {
+  return isRecord(network) && ("allow" in network || "block" in network || Object.keys(network).length === 0);
+}
+
+/** Adding such a list to a task that has `network` would change its hash. */
+const hostList = (...hosts: string[]) =>
+  retired(
+    z
+      .array(z.string())
+      .default(() => [...hosts])
+      .describe("Up to verifiers 0.4.0. It is absent, and takes no default, in a task that has `network`."),
+    hasNetworkPolicy,
+  );
+
+export const taskData = z
   .looseObject({
     // Not `z.int()`: some tasksets number their tasks by a 64-bit hash.
     idx: z
@@ -23,12 +44,14 @@ const taskData = z
     description: z.string().nullish(),
     prompt: z.union([z.string(), z.array(message)]).nullish(),
     system_prompt: z.string().nullish(),
+    scoring: declaredLater("Where the task is scored, with what retries, and when that is skipped."),
     image: z.string().nullish().describe("The sandbox's container image."),
     workdir: z.string().nullish(),
     agent_user: declaredLater("The sandbox user that the agent runs as."),
     skills: declaredLater("Skill folders given to the agent."),
-    network_allow: z.array(z.string()).default(() => ["*"]),
-    network_block: list(z.string()),
+    network: declaredLater("What the sandbox may reach, as `allow` and `block`. It replaces the next two fields."),
+    network_allow: hostList("*"),
+    network_block: hostList(),
     artifacts: list(artifact).describe("Files to collect from the sandbox."),
     artifact_max_bytes: declaredLater("The most that the artifacts may weigh."),
     timeout: model({ setup: seconds, agent: seconds, finalize: seconds, scoring: seconds })

@@ -5,6 +5,7 @@ import { errorMessage } from "../unknown.ts";
 import { decodeMsgpack } from "./decode.ts";
 import { withoutNullFields } from "./null-fields.ts";
 import { Tensor } from "./tensor.ts";
+import { tokenList } from "./token-lists.ts";
 
 type Path = readonly (string | number)[];
 
@@ -12,7 +13,7 @@ type Path = readonly (string | number)[];
 export interface TensorField {
   /** Where it stood in the episode, such as `["traces", 0, "nodes", 1, "routed_experts"]`. */
   readonly path: Path;
-  /** A `Tensor`, or a node's `sampling_mask`, `kept_tokens` or `multi_modal_data` with its tensors inside. */
+  /** A `Tensor`, or a node's `sampling_mask`, `top_logprobs`, `kept_tokens` or `multi_modal_data` with its tensors inside. */
   readonly value: unknown;
 }
 
@@ -55,13 +56,23 @@ export function parseWireEpisode(wire: unknown, options?: ParseOptions): WireRes
   }
 }
 
-const NODE_TENSOR_FIELDS = new Set<unknown>(["routed_experts", "sampling_mask", "kept_tokens", "multi_modal_data"]);
+const NODE_TENSOR_FIELDS = new Set<unknown>([
+  "routed_experts",
+  "sampling_mask",
+  "top_logprobs",
+  "kept_tokens",
+  "multi_modal_data",
+]);
 
-const isNodeTensorField = (path: Path) => path.length === 5 && path[2] === "nodes" && NODE_TENSOR_FIELDS.has(path[4]);
+const isInNode = (path: Path) => path[0] === "traces" && path[2] === "nodes";
+
+const isNodeTensorField = (path: Path) => path.length === 5 && isInNode(path) && NODE_TENSOR_FIELDS.has(path[4]);
 
 /** The raw form of a value, with its tensors moved to `taken`. */
 function takeTensors(value: unknown, path: Path, taken: TensorField[]): unknown {
   if (!Array.isArray(value) && !isRawObject(value)) return value;
+  const list = value instanceof Tensor && isInNode(path) ? tokenList(value, path[4]) : undefined;
+  if (list) return list;
   if (value instanceof Tensor || isNodeTensorField(path)) {
     taken.push({ path, value });
     return undefined;

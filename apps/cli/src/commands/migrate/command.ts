@@ -1,21 +1,28 @@
-import type { Command } from "commander";
+import type { MigrationTarget } from "@episodekit/schema";
+import { type Command, Option } from "commander";
 import { addInputFlags, type InputFlags } from "../../input.ts";
+
+const TARGETS = ["0.4.0", "0.4.1.dev86"] satisfies MigrationTarget[];
 
 export interface MigrateFlags extends InputFlags {
   readonly out: string;
+  readonly target: MigrationTarget;
 }
 
 export function registerMigrate(program: Command): void {
   const command = program
     .command("migrate")
-    .description("rewrite records of any generation as episodes that the newest verifiers reads")
+    .description("rewrite records of any generation as episodes that a current verifiers reads")
     .argument("<path...>", "files, run folders, trees of runs, or -")
-    .requiredOption("--out <file>", "where to write them, or - for standard output");
+    .requiredOption("--out <file>", "where to write them, or - for standard output")
+    .addOption(
+      new Option("--target <release>", "the release of verifiers to write for").choices(TARGETS).default("0.4.0"),
+    );
   addInputFlags(command)
     .addHelpText(
       "after",
       `
-Whatever verifiers 0.4.0 would refuse moves to the trace's info.legacy.refused, and is reported.
+Whatever that release would refuse moves to the trace's info.legacy.refused, and is reported.
 verifiers reads a folder's traces.jsonl, so give --out that name.
 
 Example:

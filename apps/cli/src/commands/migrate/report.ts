@@ -1,10 +1,10 @@
-import type { MigrationChange } from "@episodekit/schema";
+import type { Episode, MigrationChange } from "@episodekit/schema";
 import { counted } from "../../accounts.ts";
 import type { MigrateFlags } from "./command.ts";
 
-const HEADINGS: Record<MigrationChange["action"], string> = {
-  moved: "Moved to info.legacy.refused, because verifiers 0.4.0 would refuse them:",
-  filled: "Filled with empty text, because verifiers 0.4.0 requires them:",
+const HEADINGS: Record<MigrationChange["action"], (target: string) => string> = {
+  moved: (target) => `Moved to info.legacy.refused, because verifiers ${target} would refuse them:`,
+  filled: (target) => `Filled in, because verifiers ${target} requires them:`,
 };
 
 /** Field names come from the records, so there is no end to them. */
@@ -18,8 +18,10 @@ function increment(counts: Map<string, number>, key: string): void {
 export class Report {
   readonly #generations = new Map<string, number>();
   readonly #fields = { moved: new Map<string, number>(), filled: new Map<string, number>() };
+  #dropped = 0;
 
-  add(generation: string, changes: readonly MigrationChange[]): void {
+  add(generation: string, { traces }: Episode, changes: readonly MigrationChange[]): void {
+    this.#dropped += traces.filter((trace) => trace.dropped != null).length;
     increment(this.#generations, generation);
     for (const { action, path, reason } of changes) {
       const counts = this.#fields[action];
@@ -28,7 +30,7 @@ export class Report {
     }
   }
 
-  describe({ out, rejects }: MigrateFlags, rejected: number): string {
+  describe({ out, rejects, target }: MigrateFlags, rejected: number): string {
     const generations = [...this.#generations];
     const episodes = generations.reduce((sum, [, count]) => sum + count, 0);
     const names = generations.map(([name, n]) => (n < episodes ? `${name} (${n.toLocaleString("en")})` : name));
@@ -37,8 +39,12 @@ export class Report {
 
     for (const action of ["moved", "filled"] as const) {
       const counts = [...this.#fields[action]];
-      if (counts.length > 0) lines.push(HEADINGS[action]);
+      if (counts.length > 0) lines.push(HEADINGS[action](target));
       for (const [field, count] of counts) lines.push(`${count.toLocaleString("en").padStart(8)}  ${field}`);
+    }
+    if (this.#dropped > 0 && target === "0.4.0") {
+      const traces = counted(this.#dropped, "dropped trace");
+      lines.push(`verifiers 0.4.0 will count ${traces} in its means. For 0.4.1, add --target 0.4.1.dev86.`);
     }
     if (rejected > 0) {
       const where = rejects === undefined ? "Add --rejects FILE to keep such lines." : `See ${rejects}.`;

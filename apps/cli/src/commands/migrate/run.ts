@@ -14,12 +14,12 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
     for await (const { episode, generation, file, line } of input) {
       let migrated = episode;
       try {
-        const migration = migrateEpisode(episode);
+        const migration = migrateEpisode(episode, flags);
         migrated = migration.episode;
-        report.add(generation, migration.changes);
+        report.add(generation, episode, migration.changes);
       } catch (error) {
         warn(`${file}:${line}: written as it is, and verifiers will refuse it: ${(error as Error).message}`);
-        report.add(generation, []);
+        report.add(generation, episode, []);
         process.exitCode = EXIT.incomplete;
       }
       yield stringifyEpisode(migrated);

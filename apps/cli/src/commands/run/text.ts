@@ -23,11 +23,12 @@ export function resultLines({ name, kind, progress }: OpenRun, { status, scores,
   ];
 }
 
-function scoreLines({ env, agent, groupSize, average, effectiveAverage, pass }: AgentScores, kind: string): string[] {
+function scoreLines({ env, agent, groupSize, average, effectiveAverage, pass, dropped }: AgentScores, kind: string): string[] {
   const differs = effectiveAverage !== undefined && effectiveAverage !== average;
   const rows = pass.map(({ k, any, all, groups }) => [`${k}`, any.toFixed(3), all.toFixed(3), `${groups}`]);
   return section(`${fit(env, 40)}: ${fit(agent, 30)}${kind === "train" ? ", at the latest eval" : ""}`, [
-    `avg@${groupSize} ${average.toFixed(3)}${differs ? `, or ${effectiveAverage.toFixed(3)} without the failures` : ""}`,
+    `avg@${groupSize} ${Number.isNaN(average) ? "-" : average.toFixed(3)}${differs ? `, or ${effectiveAverage.toFixed(3)} without the failures` : ""}`,
+    ...(dropped ? [`${dropped.traces} of ${dropped.of} traces were dropped, and count in none of these figures`] : []),
     ...(rows.length > 0 ? table([header("k", "pass@k", "pass^k", "tasks"), ...rows], "r") : []),
   ]);
 }

@@ -4,14 +4,14 @@ import { addInputFlags } from "../../input.ts";
 export function registerValidate(program: Command): void {
   const command = program
     .command("validate")
-    .description("report every line that cannot be read, and the generations of those that can")
+    .description("report every line that cannot be read, and the generations and unknown fields of the rest")
     .argument("<path...>", "the files and runs to check")
     .option("--json", "print one JSON object, with the problems in it");
   addInputFlags(command)
     .addHelpText(
       "after",
       `
-The exit status is 0 if there is no problem, and 1 if there is.
+The exit status is 0 if there is no problem, and 1 if there is. An unknown field is no problem.
 
 Examples:
   episodekit validate outputs

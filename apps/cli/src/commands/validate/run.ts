@@ -1,4 +1,5 @@
 import type { ProblemItem } from "@episodekit/reader";
+import { unknownFields } from "@episodekit/schema/internal";
 import { printable } from "@episodekit/sink";
 import { formatProblem, type InputFlags, openInput } from "../../input.ts";
 import { header, paint, table } from "../../layout.ts";
@@ -15,6 +16,9 @@ interface Findings {
   readonly generations: Record<string, number>;
 }
 
+/** Field names come from the records, so there is no end to them. */
+const MAX_FIELDS = 200;
+
 export async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const problems: Omit<ProblemItem, "type" | "bytes">[] = [];
   const onProblem = (problem: ProblemItem) => {
@@ -26,18 +30,33 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
 
   const total: Findings = { episodes: 0, rejected: 0, generations: {} };
   const runs: (Findings & { path: string })[] = [];
+  const unknown = new Map<string, number>();
   for (const saved of input.runs) {
     const findings = { path: saved.label, episodes: 0, rejected: 0, generations: {} };
-    for await (const { generation } of input.read(saved)) {
+    for await (const { episode, generation } of input.read(saved)) {
       count(findings, generation);
       count(total, generation);
+      for (const path of unknownFields(episode)) {
+        const field = unknown.has(path) || unknown.size < MAX_FIELDS ? path : "(others)";
+        unknown.set(field, (unknown.get(field) ?? 0) + 1);
+      }
     }
     findings.rejected = input.rejected - total.rejected;
     total.rejected = input.rejected;
     runs.push(findings);
   }
 
-  await (flags.json ? printJson(JSON.stringify({ ...total, runs, problems })) : print(describe(runs, total)));
+  const fields = [...unknown].sort(([, a], [, b]) => b - a);
+  const unknown_fields = fields.length > 0 ? Object.fromEntries(fields) : undefined;
+  if (flags.json) await printJson(JSON.stringify({ ...total, runs, problems, unknown_fields }));
+  else await print([describe(runs, total), ...describeUnknown(fields)].join("\n"));
+}
+
+function describeUnknown(fields: readonly [string, number][]): string[] {
+  if (fields.length === 0) return [];
+  const rows = fields.map(([path, count]) => [printable(path), count.toLocaleString("en")]);
+  const note = "These fields are kept and delivered, but no figure takes them into account.";
+  return ["", ...table([header("unknown field", "count"), ...rows], "lr"), note];
 }
 
 function count(findings: Findings, generation: string): void {

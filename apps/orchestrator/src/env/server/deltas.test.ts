@@ -1,3 +1,7 @@
+import { readFileSync } from "node:fs";
+import { stringifyEpisode } from "@episodekit/schema";
+import { decodeMsgpack, parseWireEpisode } from "@episodekit/schema/msgpack";
+import { fixture } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 import { EpisodeAssembly } from "./deltas.ts";
 
@@ -35,4 +39,13 @@ test("a lost delta is an error", () => {
     /has 1 nodes and 0 calls, and 0 and 0/,
   );
   expect(() => assemble([{ trace: "a", nodes: [{}] }], [])).toThrow(/never opened/);
+});
+
+test("what verifiers 0.4.1.dev86 streams gives its record, with the token lists that came as tensors", () => {
+  const wire = (name) => readFileSync(fixture(`next-release/wire/${name}`));
+  const assembly = new EpisodeAssembly();
+  assembly.apply(decodeMsgpack(wire("delta.msgpack")));
+  const { episode, tensors } = parseWireEpisode(assembly.finish(decodeMsgpack(wire("reply.msgpack"))));
+  expect(JSON.parse(stringifyEpisode(episode))).toEqual(JSON.parse(wire("expected.json")));
+  expect(tensors.map(({ path }) => path.join("."))).toEqual(["traces.0.nodes.1.top_logprobs"]);
 });

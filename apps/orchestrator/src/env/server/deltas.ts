@@ -11,7 +11,7 @@ const fields = (value: unknown): Fields => (isRecord(value) ? value : {});
 const items = (value: unknown): Fields[] => (Array.isArray(value) ? value : []);
 
 /**
- * Builds an episode from the deltas that verifiers 0.4.0 streams. It ignores the keys that it does not know,
+ * Builds an episode from the deltas that verifiers streams since 0.4.0. It ignores the keys that it does not know,
  * and two that it does: `pending` is a preview, and `routing_repairs` changes a tensor that no record keeps.
  */
 export class EpisodeAssembly {
