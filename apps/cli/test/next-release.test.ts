@@ -29,7 +29,9 @@ test("migrate writes for 0.4.0 unless told otherwise, and says that this release
 
 test("validate counts the fields that we do not know", async () => {
   const input = readFileSync(`${RUN}/traces.jsonl`, "utf8").replaceAll('"dropped":', '"vetoed":');
-  const [text, json] = await Promise.all([[], ["--json"]].map((flags) => episodekit(["validate", "-", ...flags], { input })));
+  const [text, json] = await Promise.all(
+    [[], ["--json"]].map((flags) => episodekit(["validate", "-", ...flags], { input })),
+  );
   expect(text).toMatchObject({ status: 0, stdout: expect.stringMatching(/^traces\[\]\.vetoed +2$/m) });
   expect(JSON.parse(json.stdout).unknown_fields).toEqual({ "traces[].vetoed": 2 });
 });

@@ -94,8 +94,10 @@ test.each(TARGETS)("%s loads every conformance vector and awkward input, with ou
       .filter((name) => name !== "cases.json" && name !== "layouts")
       .map((name) => fixture(`${dir}/${name}`)),
   );
-  const next = ["records/run", "retired-runtimes.jsonl"].map((name) => fixture(`next-release/${name}`));
-  expect(await expectEqualFigures([...vectors, ...awkward, ...next], target)).toBeGreaterThan(400);
+  const next = fixture("next-release/retired-runtimes.jsonl");
+  // 0.4.0 loads these too, in the test below, but does not know that their newest stop condition is truncation.
+  const newer = target === "0.4.0" ? [] : [fixture("next-release/records/run")];
+  expect(await expectEqualFigures([...vectors, ...awkward, next, ...newer], target)).toBeGreaterThan(400);
 });
 
 test("it loads every public run, with our figures", async ({ skip }) => {
@@ -105,16 +107,19 @@ test("it loads every public run, with our figures", async ({ skip }) => {
 });
 
 test.each(TARGETS)("%s loads whatever we can read, after seeded changes to any field", async (target) => {
-  const records = ["conformance/episode-0.3.1/episodes", "conformance/episode-0.4.0/episodes", "next-release/records/run/traces"].flatMap((name) =>
-    readJsonl(fixture(`${name}.jsonl`)),
-  );
+  const records = [
+    "conformance/episode-0.3.1/episodes",
+    "conformance/episode-0.4.0/episodes",
+    "next-release/records/run/traces",
+  ].flatMap((name) => readJsonl(fixture(`${name}.jsonl`)));
   const objects = (value) =>
     typeof value === "object" && value !== null
       ? [...(Array.isArray(value) ? [] : [value]), ...Object.values(value).flatMap(objects)]
       : [];
-  const newKeys = "later \ud800 id type state skills acp extra_body renderer routed_experts semantic_parents network scoring mounts top_logprobs".split(
-    " ",
-  );
+  const newKeys =
+    "later \ud800 id type state skills acp extra_body renderer routed_experts semantic_parents network scoring mounts top_logprobs".split(
+      " ",
+    );
   const values = fc.constantFrom(
     undefined,
     null,
@@ -149,6 +154,9 @@ test.each(TARGETS)("%s loads whatever we can read, after seeded changes to any f
     return parseEpisode(record).episode ?? [];
   });
   expect(episodes.length).toBeGreaterThan(numRuns / 4);
-  const loaded = await loadMigrated(episodes.map((episode) => [episode]), target);
+  const loaded = await loadMigrated(
+    episodes.map((episode) => [episode]),
+    target,
+  );
   expect(Object.values(loaded).filter((result) => typeof result === "string")).toEqual([]);
 });

@@ -37,36 +37,42 @@ function run(model, config) {
   return Object.assign(running, { cwd, traces: join(cwd, "out/traces.jsonl") });
 }
 
-test.each(["verifiers-0.3.0", NEWEST, PRE_RELEASE])("an evaluation through the env server of %s", async (environment) => {
-  let hardCalls = 0;
-  const model = await chatServer((body) => {
-    const prompt = body.messages[1].content;
-    return prompt.includes("[hard]") && hardCalls++ === 0 ? { status: 500 } : calculate(body);
-  });
-  const env = [{ name: "sums", verifiers: await launched(environment, sums) }];
-  const running = run(model, { eval: { env } });
-  const { status, stdout, stderr } = await running;
-  expect(status, stderr).toBe(0);
-  expect(JSON.parse(stdout)).toMatchObject({
-    episodes: 6,
-    failed: 0,
-    scores: [{ average: 1 }],
-  });
+test.each(["verifiers-0.3.0", NEWEST, PRE_RELEASE])(
+  "an evaluation through the env server of %s",
+  async (environment) => {
+    let hardCalls = 0;
+    const model = await chatServer((body) => {
+      const prompt = body.messages[1].content;
+      return prompt.includes("[hard]") && hardCalls++ === 0 ? { status: 500 } : calculate(body);
+    });
+    const env = [{ name: "sums", verifiers: await launched(environment, sums) }];
+    const running = run(model, { eval: { env } });
+    const { status, stdout, stderr } = await running;
+    expect(status, stderr).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({
+      episodes: 6,
+      failed: 0,
+      scores: [{ average: 1 }],
+    });
 
-  const episodes = readJsonl(running.traces).sort((a, b) => a.task.data.idx - b.task.data.idx);
-  const shape = ({ traces, errors }) => [traces[0]?.nodes.map(({ parent }) => parent ?? "-").join(""), errors[0]?.type];
-  expect(episodes.map(shape)).toEqual([
-    ["-0123", undefined],
-    ["-0123", undefined],
-    ["-0103", undefined],
-    ["-01134", undefined],
-    ["-0123", undefined],
-    ["-0123", "ProviderError"],
-  ]);
-  expect(episodes.every(({ env, task }) => env.id === "sums" && /^[0-9a-f]{64}$/.test(task.hash))).toBe(true);
-  expect(episodes[1].task.data.prompt).toContain("Réponds en chiffres 🙂");
-  await expectEqualFigures(running.traces, environment);
-});
+    const episodes = readJsonl(running.traces).sort((a, b) => a.task.data.idx - b.task.data.idx);
+    const shape = ({ traces, errors }) => [
+      traces[0]?.nodes.map(({ parent }) => parent ?? "-").join(""),
+      errors[0]?.type,
+    ];
+    expect(episodes.map(shape)).toEqual([
+      ["-0123", undefined],
+      ["-0123", undefined],
+      ["-0103", undefined],
+      ["-01134", undefined],
+      ["-0123", undefined],
+      ["-0123", "ProviderError"],
+    ]);
+    expect(episodes.every(({ env, task }) => env.id === "sums" && /^[0-9a-f]{64}$/.test(task.hash))).toBe(true);
+    expect(episodes[1].task.data.prompt).toContain("Réponds en chiffres 🙂");
+    await expectEqualFigures(running.traces, environment);
+  },
+);
 
 test("training a multi-agent environment through a pool of workers", async () => {
   const model = await chatServer(calculate);

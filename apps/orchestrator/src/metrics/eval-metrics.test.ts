@@ -44,9 +44,9 @@ test("a dropped trace is in no reward figure, and its share is given", () => {
   const { scores, metrics } = resultOf(trace(1), dropped);
   expect(scores).toMatchObject([{ average: 1, pass: [{ k: 1, any: 1 }], dropped: { traces: 1, of: 2 } }]);
   expect(metrics).toMatchObject({
-    "eval/env/all/agent/reward/mean": 1,
-    "eval/env/all/agent/solved_all": 1,
-    "eval/env/all/agent/is_dropped/mean": 0.5,
+    "eval/env/all/solver/reward/mean": 1,
+    "eval/env/all/solver/solved_all": 1,
+    "eval/env/all/solver/is_dropped/mean": 0.5,
   });
   expect(Object.keys(resultOf(dropped).metrics).filter((key) => /reward|avg@|solved/.test(key))).toEqual([]);
 });

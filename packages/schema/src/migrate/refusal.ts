@@ -18,9 +18,12 @@ export interface Refusal {
 
 /** What a schema refuses. A bad item takes its list along, since the places in a list have meaning. */
 export function refusedBy(schema: z.ZodType, value: unknown): Refusal[] {
-  return (z.safeParse(schema, value).error?.issues ?? []).flatMap((issue): Refusal[] => {
+  return (z.safeParse(schema, value, { reportInput: true }).error?.issues ?? []).flatMap((issue): Refusal[] => {
     if (issue.code === "unrecognized_keys") {
       return issue.keys.map((key) => ({ path: [...issue.path, key], reason: "unknown field" }));
+    }
+    if (issue.code === "invalid_type" && issue.input === undefined) {
+      return [{ path: issue.path.slice(0, -1), reason: `it has no ${String(issue.path.at(-1))}` }];
     }
     // No option has this `type`, so the object is refused as a whole.
     if (issue.code === "invalid_union" && "discriminator" in issue) {

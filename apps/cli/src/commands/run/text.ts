@@ -23,7 +23,10 @@ export function resultLines({ name, kind, progress }: OpenRun, { status, scores,
   ];
 }
 
-function scoreLines({ env, agent, groupSize, average, effectiveAverage, pass, dropped }: AgentScores, kind: string): string[] {
+function scoreLines(
+  { env, agent, groupSize, average, effectiveAverage, pass, dropped }: AgentScores,
+  kind: string,
+): string[] {
   const differs = effectiveAverage !== undefined && effectiveAverage !== average;
   const rows = pass.map(({ k, any, all, groups }) => [`${k}`, any.toFixed(3), all.toFixed(3), `${groups}`]);
   return section(`${fit(env, 40)}: ${fit(agent, 30)}${kind === "train" ? ", at the latest eval" : ""}`, [
