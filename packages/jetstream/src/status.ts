@@ -48,7 +48,8 @@ export async function statusOf(spool: JetStreamSpool, address: Address): Promise
       name,
       url,
       ...accountOf(record, episodes),
-      finished: finished && cursor >= last,
+      finished: finished && cursor >= last && !record.progress.metrics,
+      dropped_metrics: record.progress.refusedMetrics ?? 0,
       problem,
     };
   });

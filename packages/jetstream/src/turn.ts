@@ -24,7 +24,7 @@ export async function idleState(spool: JetStreamSpool, sink: string): Promise<"f
   const last = await ifStream(spool.log.last());
   // The run has just been removed.
   if (last === undefined) return "finished";
-  if (progress.cursor < last) return undefined;
+  if (progress.cursor < last || progress.metrics) return undefined;
   return progress.finished ? "finished" : "idle";
 }
 
@@ -42,7 +42,7 @@ export async function takeTurn(spool: JetStreamSpool, { turnMs, isAtCapacity, si
   for (await sleep({ ms: CHECK_MS, signal: wake }); !wake.aborted; await sleep({ ms: CHECK_MS, signal: wake })) {
     const state = await idleState(spool, options.sink.id).catch(() => undefined);
     const idle = state === "idle" && (isOver() || isAtCapacity());
-    const stuck = delivery.problem !== undefined && isOver() && isAtCapacity();
+    const stuck = (delivery.problem ?? delivery.metricsProblem) !== undefined && isOver() && isAtCapacity();
     if (state === "finished" || idle || stuck) await delivery.stop();
   }
   delivery.hurry();

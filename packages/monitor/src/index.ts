@@ -1,5 +1,7 @@
+export { createMonitor } from "./create-monitor.ts";
 export type { Backoff } from "./delivery/failure.ts";
 export type { SetAside } from "./disk/set-aside.ts";
+export type { LogReceipt } from "./intake/log-call.ts";
 export {
   type BuiltinSinks,
   type LoadedSink,
@@ -8,7 +10,7 @@ export {
   SinkConfigError,
   type SinkEntry,
 } from "./load/index.ts";
-export { createMonitor, type FinishOptions, type LogOptions, type MetricsOptions, type Monitor } from "./monitor.ts";
+export type { FinishOptions, LogOptions, MetricsOptions, Monitor } from "./monitor.ts";
 export type { MonitorOptions } from "./options.ts";
 export type { RedactOptions } from "./redact/index.ts";
 export type { Report, SinkReport, SinkStatus } from "./report.ts";

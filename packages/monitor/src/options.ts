@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { parseExact, stringifyExact } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
 import type { Run } from "@episodekit/sink";
 import * as z from "zod";
 import type { Backoff } from "./delivery/failure.ts";
@@ -69,6 +70,34 @@ export function checkOptions(options: MonitorOptions): void {
   if (!error) return;
   const message = error.issues.map(({ path, message }) => `${path.join(".")}: expected ${message}`).join("\n");
   throw Object.assign(new TypeError(message), { code: "ERR_MONITOR_CONFIG" });
+}
+
+const OTHER_OPTIONS = ["redact", "fresh", "retry", "onWarning", "cwd", "builtins"];
+const RUN_FIELDS: Record<keyof Run, true> = {
+  id: true,
+  kind: true,
+  name: true,
+  model: true,
+  environments: true,
+  config: true,
+};
+const REDACT_OPTIONS: Record<keyof RedactOptions, true> = { secrets: true, env: true, home: true, hook: true };
+
+/** A warning's text for each member of `createMonitor`'s options that nothing reads. */
+export function unknownMonitorOptions(options: MonitorOptions): string[] {
+  return [
+    ...unknownOptions("createMonitor", options, [...Object.keys(optionsSchema.shape), ...OTHER_OPTIONS]),
+    ...unknownOptions("run", options.run, Object.keys(RUN_FIELDS)),
+    ...unknownOptions("redact", options.redact, Object.keys(REDACT_OPTIONS)),
+    ...unknownOptions("backoff", options.backoff, ["initialMs", "maxMs"]),
+  ];
+}
+
+/** A warning's text for each member of `options` that is set and not `known`. It quotes no value. */
+export function unknownOptions(owner: string, options: unknown, known: readonly string[]): string[] {
+  return Object.entries(isRecord(options) ? options : {})
+    .filter(([name, value]) => value !== undefined && !known.includes(name))
+    .map(([name]) => `${owner} has no option ${name}, so it is ignored. Its options are ${known.join(", ")}.`);
 }
 
 /** The run as it is stored: what the caller says of it, over what the folder does. */

@@ -11,11 +11,44 @@ export interface SinkStatus extends Account {
   readonly finished: boolean;
   /** Why its last attempt failed. */
   readonly problem: string | null;
+  /**
+   * Rows of metrics that wait in the spool. A spool on JetStream does not count them.
+   * @since 1.1.0
+   */
+  readonly pending_metrics?: number;
+  /**
+   * Rows of metrics that the sink refused, or that could not be spooled for it. Those can be logged again.
+   * @since 1.1.0
+   */
+  readonly dropped_metrics?: number;
 }
 
 export interface SinkReport extends SinkStatus {
   /** Episodes that `whenFull: "wait"` never accepted for it, since it had stopped. Log them again. */
   readonly left_behind: number;
+  readonly pending_metrics: number;
+  readonly dropped_metrics: number;
+  /**
+   * `retrying` while there is a `problem`, and `stopped` from a `fatal` failure until `restart`. A sink with nothing
+   * to do is `delivering`.
+   * @since 1.1.0
+   */
+  readonly state: "delivering" | "retrying" | "stopped";
+  /**
+   * The size of the pending episodes, as JSONL.
+   * @since 1.1.0
+   */
+  readonly backlog_bytes: number;
+  /**
+   * How long the oldest pending episode or row has waited. 0 if there is none.
+   * @since 1.1.0
+   */
+  readonly backlog_age_ms: number;
+  /**
+   * When the sink last acknowledged a batch or the run's end, in epoch seconds.
+   * @since 1.1.0
+   */
+  readonly last_success: number | null;
 }
 
 export interface Report {
@@ -26,7 +59,24 @@ export interface Report {
   readonly sinks: readonly SinkReport[];
 }
 
-export function statusOf(id: string, sinkLedger: SinkLedger): SinkStatus {
-  const { name = id, url = null, problem = null, finished = false, cursor } = sinkLedger.committed.progress;
-  return { id, name, url, ...sinkLedger.account, finished: finished && cursor >= sinkLedger.lastData, problem };
+export function statusOf(id: string, ledger: SinkLedger): Required<SinkStatus> {
+  const { name = id, url = null, problem = null, finished = false } = ledger.committed.progress;
+  return {
+    id,
+    name,
+    url,
+    ...ledger.account,
+    finished: finished && ledger.hasReached(ledger.lastData),
+    problem,
+    pending_metrics: ledger.pendingRows.length,
+    dropped_metrics: ledger.droppedRows,
+  };
+}
+
+export function backlogOf({ pendingEpisodes, pendingRows, committed }: SinkLedger) {
+  return {
+    backlog_bytes: pendingEpisodes.bytes,
+    backlog_age_ms: Math.max(0, Date.now() - Math.min(pendingEpisodes.oldest, pendingRows.oldest)),
+    last_success: committed.progress.lastSuccess ?? null,
+  };
 }

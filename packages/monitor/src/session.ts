@@ -9,10 +9,10 @@ import { EpisodeCache } from "./intake/episode-cache.ts";
 import { SlicedQueue } from "./intake/queue.ts";
 import type { LoadedSink } from "./load/index.ts";
 import { describeRun, type Limits, limitsOf, type MonitorOptions } from "./options.ts";
-import { type Report, statusOf } from "./report.ts";
+import { backlogOf, type Report, statusOf } from "./report.ts";
 import type { NewEnd, NewRecord } from "./spool/contract.ts";
 import { settled } from "./waiting.ts";
-import type { Warn } from "./warning.ts";
+import { copyError, type Warn } from "./warning.ts";
 
 const SEGMENT_BYTES = 16 * 1024 * 1024;
 const WRITE_BYTES = 4 * 1024 * 1024;
@@ -22,6 +22,8 @@ export interface Setup {
   readonly sinks: readonly LoadedSink[];
   readonly redact: (text: string) => string;
   readonly warn: Warn;
+  /** Called as soon as the run's id is known, before any warning about its folder. */
+  readonly onRun: (run: Run) => void;
 }
 
 export interface DrainOptions {
@@ -34,6 +36,8 @@ export interface DrainOptions {
 export interface Item {
   readonly record: NewRecord;
   readonly episode?: Episode;
+  /** Says what became of an episode. It is `dropped` if no sink could be given it. */
+  readonly onStored?: (outcome: "accepted" | "repeated" | "dropped") => void;
 }
 
 /** A monitor for as long as it holds its folder: the spool, the way into it, and the deliveries out of it. */
@@ -54,7 +58,11 @@ export class Session {
     const spool = await openDiskSpool({
       dir,
       fresh,
-      run: (stored) => describeRun(options.run ?? {}, stored, dir),
+      run(stored) {
+        const run = describeRun(options.run ?? {}, stored, dir);
+        setup.onRun(run);
+        return run;
+      },
       sinks: sinks.map(({ id, sink }) => ({ id, name: sink.name })),
       segmentBytes: segmentBytes(limitsOf(options)),
       warn,
@@ -87,6 +95,8 @@ export class Session {
       maxBytes: Math.min(WRITE_BYTES, segmentBytes(this.#limits)),
       bytesOf: ({ record }) => (record.type === "episode" ? record.line.length : 0),
       store: (items) => this.#store(items),
+      onError: (error) =>
+        warn({ code: "spool", message: `Logging failed: ${errorMessage(error)}`, cause: copyError(error) }),
     });
   }
 
@@ -108,11 +118,18 @@ export class Session {
   async #store(items: readonly Item[]): Promise<void> {
     const records = items.map(({ record }) => record);
     const positions = await this.#backpressure.append(records, this.#stopWaiting.signal);
-    if (this.#deliveries.wantingEpisodes.length === 0) return;
-    for (const [index, { record, episode }] of items.entries()) {
+    const { ids, wantingEpisodes } = this.#deliveries;
+    for (const [index, { record, episode, onStored }] of items.entries()) {
+      if (record.type !== "episode") continue;
       const position = positions[index];
-      if (position && episode && record.type === "episode") this.#cache.add(position, episode, record.line.length);
+      const dropped = ids.length > 0 && this.#spool.ledger.lacking(record.id, ids).length === ids.length;
+      onStored?.(dropped ? "dropped" : position ? "accepted" : "repeated");
+      if (position && episode && wantingEpisodes.length > 0) this.#cache.add(position, episode, record.line.length);
     }
+  }
+
+  async restart(sinks: readonly string[]): Promise<void> {
+    await Promise.all(sinks.map((sink) => this.#deliveries.restart(sink)));
   }
 
   #forgetDelivered(): void {
@@ -146,6 +163,7 @@ export class Session {
       return this.#warn({
         code: "spool",
         message: `The run stays open: its end cannot be spooled: ${errorMessage(failure)}`,
+        cause: copyError(failure),
       });
     }
     await this.drain(options);
@@ -155,7 +173,7 @@ export class Session {
   #isIncomplete(sink: string): boolean {
     const { end } = this.#spool.ledger;
     const leftEarlier = end !== undefined && !end.to.includes(sink) && this.#spool.forSink(sink).last > 0;
-    return this.#backpressure.leftBehind.has(sink) || (leftEarlier && !this.#hasLogged);
+    return this.#backpressure.hasGaps(sink) || (leftEarlier && !this.#hasLogged);
   }
 
   /** Waits until every `log` so far is in the spool. Once `signal` aborts, those calls stop waiting for full sinks. */
@@ -168,7 +186,7 @@ export class Session {
   #drain(goal: Goal | ((sink: string) => Goal), { deadlineMs = this.#limits.deadlineMs, signal }: DrainOptions) {
     const isDone = (sink: string) => {
       const sinkLedger = this.#spool.forSink(sink);
-      return sinkLedger.cursor >= sinkLedger[typeof goal === "string" ? goal : goal(sink)];
+      return sinkLedger.hasReached(sinkLedger[typeof goal === "string" ? goal : goal(sink)]);
     };
     // Do not wait again for a sink that was left behind and is still failing.
     const sinks = this.#deliveries.ids.filter(
@@ -188,7 +206,8 @@ export class Session {
   report(): Omit<Report, "rejected"> {
     const sinks = this.#deliveries.ids.map((id) => ({
       ...statusOf(id, this.#spool.forSink(id)),
-      problem: this.#deliveries.problem(id) ?? null,
+      ...backlogOf(this.#spool.forSink(id)),
+      ...this.#deliveries.health(id),
       left_behind: this.#backpressure.leftBehind.get(id) ?? 0,
     }));
     return { summary: this.#spool.ledger.tally.summary(), sinks };

@@ -34,7 +34,7 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
   // Measured after the sinks' progress was read, so that no cursor is ahead of it.
   const file = await ifPresent(open(layout.journal));
   try {
-    if (file) await ledger.replay(new Journal(file, (await file.stat()).size));
+    if (file) await ledger.replay(new Journal(file, await file.stat()));
   } finally {
     await file?.close();
   }

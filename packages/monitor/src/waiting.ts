@@ -43,7 +43,7 @@ export const sleep = (options: WaitOptions) => new Notifier().wait(options);
 
 /** Waits for a promise to settle, but no longer than `ms` or until `signal` aborts. Never rejects. */
 export async function settled(promise: Promise<unknown>, { ms = Infinity, signal }: Omit<WaitOptions, "keepAlive">) {
-  await pTimeout(promise, { milliseconds: ms, signal }).catch(() => {});
+  await pTimeout(promise, { milliseconds: ms > LONGEST_TIMER_MS ? Infinity : ms, signal }).catch(() => {});
 }
 
 const SLICE_MS = 2;

@@ -15,7 +15,7 @@ export async function feed(
   rest: AsyncIterator<EpisodeItem>,
   signal: AbortSignal,
 ) {
-  let earlier: Promise<void> | undefined;
+  let earlier: Promise<unknown> | undefined;
   let ahead = 0;
   let turnEnds = 0;
   for (let item: EpisodeItem | undefined = first; item && !signal.aborted; item = (await rest.next()).value) {

@@ -111,7 +111,9 @@ async function pushRun(saved: SavedRun, state: string, sinks: readonly LoadedSin
 
 function nothingToPush({ name }: SavedRun, { rejected }: RunSource, loaded: readonly LoadedSink[]): PushResult {
   const account = { url: null, delivered: 0, pending: 0, set_aside: 0, skipped: 0, dropped: 0, left_behind: 0 };
-  const sinks = loaded.map(({ id, sink }) => ({ id, name: sink.name, ...account, finished: false, problem: null }));
+  const backlog = { pending_metrics: 0, dropped_metrics: 0, backlog_bytes: 0, backlog_age_ms: 0 };
+  const idle = { ...account, ...backlog, state: "delivering", last_success: null } as const;
+  const sinks = loaded.map(({ id, sink }) => ({ id, name: sink.name, ...idle, finished: false, problem: null }));
   return { ...NOTHING, name, rejected, sinks, complete: rejected === 0 };
 }
 

@@ -3,10 +3,11 @@ export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./depreca
 export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
 export { parseExact } from "./exact/parse.ts";
 export { type StringifyOptions, stringifyExact } from "./exact/stringify.ts";
+export { hasText, hasToolCalls, isToolMessage } from "./message-guards.ts";
 export { type MigrateOptions, type Migration, type MigrationChange, migrateEpisode } from "./migrate/migrate.ts";
 export type { MigrationTarget } from "./migrate/refusal.ts";
 export type { Call, RecordedError, Usage } from "./model/call.ts";
-export { type EnvInfo, type Episode, episodeSchema, type RunInfo } from "./model/episode.ts";
+export { type EnvInfo, type Episode, type EpisodeInput, episodeSchema, type RunInfo } from "./model/episode.ts";
 export type { Json } from "./model/fields.ts";
 export type { ContentPart, Message, Tool, ToolCall } from "./model/message.ts";
 export type { TraceNode } from "./model/node.ts";

@@ -1,6 +1,7 @@
 // What episodekit's own packages share. It follows the same compatibility rule as the root, but users have no need of it.
 
 export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numbering.ts";
+export { snapshot } from "./exact/snapshot.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
 export { targetSchema } from "./migrate/refusals.ts";
 export { errorMessage, isRecord } from "./unknown.ts";

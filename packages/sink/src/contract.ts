@@ -57,6 +57,13 @@ export interface Writer<State extends Json = Json> {
   /** Stores a batch. Resolving acknowledges it; throwing asks for what the error's `kind` says. */
   // biome-ignore lint/suspicious/noConfusingVoidType: an async function with no return must fit
   write(batch: Batch, signal: AbortSignal): Promise<void | Receipt<State>>;
+  /**
+   * Gets up to 100 waiting rows of metrics, oldest first, in place of one `write` for each, so that they can be merged.
+   * After a failure the same rows come again, and episodes may come in between.
+   * @since 1.1.0
+   */
+  // biome-ignore lint/suspicious/noConfusingVoidType: an async function with no return must fit
+  writeMetrics?(rows: readonly MetricsBatch[], signal: AbortSignal): Promise<void | Pick<Receipt<State>, "state">>;
   /** Ends the remote run. Called only when nothing is pending for this sink. */
   // biome-ignore lint/suspicious/noConfusingVoidType: an async function with no return must fit
   finish?(end: End, signal: AbortSignal): Promise<void | { url?: string }>;

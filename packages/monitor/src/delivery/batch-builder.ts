@@ -3,7 +3,7 @@ import type { Position, Spool, SpoolRecord } from "../spool/contract.ts";
 
 const READ_LIMIT = 256;
 
-/** Collects a sink's next batch: one metrics record, one end, or episodes of one step and kind within the limits. */
+/** Collects a sink's next batch: consecutive rows of metrics, one end, or episodes of one step and kind within the limits. */
 export class BatchBuilder {
   readonly records: SpoolRecord[] = [];
   readonly #maxBytes: number;
@@ -14,6 +14,8 @@ export class BatchBuilder {
   full = false;
   /** A record follows that could not join. */
   followed = false;
+  /** Its range holds rows of metrics. */
+  hasMetrics = false;
   through: Position;
 
   constructor(after: Position, { maxBytes = 8 * 1024 * 1024, maxEpisodes = 1000 }: Batching) {
@@ -22,25 +24,33 @@ export class BatchBuilder {
     this.#maxEpisodes = maxEpisodes;
   }
 
-  /** Takes in what the spool holds by now. */
-  async fill(spool: Spool, sink: string): Promise<void> {
+  /** Takes in what the spool holds by now. With `skipMetrics`, a row of metrics does not end a batch of episodes. */
+  async fill(spool: Spool, sink: string, { skipMetrics = false } = {}): Promise<void> {
     while (!this.full) {
       const capacity = Math.max(1, this.#maxEpisodes - this.records.length);
       const records = await spool.read(sink, this.through, Math.min(READ_LIMIT, capacity));
       if (records.length === 0) return;
       for (const record of records) {
+        if (record.type === "metrics" && skipMetrics && !this.full && this.records[0]?.type === "episode") {
+          this.hasMetrics = true;
+          this.through = record.position;
+          continue;
+        }
         if (this.full || !this.#fits(record)) {
           this.full = this.followed = true;
           return;
         }
         this.#add(record);
       }
+      // Rows of metrics do not wait for more. An end does: a record that follows it cancels it.
+      this.full ||= this.records[0]?.type === "metrics";
     }
   }
 
   #fits(record: SpoolRecord): boolean {
     const [first] = this.records;
     if (!first) return true;
+    if (first.type === "metrics") return record.type === "metrics";
     if (first.type !== "episode" || record.type !== "episode") return false;
     const alike = record.kind === first.kind && record.step === first.step;
     return alike && !this.#ids.has(record.id) && this.#bytes + record.bytes <= this.#maxBytes;
@@ -53,20 +63,22 @@ export class BatchBuilder {
       this.#ids.add(record.id);
       this.#bytes += record.bytes;
       this.full = this.records.length >= this.#maxEpisodes || this.#bytes >= this.#maxBytes;
-    } else {
-      // Keep reading after an end: a record that follows it cancels it.
-      this.full = record.type === "metrics";
     }
+    this.hasMetrics ||= record.type === "metrics";
   }
 }
 
-/** The sink's records past one position, up to another. */
-export async function readRange(spool: Spool, sink: string, after: Position, through: Position) {
-  const found: SpoolRecord[] = [];
-  for (let last = after; last < through; ) {
-    const records = await spool.read(sink, last, READ_LIMIT);
-    found.push(...records.filter(({ position }) => position <= through));
+/** The sink's records past one position, up to another. They are read in pages that double from `pageSize`. */
+export async function* readRange(
+  spool: Spool,
+  sink: string,
+  after: Position,
+  through: Position,
+  pageSize = READ_LIMIT,
+) {
+  for (let last = after, limit = pageSize; last < through; limit = Math.min(2 * limit, READ_LIMIT)) {
+    const records = await spool.read(sink, last, limit);
+    yield* records.filter(({ position }) => position <= through);
     last = records.at(-1)?.position ?? through;
   }
-  return found;
 }

@@ -1,8 +1,8 @@
 import { errorMessage } from "@episodekit/schema/internal";
-import { type Batch, type End, type Run, SinkError, type Writer } from "@episodekit/sink";
+import { type Batch, type End, type MetricsBatch, type Run, SinkError, type Writer } from "@episodekit/sink";
 import type { LoadedSink } from "../load/index.ts";
 import { settled } from "../waiting.ts";
-import type { Warning } from "../warning.ts";
+import { copyError, type Warning, type WarningDetails } from "../warning.ts";
 import { callSink } from "./call-sink.ts";
 import { classify } from "./failure.ts";
 import type { ProgressStore } from "./progress-store.ts";
@@ -18,11 +18,12 @@ interface ConnectionOptions {
   readonly timeoutMs: number;
   readonly stop: AbortSignal;
   readonly onTimeout: (message: string) => void;
-  readonly warn: (code: Warning["code"], message: string) => void;
+  readonly warn: (code: Warning["code"], message: string, details?: WarningDetails) => void;
 }
 
 interface Opening {
   writer?: Writer;
+  groupsMetrics?: boolean;
   ended?: boolean;
 }
 
@@ -55,6 +56,7 @@ export class Connection {
       const context = { run, options: sink.options, finished, save, warn, signal };
       const writer = await sink.sink.open({ ...context, state: state === undefined ? state : copyState(state) });
       if (typeof writer?.write !== "function") throw new SinkError("fatal", "its open returned no `write` method");
+      attempt.groupsMetrics = typeof writer.writeMetrics === "function";
       if (this.#current === attempt) attempt.writer = writer;
       else await this.#close(writer);
     };
@@ -64,6 +66,15 @@ export class Connection {
 
   write(batch: Batch): Promise<unknown> {
     return this.#call((signal) => this.#current?.writer?.write(batch, signal));
+  }
+
+  /** Whether the open writer takes several rows of metrics in a call. */
+  get groupsMetrics(): boolean {
+    return this.#current?.groupsMetrics ?? false;
+  }
+
+  writeMetrics(rows: readonly MetricsBatch[]): Promise<unknown> {
+    return this.#call((signal) => this.#current?.writer?.writeMetrics?.(rows, signal));
   }
 
   /** Gives the address that the sink names, if any. */
@@ -102,7 +113,7 @@ export class Connection {
       try {
         await writer.close?.();
       } catch (error) {
-        this.#options.warn("bad_sink", `its close failed: ${errorMessage(error)}`);
+        this.#options.warn("bad_sink", `its close failed: ${errorMessage(error)}`, { cause: copyError(error) });
       }
     };
     return settled(close(), { ms: Math.min(CLOSE_MS, this.#options.timeoutMs) });

@@ -1,5 +1,7 @@
 import type { LoadedSink } from "../load/index.ts";
+import type { SinkReport } from "../report.ts";
 import { Notifier } from "../waiting.ts";
+import type { Warn } from "../warning.ts";
 import { Delivery, type DeliveryOptions } from "./delivery.ts";
 
 export interface WaitLimits {
@@ -11,7 +13,7 @@ export interface WaitLimits {
 }
 
 interface Tracked {
-  readonly name: string;
+  readonly sink: LoadedSink;
   readonly delivery: Delivery;
   /** The last wait that ended because the sink made no progress. */
   stall?: { readonly at: number; readonly ms: number };
@@ -20,18 +22,37 @@ interface Tracked {
 /** A monitor's deliveries, one for each sink, and the means to wait for them. */
 export class Deliveries {
   readonly ids: readonly string[];
-  readonly #bySink: ReadonlyMap<string, Tracked>;
+  readonly #options: Omit<DeliveryOptions, "sink">;
+  readonly #bySink = new Map<string, Tracked>();
   readonly #changed = new Notifier();
+  /** The sinks that a `fatal` failure has stopped. */
+  readonly #stopped = new Set<string>();
 
   constructor(sinks: readonly LoadedSink[], options: Omit<DeliveryOptions, "sink">) {
+    this.ids = sinks.map(({ id }) => id);
+    this.#options = options;
+    for (const sink of sinks) this.#start(sink);
+  }
+
+  #start(sink: LoadedSink): void {
     const onChange = () => {
-      options.onChange?.();
+      this.#options.onChange?.();
       this.#changed.notify();
     };
-    this.ids = sinks.map(({ id }) => id);
-    this.#bySink = new Map(
-      sinks.map((sink) => [sink.id, { name: sink.sink.name, delivery: new Delivery({ ...options, sink, onChange }) }]),
-    );
+    const onWarning: Warn = (warning) => {
+      // Noted first, so that the listener finds it in the report and can restart the sink.
+      if (warning.code === "stopped") this.#stopped.add(sink.id);
+      this.#options.onWarning(warning);
+    };
+    this.#bySink.set(sink.id, { sink, delivery: new Delivery({ ...this.#options, sink, onChange, onWarning }) });
+  }
+
+  /** Opens a stopped sink again, from its cursor. Any other is left alone. */
+  async restart(id: string): Promise<void> {
+    if (!this.#stopped.has(id)) return;
+    const { sink, delivery } = this.#tracked(id);
+    await delivery.done;
+    if (this.#stopped.delete(id)) this.#start(sink);
   }
 
   #tracked(sink: string): Tracked {
@@ -39,13 +60,20 @@ export class Deliveries {
   }
 
   name(sink: string): string {
-    return this.#tracked(sink).name;
+    return this.#tracked(sink).sink.sink.name;
   }
 
+  /** Why the sink takes no episodes at the moment. */
   problem(sink: string): string | undefined {
     const { delivery, stall } = this.#tracked(sink);
     const stalled = stall && stall.at > delivery.advancedAt;
     return delivery.problem ?? (stalled ? `no progress for ${stall.ms / 1000} s` : undefined);
+  }
+
+  health(sink: string): Pick<SinkReport, "state" | "problem"> {
+    const { delivery } = this.#tracked(sink);
+    const problem = delivery.problem ?? delivery.metricsProblem ?? this.problem(sink) ?? null;
+    return { state: this.#stopped.has(sink) ? "stopped" : problem === null ? "delivering" : "retrying", problem };
   }
 
   get wantingEpisodes(): readonly string[] {

@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { LoadedSink } from "../load/index.ts";
-import type { Position, Progress, RejectedEpisode, Spool } from "../spool/contract.ts";
+import type { OpenBatch, Position, Progress, RejectedEpisode, Spool, SpoolRecord } from "../spool/contract.ts";
 import { Notifier, sleep } from "../waiting.ts";
-import type { Warn, Warning } from "../warning.ts";
+import { emitWarning, failSafe, type Warn, type Warning, type WarningDetails } from "../warning.ts";
+import type { SendContext } from "./attempt.ts";
 import { BatchBuilder, readRange } from "./batch-builder.ts";
 import { BatchFactory, type CacheLookup } from "./batch-factory.ts";
 import { Connection } from "./connection.ts";
 import { type Backoff, backoffMs, classify, type Failure } from "./failure.ts";
+import { MetricsBudget } from "./metrics-budget.ts";
+import { MetricsSender } from "./metrics-sender.ts";
 import { ProgressStore } from "./progress-store.ts";
 import { Sender } from "./sender.ts";
 
@@ -25,7 +28,6 @@ export interface DeliveryOptions {
   readonly recall?: CacheLookup;
   /** Takes secrets out of a sink's words before they are stored. */
   readonly redact?: (text: string) => string;
-  /** Must not throw. */
   readonly onWarning: Warn;
   /** Called when the sink has advanced, or has ended. */
   readonly onChange?: () => void;
@@ -40,6 +42,11 @@ export class Delivery {
   advancedAt = Number.NEGATIVE_INFINITY;
   /** Why the last attempt failed, until one succeeds. */
   problem: string | undefined;
+  /**
+   * The same for metrics, whose failures do not hold up episodes.
+   * @since 1.1.0
+   */
+  metricsProblem: string | undefined;
 
   readonly #options: DeliveryOptions;
   readonly #stop = new AbortController();
@@ -48,6 +55,9 @@ export class Delivery {
   readonly #connection: Connection;
   readonly #batches: BatchFactory;
   readonly #sender: Sender;
+  readonly #metrics: MetricsSender;
+  readonly #metricsBudget = new MetricsBudget();
+  readonly #redact: (text: string) => string;
   #holdsEnd: boolean;
   #flushes = 0;
   #failures = 0;
@@ -57,6 +67,7 @@ export class Delivery {
     const { spool, sink, timeoutMs = TIMEOUT_MS } = options;
     const progressStore = new ProgressStore(spool, sink.id);
     this.#options = options;
+    this.#redact = failSafe(options.redact ?? String);
     this.#holdsEnd = options.holdEnd ?? false;
     this.#progressStore = progressStore;
     this.#batches = new BatchFactory(options.recall);
@@ -67,18 +78,19 @@ export class Delivery {
       timeoutMs,
       stop: this.#stop.signal,
       onTimeout: (message) => this.#noteRetry(message),
-      warn: (code, message) => this.#warn(code, message),
+      warn: (...args) => this.#warn(...args),
     });
-    this.#sender = new Sender({
+    const context: SendContext = {
       spool,
       sink: sink.id,
       progressStore,
       connection: this.#connection,
-      batches: this.#batches,
       record: (changes, refused) => this.#record(changes, refused),
-      redact: (text) => this.#redact(text),
-      warn: (code, message) => this.#warn(code, message),
-    });
+      redact: this.#redact,
+      warn: (...args) => this.#warn(...args),
+    };
+    this.#sender = new Sender(context, this.#batches);
+    this.#metrics = new MetricsSender(context);
     this.done = this.#run();
   }
 
@@ -126,40 +138,99 @@ export class Delivery {
 
   async #step(): Promise<void> {
     const { spool, sink } = this.#options;
-    const { cursor, open, finished } = this.#progressStore.progress;
-    if (open[0]) {
-      await this.#sender.send(open[0], await readRange(spool, sink.id, cursor, open[0].through));
+    const {
+      cursor,
+      open: [open],
+      finished,
+    } = this.#progressStore.progress;
+    if (open) {
+      const records: SpoolRecord[] = [];
+      for await (const record of readRange(spool, sink.id, cursor, open.through)) records.push(record);
+      // Release 1.0.0 kept a row of metrics in flight among the open batches.
+      if (records[0]?.type === "metrics" && records.length === 1) return this.#passMetrics(open.through, open);
+      await this.#send(open, records);
     } else {
       // A run appears at its destination from the start, but a finished one is left alone until more comes.
       if (!finished && (await this.#connection.open())) this.problem = undefined;
       const next = await this.#nextBatch(cursor);
       if (this.#stop.signal.aborted) return;
+      const type = next.records[0]?.type;
+      if (type === "metrics") return this.#passMetrics(next.through);
+      if (next.hasMetrics) await this.#passMetrics(cursor);
       const batch = { id: randomUUID(), through: next.through, maybeDelivered: false };
-      const obsolete = next.records[0]?.type === "end" && (next.followed || this.#progressStore.progress.finished);
-      await (obsolete ? this.#sender.settle(batch) : this.#sender.send(batch, next.records));
+      const obsolete = type === "end" && (next.followed || this.#progressStore.progress.finished);
+      await (obsolete ? this.#sender.settle(batch) : this.#send(batch, next.records));
     }
+    this.#advanced();
+  }
+
+  async #send(batch: OpenBatch, records: readonly SpoolRecord[]): Promise<void> {
+    const began = performance.now();
+    await this.#sender.send(batch, records);
+    this.#metricsBudget.earn(performance.now() - began);
+  }
+
+  /** Moves the main cursor, and leaves the rows of metrics past its old position to the metrics' own cursor. */
+  #passMetrics(to: Position, open?: OpenBatch): Promise<void> {
+    const { cursor, metrics = { cursor, open }, open: batches } = this.#progressStore.progress;
+    return this.#progressStore.stage({ cursor: to, metrics, open: batches.slice(1) });
+  }
+
+  #advanced(): void {
     this.#failures = 0;
     this.problem = undefined;
     this.advancedAt = performance.now();
     this.#options.onChange?.();
   }
 
+  /** Waits until a batch is ready, and sends pending metrics meanwhile. */
   async #nextBatch(cursor: Position): Promise<BatchBuilder> {
     const { spool, sink } = this.#options;
+    const [metrics, budget] = [this.#metrics, this.#metricsBudget];
     const next = new BatchBuilder(cursor, sink.batching);
-    let lingersUntil: number | undefined;
+    let lingersUntil = Infinity;
     while (!this.#stop.signal.aborted) {
+      if (metrics.mustResendFirst || (metrics.pending && budget.isAvailable)) {
+        await this.#sendMetrics();
+        continue;
+      }
       // Read the flag before the spool, so that every record logged before `releaseEnd` is seen.
       const held = this.#holdsEnd;
-      await next.fill(spool, sink.id);
+      await next.fill(spool, sink.id, { skipMetrics: !budget.isAvailable });
       const type = next.records[0]?.type;
-      if (next.full || (type === "end" && !held)) break;
-      if (type === "episode") lingersUntil ??= performance.now() + (sink.batching.lingerMs ?? LINGER_MS);
-      const ms = lingersUntil === undefined ? undefined : lingersUntil - performance.now();
-      if (ms !== undefined && (ms <= 0 || this.#flushes > 0)) break;
-      if (held === this.#holdsEnd) await this.#pause(next.through, ms);
+      if (next.full || (type === "end" && !held && !metrics.pending)) break;
+      if (type === "episode") {
+        lingersUntil = Math.min(lingersUntil, performance.now() + (sink.batching.lingerMs ?? LINGER_MS));
+        if (performance.now() >= lingersUntil || this.#flushes > 0) break;
+      } else if (!metrics.pending) {
+        budget.refill();
+      }
+      const ms = Math.min(lingersUntil - performance.now(), metrics.pending ? budget.waitMs : Infinity);
+      if (metrics.pending && budget.waitMs === 0) await this.#sendMetrics();
+      else if (held === this.#holdsEnd) await this.#pause(next.through, ms === Infinity ? undefined : Math.max(0, ms));
     }
     return next;
+  }
+
+  /** A failure backs off the metrics alone, unless it stops the sink or no other batch may come before the resend. */
+  async #sendMetrics(): Promise<void> {
+    const began = performance.now();
+    try {
+      await this.#metrics.send();
+      this.#metricsBudget.succeeded();
+      this.metricsProblem = undefined;
+      this.#advanced();
+    } catch (error) {
+      const { kind, message, retryAfterMs, cause } = classify(error);
+      const ending = kind === "fatal" || this.#progressStore.replaced || this.#stop.signal.aborted;
+      if (ending || this.#metrics.mustResendFirst) throw error;
+      this.#metricsBudget.failed(retryAfterMs, this.#options.backoff);
+      this.metricsProblem = this.#redact(message);
+      this.#remind(message, cause);
+      await this.#storeProblem(this.metricsProblem);
+    } finally {
+      this.#metricsBudget.spend(performance.now() - began);
+    }
   }
 
   /** Waits for a record past a position, a wake-up, or `ms`. */
@@ -171,15 +242,16 @@ export class Delivery {
     await Promise.race(waits).finally(() => over.abort());
   }
 
-  async #fail({ kind, message, retryAfterMs }: Failure): Promise<"stopped" | "fatal"> {
+  async #fail({ kind, message, retryAfterMs, cause }: Failure): Promise<"stopped" | "fatal"> {
     if (kind === "fatal") {
       this.problem = this.#redact(message);
-      this.#warn("stopped", `stopped: ${message}\nWhat it lacks is kept. Put this right, then resume the run.`);
+      this.#warn("stopped", `stopped: ${message}\nWhat it lacks is kept. Put this right, then resume the run.`, {
+        cause,
+      });
     } else {
-      this.#noteRetry(message);
+      this.#noteRetry(message, cause);
     }
-    const { problem } = this;
-    if (problem !== this.#progressStore.progress.problem) await this.#progressStore.commit({ problem }).catch(() => {});
+    await this.#storeProblem(this.problem);
     if (kind === "fatal") return "fatal";
     await this.#backOff(retryAfterMs);
     return "stopped";
@@ -201,25 +273,32 @@ export class Delivery {
         return await operation();
       } catch (error) {
         if (this.#progressStore.replaced || this.#stop.signal.aborted) throw error;
-        this.#noteRetry(`the spool failed: ${classify(error).message}`);
+        const { message, cause } = classify(error);
+        this.#noteRetry(`the spool failed: ${message}`, cause);
         await this.#backOff();
       }
     }
   }
 
-  #noteRetry(problem: string): void {
+  /** Keeps the last failure for `status` to show. */
+  async #storeProblem(problem: string | undefined): Promise<void> {
+    if (problem !== this.#progressStore.progress.problem) await this.#progressStore.commit({ problem }).catch(() => {});
+  }
+
+  #noteRetry(problem: string, cause = new Error(problem)): void {
     this.problem = this.#redact(problem);
+    this.#remind(problem, cause);
+  }
+
+  #remind(problem: string, cause: Error): void {
     if (performance.now() - this.#remindedAt < REMINDER_MS) return;
     this.#remindedAt = performance.now();
-    this.#warn("retrying", `will try again: ${problem}`);
+    this.#warn("retrying", `will try again: ${problem}`, { cause });
   }
 
-  #redact(text: string): string {
-    return this.#options.redact?.(text) ?? text;
-  }
-
-  #warn(code: Warning["code"], message: string): void {
-    const { sink, onWarning } = this.#options;
-    onWarning({ code, sink: sink.id, message: this.#redact(`${sink.sink.name}: ${message}`) });
+  #warn(code: Warning["code"], message: string, details?: WarningDetails): void {
+    const { spool, sink, onWarning } = this.#options;
+    const warning = { code, run: spool.run.id, sink: sink.id, message: `${sink.sink.name}: ${message}`, ...details };
+    emitWarning(onWarning, warning, this.#redact);
   }
 }

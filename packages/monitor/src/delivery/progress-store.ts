@@ -35,6 +35,13 @@ export class ProgressStore {
     });
   }
 
+  /** Makes a change that is stored with the next commit, for one that a restart would work out again. */
+  stage(changes: Partial<Progress>): Promise<void> {
+    return this.#mutex(() => {
+      this.#committed = { ...this.#committed, progress: { ...this.progress, ...changes } };
+    });
+  }
+
   /** Resolves once the commits asked for so far have ended. */
   idle(): Promise<void> {
     return this.#mutex(() => {});

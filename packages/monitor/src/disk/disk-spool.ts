@@ -6,6 +6,7 @@ import type {
   Committed,
   EpisodeRecord,
   Lines,
+  NewMetrics,
   NewRecord,
   Position,
   RejectedEpisode,
@@ -13,9 +14,9 @@ import type {
   SpoolRecord,
 } from "../spool/contract.ts";
 import { Notifier } from "../waiting.ts";
-import type { Warn } from "../warning.ts";
-import { ifPresent } from "./files.ts";
-import type { Entry, EpisodeEntry, Journal } from "./journal.ts";
+import { copyError, type Warn } from "../warning.ts";
+import { ifPresent, makeFolder } from "./files.ts";
+import type { Entry, EpisodeEntry, Journal, RecordEntry } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
@@ -30,6 +31,7 @@ interface Dependencies {
   readonly journal: Journal;
   readonly ledger: Ledger;
   readonly segments: Segments;
+  readonly relock: () => Promise<void>;
   readonly release: () => Promise<void>;
   readonly warn: Warn;
 }
@@ -78,6 +80,7 @@ export class DiskSpool implements Spool {
   append(records: readonly NewRecord[], { dropping = [], absent = [] }: Exclusions = {}) {
     return this.#writes(async () => {
       const sinks = this.#deps.sinks.filter((sink) => !absent.includes(sink));
+      const logged = Date.now();
       const seen = new Set<string>();
       const seenRows = new Set<string>();
       const planned = records.map((record): Planned | undefined => {
@@ -86,7 +89,7 @@ export class DiskSpool implements Spool {
           const id = rowId(record);
           const to = seenRows.has(id) ? [] : this.ledger.lackingRow(id, sinks);
           seenRows.add(id);
-          return to.length > 0 ? { entry: { ...record, to } } : undefined;
+          return to.length > 0 ? { entry: { ...record, to, logged } } : undefined;
         }
         const { line, ...header } = record;
         const lacking = this.ledger.lacking(record.id, sinks);
@@ -94,7 +97,7 @@ export class DiskSpool implements Spool {
         seen.add(record.id);
         const to = lacking.filter((sink) => !dropping.includes(sink));
         const dropped = lacking.filter((sink) => dropping.includes(sink));
-        const entry = { ...header, to, ...(dropped.length > 0 && { dropped }) };
+        const entry = { ...header, to, logged, ...(dropped.length > 0 && { dropped }) };
         return to.length > 0 ? { entry, line } : { entry };
       });
       const positions = await this.#write(planned.filter((plan) => plan !== undefined));
@@ -103,10 +106,28 @@ export class DiskSpool implements Spool {
     });
   }
 
+  /** Counts rows of metrics as dropped for those of the sinks that lack them. Gives those sinks. */
+  dropRows(rows: readonly NewMetrics[], sinks: readonly string[]): Promise<string[]> {
+    return this.#writes(async () => {
+      const entries = rows
+        .map(rowId)
+        .map((id) => ({ type: "dropped-row", to: [], id, dropped: this.ledger.lackingRow(id, sinks) }) as const)
+        .filter(({ dropped }) => dropped.length > 0);
+      if (entries.length > 0) await this.#write(entries.map((entry) => ({ entry })));
+      return entries.flatMap(({ dropped }) => dropped);
+    });
+  }
+
   async #write(planned: readonly Planned[]): Promise<Position[]> {
     const { segments, journal } = this.#deps;
     const lines = planned.flatMap(({ line }) => (line ? [line] : []));
-    const places = (await segments.append(lines, journal.length)).values();
+    if (planned.some(({ entry }) => entry.to.length > 0)) await this.#restoreIfDeleted();
+    const places = (
+      await this.#orRestore(
+        () => segments.append(lines, journal.length),
+        () => this.#restore(),
+      )
+    ).values();
     const entries = planned.map(({ entry, line }) => (line ? { ...entry, place: places.next().value } : entry));
     let positions: Position[] = [];
     try {
@@ -129,7 +150,7 @@ export class DiskSpool implements Spool {
     for await (const lines of this.#deps.journal.scan(after)) {
       for (const { entry, position } of lines) {
         if (!entry && position > this.#replayed) throw this.#changed();
-        if (!entry || entry.type === "lost" || !entry.to.includes(sink)) continue;
+        if (!entry || entry.type === "lost" || entry.type === "dropped-row" || !entry.to.includes(sink)) continue;
         records.push(recordOf(entry, position));
         if (records.length >= limit || position >= last) return records;
       }
@@ -150,7 +171,12 @@ export class DiskSpool implements Spool {
     const records = (wanted as readonly LocatedRecord[]).filter(
       ({ position }) => !this.forSink(sink).lost.has(position),
     );
-    const { jsonl, intact } = await segments.read(records.map(({ place }) => place));
+    const read = () => segments.read(records.map(({ place }) => place));
+    let { jsonl, intact } = await read();
+    if (intact.includes(false)) {
+      await this.#writes(() => this.#restoreIfDeleted());
+      ({ jsonl, intact } = await read());
+    }
     const lost = records.filter((_, index) => !intact[index]);
     if (lost.length > 0) {
       const entries = lost.map(({ id, position }): Entry => ({ type: "lost", to: [sink], id, at: position }));
@@ -158,7 +184,7 @@ export class DiskSpool implements Spool {
     }
     for (const { id, place } of lost) {
       const message = `${segments.path(place[0])} is damaged at byte ${place[1]}: episode ${id} is dropped for ${sink}, until it is logged again.`;
-      warn({ code: "damaged", sink, message });
+      warn({ code: "damaged", sink, episode: id, message });
     }
     return { records: records.filter((_, index) => intact[index]), jsonl };
   }
@@ -171,25 +197,66 @@ export class DiskSpool implements Spool {
     return this.forSink(sink).account;
   }
 
-  commit(sink: string, { revision, progress }: Committed, refused: readonly RejectedEpisode[] = []) {
+  async commit(sink: string, change: Committed, refused: readonly RejectedEpisode[] = []) {
+    const { layout, journal } = this.#deps;
+    if ((await journal.findAt(layout.journal)) !== "same") await this.#writes(() => this.#restoreIfDeleted());
+    const before = this.forSink(sink).cursor;
+    const commit = () => this.#commitMutex(sink)(() => this.#commit(sink, change, refused));
+    const revision = await this.#orRestore(commit, () => this.#writes(() => this.#restore()));
+    if (this.forSink(sink).cursor > before) await this.trim();
+    return revision;
+  }
+
+  async #commit(sink: string, { revision, progress }: Committed, refused: readonly RejectedEpisode[]) {
+    const { layout, journal, segments } = this.#deps;
+    const sinkLedger = this.forSink(sink);
+    if (revision !== sinkLedger.committed.revision) return undefined;
+    for (const refusal of refused) {
+      const { jsonl } = await segments.read([(refusal.record as LocatedRecord).place]);
+      await new SetAsideFolder(layout.sink(sink)).keep(refusal, jsonl);
+    }
+    await journal.sync(progress.open.at(-1)?.through ?? progress.cursor);
+    const committed = { revision: revision + 1, progress };
+    await writeProgress(layout.sink(sink), committed);
+    sinkLedger.committed = committed;
+    return committed.revision;
+  }
+
+  /** Whoever holds `#writes` may wait for this mutex, so never the other way round. */
+  #commitMutex(sink: string): LimitFunction {
     const mutex = this.#commits.get(sink) ?? pLimit(1);
     this.#commits.set(sink, mutex);
-    return mutex(async () => {
-      const { layout, journal, segments } = this.#deps;
-      const sinkLedger = this.forSink(sink);
-      if (revision !== sinkLedger.committed.revision) return undefined;
-      for (const refusal of refused) {
-        const { jsonl } = await segments.read([(refusal.record as LocatedRecord).place]);
-        await new SetAsideFolder(layout.sink(sink)).keep(refusal, jsonl);
-      }
-      await journal.sync(progress.open.at(-1)?.through ?? progress.cursor);
-      const committed = { revision: revision + 1, progress };
-      await writeProgress(layout.sink(sink), committed);
-      const advanced = progress.cursor > sinkLedger.cursor;
-      sinkLedger.committed = committed;
-      if (advanced) await this.trim();
-      return committed.revision;
-    });
+    return mutex;
+  }
+
+  /** A folder can also go missing a part at a time, while `rm -r` is at work. */
+  async #orRestore<T>(write: () => Promise<T>, restore: () => Promise<void>): Promise<T> {
+    const written = await ifPresent(write().then((value) => ({ value })));
+    if (written) return written.value;
+    await restore();
+    return write();
+  }
+
+  async #restoreIfDeleted(): Promise<void> {
+    const { layout, journal } = this.#deps;
+    if ((await journal.findAt(layout.journal)) !== "same") await this.#restore();
+  }
+
+  /** Makes a deleted folder again, from memory and the files that are still open. The caller holds `#writes`. */
+  async #restore(): Promise<void> {
+    const { layout, journal, segments, relock, warn } = this.#deps;
+    const found = await journal.findAt(layout.journal);
+    if (found === "other") throw new Error(`${layout.dir} was deleted, and now holds another spool`);
+    await relock();
+    await layout.writeRun(this.run);
+    for (const [sink, sinkLedger] of this.ledger.sinks) {
+      await makeFolder(layout.sink(sink));
+      await this.#commitMutex(sink)(() => writeProgress(layout.sink(sink), sinkLedger.committed));
+    }
+    await segments.restore();
+    if (found === "missing") await journal.restore(layout.journal);
+    const message = `${layout.dir} was deleted while in use, and has been made again. What was set aside is gone. Any pending episode that is gone will be named.`;
+    warn({ code: "spool", message });
   }
 
   /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */
@@ -213,10 +280,19 @@ export class DiskSpool implements Spool {
       try {
         line = editedLine(bytes, id);
       } catch (error) {
-        this.#deps.warn({ code: "set_aside", sink, message: `${file} stays set aside: ${errorMessage(error)}` });
+        const message = `${file} stays set aside: ${errorMessage(error)}`;
+        this.#deps.warn({ code: "set_aside", sink, episode: id, message, cause: copyError(error) });
         continue;
       }
-      const entry: EpisodeEntry = { type: "episode", id, kind, step, to: [sink], retries: position };
+      const entry: EpisodeEntry = {
+        type: "episode",
+        id,
+        kind,
+        step,
+        to: [sink],
+        retries: position,
+        logged: Date.now(),
+      };
       await this.#writes(() => this.#write([{ entry, line }]));
       await folder.remove(position);
     }
@@ -235,9 +311,9 @@ interface Planned {
   readonly line?: Uint8Array;
 }
 
-function recordOf(entry: Exclude<Entry, { type: "lost" }>, position: Position): SpoolRecord {
+function recordOf(entry: RecordEntry, position: Position): SpoolRecord {
   if (entry.type !== "episode") {
-    const { to: _, ...record } = entry;
+    const { to: _to, logged: _logged, ...record } = entry;
     return { ...record, position };
   }
   const { type, id, kind, step } = entry;

@@ -1,4 +1,4 @@
-import { constants, type FileHandle, mkdir, open, readdir } from "node:fs/promises";
+import { constants, type FileHandle, mkdir, open, readdir, rename } from "node:fs/promises";
 
 /** Episodes can be private, so only the owner may read the spool. */
 export const FILE_MODE = 0o600;
@@ -14,6 +14,22 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined
     return await operation;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** Writes the first bytes of an open file, which may have been deleted, to a path. Gives the copy, open. */
+export async function copyOpenFile(file: FileHandle, length: number, path: string): Promise<FileHandle> {
+  const copy = await open(`${path}.new`, "w+", FILE_MODE);
+  try {
+    const chunk = Buffer.allocUnsafe(1024 * 1024);
+    for (let offset = 0; offset < length; offset += chunk.length) {
+      await writeAll(copy, await readAll(file, chunk.subarray(0, length - offset), offset), offset);
+    }
+    await rename(`${path}.new`, path);
+    return copy;
+  } catch (error) {
+    await copy.close();
     throw error;
   }
 }

@@ -1,7 +1,8 @@
-import type { FileHandle } from "node:fs/promises";
+import type { Stats } from "node:fs";
+import { type FileHandle, stat } from "node:fs/promises";
 import type { NewEnd, NewEpisode, NewMetrics, Position } from "../spool/contract.ts";
 import { decodeLine, encodeLine } from "./checked-line.ts";
-import { readAll, writeAll } from "./files.ts";
+import { copyOpenFile, ifPresent, readAll, writeAll } from "./files.ts";
 import type { LineLocation } from "./segments.ts";
 
 export interface EpisodeEntry extends Omit<NewEpisode, "line" | "tally"> {
@@ -14,6 +15,8 @@ export interface EpisodeEntry extends Omit<NewEpisode, "line" | "tally"> {
   readonly tally?: NewEpisode["tally"];
   /** The position under which this episode had been set aside. */
   readonly retries?: Position;
+  /** When it was logged, in epoch milliseconds. Release 1.0.0 did not write it. */
+  readonly logged?: number;
 }
 
 /** The line of a queued episode was found damaged. */
@@ -24,7 +27,17 @@ interface LostEntry {
   readonly at: Position;
 }
 
-export type Entry = EpisodeEntry | LostEntry | ((NewMetrics | NewEnd) & { readonly to: readonly string[] });
+/** A row of metrics that could not be queued for some sinks. */
+interface DroppedRowEntry {
+  readonly type: "dropped-row";
+  readonly to: readonly [];
+  readonly id: string;
+  readonly dropped: readonly string[];
+}
+
+export type RecordEntry = EpisodeEntry | ((NewMetrics | NewEnd) & Pick<EpisodeEntry, "to" | "logged">);
+
+export type Entry = RecordEntry | LostEntry | DroppedRowEntry;
 
 const CHUNK_BYTES = 64 * 1024;
 const NEWLINE = 10;
@@ -34,14 +47,16 @@ const NEWLINE = 10;
  * whole, and its position is the offset at which that line ends. The journal outlives the episodes' own lines.
  */
 export class Journal {
-  readonly #file: FileHandle;
+  #file: FileHandle;
+  #inode: number;
   #length: number;
   #synced = 0;
   #torn = false;
 
-  constructor(file: FileHandle, length: number) {
+  constructor(file: FileHandle, { size, ino }: Stats) {
     this.#file = file;
-    this.#length = length;
+    this.#length = size;
+    this.#inode = ino;
   }
 
   get length(): number {
@@ -94,6 +109,21 @@ export class Journal {
     const length = this.#length;
     await this.#file.datasync();
     this.#synced = Math.max(this.#synced, length);
+  }
+
+  /** Whether the file at a path is this journal, none, or another. */
+  async findAt(path: string): Promise<"same" | "missing" | "other"> {
+    const found = await ifPresent(stat(path));
+    return !found ? "missing" : found.ino === this.#inode ? "same" : "other";
+  }
+
+  /** Writes a deleted journal to its path again, from the descriptor that is still open. */
+  async restore(path: string): Promise<void> {
+    const deleted = this.#file;
+    this.#file = await copyOpenFile(deleted, this.#length, path);
+    this.#inode = (await this.#file.stat()).ino;
+    this.#synced = 0;
+    await deleted.close();
   }
 
   close(): Promise<void> {

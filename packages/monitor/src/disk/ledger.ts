@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { RunTally } from "@episodekit/aggregates";
 import { type NewEnd, type NewMetrics, NO_PROGRESS, type Position } from "../spool/contract.ts";
 import { IdIndex } from "./id-index.ts";
@@ -7,7 +8,8 @@ import { readProgress } from "./progress-file.ts";
 import { SinkLedger } from "./sink-ledger.ts";
 
 /** A row of metrics has no id, and is known by all that it says. */
-export const rowId = ({ step, time, values }: NewMetrics) => JSON.stringify([step, time, values]);
+export const rowId = ({ step, time, values }: NewMetrics) =>
+  hash("sha256", JSON.stringify([step, time, values]), "base64");
 
 /** What the journal and the sinks' progress add up to. It is never stored, so it cannot disagree with them. */
 export class Ledger {
@@ -57,7 +59,7 @@ export class Ledger {
   /** Those of the sinks that have not accepted a row of metrics. */
   lackingRow(id: string, sinks: readonly string[]): readonly string[] {
     const row = this.#rows.find(id);
-    return row === undefined ? sinks : sinks.filter((sink) => !this.forSink(sink).rows.get(row));
+    return row === undefined ? sinks : sinks.filter((sink) => !this.forSink(sink).hasRow(row));
   }
 
   knows(id: string): boolean {
@@ -70,6 +72,10 @@ export class Ledger {
       for (const sinkLedger of sinkLedgers) sinkLedger.lose(this.#ids.add(entry.id), entry.at);
       return;
     }
+    if (entry.type === "dropped-row") {
+      for (const sink of entry.dropped) this.forSink(sink).dropRow(this.#rows.add(entry.id));
+      return;
+    }
     for (const sinkLedger of sinkLedgers) {
       sinkLedger.last = position;
       if (entry.type !== "end") sinkLedger.lastData = position;
@@ -79,7 +85,7 @@ export class Ledger {
       const known = this.#rows.size;
       const row = this.#rows.add(rowId(entry));
       if (row === known) this.end = undefined;
-      for (const sinkLedger of sinkLedgers) sinkLedger.rows.set(row, 1);
+      for (const sinkLedger of sinkLedgers) sinkLedger.queueRow(row, position, entry.logged);
     }
     if (entry.type !== "episode") return;
 

@@ -26,7 +26,12 @@ export interface DiskSpoolOptions {
 /** Locks a folder, and opens its spool as the last process left it, however that one ended. */
 export async function openDiskSpool(options: DiskSpoolOptions): Promise<DiskSpool> {
   const layout = new Layout(options.dir);
-  const undo = [await lock(layout.dir)];
+  let unlock = await lock(layout.dir);
+  const relock = async () => {
+    await unlock();
+    unlock = await lock(layout.dir);
+  };
+  const undo = [() => unlock()];
   const release = async () => {
     for (const step of undo.splice(0).reverse()) await step().catch(() => {});
   };
@@ -40,13 +45,14 @@ export async function openDiskSpool(options: DiskSpoolOptions): Promise<DiskSpoo
 
     const file = await openInPlace(layout.journal);
     undo.push(() => file.close());
-    const journal = new Journal(file, (await file.stat()).size);
+    const journal = new Journal(file, await file.stat());
+    undo.push(() => journal.close());
     const ledger = await recover(layout, journal, options.warn);
     const segments = await Segments.open(layout.segments, options.segmentBytes);
     undo.push(() => segments.close());
 
     const sinks = options.sinks.map(({ id }) => id);
-    const spool = new DiskSpool({ run, sinks, layout, journal, ledger, segments, release, warn: options.warn });
+    const spool = new DiskSpool({ run, sinks, layout, journal, ledger, segments, relock, release, warn: options.warn });
     for (const sink of sinks) await verify(spool, sink);
     await spool.trim();
     return spool;

@@ -1,7 +1,7 @@
 import { type FileHandle, open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll } from "./files.ts";
+import { copyOpenFile, FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll } from "./files.ts";
 
 /** Where an episode's line is, and its CRC-32. */
 export type LineLocation = readonly [segment: number, offset: number, bytes: number, crc: number];
@@ -41,7 +41,7 @@ export class Segments {
     if (lines.length === 0) return [];
     if (this.#active && this.size(this.#active.segment) >= this.#maxBytes) await this.close();
     if (!this.#active) {
-      this.#active = { segment: unused, file: await open(this.path(unused), "w", FILE_MODE) };
+      this.#active = { segment: unused, file: await open(this.path(unused), "w+", FILE_MODE) };
       this.#sizes.set(unused, 0);
     }
     const { segment, file } = this.#active;
@@ -91,6 +91,15 @@ export class Segments {
       await rm(this.path(segment), { force: true });
       this.#sizes.delete(segment);
     }
+  }
+
+  /** Makes a deleted folder again. Only the segment that is still open can be recovered. */
+  async restore(): Promise<void> {
+    await makeFolder(this.#folder);
+    if (!this.#active) return;
+    const { segment, file } = this.#active;
+    this.#active = { segment, file: await copyOpenFile(file, this.size(segment), this.path(segment)) };
+    await file.close();
   }
 
   async close(): Promise<void> {

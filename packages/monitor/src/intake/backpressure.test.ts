@@ -83,7 +83,7 @@ describe("on a full disk", () => {
     const { monitor, dir, said } = await start([sink]);
     await monitor.log(episodes(0, 3));
     full = true;
-    await monitor.log(episodes(3, 6));
+    expect(await monitor.log(episodes(3, 6))).toMatchObject({ accepted: 0, rejected: ids(3, 6).map((id) => ({ id })) });
     await monitor.logMetrics({ loss: 1 });
     sink.hooks = {};
     expect((await monitor.flush()).sinks).toMatchObject([account({ delivered: 3, dropped: 3 })]);
@@ -98,6 +98,22 @@ describe("on a full disk", () => {
       sinks: [account({ delivered: 5, dropped: 3 })],
     });
     expect((await start([sink], { dir })).warnings).toEqual([]);
+  });
+
+  test.each(["drop", "wait"])("with %s, lost metrics are counted until they are logged again", async (whenFull) => {
+    let full = false;
+    await limitDisk(() => full);
+    const sink = recorder();
+    const { monitor, dir } = await start([sink], { whenFull });
+    full = true;
+    await monitor.logMetrics({ loss: 1 }, { time: 1 });
+    full = false;
+    // An input that can be read again keeps its run open for them.
+    expect((await monitor.finish()).sinks).toMatchObject([{ dropped_metrics: 1, finished: whenFull === "drop" }]);
+    expect((await readStatus(dir)).sinks).toMatchObject([{ dropped_metrics: 1 }]);
+    await monitor.logMetrics({ loss: 1 }, { time: 1 });
+    expect((await monitor.finish()).sinks).toMatchObject([{ dropped_metrics: 0, finished: true }]);
+    expect(sink.attempts).toMatchObject([{ batch: { values: { loss: 1 } } }]);
   });
 
   test("wait gets a run through a disk that holds only a part of it", async () => {

@@ -3,7 +3,7 @@ import type { Deliveries } from "../delivery/deliveries.ts";
 import type { DiskSpool } from "../disk/disk-spool.ts";
 import type { Limits } from "../options.ts";
 import type { NewRecord, Position } from "../spool/contract.ts";
-import type { Warn } from "../warning.ts";
+import { copyError, type Warn } from "../warning.ts";
 
 /** How long a live run waits for a full sink that seems well, once, before it counts as lagging. */
 const BURST_MS = 2000;
@@ -14,6 +14,7 @@ const HOLD_UP_MS = 30_000;
 export class Backpressure {
   /** For each sink that has been left behind, how many episodes it has missed. */
   readonly leftBehind = new Map<string, number>();
+  readonly #missingRows = new Set<string>();
   readonly #lagging = new Set<string>();
   readonly #spool: DiskSpool;
   readonly #deliveries: Deliveries;
@@ -28,7 +29,7 @@ export class Backpressure {
     this.#warn = warn;
   }
 
-  /** Never rejects. `signal` ends any waiting. */
+  /** Whatever a sink does not get is counted for it. `signal` ends any waiting. */
   async append(records: readonly NewRecord[], signal: AbortSignal): Promise<(Position | undefined)[]> {
     const lacking = records.flatMap((record) =>
       record.type === "episode" ? this.#spool.ledger.lacking(record.id, this.#deliveries.ids) : [],
@@ -43,7 +44,15 @@ export class Backpressure {
     for (const [sink, missed] of this.leftBehind) {
       this.leftBehind.set(sink, missed + lacking.filter((other) => other === sink).length);
     }
+    const rows = records.filter((record) => record.type === "metrics");
+    if (rows.length > 0)
+      for (const sink of await this.#spool.dropRows(rows, this.#deliveries.ids)) this.#missingRows.add(sink);
     return positions;
+  }
+
+  /** Whether a sink has missed records that the caller can log again, so that its remote run must stay open. */
+  hasGaps(sink: string): boolean {
+    return this.leftBehind.has(sink) || (this.#limits.whenFull === "wait" && this.#missingRows.has(sink));
   }
 
   #isFull(sink: string): boolean {
@@ -107,7 +116,7 @@ export class Backpressure {
 
   #warnOfFailure(error: unknown): void {
     const message = `The spool cannot be written: ${errorMessage(error)}. Until it can, what is logged is dropped.`;
-    if (!this.#failing) this.#warn({ code: "spool", message });
+    if (!this.#failing) this.#warn({ code: "spool", message, cause: copyError(error) });
     this.#failing = true;
   }
 }

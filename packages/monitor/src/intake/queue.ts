@@ -9,8 +9,9 @@ interface Job<T> {
 interface QueueOptions<T> {
   readonly maxBytes: number;
   readonly bytesOf: (item: T) => number;
-  /** Must not reject. */
   readonly store: (items: readonly T[]) => Promise<void>;
+  /** Gets what `store` rejects with. The queue carries on. */
+  readonly onError: (error: unknown) => void;
 }
 
 /**
@@ -40,7 +41,7 @@ export class SlicedQueue<T> {
   }
 
   async #work(): Promise<void> {
-    const { maxBytes, bytesOf, store } = this.#options;
+    const { maxBytes, bytesOf, store, onError } = this.#options;
     this.#working = true;
     // Lets `add` return first: a caller that does not await it pays nothing.
     await setImmediate();
@@ -55,7 +56,7 @@ export class SlicedQueue<T> {
           bytes += bytesOf(next.value);
         }
       }
-      await (items.length > 0 ? store(items) : setImmediate());
+      await (items.length > 0 ? store(items).catch(onError) : setImmediate());
       for (const { resolve } of this.#jobs.splice(0, done)) resolve();
     }
     this.#working = false;

@@ -23,8 +23,8 @@ export interface Spool {
   progress(sink: string): Promise<Committed>;
   /**
    * Replaces the sink's progress and keeps the refused episodes, all or nothing. Gives the new revision, or
-   * undefined if `revision` is no longer the last, because another worker has taken over. Records up to the
-   * cursor may be discarded.
+   * undefined if `revision` is no longer the last, because another worker has taken over. Episodes' lines up
+   * to the cursor may be discarded.
    */
   commit(sink: string, change: Committed, refused?: readonly RejectedEpisode[]): Promise<number | undefined>;
   account(sink: string): Promise<Account>;
@@ -97,11 +97,17 @@ export interface OpenBatch {
 
 /** Everything about one sink that must change at once. It is JSON. */
 export interface Progress {
-  /** Every record up to here is settled. */
+  /** Every record up to here is settled, except the rows that `metrics` covers. */
   readonly cursor: Position;
   /** The batch in flight, or the batches that it has been split into. */
   readonly open: readonly OpenBatch[];
   readonly settled: Pick<Account, "delivered" | "set_aside" | "skipped">;
+  /** Present while episodes have overtaken metrics: the rows past this `cursor` are pending, up to the one above. */
+  readonly metrics?: { readonly cursor: Position; readonly open?: OpenBatch };
+  /** How many rows of metrics the sink has refused. */
+  readonly refusedMetrics?: number;
+  /** When the sink last acknowledged a call, in epoch seconds. */
+  readonly lastSuccess?: number;
   /** The sink's own. */
   readonly state?: Json;
   /** `finish` succeeded, and the sink has stored nothing since. */

@@ -48,3 +48,14 @@ export const episodeSchema = model({
 export interface EnvInfo extends Frozen<z.output<typeof env>> {}
 export interface RunInfo extends Frozen<z.output<typeof run>> {}
 export interface Episode extends Frozen<z.output<typeof episodeSchema>> {}
+
+/**
+ * An episode as you write one: whatever has a default may be left out. `toEpisode` and the monitor's `log` fill it in.
+ * @since 1.1.0
+ * @example
+ * ```ts
+ * const task = { type: "Sum", data: { prompt: "2 + 2" } };
+ * const input: EpisodeInput = { id: "e1", task, traces: [{ id: "t1", task, agent: { config: {} } }] };
+ * ```
+ */
+export interface EpisodeInput extends Frozen<z.input<typeof episodeSchema>> {}

@@ -1,0 +1,53 @@
+import { printable } from "@episodekit/sink";
+import { keepSameId } from "./disk/same-id.ts";
+import { Admission } from "./intake/admit.ts";
+import { createGuardedRedactor } from "./intake/guarded-redactor.ts";
+import { loadSinks } from "./load/index.ts";
+import type { Monitor } from "./monitor.ts";
+import { checkOptions, type MonitorOptions, unknownMonitorOptions } from "./options.ts";
+import { findSecrets } from "./redact/index.ts";
+import { secretsOfSinks } from "./redact/sink-secrets.ts";
+import { Session, type Setup } from "./session.ts";
+import { SpoolingMonitor } from "./spooling-monitor.ts";
+import { emitWarning, type Warn } from "./warning.ts";
+
+/**
+ * Opens or resumes the run in `dir`. It rejects for bad configuration and a folder in use, never for an outage.
+ * @example
+ * ```ts
+ * const monitor = await createMonitor({ dir: "spool/my-run", sinks: ["file,dir=copy"] });
+ * const { rejected } = await monitor.log(episodes);
+ * const report = await monitor.finish();
+ * ```
+ */
+export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
+  checkOptions(options);
+  const sinks = await loadSinks(options.sinks, options);
+  const { redact = {}, run = {}, onWarning = toStderr } = options;
+  if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
+  const redactor =
+    redact === false
+      ? undefined
+      : createGuardedRedactor({
+          ...redact,
+          secrets: [...(redact.secrets ?? []), ...findSecrets([run.config]), ...secretsOfSinks(sinks)],
+        });
+  const redactText = redactor?.text ?? String;
+  const config = redactor && run.config !== undefined ? redactor.config(run.config) : run.config;
+  let runId: string | undefined;
+  const setup: Setup = {
+    options: { ...options, run: { ...run, config } },
+    sinks,
+    redact: redactText,
+    warn: (warning) => emitWarning(onWarning, { ...warning, run: runId }, redactText),
+    onRun({ id }) {
+      runId = id;
+    },
+  };
+  const admission = new Admission(redactor, (line) => keepSameId(options.dir, line));
+  const monitor = new SpoolingMonitor(await Session.open(setup), setup, admission);
+  for (const message of unknownMonitorOptions(options)) setup.warn({ code: "unknown_option", message });
+  return monitor;
+}
+
+const toStderr: Warn = ({ message }) => console.warn("episodekit: %s", printable(message, { multiline: true }));

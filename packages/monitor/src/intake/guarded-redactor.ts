@@ -1,0 +1,30 @@
+import type { Episode } from "@episodekit/schema";
+import { createRedactor, type RedactOptions, type Redactor } from "../redact/index.ts";
+import { copyError, failSafe } from "../warning.ts";
+
+/**
+ * A redactor whose failures show no secret. The engine's own errors quote the pattern that failed, which is made of
+ * secrets, so only their name is passed on. The user's hook sees redacted episodes, so its errors are passed on whole.
+ */
+export function createGuardedRedactor({ hook, ...options }: RedactOptions): Redactor {
+  let reachedHook = false;
+  function guard<T>(work: () => T): T {
+    reachedHook = false;
+    try {
+      return work();
+    } catch (error) {
+      throw reachedHook ? error : new Error(`redaction failed (${copyError(error).name})`);
+    }
+  }
+  const notingHook = (episode: Episode) => {
+    reachedHook = true;
+    return hook ? hook(episode) : episode;
+  };
+  const redactor = guard(() => createRedactor({ ...options, hook: hook && notingHook }));
+  return {
+    ...redactor,
+    episode: (episode) => guard(() => redactor.episode(episode)),
+    config: (config) => guard(() => redactor.config(config)),
+    text: failSafe(redactor.text),
+  };
+}
