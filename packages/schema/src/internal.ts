@@ -4,5 +4,7 @@ export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numb
 export { snapshot } from "./exact/snapshot.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
 export { targetSchema } from "./migrate/refusals.ts";
+export type { Utf8Bytes } from "./lazy/cursor.ts";
+export { scanEpisode } from "./lazy/scan-episode.ts";
 export { errorMessage, isRecord } from "./unknown.ts";
 export { unknownFields } from "./unknown-fields.ts";

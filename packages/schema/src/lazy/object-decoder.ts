@@ -1,0 +1,133 @@
+import * as z from "zod";
+import { parseExact } from "../exact/parse.ts";
+import { stringifyExact } from "../exact/stringify.ts";
+import { normalize } from "../normalize.ts";
+import { CLOSE_ARRAY, CLOSE_OBJECT, LETTER_N, OPEN_OBJECT, SURPRISE } from "./cursor.ts";
+import type { Decoder } from "./decoder.ts";
+import { deferredProperty, sources } from "./deferred.ts";
+import { Pattern } from "./pattern.ts";
+
+/** A declared field, as `objectDecoder` is given it. */
+export interface FieldPlan {
+  readonly key: string;
+  readonly schema: z.core.$ZodType;
+  readonly decode: Decoder;
+  /** Whether to build its value only when that is read. */
+  readonly deferred: boolean;
+}
+
+interface Field {
+  readonly key: string;
+  readonly index: number;
+  /** The key as writers spell it, with its quotes and its colon. */
+  readonly written: Pattern;
+  readonly decode: Decoder;
+  readonly property: PropertyDescriptor | undefined;
+  /** The field that came after it last time. Writers keep to one order, so this is nearly always the next. */
+  next: Field | undefined;
+}
+
+type Members = Record<string, unknown>;
+
+/**
+ * Decodes an object with declared fields, in any order. As in normal form, a null field counts as absent. Sets of fields
+ * are integers, with a bit for each.
+ */
+export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decoder): Decoder {
+  if (plans.length > 32) throw new RangeError("The lazy decoder handles objects of 32 fields at most.");
+  const fields = plans.map(toField);
+  const byKey = new Map(fields.map((field) => [field.key, field]));
+  const fieldsIn = (set: number) => fields.filter(({ index }) => set & (1 << index));
+  const setOf = (test: (schema: z.core.$ZodType, index: number) => boolean) =>
+    plans.reduce((set, { schema }, index) => (test(schema, index) ? set | (1 << index) : set), 0);
+
+  const defaults = plans.map(({ schema }) => parseExact(stringifyExact(normalize(schema, undefined))));
+  const defaulted = setOf((_, index) => defaults[index] !== null);
+  const required = setOf((schema) => schema._zod.optin === undefined);
+  // Whether the plain parser keeps a null in a field of any type depends on the rest of the record.
+  const anyType = setOf((schema) => schema instanceof z.ZodOptional && schema.unwrap() instanceof z.ZodUnknown);
+
+  const literals = new Map<number, (slots: unknown[]) => Members>();
+  const first: Pick<Field, "next"> = { next: undefined };
+
+  function build(slots: unknown[], set: number): Members {
+    let literal = literals.get(set);
+    if (!literal) {
+      literal = objectLiteral(fieldsIn(set));
+      literals.set(set, literal);
+    }
+    return literal(slots);
+  }
+
+  const fillDefaults = (object: Members, absent: number) => () => {
+    for (const { key, index } of fieldsIn(absent)) object[key] = defaults[index];
+  };
+
+  return (pass) => {
+    const { cursor } = pass;
+    const slots = pass.build ? new Array<unknown>(fields.length) : undefined;
+    let unknown: Members | undefined;
+    let present = 0;
+    let deferred = 0;
+    let previous = first;
+    for (let more = cursor.enter(OPEN_OBJECT, CLOSE_OBJECT); more; more = cursor.next(CLOSE_OBJECT)) {
+      let field = previous.next;
+      if (field === undefined || !field.written.skip(cursor)) {
+        const key = cursor.readKey();
+        field = byKey.get(key);
+        if (field === undefined) {
+          unknown ??= {};
+          unknown[key] = decodeUnknown(pass);
+          continue;
+        }
+        previous.next = field;
+      }
+      previous = field;
+
+      const bit = 1 << field.index;
+      if (present & bit) throw SURPRISE;
+      if (cursor.peek() === LETTER_N) {
+        if (anyType & bit) throw SURPRISE;
+        cursor.skipNull();
+        continue;
+      }
+      present |= bit;
+      if (!slots) {
+        field.decode(pass);
+      } else if (field.property === undefined || cursor.bytes[cursor.at + 1] === CLOSE_ARRAY) {
+        // An empty list costs less than a getter.
+        slots[field.index] = field.decode(pass);
+      } else {
+        deferred |= bit;
+        slots[field.index] = cursor.at;
+        pass.build = false;
+        field.decode(pass);
+        pass.build = true;
+      }
+    }
+    if (required & ~present) throw SURPRISE;
+    if (!slots) return undefined;
+
+    const object = build(slots, present & ~deferred);
+    if (deferred !== 0) {
+      sources.set(object, { cursor, slots });
+      for (const { key, index, property } of fields) {
+        if (property && deferred & (1 << index)) Object.defineProperty(object, key, property);
+      }
+    }
+    if (defaulted & ~present) pass.finishers.push(fillDefaults(object, defaulted & ~present));
+    return unknown ? Object.assign(object, unknown) : object;
+  };
+}
+
+function toField({ key, decode, deferred }: FieldPlan, index: number): Field {
+  const written = Pattern.of(`"${key}":`);
+  const property = deferred ? deferredProperty(index, decode) : undefined;
+  return { key, index, written, decode, property, next: undefined };
+}
+
+/** Adding fields to an object one by one costs a third of the decoding. Only the schema's own keys reach this source. */
+function objectLiteral(fields: readonly Field[]): (slots: unknown[]) => Members {
+  const members = fields.map(({ key, index }) => `${JSON.stringify(key)}: slots[${index}]`);
+  return new Function("slots", `return { ${members.join(", ")} };`) as (slots: unknown[]) => Members;
+}

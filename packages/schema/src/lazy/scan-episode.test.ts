@@ -1,0 +1,122 @@
+import { isUtf8 } from "node:buffer";
+import { fixture, readLines } from "@episodekit/testkit";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parseEpisode, patch, taskHash } from "../index.ts";
+import { scanEpisode } from "../internal.ts";
+
+// `FUZZ=1000000 SEED=7 npm test -- scan-episode` is the long form.
+const RUNS = Number(process.env.FUZZ ?? 1500);
+
+const WRITERS = {
+  "verifiers 0.3.1": "conformance/episode-0.3.1/episodes.jsonl",
+  "verifiers 0.4.0": "conformance/episode-0.4.0/episodes.jsonl",
+  "a real vf-eval": "sample-run/multi/traces.jsonl",
+  "verifiers 0.4.1.dev86": "next-release/records/run/traces.jsonl",
+  "prime-rl's stream": "next-release/prime-rl/control/monitors/file/traces/stream/00000.jsonl",
+};
+const lines = Object.values(WRITERS)
+  .flatMap((path) => readLines(fixture(path)))
+  .filter((line) => line.length < 12_000);
+const plain = (bytes) => parseEpisode(bytes.toString(), { exact: false });
+
+/** Returns whether the lazy decoder took the record, after checking that it agrees with the plain parser. */
+function agrees(bytes) {
+  const scanned = isUtf8(bytes) ? scanEpisode(bytes) : undefined;
+  if (!scanned) return false;
+  const expected = plain(bytes);
+  expect(scanned).toEqual(expected);
+  if (!expected.episode.task.key && !expected.episode.task.hash) {
+    expect(taskHash(scanned.episode.task.data)).toBe(taskHash(expected.episode.task.data));
+  }
+  return true;
+}
+
+describe.each(Object.entries(WRITERS))("what %s writes", (_, path) => {
+  const records = readLines(fixture(path));
+  const spellings = {
+    "as it is": (line) => line,
+    indented: (line) => `${JSON.stringify(JSON.parse(line), null, 1)}\r\n`,
+  };
+  test.each(Object.entries(spellings))("is decoded lazily, %s", (name, respell) => {
+    const taken = records.filter((line) => agrees(Buffer.from(respell(line))));
+    // JavaScript writes 600.0 as 600, and a task with no key is then hashed as the plain parser decides.
+    if (name === "as it is") expect(taken).toHaveLength(records.length);
+    else expect(taken.length).toBeGreaterThan(0);
+  });
+});
+
+test("a message is decoded when it is read, and survives a patch", () => {
+  const bytes = Buffer.from(lines.find((line) => line.includes('"role":"assistant"')));
+  const [node] = scanEpisode(bytes).episode.traces[0].nodes;
+  expect(Object.getOwnPropertyDescriptor(node, "message").get).toBeDefined();
+  expect(patch(node, { sampled: true })).toEqual({ ...plain(bytes).episode.traces[0].nodes[0], sampled: true });
+});
+
+test.each([
+  "conformance/episode-0.3.0/episodes.jsonl",
+  "conformance/episode-0.2.2/episodes.jsonl",
+  "conformance/v0/results.jsonl",
+])("%s needs an adapter, and is left to the plain parser", (path) => {
+  expect(readLines(fixture(path)).filter((line) => scanEpisode(Buffer.from(line)))).toEqual([]);
+});
+
+test("a default does not hide an older shape from its adapter", () => {
+  const record = JSON.parse(lines[0]);
+  const { agent, ...timing } = record.traces[0].timing;
+  record.traces[0].timing = { ...timing, generation: agent };
+  expect(scanEpisode(Buffer.from(JSON.stringify(record)))).toBeUndefined();
+});
+
+test("every number is the double that JSON.parse gives", () => {
+  const digits = (min, max) => fc.stringMatching(new RegExp(`^[0-9]{${min},${max}}$`));
+  const token = fc
+    .tuple(fc.constantFrom("", "-"), fc.oneof(fc.nat(), fc.maxSafeNat(), fc.nat(9)), digits(1, 18))
+    .map(([sign, whole, fraction]) => `${sign}${whole}.${fraction}`);
+  const [before, after] = lines[0].split(/(?<="timing":\{"start":)[\d.]+/);
+  fc.assert(
+    fc.property(token, (text) => {
+      const { episode } = scanEpisode(Buffer.from(before + text + after));
+      return Object.is(episode.traces[0].timing.start, Number(text));
+    }),
+    { numRuns: RUNS },
+  );
+});
+
+const TOKENS = /"(?:[^"\\]|\\.)*"|[-\d][-+.\de]*|true|false|null|\[\]|\{\}/g;
+const MEMBERS = /"\w+": ?(?:"(?:[^"\\]|\\.)*"|[-+.\de]+|true|false|\[[^[\]"]*\]|\{[^{}[\]]*\}), ?/g;
+const VALUES = [
+  ...'null true false 0 -0 -1 7 1.0 1e3 1e999 01 1. .5 - NaN nul 9007199254740993 "" "1" "é" [] {} [1] [null]'.split(" "),
+  ...String.raw`"\ud800" "\x" "\u12" "__proto__" "10" "id" "generation" "run" "usage" "prompt" {"a":1.0} [1,] {"a"}`.split(" "),
+  '"a\tb"',
+  `${"[".repeat(600)}${"]".repeat(600)}`,
+];
+
+function replaceMatch(text, pattern, nth, replacement) {
+  const matches = [...text.matchAll(pattern)];
+  if (matches.length === 0) return text;
+  const { index, 0: found } = matches[nth % matches.length];
+  return text.slice(0, index) + replacement(found) + text.slice(index + found.length);
+}
+
+const place = fc.noBias(fc.nat());
+const mutation = fc.oneof(
+  fc.tuple(place, fc.constantFrom(...VALUES)).map(([nth, value]) => (text) => replaceMatch(text, TOKENS, nth, () => value)),
+  fc.tuple(place, fc.nat(2)).map(([nth, copies]) => (text) => replaceMatch(text, MEMBERS, nth, (member) => member.repeat(copies))),
+  fc.tuple(place, fc.nat(1), fc.constantFrom("", ...' \n,:"\\[]{}0e-\0')).map(([nth, removed, added]) => (text) => {
+    const at = nth % (text.length + 1);
+    return text.slice(0, at) + added + text.slice(at + removed);
+  }),
+);
+
+test("a damaged or unusual record is decoded as the plain parser does, or not at all", { timeout: 0 }, () => {
+  const outcomes = { taken: 0, left: 0 };
+  fc.assert(
+    fc.property(fc.constantFrom(...lines), fc.array(mutation, { minLength: 1, maxLength: 2 }), (line, mutations) => {
+      const bytes = Buffer.from(mutations.reduce((text, mutate) => mutate(text), line));
+      outcomes[agrees(bytes) ? "taken" : "left"]++;
+    }),
+    { numRuns: RUNS },
+  );
+  expect(Math.min(outcomes.taken, outcomes.left)).toBeGreaterThan(RUNS / 5);
+});
