@@ -5,7 +5,7 @@ import { claimsToBeEpisode, describeNonRecord } from "./adapters/non-record.ts";
 import { withDerivedIds } from "./derived-ids.ts";
 import { checkNesting } from "./exact/limits.ts";
 import { parsePythonJson } from "./exact/parse.ts";
-import { isRawObject, type RawObject, toRaw } from "./exact/raw.ts";
+import { fromRaw, isRawObject, type RawObject, toRaw } from "./exact/raw.ts";
 import { recordSpellings } from "./exact/scan.ts";
 import { spellings } from "./exact/spelling.ts";
 import { stringifyExact } from "./exact/stringify.ts";
@@ -25,7 +25,7 @@ export interface ParseOptions {
   readonly occurrences?: Map<string, number>;
   /**
    * False skips recording how numbers were spelled, and leaves the episode unfrozen. It is faster, and
-   * right for a caller that computes figures and writes no episode out. No figure depends on it: a record whose task
+   * right for a caller that computes figures and writes no episode out. No figure depends on it: a task that
    * is told apart by such a spelling is read exactly all the same.
    */
   readonly exact?: boolean;
@@ -70,25 +70,31 @@ function isAccepted(record: unknown): record is Episode & RawObject {
 
 function parseValue(value: unknown, text: string, options: ParseOptions): ParseResult {
   if (!isRawObject(value)) return refusal("not-an-episode", { message: "not an episode: expected a JSON object" });
-  if (!needsAdapter(value) && isNormalEpisode(value) && (!isExact(value, options) || canBeCopied(text))) {
-    return accept(value, text, { generation: modernGeneration(value), adapters: [] }, options);
-  }
+  if (needsAdapter(value) || !isNormalEpisode(value)) return upgrade(value, text, options);
 
-  // Anything else is rewritten as a line in normal form, which is then read like any other.
+  const exact = options.exact !== false || identityNeedsSpelling(value.task);
+  if (exact && !canBeCopied(text)) return upgrade(value, text, options);
+  if (exact) accept(value, text);
+  else checkNesting(value);
+  return { ok: true, episode: value, generation: modernGeneration(value), adapters: [] };
+}
+
+/** Takes a record through its adapters to normal form. */
+function upgrade(value: RawObject, text: string, options: ParseOptions): ParseResult {
   recordSpellings(text, value);
   const raw = toRaw(value) as RawObject;
   const { record, lineage } = adapt(raw, options.context ?? {});
   if (!claimsToBeEpisode(record)) return refusal("not-an-episode", describeNonRecord(raw));
-  const line = stringifyExact(normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)));
-  const episode: unknown = JSON.parse(line);
-  if (isNormalEpisode(episode)) return accept(episode, line, lineage, options);
-  const { path, message } = explain(episode);
-  // The path should lead into the line as it was written, which may have had no envelope.
-  return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });
-}
-
-function isExact({ task }: Episode, { exact = true }: ParseOptions): boolean {
-  return exact || identityNeedsSpelling(task);
+  const normal = normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)) as RawObject;
+  const episode = fromRaw(normal);
+  if (!isNormalEpisode(episode)) {
+    const { path, message } = explain(episode);
+    // The path should lead into the line as it was written, which may have had no envelope.
+    return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });
+  }
+  if (options.exact !== false) accept(episode, stringifyExact(normal));
+  else if (identityNeedsSpelling(episode.task)) recordSpellings(stringifyExact(normal.task), episode.task, true);
+  return { ok: true, episode, ...lineage };
 }
 
 /** One line that survives encoding as UTF-8. */
@@ -96,15 +102,11 @@ function canBeCopied(text: string): boolean {
   return !text.includes("\n") && !text.includes("\r") && text.isWellFormed();
 }
 
-function accept(episode: Episode, line: string, lineage: Lineage, options: ParseOptions): ParseResult {
-  if (isExact(episode, options)) {
-    recordSpellings(line, episode, true);
-    spellings.set(episode, { ...spellings.get(episode), text: line });
-    accepted.add(episode);
-  } else {
-    checkNesting(episode);
-  }
-  return { ok: true, episode, ...lineage };
+/** Freezes an episode, and ties it to the line that it is written as. */
+function accept(episode: Episode, line: string): void {
+  recordSpellings(line, episode, true);
+  spellings.set(episode, { ...spellings.get(episode), text: line });
+  accepted.add(episode);
 }
 
 export function refusal(

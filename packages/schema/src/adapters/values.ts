@@ -1,8 +1,7 @@
 // Readers of raw values. Each gives undefined for a value that is not of its kind.
 import * as z from "zod";
 import { parseExact } from "../exact/parse.ts";
-import { isRawObject, numberOf, type RawObject, toRaw } from "../exact/raw.ts";
-import { stringifyExact } from "../exact/stringify.ts";
+import { fromRaw, isRawObject, numberOf, type RawObject, toRaw } from "../exact/raw.ts";
 import { DECIMAL, normalize } from "../normalize.ts";
 
 export type Reader<T> = (value: unknown) => T | undefined;
@@ -41,5 +40,5 @@ export function decoded(value: unknown): unknown {
 /** Reads an object that would be valid as a part of the model. */
 export function fitting(schema: z.ZodType): Reader<RawObject> {
   return (value) =>
-    isRawObject(value) && z.validate(schema, JSON.parse(stringifyExact(normalize(schema, value)))) ? value : undefined;
+    isRawObject(value) && z.validate(schema, fromRaw(normalize(schema, value))) ? value : undefined;
 }

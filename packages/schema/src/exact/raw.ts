@@ -1,4 +1,5 @@
-import { exactMember, orderedObject, SpelledNumber, writtenKeys } from "./spelling.ts";
+import { checkDepth } from "./limits.ts";
+import { exactMember, orderedObject, SpelledNumber, spellings, writtenKeys } from "./spelling.ts";
 
 /**
  * A record of any generation, before validation. A number whose spelling matters is a `SpelledNumber`
@@ -18,9 +19,36 @@ export function numberOf(value: unknown): number | undefined {
 
 /** The raw form of a value whose spellings are on record. */
 export function toRaw(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map((_, index) => toRaw(exactMember(value, index)));
+  if (Array.isArray(value)) {
+    return value.map((item, index) => (typeof item === "number" ? exactMember(value, index) : toRaw(item)));
+  }
   if (!isRawObject(value)) return value;
-  return orderedObject(writtenKeys(value).map((key) => [key, toRaw(exactMember(value, key))]));
+  // A spread copies an object's layout at once, and assigning to its own `__proto__` is then safe.
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) {
+    const member = copy[key];
+    if (typeof member === "number") copy[key] = exactMember(value, key);
+    else if (typeof member === "object") copy[key] = toRaw(member);
+  }
+  const keys = spellings.get(value)?.keys;
+  if (keys) spellings.set(copy, { keys });
+  return copy;
+}
+
+/** What `JSON.parse` would make of a raw value's JSON: a copy with plain numbers, and no record of spellings. */
+export function fromRaw(value: unknown, depth = 1): unknown {
+  if (typeof value === "number") return Number.isFinite(value) ? value : null;
+  if (typeof value !== "object" || value === null) return value ?? null;
+  if (value instanceof SpelledNumber) return Number(value.token);
+  checkDepth(depth);
+  if (Array.isArray(value)) return value.map((item) => fromRaw(item, depth + 1));
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) {
+    const member = copy[key];
+    if (member === undefined) delete copy[key];
+    else if (typeof member !== "string") copy[key] = fromRaw(member, depth + 1);
+  }
+  return copy;
 }
 
 /** A raw object with each member replaced, in its written order. */

@@ -86,8 +86,12 @@ test("every number is the double that JSON.parse gives", () => {
 const TOKENS = /"(?:[^"\\]|\\.)*"|[-\d][-+.\de]*|true|false|null|\[\]|\{\}/g;
 const MEMBERS = /"\w+": ?(?:"(?:[^"\\]|\\.)*"|[-+.\de]+|true|false|\[[^[\]"]*\]|\{[^{}[\]]*\}), ?/g;
 const VALUES = [
-  ...'null true false 0 -0 -1 7 1.0 1e3 1e999 01 1. .5 - NaN nul 9007199254740993 "" "1" "é" [] {} [1] [null]'.split(" "),
-  ...String.raw`"\ud800" "\x" "\u12" "__proto__" "10" "id" "generation" "run" "usage" "prompt" {"a":1.0} [1,] {"a"}`.split(" "),
+  ...'null true false 0 -0 -1 7 1.0 1e3 1e999 01 1. .5 - NaN nul 9007199254740993 "" "1" "é" [] {} [1] [null]'.split(
+    " ",
+  ),
+  ...String.raw`"\ud800" "\x" "\u12" "__proto__" "10" "id" "generation" "run" "usage" "prompt" {"a":1.0} [1,] {"a"}`.split(
+    " ",
+  ),
   '"a\tb"',
   `${"[".repeat(600)}${"]".repeat(600)}`,
 ];
@@ -101,8 +105,16 @@ function replaceMatch(text, pattern, nth, replacement) {
 
 const place = fc.noBias(fc.nat());
 const mutation = fc.oneof(
-  fc.tuple(place, fc.constantFrom(...VALUES)).map(([nth, value]) => (text) => replaceMatch(text, TOKENS, nth, () => value)),
-  fc.tuple(place, fc.nat(2)).map(([nth, copies]) => (text) => replaceMatch(text, MEMBERS, nth, (member) => member.repeat(copies))),
+  fc.tuple(place, fc.constantFrom(...VALUES)).map(
+    ([nth, value]) =>
+      (text) =>
+        replaceMatch(text, TOKENS, nth, () => value),
+  ),
+  fc.tuple(place, fc.nat(2)).map(
+    ([nth, copies]) =>
+      (text) =>
+        replaceMatch(text, MEMBERS, nth, (member) => member.repeat(copies)),
+  ),
   fc.tuple(place, fc.nat(1), fc.constantFrom("", ...' \n,:"\\[]{}0e-\0')).map(([nth, removed, added]) => (text) => {
     const at = nth % (text.length + 1);
     return text.slice(0, at) + added + text.slice(at + removed);
