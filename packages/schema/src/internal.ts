@@ -3,8 +3,8 @@
 export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numbering.ts";
 export { snapshot } from "./exact/snapshot.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
-export { targetSchema } from "./migrate/refusals.ts";
 export type { Utf8Bytes } from "./lazy/cursor.ts";
 export { scanEpisode } from "./lazy/scan-episode.ts";
+export { targetSchema } from "./migrate/refusals.ts";
 export { errorMessage, isRecord } from "./unknown.ts";
 export { unknownFields } from "./unknown-fields.ts";

@@ -55,20 +55,23 @@ function build(schema: z.core.$ZodType): Normalizer {
 }
 
 function buildObject(shape: z.core.$ZodShape): Normalizer {
-  const fields = new Map(Object.entries(shape).map(([key, field]) => [key, normalizerOf(field)]));
-  const replaced = new Map(Object.entries(shape).map(([key, field]) => [key, replacementTest(field)]));
+  const fields = Object.entries(shape).map(([key, field]) => ({
+    key,
+    normalizer: normalizerOf(field),
+    isReplaced: replacementTest(field),
+  }));
+  const declared = new Set(Object.keys(shape));
   return (object) => {
     if (!isRawObject(object)) return object;
-    const entries: [string, unknown][] = [];
-    for (const [key, field] of fields) {
-      if (object[key] == null && replaced.get(key)?.(object)) continue;
-      const value = field(object[key]);
-      if (value != null) entries.push([key, value]);
+    const normal: Record<string, unknown> = {};
+    for (const { key, normalizer, isReplaced } of fields) {
+      const given = object[key];
+      const value = given == null && isReplaced?.(object) ? undefined : normalizer(given);
+      if (value != null) normal[key] = value;
     }
-    for (const key of writtenKeys(object)) {
-      if (!fields.has(key)) entries.push([key, object[key]]);
-    }
-    return orderedObject(entries);
+    const unknown = writtenKeys(object).filter((key) => !declared.has(key));
+    if (unknown.length === 0) return normal;
+    return orderedObject([...Object.entries(normal), ...unknown.map((key) => [key, object[key]] as const)]);
   };
 }
 

@@ -39,6 +39,5 @@ export function decoded(value: unknown): unknown {
 
 /** Reads an object that would be valid as a part of the model. */
 export function fitting(schema: z.ZodType): Reader<RawObject> {
-  return (value) =>
-    isRawObject(value) && z.validate(schema, fromRaw(normalize(schema, value))) ? value : undefined;
+  return (value) => (isRawObject(value) && z.validate(schema, fromRaw(normalize(schema, value))) ? value : undefined);
 }

@@ -87,7 +87,7 @@ export function orderedObject<T>(entries: readonly (readonly [string, T])[]): Re
 }
 
 /** An assignment that takes `__proto__` for a key like any other, as Python does. */
-export function setMember<T>(object: Record<string, T>, key: string, value: T): void {
+function setMember<T>(object: Record<string, T>, key: string, value: T): void {
   if (key !== "__proto__") object[key] = value;
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }

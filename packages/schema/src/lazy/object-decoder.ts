@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { parseExact } from "../exact/parse.ts";
 import { stringifyExact } from "../exact/stringify.ts";
+import { replacementTest } from "../model/fields.ts";
 import { normalize } from "../normalize.ts";
 import { CLOSE_ARRAY, CLOSE_OBJECT, LETTER_N, OPEN_OBJECT, SURPRISE } from "./cursor.ts";
 import type { Decoder } from "./decoder.ts";
@@ -23,6 +24,7 @@ interface Field {
   readonly written: Pattern;
   readonly decode: Decoder;
   readonly property: PropertyDescriptor | undefined;
+  readonly isReplaced: ReturnType<typeof replacementTest>;
   /** The field that came after it last time. Writers keep to one order, so this is nearly always the next. */
   next: Field | undefined;
 }
@@ -109,21 +111,24 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
     if (!slots) return undefined;
 
     const object = build(slots, present & ~deferred);
+    if (unknown) Object.assign(object, unknown);
     if (deferred !== 0) {
       sources.set(object, { cursor, slots });
       for (const { key, index, property } of fields) {
         if (property && deferred & (1 << index)) Object.defineProperty(object, key, property);
       }
     }
-    if (defaulted & ~present) pass.finishers.push(fillDefaults(object, defaulted & ~present));
-    return unknown ? Object.assign(object, unknown) : object;
+    let absent = defaulted & ~present;
+    if (absent !== 0) for (const { index, isReplaced } of fields) if (isReplaced?.(object)) absent &= ~(1 << index);
+    if (absent !== 0) pass.finishers.push(fillDefaults(object, absent));
+    return object;
   };
 }
 
-function toField({ key, decode, deferred }: FieldPlan, index: number): Field {
+function toField({ key, schema, decode, deferred }: FieldPlan, index: number): Field {
   const written = Pattern.of(`"${key}":`);
   const property = deferred ? deferredProperty(index, decode) : undefined;
-  return { key, index, written, decode, property, next: undefined };
+  return { key, index, written, decode, property, isReplaced: replacementTest(schema), next: undefined };
 }
 
 /** Adding fields to an object one by one costs a third of the decoding. Only the schema's own keys reach this source. */
