@@ -234,6 +234,9 @@ catalogs:
     hono:
       specifier: ^4.13.28
       version: 4.13.28
+    iconv-lite:
+      specifier: ^0.7.0
+      version: 0.7.3
     import-meta-resolve:
       specifier: ^4.2.0
       version: 4.2.0
@@ -599,9 +602,18 @@ importers:
 
   packages/reader:
     dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../aggregates
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      iconv-lite:
+        specifier: 'catalog:'
+        version: 0.7.3
+      p-timeout:
+        specifier: 'catalog:'
+        version: 7.0.2
       smol-toml:
         specifier: 'catalog:'
         version: 1.9.1

@@ -27,6 +27,7 @@ catalog:
   apache-arrow: ^21.2.0
   commander: ^14.0.3
   hono: ^4.13.28
+  iconv-lite: ^0.7.0
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
   openai: ^6.49.0

@@ -50,7 +50,7 @@ export class Source {
           continue;
         }
         progress.episodes++;
-        if (!wanted || wanted(item)) yield { ...item, run };
+        if (!wanted || wanted(item)) yield Object.assign(item, { run });
         else for (const counts of [progress, skipped]) counts.filtered++;
       }
     }

@@ -1,9 +1,9 @@
 import type { Episode } from "@episodekit/schema";
+import { readSpan } from "./bytes/spans.ts";
 import { AnnotationArrays } from "./episodes/annotation-arrays.ts";
 import { assemble } from "./episodes/assemble.ts";
 import { parseLocation, type Span } from "./episodes/location.ts";
 import { Parser } from "./episodes/parser.ts";
-import { readSpan } from "./episodes/shelf.ts";
 import { readRun } from "./read-run.ts";
 import { type RawRecord, readRecords } from "./records.ts";
 import { readConfig } from "./runs/config.ts";
@@ -26,7 +26,7 @@ export async function readAt(run: SavedRun, location: string, options: DecodeOpt
       const arrays = new AnnotationArrays();
       const updates = await arrays.attach(records.slice(partSpans.length)).finally(() => arrays.close());
       const item = assemble(parts, updates, parser).at(-1);
-      const applied = item?.type === "episode" && parseLocation(item.location)[2].length === updates.length;
+      const applied = item?.type === "episode" && item.location[2].length === updates.length;
       if (applied && item.episode.id === id) return item.episode;
     }
   }

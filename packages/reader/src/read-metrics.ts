@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { problemAt, type RawRecord, readRecords } from "./records.ts";
+import { isRecord } from "@episodekit/schema/internal";
+import { faultProblem, problemAt, type RawRecord, readRecords } from "./records.ts";
 import { runFile } from "./runs/layout.ts";
 import type { MetricsItem, ProblemItem, ReadOptions, SavedRun } from "./types.ts";
-import { isObject, tryParse } from "./values.ts";
+import { tryParse } from "./values.ts";
 
 const FILES = ["metrics.jsonl", "monitors/file/metrics.jsonl"];
 
@@ -19,8 +20,9 @@ export async function* readMetrics(
 }
 
 function rowOf(record: RawRecord): MetricsItem | ProblemItem {
-  const row = record.fault === undefined ? tryParse(record.bytes) : undefined;
-  if (!isObject(row)) return problemAt(record, record.fault ?? "expected a JSON object of metrics");
+  if (record.fault) return faultProblem(record);
+  const row = tryParse(record.bytes);
+  if (!isRecord(row)) return problemAt(record, { code: "invalid-json", message: "expected a JSON object of metrics" });
   const { step, time, ...rest } = row;
   const numbers = Object.entries(rest).filter((entry): entry is [string, number] => Number.isFinite(entry[1]));
   return {

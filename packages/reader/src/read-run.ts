@@ -1,3 +1,4 @@
+import type { Chunks } from "./bytes/chunks.ts";
 import type { Found } from "./episodes/file-episodes.ts";
 import { Reading } from "./episodes/reading.ts";
 import { follow } from "./follow/follow.ts";
@@ -27,23 +28,28 @@ export async function* readEpisodes(
 export async function* readRun(run: SavedRun, options: ReadOptions = {}): AsyncGenerator<ReadItem> {
   const config = await readConfig(run);
   if (config.problem) yield config.problem;
-  const pipe = pipes.get(run);
   const reading = new Reading(config.context, options);
   try {
-    if (pipe) {
-      yield* readFiles([runFile(run, "")], reading, { ...options, chunks: pipe.read(options.signal) });
-    } else if (run.path === "-") {
-      throw new TypeError("A stream can be read only through the very object that `findRuns` returned.");
-    } else if (options.follow) {
+    if (options.follow && run.path !== "-") {
       yield* follow(run, config, reading, options);
     } else {
-      const files = await listFiles(run);
-      // A file that has gone since it was found is then reported, by the attempt to open it.
-      yield* readFiles(files.length === 0 && run.size > 0 ? [runFile(run, "")] : files, reading, options);
+      const { files, chunks } = await openFiles(run, options.signal);
+      yield* readFiles(files, reading, { ...options, chunks });
     }
   } finally {
     await reading.close();
   }
+}
+
+/** The files that one reading of a run goes through. A stream is one file, whose bytes are `chunks`. */
+export async function openFiles(run: SavedRun, signal?: AbortSignal): Promise<{ files: RunFile[]; chunks?: Chunks }> {
+  const pipe = pipes.get(run);
+  if (pipe) return { files: [runFile(run, "")], chunks: pipe.read(signal) };
+  if (run.path === "-")
+    throw new TypeError("A stream can be read only through the very object that `findRuns` returned.");
+  const files = await listFiles(run);
+  // A file that has gone since it was found is then reported, by the attempt to open it.
+  return { files: files.length === 0 && run.size > 0 ? [runFile(run, "")] : files };
 }
 
 async function* readFiles(

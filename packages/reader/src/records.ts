@@ -1,7 +1,8 @@
 import { stringifyExact } from "@episodekit/schema";
-import { type Chunks, counted, fileChunks } from "./bytes/chunks.ts";
+import { errorMessage } from "@episodekit/schema/internal";
+import { type Chunks, fileChunks, tap } from "./bytes/chunks.ts";
 import { decode } from "./bytes/decode.ts";
-import { codeOf, messageOf, Unreadable } from "./bytes/unreadable.ts";
+import { codeOf, Unreadable } from "./bytes/unreadable.ts";
 import { type Frame, Framer } from "./framing/frames.ts";
 import { MAX_RECORD_BYTES } from "./limits.ts";
 import type { RunFile } from "./runs/layout.ts";
@@ -12,6 +13,10 @@ export interface RawRecord extends Frame {
   readonly file: RunFile;
   /** Its bytes stand in the file at its offset, with nothing to decode. */
   readonly plain: boolean;
+  /** Its `fault` is that the file could not be read, from here on. */
+  readonly fileFault?: boolean;
+  /** It was made from a row of a Parquet file, which `onChunk` is not shown. */
+  readonly parquet?: boolean;
   /** How many identical records came before it, once that has been counted. Derived ids depend on it. */
   readonly before?: number;
 }
@@ -21,11 +26,13 @@ export interface RecordOptions extends ReadOptions {
   readonly chunks?: Chunks;
   /** A plain and outermost record to begin at. */
   readonly start?: Pick<Frame, "offset" | "line">;
+  /** Is shown the file's bytes as they are stored, from `start` on. */
+  readonly onChunk?: (chunk: Buffer) => void;
 }
 
 /** A file's records, a batch for each chunk. What stops the file is its last record, with a `fault`. */
 export async function* readRecords(file: RunFile, options: RecordOptions): AsyncGenerator<RawRecord[]> {
-  const { start, maxRecordBytes = MAX_RECORD_BYTES, onBytes = () => {}, signal } = options;
+  const { start, maxRecordBytes = MAX_RECORD_BYTES, onBytes, onChunk, signal } = options;
   const framer = new Framer({ maxRecordBytes, start });
   let plain = false;
   // Spelled out, because a spread here costs more than finding the line did.
@@ -41,15 +48,18 @@ export async function* readRecords(file: RunFile, options: RecordOptions): Async
       plain,
     }));
   try {
-    const stored = options.chunks ?? fileChunks(file.path, start?.offset);
-    const decoded = start ? undefined : await decode(counted(stored, onBytes), options.maxDecompressedBytes);
+    const stored = tap(options.chunks ?? fileChunks(file.path, start?.offset), (chunk) => {
+      onBytes?.(chunk.length);
+      onChunk?.(chunk);
+    });
+    const decoded = start ? undefined : await decode(stored, options.maxDecompressedBytes);
     if (decoded?.format === "parquet") {
       await decoded.chunks[Symbol.asyncIterator]().return?.();
       yield* parquetRecords(file, decoded.plain && !options.chunks, options);
       return;
     }
     plain = !options.chunks && (decoded?.plain ?? true);
-    for await (const chunk of decoded?.chunks ?? counted(stored, onBytes)) {
+    for await (const chunk of decoded?.chunks ?? stored) {
       if (signal?.aborted) return;
       yield placed(framer.push(chunk));
     }
@@ -57,8 +67,8 @@ export async function* readRecords(file: RunFile, options: RecordOptions): Async
   } catch (error) {
     if (signal?.aborted) return;
     const unfinished = error instanceof Unreadable ? error.cut : codeOf(error) === "ENOENT";
-    const fault = error instanceof Unreadable ? error.message : `cannot be read: ${messageOf(error)}`;
-    yield placed([{ ...framer.abandon(fault), last: unfinished }]);
+    const fault = error instanceof Unreadable ? error.message : `cannot be read: ${errorMessage(error)}`;
+    yield [{ ...framer.abandon(fault), last: unfinished, file, plain, fileFault: true }];
   }
 }
 
@@ -69,22 +79,40 @@ async function* parquetRecords(file: RunFile, onDisk: boolean, options: ReadOpti
   try {
     for await (const row of options.parquet(file.path)) {
       if (options.signal?.aborted) return;
-      yield [{ bytes: Buffer.from(stringifyExact(row)), offset: line, line: line++, file, plain: false }];
+      yield [
+        { bytes: Buffer.from(stringifyExact(row)), offset: line, line: line++, file, plain: false, parquet: true },
+      ];
     }
   } catch (error) {
-    const fault = `not a readable Parquet file of training rows: ${messageOf(error)}`;
-    yield [{ bytes: Buffer.alloc(0), offset: line, line, file, plain: false, fault }];
+    const fault = `not a readable Parquet file of training rows: ${errorMessage(error)}`;
+    yield [{ bytes: Buffer.alloc(0), offset: line, line, file, plain: false, parquet: true, fileFault: true, fault }];
   }
 }
 
-export function problemAt({ file, line, bytes }: RawRecord, message: string, path = ""): ProblemItem {
+/** The problem of a record that has a `fault`. */
+export function faultProblem(record: RawRecord): ProblemItem {
+  const code = record.fileFault ? "unreadable-file" : record.last ? "cut-short" : "unreadable";
+  return problemAt(record, { code, message: record.fault ?? "" });
+}
+
+export function problemAt(
+  { file, line, bytes }: RawRecord,
+  {
+    code,
+    path = "",
+    message,
+    looksLike,
+  }: Pick<ProblemItem, "code" | "message"> & Partial<Pick<ProblemItem, "path" | "looksLike">>,
+): ProblemItem {
   // A copy, so that a problem that is kept does not keep its whole chunk.
   return {
     type: "problem",
     file: file.label,
     line,
+    code,
     path,
     message,
+    ...(looksLike !== undefined && { looksLike }),
     ...(bytes.length > 0 && { bytes: Buffer.from(bytes) }),
   };
 }

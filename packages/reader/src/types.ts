@@ -1,4 +1,4 @@
-import type { Episode, Json } from "@episodekit/schema";
+import type { Episode, Json, RecordProblem } from "@episodekit/schema";
 
 export type Kind = "train" | "eval";
 
@@ -40,9 +40,19 @@ export interface EpisodeItem {
   readonly generation: string;
   /** What `readAt` needs to read this episode again. It is opaque, and good for this version of the package. */
   readonly location: string;
+  /**
+   * The record that it was read from, decompressed and without its line end. Absent if several records make it up.
+   * @since 1.1.0
+   */
+  readonly bytes?: Uint8Array;
+  /**
+   * How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none.
+   * @since 1.1.0
+   */
+  readonly nonFinite?: number;
 }
 
-export interface ProblemItem {
+export interface ProblemItem extends RecordProblem {
   readonly type: "problem";
   readonly file: string;
   readonly line: number;

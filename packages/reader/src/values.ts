@@ -1,14 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { parseExact } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** What stands at a path of keys in a value of unknown shape. */
 export function member(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (isObject(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
+  return keys.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
 }
 
 /** The same, if it is text and not empty. */

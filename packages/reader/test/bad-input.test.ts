@@ -14,7 +14,9 @@ test("a bad line is reported with its file, line, field, cause and bytes, and th
   expect(ids).toEqual(["a", "c"]);
   const field = "traces[0].nodes[1].sampled";
   const message = expect.stringContaining("boolean");
-  expect(problems).toEqual([{ type: "problem", file: path, line: 3, path: field, message, bytes: Buffer.from(bad) }]);
+  expect(problems).toEqual([
+    { type: "problem", file: path, line: 3, code: "invalid-field", path: field, message, bytes: Buffer.from(bad) },
+  ]);
 });
 
 test.each(
@@ -40,7 +42,7 @@ test.each(
   expect(problems.map((problem) => [problem.line, String(problem.bytes)])).toEqual([1, 3, 5].map((n) => [n, junk]));
 });
 
-describe("text that is not valid Unicode is refused, never replaced", () => {
+describe("text that is not valid Unicode is never replaced", () => {
   test("in UTF-8", async () => {
     const latin1 = Buffer.from(line("b").replaceAll("😀", ""), "latin1");
     const { ids, problems } = await read(file(bytes(jsonl("a"), latin1, "\n", jsonl("c"))));
@@ -49,9 +51,9 @@ describe("text that is not valid Unicode is refused, never replaced", () => {
     expect(problems).toMatchObject([{ line: 2, message, bytes: latin1 }]);
   });
 
-  test("in UTF-16", async () => {
-    const { ids, problems } = await read(file(utf16(`\ufeff${line("a").replace("😀", "\ud83d")}\n${jsonl("b")}`)));
-    expect([ids, problems.map((problem) => problem.line)]).toEqual([["b"], [1]]);
+  test("in UTF-16, half of a pair keeps its value", async () => {
+    const { episodes } = await read(file(utf16(`\ufeff${line("a").replace("😀", "\ud83d")}\n${jsonl("b")}`)));
+    expect(episodes.map(({ episode }) => episode.task.data.prompt.slice(0, 4))).toEqual(["é \ud83d ", "é 😀"]);
   });
 });
 
@@ -82,6 +84,20 @@ describe("a file of another kind gets one message", () => {
     expect(ids).toEqual(["a"]);
     expect(problems.map((problem) => problem.line)).toEqual(count === 3 ? [1, 2, 3, 5] : [1, 1200, 1202]);
   });
+});
+
+test("each kind of problem has its code", async () => {
+  const codes = async (content) => (await read(file(content))).problems.map((problem) => problem.code);
+  const mixed = bytes(jsonl("a"), 'oops\n{"a":"b"}\n', [0x7b, 0xe9, 0x7d, 10], line("b").slice(0, 50));
+  expect(await codes(mixed)).toEqual(["invalid-json", "not-an-episode", "invalid-encoding", "cut-short"]);
+  expect(await codes(gzipSync(jsonl("a")).subarray(0, 99))).toEqual(["unreadable-file"]);
+  expect(await codes('{"step":1,"loss":0.5}\n')).toEqual(["wrong-file"]);
+});
+
+test("an episode comes with the bytes of its line, and a count of the numbers that became null", async () => {
+  const written = line("a").replace('"info":{}', '"info":{"n": NaN}');
+  const { episodes } = await read(file(`${written}\r\n`));
+  expect(episodes.map((item) => [String(item.bytes), item.nonFinite])).toEqual([[written, 1]]);
 });
 
 describe("damaged compression keeps what came before it", () => {

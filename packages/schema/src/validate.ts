@@ -6,10 +6,21 @@ import { replacementTest } from "./model/fields.ts";
 /** Why a record is not an episode. */
 export interface RecordProblem {
   /**
-   * What kind of problem it is, for a program to branch on. Every problem that this package reports has one.
+   * What kind of problem it is, for a program to branch on. Every problem that episodekit reports has one.
+   * `parseEpisode` gives the first four, and the reader also the rest.
    * @since 1.1.0
    */
-  readonly code?: "invalid-json" | "not-an-episode" | "invalid-field" | "unreadable";
+  readonly code?:
+    | "invalid-json"
+    | "not-an-episode"
+    | "invalid-field"
+    | "unreadable"
+    | "invalid-encoding"
+    | "cut-short"
+    | "unreadable-file"
+    | "wrong-file"
+    | "invalid-config"
+    | "missing-trace";
   /**
    * What a record that is no episode seems to be, such as "a row of metrics".
    * @since 1.1.0

@@ -43,10 +43,10 @@ export async function* inPieces(chunks: Chunks, length: number): Chunks {
   }
 }
 
-/** The same chunks, with the length of each told to `count` first. */
-export async function* counted(chunks: Chunks, count: (bytes: number) => void): Chunks {
+/** The same chunks, each shown to `observe` first. */
+export async function* tap(chunks: Chunks, observe: (chunk: Buffer) => void): Chunks {
   for await (const chunk of chunks) {
-    count(chunk.length);
+    observe(chunk);
     yield chunk;
   }
 }

@@ -1,5 +1,5 @@
 import { MAX_EXPANSION, MIN_DECOMPRESSED_LIMIT } from "../limits.ts";
-import { type Chunks, counted, peek } from "./chunks.ts";
+import { type Chunks, peek, tap } from "./chunks.ts";
 import { gunzip } from "./gzip.ts";
 import { Unreadable } from "./unreadable.ts";
 import { utf16ToUtf8 } from "./utf16.ts";
@@ -16,8 +16,7 @@ export interface Decoded {
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match a file's first bytes, read as Latin-1
 const GZIP = /^\x1f\x8b/;
 const ZSTD = /^(\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/;
-const UTF16_LE = /^(\xff\xfe|([^\0]\0){3})/;
-const UTF16_BE = /^(\xfe\xff|(\0[^\0]){3})/;
+const UTF16 = /^(\xff\xfe|\xfe\xff|\0?([^\0]\0){3})/;
 const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^PK\x03\x04/, "a zip archive: unpack it first"],
   [/^.{257}ustar(\0| {2}\0)/s, "a tar archive: unpack it first"],
@@ -34,16 +33,16 @@ export async function decode(source: Chunks, maxDecompressedBytes?: number): Pro
   let stored = 0;
   const limited = (chunks: Chunks) => {
     let size = 0;
-    return counted(chunks, (bytes) => {
-      size += bytes;
+    return tap(chunks, ({ length }) => {
+      size += length;
       const limit = maxDecompressedBytes ?? Math.max(MIN_DECOMPRESSED_LIMIT, stored * MAX_EXPANSION);
       if (size <= limit) return;
       throw new Unreadable(`expands past the limit of ${limit} bytes: if you trust it, decompress it first`);
     });
   };
 
-  let layer = counted(source, (bytes) => {
-    stored += bytes;
+  let layer = tap(source, ({ length }) => {
+    stored += length;
   });
   for (let depth = 0; ; depth++) {
     const { magic, chunks } = await firstBytes(layer);
@@ -60,8 +59,7 @@ export async function decode(source: Chunks, maxDecompressedBytes?: number): Pro
       layer = limited(decompress(chunks));
       continue;
     }
-    const order = UTF16_LE.test(magic) ? "LE" : UTF16_BE.test(magic) ? "BE" : undefined;
-    if (order) return { format: "text", chunks: utf16ToUtf8(chunks, order), plain: false };
+    if (UTF16.test(magic)) return { format: "text", chunks: utf16ToUtf8(chunks), plain: false };
     return { format: magic.startsWith("PAR1") ? "parquet" : "text", chunks, plain: depth === 0 };
   }
 }

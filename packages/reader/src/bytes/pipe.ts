@@ -1,4 +1,5 @@
 import { Readable } from "node:stream";
+import pTimeout from "p-timeout";
 import type { Chunks } from "./chunks.ts";
 
 /** Bytes that come only once, such as standard input. A preview does not use them up. */
@@ -33,7 +34,8 @@ export class Pipe {
   async *#rest(signal?: AbortSignal): Chunks {
     try {
       for (;;) {
-        const chunk = await unlessAborted(this.#previewed.shift() ?? this.#next(), signal);
+        const next = this.#previewed.shift() ?? this.#next();
+        const chunk = await pTimeout(next, { milliseconds: Number.POSITIVE_INFINITY, signal });
         if (!chunk) return;
         yield chunk;
       }
@@ -50,14 +52,4 @@ export class Pipe {
     // A copy, since a writer may fill the same buffer again.
     return Buffer.from(value);
   }
-}
-
-function unlessAborted<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
-  if (!signal) return promise;
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

@@ -9,6 +9,4 @@ export class Unreadable extends Error {
   }
 }
 
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
-
 export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException | undefined)?.code;

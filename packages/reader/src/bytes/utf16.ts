@@ -1,25 +1,15 @@
+import { StringDecoder } from "node:string_decoder";
 import type { Chunks } from "./chunks.ts";
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
-/** Stands for what was not valid UTF-16. It is never valid UTF-8, so its line is refused and not altered. */
-const INVALID = Buffer.of(0xff);
-
-export async function* utf16ToUtf8(chunks: Chunks, order: "LE" | "BE"): Chunks {
-  let rest: Buffer = Buffer.alloc(0);
-  for await (const chunk of chunks) {
-    const bytes = Buffer.concat([rest, chunk]);
-    let end = bytes.length & ~1;
-    const startsPair = end > 0 && (bytes[`readUInt16${order}`](end - 2) & 0xfc00) === 0xd800;
-    if (startsPair) end -= 2;
-    rest = bytes.subarray(end);
-
-    const units = bytes.subarray(0, end);
-    const text = (order === "BE" ? units.swap16() : units).toString("utf16le");
-    const parts = text.isWellFormed() ? [text] : text.split(LONE_SURROGATE);
-    for (const [index, part] of parts.entries()) {
-      if (index > 0) yield INVALID;
-      yield Buffer.from(part);
-    }
-  }
-  if (rest.length > 0) yield INVALID;
+/** UTF-16 of either byte order. `TextDecoder` would either replace half of a surrogate pair, or give up the file. */
+export async function* utf16ToUtf8(chunks: Chunks): Chunks {
+  const decoder = (await import("iconv-lite")).default.getDecoder("utf16");
+  // Keeps a pair whole where a chunk ends inside it.
+  const pairs = new StringDecoder("utf16le");
+  for await (const chunk of chunks) yield toUtf8(pairs.write(Buffer.from(decoder.write(chunk), "utf16le")));
+  yield toUtf8(pairs.end(Buffer.from(decoder.end() ?? "", "utf16le")));
 }
+
+/** UTF-8 cannot hold half of a pair. As a JSON escape it keeps its value. */
+const toUtf8 = (text: string) =>
+  Buffer.from(text.replace(/\p{Surrogate}/gu, (half) => JSON.stringify(half).slice(1, -1)));

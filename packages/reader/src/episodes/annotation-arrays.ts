@@ -1,12 +1,11 @@
-import { closeSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorMessage } from "@episodekit/schema/internal";
 import { fileChunks } from "../bytes/chunks.ts";
+import { readSpan, UnpackedFile } from "../bytes/spans.ts";
 import { codeOf } from "../bytes/unreadable.ts";
 import { unzstd } from "../bytes/zstd.ts";
 import type { RawRecord } from "../records.ts";
 import { type ArrayReference, parseAnnotation, referencesIn, type StoredArrays } from "./annotations.ts";
-import { namelessFile, readFrom, readSpan } from "./shelf.ts";
 
 const FLOAT_BYTES = 4;
 /** More tokens than any branch has. A damaged count must not be allocated. */
@@ -19,7 +18,7 @@ export interface UpdateRecord extends RawRecord {
 
 /** Reads the float32 arrays that prime-rl stores in `NNNNN.bin[.zst]`, beside the annotations that name them. */
 export class AnnotationArrays {
-  readonly #sealed = new Map<string, SealedChunk>();
+  readonly #sealed = new Map<string, UnpackedFile>();
 
   async attach(records: readonly RawRecord[]): Promise<UpdateRecord[]> {
     const updates: UpdateRecord[] = [];
@@ -37,7 +36,7 @@ export class AnnotationArrays {
 
   async #arraysOf({ bytes, file }: RawRecord): Promise<StoredArrays> {
     const arrays = new Map<string, Float32Array | string>();
-    const parsed = parseAnnotation(bytes.toString());
+    const parsed = parseAnnotation(bytes, { exact: false });
     for (const [field, reference] of "problem" in parsed ? [] : referencesIn(parsed.annotation)) {
       const name = `${String(reference.bin).padStart(5, "0")}.bin`;
       const read = this.#read(join(dirname(file.path), name), reference);
@@ -62,7 +61,7 @@ export class AnnotationArrays {
         if (codeOf(error) !== "ENOENT") throw error;
       }
     }
-    const chunk = this.#sealed.get(path) ?? new SealedChunk(`${path}.zst`);
+    const chunk = this.#sealed.get(path) ?? new UnpackedFile(unzstd(fileChunks(`${path}.zst`)));
     this.#sealed.set(path, chunk);
     return chunk.read(offset, length).catch(async (error) => {
       if (codeOf(error) !== "ENOENT") throw error;
@@ -71,31 +70,5 @@ export class AnnotationArrays {
       await chunk.close();
       throw new Error("there is no such file");
     });
-  }
-}
-
-/** A compressed chunk, unpacked into a temporary file as far as it has been asked for: reads come in any order. */
-class SealedChunk {
-  readonly #pieces: AsyncIterator<Buffer>;
-  readonly #descriptor = namelessFile();
-  #size = 0;
-
-  constructor(path: string) {
-    this.#pieces = unzstd(fileChunks(path))[Symbol.asyncIterator]();
-  }
-
-  async read(offset: number, length: number): Promise<Buffer> {
-    while (this.#size < offset + length) {
-      const { done, value } = await this.#pieces.next();
-      if (done) break;
-      writeFileSync(this.#descriptor, value);
-      this.#size += value.length;
-    }
-    return readFrom(this.#descriptor, offset, length);
-  }
-
-  async close(): Promise<void> {
-    closeSync(this.#descriptor);
-    await this.#pieces.return?.();
   }
 }

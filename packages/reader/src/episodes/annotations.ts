@@ -9,9 +9,9 @@ import {
   type TraceNode,
 } from "@episodekit/schema";
 import { asFloat, errorMessage, exactMember, isRecord, writtenKeys } from "@episodekit/schema/internal";
-import { type JsonObject, member, textAt } from "../values.ts";
+import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 
-const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
+export const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
 type PerTokenField = (typeof PER_TOKEN)[number];
 
 /** What prime-rl learned about a trace after it had written it. */
@@ -32,14 +32,19 @@ export interface ArrayReference {
 /** For the path of each reference in an annotation, its values or why they cannot be read. */
 export type StoredArrays = ReadonlyMap<string, Float32Array | string>;
 
-export function parseAnnotation(text: string): { annotation: Annotation } | { problem: RecordProblem } {
+export function parseAnnotation(
+  bytes: Buffer,
+  { exact }: { exact: boolean },
+): { annotation: Annotation } | { problem: RecordProblem } {
   try {
-    const value = parseExact(text);
-    if (!textAt(value, "trace_id")) return { problem: { path: "trace_id", message: "expected a trace's id" } };
-    if (!isRecord(member(value, "info") ?? {})) return { problem: { path: "info", message: "expected an object" } };
+    const value = (exact ? undefined : tryParse(bytes)) ?? parseExact(bytes.toString());
+    if (!textAt(value, "trace_id"))
+      return { problem: { code: "invalid-field", path: "trace_id", message: "expected a trace's id" } };
+    if (!isRecord(member(value, "info") ?? {}))
+      return { problem: { code: "invalid-field", path: "info", message: "expected an object" } };
     return { annotation: value as Annotation };
   } catch (error) {
-    return { problem: { path: "", message: `not valid JSON: ${errorMessage(error)}` } };
+    return { problem: { code: "invalid-json", path: "", message: `not valid JSON: ${errorMessage(error)}` } };
   }
 }
 
@@ -63,11 +68,15 @@ function* arraysIn({ branches }: Annotation) {
   }
 }
 
-/** The episode with all of an annotation that can be read, and the first fault among its arrays. */
+/**
+ * The episode with all of an annotation that can be read, and the first fault among its arrays. With `infoOnly`, the
+ * arrays are checked and not applied.
+ */
 export function withAnnotation(
   episode: Episode,
   annotation: Annotation,
   stored?: StoredArrays,
+  { infoOnly = false } = {},
 ): { episode: Episode; problem?: RecordProblem } {
   const problems = Array.isArray(annotation.branches ?? []) ? [] : [{ path: "branches", message: "expected an array" }];
   const annotated = (trace: Trace) => {
@@ -76,12 +85,12 @@ export function withAnnotation(
       const values = stored?.get(path) ?? (isNumbers(value) ? value : "expected an array of numbers");
       if (!Number.isInteger(index)) problems.push({ path: `branches[${place}].index`, message: "expected an integer" });
       else if (typeof values === "string") problems.push({ path, message: values });
-      else spreadOverNodes(nodes, index as number, field, values);
+      else if (!infoOnly) spreadOverNodes(nodes, index as number, field, values);
     }
     return patch(trace, { nodes, info: deepMerge(trace.info, infoOf(annotation)) as Trace["info"] });
   };
   const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
-  return { episode: patch(episode, { traces }), problem: problems[0] };
+  return { episode: patch(episode, { traces }), problem: problems[0] && { code: "invalid-field", ...problems[0] } };
 }
 
 type TokenValues = readonly (number | null)[] | Float32Array;

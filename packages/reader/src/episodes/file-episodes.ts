@@ -1,13 +1,17 @@
 import type { RawRecord } from "../records.ts";
 import type { ProblemItem } from "../types.ts";
 import { tryParse } from "../values.ts";
-import type { Parser, Part } from "./parser.ts";
-import type { Shelf, Shelved } from "./shelf.ts";
+import type { ParsedRecord, Parser } from "./parser.ts";
+import type { RecordStore, StoredRecord } from "./record-store.ts";
 import { groupSiblings, mayHaveSiblings, sharedId } from "./siblings.ts";
 import { WrongFile } from "./wrong-file.ts";
 
 /** The parts of one episode, or a problem. */
-export type Found = Part[] | ProblemItem;
+export type Found = ParsedRecord[] | ProblemItem;
+
+/** Whether this record's episode cannot be known until the end of its file. */
+export const needsWholeFile = (part: ParsedRecord): boolean =>
+  mayHaveSiblings(part) && sharedId(tryParse(part.record.bytes)) !== undefined;
 
 /**
  * Turns one file's records into episodes. Where an episode is spread over several records, its last one can be
@@ -15,18 +19,33 @@ export type Found = Part[] | ProblemItem;
  */
 export class FileEpisodes {
   readonly #parser: Parser;
-  readonly #shelf: Shelf;
+  readonly #store: RecordStore;
   readonly #wrongFile = new WrongFile();
   /** By the episode id that they share, or else each under a key of its own. */
-  readonly #waiting = new Map<string | symbol, Shelved[]>();
+  readonly #waiting = new Map<string | symbol, StoredRecord[]>();
 
-  constructor(parser: Parser, shelf: Shelf) {
+  constructor(parser: Parser, store: RecordStore) {
     this.#parser = parser;
-    this.#shelf = shelf;
+    this.#store = store;
+  }
+
+  /** Whether records wait for `rest`. From then on, every record must go through `add`. */
+  get waiting(): boolean {
+    return this.#waiting.size > 0;
+  }
+
+  /** Whether nothing is held back, so that a new `FileEpisodes` could go on from here after one call of `skip`. */
+  get resumable(): boolean {
+    return !this.waiting && this.#wrongFile.ruledOut;
+  }
+
+  /** In place of `add`, for a record that is known to be a whole episode. Returns the problems that come before it. */
+  skip(): ProblemItem[] {
+    return this.#wrongFile.episode();
   }
 
   add(record: RawRecord): Found[] {
-    if (this.#waiting.size > 0) {
+    if (this.waiting) {
       this.#wait(record);
       return [];
     }
@@ -37,7 +56,7 @@ export class FileEpisodes {
         continue;
       }
       found.push(...this.#wrongFile.episode());
-      if (mayHaveSiblings(part) && sharedId(tryParse(part.record.bytes))) this.#wait(part.record);
+      if (needsWholeFile(part)) this.#wait(part.record);
       else found.push([part]);
     }
     return found;
@@ -46,10 +65,10 @@ export class FileEpisodes {
   /** What has been waiting for the end of the file. While that still grows, its newest episode waits on. */
   async *rest({ growing = false } = {}): AsyncGenerator<Found> {
     yield* this.#wrongFile.end();
-    for (const [key, shelved] of this.#waiting) {
+    for (const [key, stored] of this.#waiting) {
       if (growing && this.#waiting.size === 1) return;
       this.#waiting.delete(key);
-      const parsed = (await this.#shelf.take(shelved)).flatMap((record) => this.#parser.parse(record));
+      const parsed = (await this.#store.take(stored)).flatMap((record) => this.#parser.parse(record));
       yield* parsed.filter((part) => part.type === "problem");
       yield* groupSiblings(parsed.filter((part) => part.type === "part"));
     }
@@ -58,7 +77,7 @@ export class FileEpisodes {
   #wait(record: RawRecord): void {
     const key = sharedId(tryParse(record.bytes)) ?? Symbol();
     const siblings = this.#waiting.get(key) ?? [];
-    siblings.push(this.#shelf.put(record));
+    siblings.push(this.#store.put(record));
     this.#waiting.set(key, siblings);
   }
 }

@@ -15,8 +15,8 @@ const spanOf = ({ file, offset, bytes, line, plain, before }: RawRecord): Span =
   before ?? 0,
 ];
 
-export function writeLocation(id: string, parts: readonly RawRecord[], updates: readonly RawRecord[]): string {
-  return JSON.stringify([id, parts.map(spanOf), updates.map(spanOf)] satisfies Location);
+export function locate(id: string, parts: readonly RawRecord[], updates: readonly RawRecord[]): Location {
+  return [id, parts.map(spanOf), updates.map(spanOf)];
 }
 
 /** Checks the shape, since a location may have been to a browser and back. */

@@ -1,78 +1,81 @@
 import { isUtf8 } from "node:buffer";
-import { type Episode, parseEpisode, type RecordContext } from "@episodekit/schema";
-import { decodeUtf8 } from "../bytes/utf8.ts";
+import { type Episode, type ParseResult, parseEpisode, type RecordContext } from "@episodekit/schema";
+import { isRecord, scanEpisode } from "@episodekit/schema/internal";
 import { Framer } from "../framing/frames.ts";
-import { problemAt, type RawRecord } from "../records.ts";
+import { faultProblem, problemAt, type RawRecord } from "../records.ts";
 import type { RunFile } from "../runs/layout.ts";
 import type { ProblemItem, ReadOptions } from "../types.ts";
-import { isObject, tryParse } from "../values.ts";
+import { tryParse } from "../values.ts";
 
 /** One record as an episode. It is the whole episode unless its writer spread that over several records. */
-export interface Part {
+export interface ParsedRecord {
   readonly type: "part";
   readonly episode: Episode;
   readonly generation: string;
   readonly record: RawRecord;
+  readonly nonFinite?: number | undefined;
+  /** The hash that its ids were derived from, if it had none of its own. */
+  readonly contentHash?: string | undefined;
 }
 
-/** Notes what the schema counted for one record, or repeats what it counted when the record was first read. */
-class Occurrences extends Map<string, number> {
-  before: number | undefined;
-  repeating = false;
-  readonly #counts: Map<string, number>;
+type Accepted = Extract<ParseResult, { ok: true }>;
 
-  constructor(counts: Map<string, number>) {
-    super();
-    this.#counts = counts;
-  }
+function parsed({ episode, generation, nonFinite }: Accepted, record: RawRecord, contentHash?: string): ParsedRecord {
+  return { type: "part", episode, generation, record, nonFinite, contentHash };
+}
 
-  override get(content: string): number {
-    if (!this.repeating) this.before = this.#counts.get(content) ?? 0;
-    return this.before ?? 0;
-  }
-
-  override set(content: string, count: number): this {
-    if (!this.repeating) this.#counts.set(content, count);
-    return this;
-  }
+export interface ParserOptions extends Pick<ReadOptions, "exact" | "occurrences"> {
+  /** Decodes messages and token lists only if they are read. Such an episode is good for figures, and not to keep. */
+  readonly lazy?: boolean;
 }
 
 /** Parses the records of one run. It counts identical rows across the files, so that no two get the same id. */
 export class Parser {
+  readonly lazy: boolean;
   readonly #context: RecordContext;
   readonly #exact: boolean | undefined;
-  readonly #occurrences: Occurrences;
+  readonly #occurrences: Map<string, number>;
 
-  constructor(context: RecordContext, { exact, occurrences = new Map() }: ReadOptions) {
-    this.#occurrences = new Occurrences(occurrences);
+  constructor(context: RecordContext, { lazy = false, exact = !lazy, occurrences = new Map() }: ParserOptions) {
+    this.lazy = lazy;
+    this.#occurrences = occurrences;
     this.#context = context;
     this.#exact = exact;
   }
 
   /** One result, or several if the line held several records. */
-  parse(record: RawRecord): (Part | ProblemItem)[] {
+  parse(record: RawRecord): (ParsedRecord | ProblemItem)[] {
     const result = this.parseOne(record);
-    if (result.type === "part" || !result.message.startsWith("not valid JSON")) return [result];
+    if (result.type === "part" || (result.code !== "invalid-json" && result.code !== "cut-short")) return [result];
     return unglue(record)?.map((piece) => this.parseOne(piece)) ?? [result];
   }
 
-  parseOne(record: RawRecord): Part | ProblemItem {
+  parseOne(record: RawRecord): ParsedRecord | ProblemItem {
     const unreadable = faultOf(record);
     if (unreadable) return unreadable;
+    const scanned = this.lazy && scanEpisode(record.bytes);
+    return scanned ? parsed(scanned, record) : this.#parseText(record);
+  }
 
-    const occurrences = this.#occurrences;
-    occurrences.before = record.before;
-    occurrences.repeating = record.before !== undefined;
-    const context = this.#contextOf(record.file);
-    const result = parseEpisode(decodeUtf8(record.bytes), { exact: this.#exact, occurrences, context });
-    if (result.ok) {
-      const { before } = occurrences;
-      const counted = before === undefined ? record : { ...record, before };
-      return { type: "part", episode: result.episode, generation: result.generation, record: counted };
+  #parseText(record: RawRecord): ParsedRecord | ProblemItem {
+    const text = record.bytes.toString();
+    const occurrences = new Map<string, number>();
+    const options = { exact: this.#exact, occurrences, context: this.#contextOf(record.file) };
+    const result = parseEpisode(text, options);
+    if (!result.ok) {
+      const { problem } = result;
+      if (!record.last || problem.code !== "invalid-json") return problemAt(record, problem);
+      return problemAt(record, { code: "cut-short", message: `${problem.message} (the file ends inside this record)` });
     }
-    const torn = record.last && result.problem.message.startsWith("not valid JSON");
-    const message = torn ? `${result.problem.message} (the file ends inside this record)` : result.problem.message;
-    return problemAt(record, message, result.problem.path);
+
+    const [contentHash] = occurrences.keys();
+    if (contentHash === undefined) return parsed(result, record);
+    const before = record.before ?? this.#occurrences.get(contentHash) ?? 0;
+    if (record.before === undefined) this.#occurrences.set(contentHash, before + 1);
+    // The ids just derived are those of a first occurrence. A repeat is parsed again, with its count.
+    occurrences.set(contentHash, before);
+    const counted = before === 0 ? result : (parseEpisode(text, options) as Accepted);
+    return parsed(counted, { ...record, before }, contentHash);
   }
 
   #contextOf({ kind, step, runId }: RunFile): RecordContext {
@@ -82,7 +85,7 @@ export class Parser {
 
 /** Why a record's bytes cannot be taken as text, if they cannot. */
 export function faultOf(record: RawRecord): ProblemItem | undefined {
-  if (record.fault) return problemAt(record, record.fault);
+  if (record.fault) return faultProblem(record);
   if (isUtf8(record.bytes)) return undefined;
   const again = Buffer.from(record.bytes.toString());
   const differs = record.bytes.findIndex((byte, index) => byte !== again[index]);
@@ -90,13 +93,16 @@ export function faultOf(record: RawRecord): ProblemItem | undefined {
   const cause = record.last
     ? "the file is cut short, or in another encoding"
     : "if it has another encoding, save it as UTF-8";
-  return problemAt(record, `not valid UTF-8 at byte ${place} of the record: ${cause}`);
+  return problemAt(record, {
+    code: record.last ? "cut-short" : "invalid-encoding",
+    message: `not valid UTF-8 at byte ${place} of the record: ${cause}`,
+  });
 }
 
 /** The records of a line that holds several, as `cat` makes of files that lack their last line end. */
 function unglue(record: RawRecord): RawRecord[] | undefined {
   const framer = new Framer({ maxRecordBytes: record.bytes.length, start: record, thorough: true });
   const frames = [...framer.push(record.bytes), ...framer.end()];
-  if (frames.length < 2 || !frames.every((frame) => isObject(tryParse(frame.bytes)))) return undefined;
+  if (frames.length < 2 || !frames.every((frame) => isRecord(tryParse(frame.bytes)))) return undefined;
   return frames.map(({ bytes, offset }) => ({ ...record, bytes, offset }));
 }

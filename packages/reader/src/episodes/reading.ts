@@ -1,56 +1,75 @@
 import type { RecordContext } from "@episodekit/schema";
 import { problemAt, type RawRecord } from "../records.ts";
-import type { ReadItem, ReadOptions } from "../types.ts";
-import { AnnotationArrays } from "./annotation-arrays.ts";
-import { annotationIn, assemble } from "./assemble.ts";
+import type { ProblemItem, ReadItem } from "../types.ts";
+import { AnnotationArrays, type UpdateRecord } from "./annotation-arrays.ts";
+import { type Assembled, annotationIn, assemble, toItem } from "./assemble.ts";
 import { FileEpisodes } from "./file-episodes.ts";
-import { Parser, type Part } from "./parser.ts";
-import { Shelf, type Shelved } from "./shelf.ts";
+import { type ParsedRecord, Parser, type ParserOptions } from "./parser.ts";
+import { RecordStore, type StoredRecord } from "./record-store.ts";
 import { idsOf, Updates } from "./updates.ts";
+
+type Items = (Assembled | ProblemItem)[];
+
+const MISSING_TRACE = { code: "missing-trace", path: "trace_id", message: "the run has no such trace" } as const;
 
 /** What the files of one run share while it is read. */
 export class Reading {
   readonly parser: Parser;
-  readonly shelf = new Shelf();
-  readonly updates = new Updates(this.shelf);
+  readonly store = new RecordStore();
+  readonly updates = new Updates(this.store);
   readonly #arrays = new AnnotationArrays();
 
-  constructor(context: RecordContext, options: ReadOptions) {
+  constructor(context: RecordContext, options: ParserOptions) {
     this.parser = new Parser(context, options);
   }
 
   file(): FileEpisodes {
-    return new FileEpisodes(this.parser, this.shelf);
+    return new FileEpisodes(this.parser, this.store);
   }
 
   /** The episode of these parts, with all that is known to add to it. It is a promise only if there is any. */
-  whole(parts: readonly Part[], claimed: readonly Shelved[] = []): ReadItem[] | Promise<ReadItem[]> {
+  assemble(parts: readonly ParsedRecord[], claimed: readonly StoredRecord[] = []): Items | Promise<Items> {
     const updates = this.updates.size > 0 ? [...claimed, ...this.updates.claim(idsOf(parts))] : claimed;
     if (updates.length === 0) return assemble(parts, [], this.parser);
-    return this.shelf
+    return this.store
       .take(updates)
       .then(async (records) => assemble(parts, await this.#arrays.attach(records), this.parser));
   }
 
+  /** `assemble`, as the items that users get. */
+  whole(parts: readonly ParsedRecord[], claimed?: readonly StoredRecord[]): ReadItem[] | Promise<ReadItem[]> {
+    const items = this.assemble(parts, claimed);
+    return Array.isArray(items) ? items.map(toItem) : items.then((all) => all.map(toItem));
+  }
+
+  /** The updates that are filed under an id, read and left unclaimed. */
+  async peekUpdates(id: string): Promise<UpdateRecord[]> {
+    return this.#arrays.attach(await this.store.read(this.updates.peek(id)));
+  }
+
   async close(): Promise<void> {
-    this.shelf.close();
-    await this.#arrays.close();
+    await Promise.all([this.store.close(), this.#arrays.close()]);
+  }
+
+  /** `assembleOrphans`, as the items that users get. */
+  async orphans(updates: readonly StoredRecord[]): Promise<ReadItem[]> {
+    return (await this.assembleOrphans(updates)).map(toItem);
   }
 
   /**
    * What updates that no episode claimed come to. Copies in `effective` are then all there is of their episode.
    * An annotation has nothing to add to, which means that an episode is missing.
    */
-  async orphans(updates: readonly Shelved[]): Promise<ReadItem[]> {
-    const items: ReadItem[] = [];
+  async assembleOrphans(updates: readonly StoredRecord[]): Promise<Items> {
+    const items: Items = [];
     const later: RawRecord[] = [];
-    let first: Part | undefined;
-    for (const record of await this.shelf.take(updates)) {
+    let first: ParsedRecord | undefined;
+    for (const record of await this.store.take(updates)) {
       if (first) {
         later.push(record);
       } else if (record.file.role === "annotations") {
         const result = annotationIn(record);
-        items.push("problem" in result ? result.problem : problemAt(record, "the run has no such trace", "trace_id"));
+        items.push("problem" in result ? result.problem : problemAt(record, MISSING_TRACE));
       } else {
         const part = this.parser.parseOne(record);
         if (part.type === "part") first = part;

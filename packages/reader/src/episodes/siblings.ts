@@ -1,20 +1,20 @@
 import { type Episode, patch } from "@episodekit/schema";
 import { textAt } from "../values.ts";
-import type { Part } from "./parser.ts";
+import type { ParsedRecord } from "./parser.ts";
 
 /** prime-rl 0.8 wrote a line for each trace, and so does an upload whose episode was too large for one row. */
 const WRITTEN_BY_TRACE = new Set(["prime-rl-0.8", "platform-flat"]);
 
-export const mayHaveSiblings = (part: Part) => WRITTEN_BY_TRACE.has(part.generation);
+export const mayHaveSiblings = (part: ParsedRecord) => WRITTEN_BY_TRACE.has(part.generation);
 
 /** The id of the episode that a record of one trace says it belongs to. */
 export const sharedId = (record: unknown) => textAt(record, "info", "episode_id") ?? textAt(record, "episode_id");
 
 /** Sorts parts into episodes. A trace that is repeated is not its own sibling. */
-export function groupSiblings(parts: readonly Part[]): Part[][] {
-  const groups: Part[][] = [];
+export function groupSiblings(parts: readonly ParsedRecord[]): ParsedRecord[][] {
+  const groups: ParsedRecord[][] = [];
   for (const part of parts) {
-    const isSibling = (other: Part) =>
+    const isSibling = (other: ParsedRecord) =>
       mayHaveSiblings(other) &&
       other.episode.id === part.episode.id &&
       other.episode.traces[0]?.id !== part.episode.traces[0]?.id;

@@ -1,30 +1,35 @@
+import { crc32 } from "node:zlib";
 import type { Episode } from "@episodekit/schema";
 import type { RawRecord } from "../records.ts";
 import type { ProblemItem } from "../types.ts";
 import { member, textAt, tryParse } from "../values.ts";
 import { annotationIn } from "./assemble.ts";
 import { Parser } from "./parser.ts";
-import type { Shelf, Shelved } from "./shelf.ts";
+import type { RecordStore, StoredRecord } from "./record-store.ts";
 import { sharedId } from "./siblings.ts";
 
 /** How upstream begins these records. Reading the id from there saves parsing half a run before its first episode. */
 const COPY_HEAD = /^\{"id": ?"([\w-]+)", ?"env":/;
 const ANNOTATION_HEAD = /^\{"version": ?\d+, ?"trace_id": ?"([\w-]+)"/;
 
-export interface Update extends Shelved {
+export interface Update extends StoredRecord {
   /** It says that the trace has been used, so nothing more is needed to call its episode settled. */
   readonly settles: boolean;
+  /** The CRC-32 of its bytes, which tells whether an episode that was indexed with it is still the same. */
+  readonly checksum: number;
 }
+
+type OnUpdate = (id: string, update: Update) => void;
 
 /** The copies in `effective` and the annotations, by the id of the episode or trace that they add to. */
 export class Updates {
-  readonly #shelf: Shelf;
+  readonly #store: RecordStore;
   readonly #byId = new Map<string, Update[]>();
   /** It counts apart from the run's parser, so that a copy with no id derives the same one as its original. */
   readonly #parser = new Parser({}, { exact: false });
 
-  constructor(shelf: Shelf) {
-    this.#shelf = shelf;
+  constructor(store: RecordStore) {
+    this.#store = store;
   }
 
   get size(): number {
@@ -32,26 +37,42 @@ export class Updates {
   }
 
   /** Returns the problems, if it cannot tell what the record adds to. */
-  add(record: RawRecord): ProblemItem[] {
+  add(record: RawRecord, onUpdate?: OnUpdate): ProblemItem[] {
+    const keep = (id: string, kept: RawRecord, settles: boolean) => {
+      // The one plain chunk of a live run's annotations is about to be compressed.
+      const stored = this.#store.put(kept, { fileMayGo: kept.file.role === "annotations" });
+      const update = { ...stored, settles, checksum: crc32(kept.bytes) };
+      this.file(id, update);
+      onUpdate?.(id, update);
+    };
     const head = record.fault ? "" : record.bytes.toString("latin1", 0, 160);
     if (record.file.role === "annotations") {
       const id = ANNOTATION_HEAD.exec(head)?.[1];
       const result = id === undefined ? annotationIn(record) : { annotation: { trace_id: id } };
       if ("problem" in result) return [result.problem];
-      this.#keep(result.annotation.trace_id, record, record.bytes.includes('"effective"'));
+      keep(result.annotation.trace_id, record, record.bytes.includes('"effective"'));
       return [];
     }
 
     const id = COPY_HEAD.exec(head)?.[1] ?? (record.fault ? undefined : writtenId(tryParse(record.bytes)));
     if (id !== undefined) {
-      this.#keep(id, record, true);
+      keep(id, record, true);
       return [];
     }
     return this.#parser.parse(record).flatMap((part) => {
       if (part.type === "problem") return part;
-      this.#keep(part.episode.traces[0]?.id ?? part.episode.id, part.record, true);
+      keep(part.episode.traces[0]?.id ?? part.episode.id, part.record, true);
       return [];
     });
+  }
+
+  /** Files an update whose id and place are already known. */
+  file(id: string, update: Update): void {
+    this.#byId.set(id, [...this.peek(id), update]);
+  }
+
+  peek(id: string): readonly Update[] {
+    return this.#byId.get(id) ?? [];
   }
 
   /** Removes and returns what adds to the episode with these ids. */
@@ -68,13 +89,6 @@ export class Updates {
     const rest = [...this.#byId];
     this.#byId.clear();
     return rest;
-  }
-
-  #keep(id: string, record: RawRecord, settles: boolean): void {
-    const updates = this.#byId.get(id) ?? [];
-    // The one plain chunk of a live run's annotations is about to be compressed.
-    updates.push({ ...this.#shelf.put(record, { fileMayGo: record.file.role === "annotations" }), settles });
-    this.#byId.set(id, updates);
   }
 }
 

@@ -26,11 +26,11 @@ function suspect(first: ProblemItem): Mistake | undefined {
   const line = bytesOf(first);
   if (LFS_POINTER.explains(first)) return LFS_POINTER;
   if (BINARY.explains(first) && (line.includes(0) || !isUtf8(line))) return BINARY;
-  const lookalike = /^not an episode: it (looks like .*)/.exec(first.message)?.[1];
-  if (lookalike === undefined) return undefined;
+  const { looksLike } = first;
+  if (looksLike === undefined) return undefined;
   return {
-    message: `not a file of episodes: each record ${lookalike}. If it is part of a run, give the run's folder`,
-    explains: (problem) => problem.message === first.message,
+    message: `not a file of episodes: each record looks like ${looksLike}. If it is part of a run, give the run's folder`,
+    explains: (problem) => problem.looksLike === looksLike,
   };
 }
 
@@ -46,6 +46,11 @@ export class WrongFile {
   #suspected: Mistake | undefined;
   #state: "deciding" | "wrong" | "right" = "deciding";
   #lastUnreported: ProblemItem | undefined;
+
+  /** Whether the file has shown that it holds episodes. */
+  get ruledOut(): boolean {
+    return this.#state === "right";
+  }
 
   /** The problems to report now that this one has come. */
   problem(problem: ProblemItem): ProblemItem[] {
@@ -74,6 +79,6 @@ export class WrongFile {
     if (!first || !this.#suspected) return [];
     const lines = this.#held.splice(0).flatMap((problem) => [Buffer.from("\n"), bytesOf(problem)]);
     this.#state = "wrong";
-    return [{ ...first, message: this.#suspected.message, bytes: Buffer.concat(lines.slice(1)) }];
+    return [{ ...first, code: "wrong-file", message: this.#suspected.message, bytes: Buffer.concat(lines.slice(1)) }];
   }
 }

@@ -99,7 +99,7 @@ class Follower {
 
   async *#orphans(): AsyncGenerator<ReadItem> {
     for (const [id, updates] of this.#reading.updates.unclaimed()) {
-      if (this.#seen.has(id)) for (const update of updates) this.#reading.shelf.discard(update);
+      if (this.#seen.has(id)) for (const update of updates) this.#reading.store.discard(update);
       else yield* await this.#reading.orphans(updates);
       if (updates[0]?.file.role === "effective") this.#seen.add(id);
     }

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
+import { isRecord } from "@episodekit/schema/internal";
 import { type RawRecord, readRecords } from "../records.ts";
 import type { ListedFile } from "../runs/layout.ts";
 import type { ReadOptions } from "../types.ts";
-import { isObject, tryParse } from "../values.ts";
+import { tryParse } from "../values.ts";
 
 interface Mark {
   readonly offset: number;
@@ -16,7 +17,7 @@ const digestOf = (record: RawRecord) => hash("sha1", record.fault ?? record.byte
 
 /** A record that its writer may still be writing. */
 const isUnfinished = (record: RawRecord) =>
-  record.last === true && (record.fault !== undefined || !isObject(tryParse(record.bytes)));
+  record.last === true && (record.fault !== undefined || !isRecord(tryParse(record.bytes)));
 
 /**
  * Gives each record of a changing file once. No file stays open: each reading finds the last record again, and if

@@ -56,7 +56,14 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
     } catch (error) {
       const file = join(run.label, relative(run.path, path));
       const message = `this config cannot be read, so model and environment may be missing: ${errorMessage(error)}`;
-      problem ??= { type: "problem", file, line: 1, path: "", message: message.split("\n")[0] as string };
+      problem ??= {
+        type: "problem",
+        file,
+        line: 1,
+        code: "invalid-config",
+        path: "",
+        message: message.split("\n")[0] as string,
+      };
     }
   }
   return { ...NOTHING, problem };

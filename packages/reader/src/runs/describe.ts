@@ -1,10 +1,10 @@
 import { basename } from "node:path";
+import { episodeModel, runKind } from "@episodekit/aggregates";
 import type { Pipe } from "../bytes/pipe.ts";
-import { Parser, type Part } from "../episodes/parser.ts";
-import { placementOf } from "../episodes/placement.ts";
+import { type ParsedRecord, Parser } from "../episodes/parser.ts";
+import { placeRecord } from "../episodes/placement.ts";
 import { type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
-import { textAt } from "../values.ts";
 import { folderName, type RunConfig, readConfig } from "./config.ts";
 import { type ListedFile, type RunFile, runFile } from "./layout.ts";
 
@@ -23,7 +23,7 @@ export async function describeRun(
   options: DecodeOptions,
 ): Promise<SavedRun> {
   const config = await readConfig(place);
-  const episodes: Part[] = [];
+  const episodes: ParsedRecord[] = [];
   for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
     if (episodes.length === 0) episodes.push(...(await firstEpisodes(file, options)));
   }
@@ -43,9 +43,9 @@ export async function describeStream(pipe: Pipe, label: string, options: DecodeO
 }
 
 /** The episodes among a file's first records. Of a stream it waits for no more than one. */
-export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<Part[]> {
+export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<ParsedRecord[]> {
   const parser = new Parser({}, { ...options, exact: false });
-  const episodes: Part[] = [];
+  const episodes: ParsedRecord[] = [];
   const enough = new AbortController();
   let tried = 0;
   let read = 0;
@@ -64,18 +64,14 @@ export async function firstEpisodes(file: RunFile, options: RecordOptions): Prom
   return episodes;
 }
 
-function summary(config: RunConfig, parts: readonly Part[], fallbackName: string) {
+function summary(config: RunConfig, parts: readonly ParsedRecord[], fallbackName: string) {
   const episodes = parts.map((part) => part.episode);
-  const traces = episodes.flatMap((episode) => episode.traces);
-  const models = [...traces.filter((trace) => trace.agent.trainable), ...traces].map(
-    (trace) => textAt(trace.agent.config, "model") ?? trace.calls.find((call) => call.model)?.model,
-  );
-  const trains = (part: Part) => part.episode.run?.type === "train" || placementOf(part).kind === "train";
+  const trains = (part: ParsedRecord) => runKind(part.episode) === "train" || placeRecord(part).kind === "train";
   const recorded = new Set(episodes.map((episode) => episode.env.id).filter(Boolean));
   return {
     name: config.name ?? episodes.find((episode) => episode.run?.name)?.run?.name ?? fallbackName,
     kind: config.training || parts.some(trains) ? "train" : "eval",
-    model: config.model ?? models.find(Boolean) ?? undefined,
+    model: config.model ?? episodes.map(episodeModel).find(Boolean) ?? undefined,
     environments: config.environments.length > 0 ? config.environments : [...recorded],
     config: config.config,
   } as const;

@@ -1,8 +1,9 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { errorMessage } from "@episodekit/schema/internal";
 import { fileChunks } from "../bytes/chunks.ts";
 import { Pipe } from "../bytes/pipe.ts";
-import { codeOf, messageOf } from "../bytes/unreadable.ts";
+import { codeOf } from "../bytes/unreadable.ts";
 import type { DecodeOptions, SavedRun, Source } from "../types.ts";
 import { readConfig } from "./config.ts";
 import { describeRun, describeStream, firstEpisodes } from "./describe.ts";
@@ -37,7 +38,7 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
 
   const stats = await stat(source).catch((cause) => {
     const missing = codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR";
-    throw new Error(`${source}: ${missing ? "no such file or folder" : messageOf(cause)}`, { cause });
+    throw new Error(`${source}: ${missing ? "no such file or folder" : errorMessage(cause)}`, { cause });
   });
   if (!stats.isFile() && !stats.isDirectory())
     return [await describeStream(new Pipe(fileChunks(source)), source, options)];

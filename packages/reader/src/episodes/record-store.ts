@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { closeSync, existsSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { messageOf } from "../bytes/unreadable.ts";
+import { errorMessage } from "@episodekit/schema/internal";
+import { fileChunks } from "../bytes/chunks.ts";
+import { decode } from "../bytes/decode.ts";
+import { namelessFile, readFrom, readSpan, UnpackedFile } from "../bytes/spans.ts";
 import type { RawRecord } from "../records.ts";
 
 const SEGMENT_BYTES = 64 << 20;
@@ -16,7 +16,7 @@ interface Segment {
 }
 
 /** A record without its bytes. */
-export interface Shelved extends Omit<RawRecord, "bytes"> {
+export interface StoredRecord extends Omit<RawRecord, "bytes"> {
   readonly length: number;
   readonly copy?: { readonly segment: Segment; readonly position: number };
 }
@@ -25,12 +25,13 @@ export interface Shelved extends Omit<RawRecord, "bytes"> {
  * Keeps records for later, outside memory. Most stay where they are in their file. One that cannot be read from
  * there again, because it was compressed or piped or its file may go, is copied to a nameless temporary file.
  */
-export class Shelf {
+export class RecordStore {
   readonly #segments = new Set<Segment>();
+  readonly #unpacked = new Map<string, UnpackedFile>();
   #current: Segment | undefined;
   #sincePause = 0;
 
-  put({ bytes, ...record }: RawRecord, { fileMayGo = false } = {}): Shelved {
+  put({ bytes, ...record }: RawRecord, { fileMayGo = false } = {}): StoredRecord {
     if (record.plain && !fileMayGo) return { ...record, length: bytes.length };
     if (!this.#current || this.#current.size >= SEGMENT_BYTES) this.#current = this.#newSegment();
     const segment = this.#current;
@@ -42,34 +43,53 @@ export class Shelf {
   }
 
   /** Gives the records back, once. */
-  async take(shelved: readonly Shelved[]): Promise<RawRecord[]> {
+  async take(stored: readonly StoredRecord[]): Promise<RawRecord[]> {
+    const records = await this.read(stored);
+    for (const entry of stored) this.discard(entry);
+    return records;
+  }
+
+  /** The records, which stay in the store. They may also be places that an earlier reading of the run noted. */
+  async read(stored: readonly StoredRecord[]): Promise<RawRecord[]> {
     // The reads are small and synchronous, which is far quicker. Timers and signals get their turn here.
     if (this.#sincePause >= BYTES_BETWEEN_PAUSES) {
       this.#sincePause = 0;
       await setImmediate();
     }
-    return shelved.map((entry) => {
-      const { length, copy, ...record } = entry;
+    const records: RawRecord[] = [];
+    for (const entry of stored) {
+      const { length, copy: _, ...record } = entry;
       this.#sincePause += length;
       try {
-        const bytes = copy
-          ? readFrom(copy.segment.descriptor, copy.position, length)
-          : readSpan(record.file.path, record.offset, length);
-        return { ...record, bytes };
+        records.push({ ...record, bytes: await this.#bytesOf(entry) });
       } catch (error) {
-        return { ...record, bytes: Buffer.alloc(0), fault: `cannot be read again: ${messageOf(error)}` };
-      } finally {
-        this.discard(entry);
+        records.push({
+          ...record,
+          bytes: Buffer.alloc(0),
+          fileFault: true,
+          fault: `cannot be read again: ${errorMessage(error)}`,
+        });
       }
-    });
+    }
+    return records;
   }
 
-  discard({ copy }: Shelved): void {
+  async #bytesOf({ copy, plain, file: { path }, offset, length }: StoredRecord): Promise<Buffer> {
+    if (copy) return readFrom(copy.segment.descriptor, copy.position, length);
+    // A plain chunk may have been compressed since.
+    if (plain && existsSync(path)) return readSpan(path, offset, length);
+    const unpacked = this.#unpacked.get(path) ?? new UnpackedFile((await decode(fileChunks(path))).chunks);
+    this.#unpacked.set(path, unpacked);
+    return unpacked.read(offset, length);
+  }
+
+  discard({ copy }: StoredRecord): void {
     if (copy && --copy.segment.records === 0 && copy.segment !== this.#current) this.#free(copy.segment);
   }
 
-  close(): void {
+  async close(): Promise<void> {
     for (const segment of this.#segments) this.#free(segment);
+    await Promise.all([...this.#unpacked.values()].map((file) => file.close()));
   }
 
   #newSegment(): Segment {
@@ -82,26 +102,4 @@ export class Shelf {
   #free(segment: Segment): void {
     if (this.#segments.delete(segment)) closeSync(segment.descriptor);
   }
-}
-
-/** Opens a temporary file. With no name, it goes when the process does, however that ends. */
-export function namelessFile(): number {
-  const path = join(tmpdir(), `episodekit-${randomUUID()}`);
-  const descriptor = openSync(path, "wx+", 0o600);
-  unlinkSync(path);
-  return descriptor;
-}
-
-export function readSpan(path: string, offset: number, length: number): Buffer {
-  const descriptor = openSync(path, "r");
-  try {
-    return readFrom(descriptor, offset, length);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-export function readFrom(descriptor: number, position: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
 }
