@@ -219,6 +219,9 @@ catalogs:
     '@openai/agents':
       specifier: ^0.14.3
       version: 0.14.3
+    '@smithy/core':
+      specifier: ^3.43.2
+      version: 3.43.3
     '@standard-schema/spec':
       specifier: ^1.0.0
       version: 1.1.0
@@ -740,6 +743,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       undici:
         specifier: 'catalog:'
         version: 7.30.5
@@ -768,9 +774,16 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@smithy/core':
+        specifier: 'catalog:'
+        version: 3.43.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
 
   tools/bench:
     devDependencies:

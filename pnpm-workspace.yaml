@@ -22,6 +22,7 @@ catalog:
   "@nats-io/transport-node": 3.3.1
   "@noble/hashes": ^2.0.1
   "@openai/agents": ^0.14.3
+  "@smithy/core": ^3.43.2
   "@standard-schema/spec": ^1.0.0
   ai: ^6.0.343
   apache-arrow: ^21.2.0

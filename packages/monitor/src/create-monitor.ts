@@ -1,4 +1,5 @@
 import { printable } from "@episodekit/sink";
+import { withFormerIds } from "./disk/former-ids.ts";
 import { keepSameId } from "./disk/same-id.ts";
 import { Admission } from "./intake/admit.ts";
 import { createGuardedRedactor } from "./intake/guarded-redactor.ts";
@@ -22,7 +23,7 @@ import { emitWarning, type Warn } from "./warning.ts";
  */
 export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
   checkOptions(options);
-  const sinks = await loadSinks(options.sinks, options);
+  const sinks = await withFormerIds(options.dir, await loadSinks(options.sinks, options));
   const { redact = {}, run = {}, onWarning = toStderr } = options;
   if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
   const redactor =

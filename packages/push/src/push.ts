@@ -49,7 +49,9 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
   const results = await inTurn(spools, options, async ({ name: dir }) => {
     // Any other sink would only get an empty run: what it lacks can come only from the run's PATH.
     const known = (await beforeWork(() => readStatus(dir)))?.sinks ?? [];
-    const sinks = options.sinks.filter((_, index) => known.some(({ id }) => id === loaded[index]?.id));
+    const sinks = options.sinks.filter((_, index) =>
+      known.some(({ id }) => id === loaded[index]?.id || id === loaded[index]?.formerId),
+    );
     if (sinks.length === 0) return undefined;
     const monitor = await openMonitor(dir, {}, { ...options, sinks });
     return deliver(monitor, dir, options, { end: (signal) => monitor.drain({ signal }) });

@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import { PutObjectCommand, S3Client, type S3ServiceException } from "@aws-sdk/client-s3";
 import { SinkError } from "@episodekit/sink";
 import type { StoredObject } from "./objects.ts";
-import { endpointOf, type S3SinkOptions } from "./options.ts";
+import type { S3SinkOptions } from "./options.ts";
+import { regionOfOtherStore } from "./profile.ts";
 
 /** A folder of a bucket. It only ever puts objects, so `s3:PutObject` is all the access that it needs. */
 export class Bucket {
@@ -10,18 +12,17 @@ export class Bucket {
   readonly #client: S3Client;
 
   constructor(options: S3SinkOptions) {
-    const { accessKeyId, secretAccessKey, sessionToken } = options;
-    const endpoint = endpointOf(options);
+    const { endpoint, accessKeyId, secretAccessKey, sessionToken } = options;
     this.url = `s3://${options.bucket}/${options.prefix && `${options.prefix}/`}`;
     this.#options = options;
     this.#client = new S3Client({
       endpoint,
-      region: options.region ?? (endpoint && (process.env.AWS_REGION || "us-east-1")),
+      region: options.region ?? (endpoint && regionOfOtherStore),
       forcePathStyle: options.pathStyle ?? endpoint !== undefined,
       credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
       // Retries are the monitor's.
       maxAttempts: 1,
-      // Not every store knows the newer checksums, and the signature covers the body anyway.
+      // Not every store knows the newer checksums, so `put` sends the MD5.
       requestChecksumCalculation: "WHEN_REQUIRED",
     });
   }
@@ -33,11 +34,15 @@ export class Bucket {
       Bucket: bucket,
       Key: prefix ? `${prefix}/${object.key}` : object.key,
       Body: object.body,
+      // A bucket with Object Lock refuses an object that has no checksum.
+      ContentMD5: createHash("md5").update(object.body).digest("base64"),
       ContentType: object.contentType,
       IfNoneMatch: ifAbsent ? "*" : undefined,
     });
+    const send = () => this.#client.send(command, { abortSignal: signal });
     try {
-      await this.#client.send(command, { abortSignal: signal });
+      // This refusal teaches the client the store's time. The monitor's retry of `open` would make a new client.
+      await send().catch((error: Failure) => (error.name === SKEWED ? send() : Promise.reject(error)));
     } catch (error) {
       const failure = error as Failure;
       const status = failure.$metadata?.httpStatusCode;
@@ -55,8 +60,10 @@ export class Bucket {
 
 type Failure = Error & Partial<S3ServiceException> & { code?: string };
 
+const SKEWED = "RequestTimeTooSkewed";
+
 /** Client errors that go away by themselves. */
-const PASSING = /^(RequestTimeout|IncompleteBody|BadDigest|OperationAborted|ConditionalRequestConflict|SlowDown)$/;
+const TRANSIENT = /^(RequestTimeout|IncompleteBody|BadDigest|OperationAborted|ConditionalRequestConflict|SlowDown)$/;
 
 /** Never `retry` or `rejected`: a batch is two objects, and the first may be there. */
 function classify(cause: Failure, url: string): SinkError {
@@ -66,7 +73,8 @@ function classify(cause: Failure, url: string): SinkError {
 
   if (cause.name === "CredentialsProviderError") return fatal("Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
   if (cause.message === "Region is missing") return fatal("Add region=NAME, or set AWS_REGION");
-  if (status < 300 || status >= 500 || status === 408 || status === 429 || PASSING.test(cause.name)) {
+  if (cause.name === SKEWED) return new SinkError("ambiguous", `${message} Set this machine's clock`, { cause });
+  if (status < 300 || status >= 500 || status === 408 || status === 429 || TRANSIENT.test(cause.name)) {
     return new SinkError("ambiguous", message, { cause });
   }
   if (status === 404) return fatal("Create the bucket, or check its name");

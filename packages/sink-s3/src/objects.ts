@@ -4,6 +4,7 @@ import { gzip } from "node:zlib";
 import { writeParquet } from "@episodekit/parquet";
 import { type TraceRow, traceColumns, traceRows } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/schema/internal";
 import { type End, type EpisodeBatch, type MetricsBatch, type Run, SinkError } from "@episodekit/sink";
 
 export interface StoredObject {
@@ -38,7 +39,7 @@ async function tableOf({ episodes, maybeDelivered }: EpisodeBatch, { model }: Ru
   } catch (cause) {
     // The halves of a rejected batch get new keys, and would repeat what an earlier attempt stored.
     const kind = maybeDelivered ? "ambiguous" : "rejected";
-    throw new SinkError(kind, `cannot build the table: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    throw new SinkError(kind, `cannot build the table: ${errorMessage(cause)}`, { cause });
   }
 }
 

@@ -1,10 +1,13 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { scratch } from "@episodekit/testkit";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import sink from "./index.ts";
 
 /** Enough of S3 to misbehave on demand. `npm run test:cluster` uses a real server. */
@@ -15,7 +18,7 @@ async function startStore() {
     if (!body || store.stalled) return;
     const key = decodeURIComponent(request.url.split("?")[0]);
     const exists = request.headers["if-none-match"] && store.objects.has(key);
-    const [status, code] = store.refuse(request) ?? (exists ? [412, "PreconditionFailed"] : [200]);
+    const [status, code] = store.refuse(request, body, response) ?? (exists ? [412, "PreconditionFailed"] : [200]);
     if (status === 200) store.objects.set(key, body);
     response.writeHead(status).end(code && `<Error><Code>${code}</Code><Message>No.</Message></Error>`);
   });
@@ -98,6 +101,59 @@ test("a batch whose table cannot be built is rejected before anything is stored"
   await expect(writer.write(broken, signal)).rejects.toMatchObject({ kind: "rejected" });
   expect(store.objects.size).toBe(1);
 });
+
+test("a bucket with Object Lock gets a checksum", async () => {
+  const store = await startStore();
+  const md5 = (body) => createHash("md5").update(body).digest("base64");
+  store.refuse = ({ headers }, body) => (headers["content-md5"] === md5(body) ? undefined : [400, "InvalidRequest"]);
+  await (await open(store)).write(batch, signal);
+  expect(store.objects.size).toBe(3);
+});
+
+test("a wrong clock is corrected for, or else named", async () => {
+  const store = await startStore();
+  const now = new Date("2001-02-03T04:05:06Z");
+  store.refuse = ({ headers }, _, response) => {
+    response.setHeader("date", now.toUTCString());
+    return headers["x-amz-date"].startsWith("20010203") ? undefined : [403, "RequestTimeTooSkewed"];
+  };
+  const writer = await open(store);
+  expect(store.objects.size).toBe(1);
+  store.refuse = () => [403, "RequestTimeTooSkewed"];
+  const message = expect.stringContaining("clock");
+  await expect(writer.write(batch, signal)).rejects.toMatchObject({ kind: "ambiguous", message });
+});
+
+function useProfile(text) {
+  const file = `${scratch()}/config`;
+  writeFileSync(file, `[profile lab]\n${text}\n`);
+  vi.stubEnv("AWS_CONFIG_FILE", file);
+  vi.stubEnv("AWS_PROFILE", "lab");
+  for (const name of ["AWS_REGION", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"]) vi.stubEnv(name, undefined);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+test("a profile's region signs requests to another store", async () => {
+  const store = await startStore();
+  useProfile("region = garage");
+  store.refuse = ({ headers }) => (headers.authorization.includes("/garage/s3/") ? undefined : [400, "WrongRegion"]);
+  await open({ options: { ...store.options, region: undefined } });
+  expect(store.objects.size).toBe(1);
+});
+
+test.each(["endpoint_url = URL", "services = own\n[services own]\ns3 =\n  endpoint_url = URL"])(
+  "a profile with %j names the store, and the destination",
+  async (text) => {
+    const store = await startStore();
+    const { endpoint, ...options } = store.options;
+    useProfile(text.replace("URL", endpoint));
+    // Checked first, so that a fault here cannot send the request below to AWS.
+    expect(await sink.lookUpDestination(options)).toEqual(sink.destination(store.options));
+    await open({ options });
+    expect([...store.objects.keys()]).toEqual([expect.stringMatching(/^\/b\/p\/runs/)]);
+    expect(await sink.lookUpDestination(store.options)).toBeUndefined();
+  },
+);
 
 test("new credentials leave the destination the same, and half of a pair is refused", () => {
   const validate = (options) => sink.options["~standard"].validate({ bucket: "b", ...options });

@@ -21,6 +21,12 @@ export interface Sink<Options = unknown, State extends Json = Json> {
    */
   destination?(options: Options): Readonly<Record<string, Json | undefined>>;
   /**
+   * Replaces `destination` if it finds one, for an address that has to be read from files. Progress that is already
+   * under the key of `destination` is taken over, unless the sink has saved a state there to claim it.
+   * @since 1.1.0
+   */
+  lookUpDestination?(options: Options): Promise<Readonly<Record<string, Json | undefined>> | undefined>;
+  /**
    * Whether the destination itself stores a batch once, even if two machines send it at the same moment. Checking
    * before sending is not enough. A relay takes any other sink only if the user accepts duplicates.
    */

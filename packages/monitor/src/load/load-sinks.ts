@@ -26,6 +26,11 @@ export interface LoadedSink {
   readonly options: unknown;
   /** The key of its state: unique in the list, the same on every run, and safe in a path. */
   readonly id: string;
+  /**
+   * The key that it would have without `lookUpDestination`.
+   * @since 1.1.0
+   */
+  readonly formerId?: string;
   readonly batching: Batching;
 }
 
@@ -102,7 +107,10 @@ async function configure(
   const limits = { ...sink.batching, ...batching, ...(batch !== undefined && { maxEpisodes: Number(batch) }) };
   const validated = await validateOptions(sink.options, given, texts);
   const destination = validated.problems.length === 0 ? sink.destination?.(validated.value) : undefined;
-  const key = specId ?? id ?? optionId ?? defaultId(sink.name, destination ?? withPaths(given, texts));
+  const named = specId ?? id ?? optionId;
+  const plainId = defaultId(sink.name, destination ?? withPaths(given, texts));
+  const found = validated.problems.length === 0 && !named ? await sink.lookUpDestination?.(validated.value) : undefined;
+  const key = named ?? (found ? defaultId(sink.name, found) : plainId);
 
   const problems = [
     ...Object.keys(unknown).map((path) => ({ path, message: "unknown setting. The sink's own go under options" })),
@@ -113,7 +121,10 @@ async function configure(
     problems.push({ path: "id", message: "expected up to 64 letters, digits, dots, dashes and underscores" });
   }
   if (problems.length > 0) return { problems };
-  return { problems, loaded: { sink, options: validated.value, id: String(key), batching: limits } };
+  return {
+    problems,
+    loaded: { sink, options: validated.value, id: String(key), ...(found && { formerId: plainId }), batching: limits },
+  };
 }
 
 const LEAST: Readonly<Record<string, number>> = { maxBytes: 1, maxEpisodes: 1, lingerMs: 0 };
