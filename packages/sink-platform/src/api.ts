@@ -1,3 +1,5 @@
+import { parseExact } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
 import { SinkError } from "@episodekit/sink";
 import * as z from "zod";
 import { type Call, type Http, parseOrUndefined } from "./http.ts";
@@ -8,6 +10,8 @@ interface Options<Reply> extends Partial<Pick<Call, "headers" | "body" | "carrie
   readonly query?: Readonly<Record<string, string | number | undefined>>;
   /** The fields of the reply that we need. Others are ignored. */
   readonly reply?: z.ZodType<Reply>;
+  /** Keeps the spelling of the reply's numbers, and every digit of a large integer. */
+  readonly exact?: boolean;
   readonly signal: AbortSignal;
 }
 
@@ -16,10 +20,10 @@ export class Api {
   readonly root: string;
   /** The root that a hosted run's launcher hands it, which neither creates runs nor reads them. */
   readonly hosted: boolean;
-  readonly #http: Http;
+  readonly #http: Pick<Http, "send">;
   readonly #apiKey: () => string;
 
-  constructor(http: Http, root: string, apiKey: () => string) {
+  constructor(http: Pick<Http, "send">, root: string, apiKey: () => string) {
     this.root = root;
     this.hosted = isHosted(root);
     this.#http = http;
@@ -39,7 +43,7 @@ export class Api {
     };
 
     const text = await this.#http.send({ method, url: url.href, headers, body, carriesData, signal });
-    const result = reply.safeParse(text === "" ? {} : parseOrUndefined(text));
+    const result = reply.safeParse(text === "" ? {} : parseOrUndefined(text, options.exact ? parseExact : JSON.parse));
     if (result.success) return result.data as Reply;
     // A sign-in page, say. It acknowledges nothing.
     const message = `${method} ${this.root}${path}: the reply is not the Platform's. Check the address and any proxy`;
@@ -50,6 +54,9 @@ export class Api {
 /** A path in which each value is one segment, whatever it holds. */
 export const path = (literals: TemplateStringsArray, ...values: string[]) =>
   String.raw({ raw: literals }, ...values.map((value) => encodeURIComponent(value.toWellFormed())));
+
+/** Any object, passed through as it is: a copy would lose the spelling of its numbers. */
+export const jsonObject = z.custom<Readonly<Record<string, unknown>>>(isRecord);
 
 /** Some replies come with or without a `data` wrapper. */
 export const unwrapped = <T>(shape: z.ZodType<T>) => z.preprocess((reply) => Object(reply).data ?? reply, shape);

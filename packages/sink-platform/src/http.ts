@@ -1,6 +1,6 @@
 import { errorMessage } from "@episodekit/schema/internal";
 import { type FailureKind, SinkError, type SinkErrorOptions } from "@episodekit/sink";
-import { type Dispatcher, request } from "undici";
+import { type Dispatcher, interceptors, request } from "undici";
 import * as z from "zod";
 import { proxyDispatcher } from "./proxy.ts";
 
@@ -55,12 +55,15 @@ const errorBody = z.union([
   z.object({ detail: z.unknown() }),
 ]);
 
-/** Makes single attempts, and classifies their failures. It follows no redirect, so a key goes only where it is sent. */
+/** Makes single attempts, and classifies their failures. */
 export class Http {
-  readonly #dispatcher = proxyDispatcher();
+  readonly #dispatcher: Dispatcher;
   readonly #apiKey: () => string;
 
-  constructor(apiKey: () => string) {
+  /** A redirect is followed only on request, and the key never goes with it to another origin. */
+  constructor(apiKey: () => string, { followRedirects = false } = {}) {
+    const dispatcher = proxyDispatcher();
+    this.#dispatcher = followRedirects ? dispatcher.compose(interceptors.redirect({ maxRedirections: 5 })) : dispatcher;
     this.#apiKey = apiKey;
   }
 
@@ -119,9 +122,9 @@ function explain(text: string): { code?: string; detail: string } {
   return { detail: typeof body?.detail === "string" ? body.detail : text.replace(/\s+/g, " ").trim() };
 }
 
-export function parseOrUndefined(text: string): unknown {
+export function parseOrUndefined(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch {
     return undefined;
   }

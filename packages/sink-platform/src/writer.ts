@@ -72,6 +72,7 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
       }
       return { state: toJson(upload.state), rejected: lastRejected };
     },
+    writeMetrics,
     finish: (end, signal) => remote.finish(end, signal),
     close,
   };

@@ -77,6 +77,9 @@ export async function drive({ kind = "eval", run: given = {}, emulate = {}, ...o
       for (const it of batch.episodes ?? []) tally.add(it);
       return receipt;
     },
+    async writeMetrics(rows) {
+      host.state = (await (await open()).writeMetrics(rows, signal))?.state ?? host.state;
+    },
     async finish(end = {}) {
       const summary = tally.summary();
       const account = { delivered: summary.episodes, pending: 0, set_aside: 0, skipped: 0, dropped: 0 };

@@ -5,6 +5,7 @@ import { registerExport } from "./export/command.ts";
 import { registerFinish } from "./finish/command.ts";
 import { registerList } from "./list/command.ts";
 import { registerMigrate } from "./migrate/command.ts";
+import { registerPull } from "./pull/command.ts";
 import { registerPush } from "./push/command.ts";
 import { registerRelay } from "./relay/command.ts";
 import { registerRemove } from "./remove/command.ts";
@@ -29,6 +30,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerMigrate,
   registerExport,
   registerPush,
+  registerPull,
   registerStatus,
   registerRun,
   registerDemo,

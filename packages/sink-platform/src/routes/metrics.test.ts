@@ -66,6 +66,17 @@ test("a row with no step is stored once, though its reply was lost", async () =>
   expect(host.emulator.trainingRuns[0].metrics).toEqual([{ step: 0, _timestamp: 1700.5, load: 1 }]);
 });
 
+test("waiting rows cost a request for each step, and go on where the rate limit stopped them", async () => {
+  const host = await drive({ kind: "train", metricsPerMinute: 2 });
+  const rows = [1, 2, 3].flatMap((step) => [metrics(step, { loss: step }), metrics(undefined, { load: 1 }), metrics(step, { lr: 1 })]);
+  await expect(host.writeMetrics(rows)).rejects.toMatchObject({ kind: "retry" });
+  await host.restart();
+  await host.writeMetrics(rows);
+  const merged = [1, 2, 3].map((step) => ({ step, _timestamp: 1700.5, loss: step, load: 1, lr: 1 }));
+  expect(host.emulator.trainingRuns[0].metrics).toEqual(merged);
+  expect(host.sent("POST /rft/metrics")).toHaveLength(3);
+});
+
 test("the 61st request of a minute is held back, not sent to be refused", async () => {
   const host = await drive({ kind: "train" });
   const now = vi.spyOn(performance, "now").mockReturnValue(0);

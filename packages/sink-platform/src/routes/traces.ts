@@ -36,7 +36,9 @@ export function tracesRoute(upload: Upload) {
       "x-prime-line-format": "episode",
       ...(settings.team && { "x-prime-team-id": settings.team }),
     };
-    const body = multipart(digest, jsonBytes({ schema_version: 1, context }), gzipped);
+    // An episode need not say which step it was trained in, so `pull` reads that from here.
+    const place = batch.step !== undefined && run.kind === "train" && { step: `${batch.step}`, kind: batch.kind };
+    const body = multipart(digest, jsonBytes({ schema_version: 1, context: { ...context, ...place } }), gzipped);
     await traces
       .call("POST", "/traces", { headers, body, reply: receipt, carriesData: true, signal })
       .catch((error) => {

@@ -1,3 +1,4 @@
+import { parseExact } from "@episodekit/schema";
 import * as z from "zod";
 import { timestamp } from "./clock.ts";
 import { jsonBody, MIB, pageOfSamples, query, Reply, type Request, type Routes, refusal } from "./http.ts";
@@ -91,6 +92,10 @@ export function evaluationRoutes(store: Store): Routes {
     status: evaluation.status,
     eval_type: "environment",
     environment_ids: environmentIdsOf(evaluation),
+    environment_names: [...store.environments].flatMap(([name, id]) =>
+      environmentIdsOf(evaluation).includes(id) ? name : [],
+    ),
+    is_hosted: false,
     total_samples: evaluation.samples.length,
     avg_score: (evaluation.fields.metrics as StoredRow | undefined)?.avg_reward ?? null,
     created_at: evaluation.createdAt,
@@ -137,7 +142,9 @@ export function evaluationRoutes(store: Store): Routes {
       if (request.body.length > 25 * MIB) throw refusal(413, "Request body exceeds 25 MiB");
       const evaluation = requireOpen(find(request));
       const { samples } = jsonBody(request, z.strictObject({ samples: z.array(sample) }));
-      for (const row of samples) evaluation.samples.push(keptRow(store, row));
+      // Parsed again so that a row is served as it was sent, large integers included.
+      const rows: StoredRow[] = store.keepBodies ? Object(parseExact(`${request.body}`)).samples : samples;
+      for (const row of rows) evaluation.samples.push(keptRow(store, row));
       return { evaluation_id: evaluation.id, samples_pushed: samples.length, status: evaluation.status };
     },
 
@@ -148,9 +155,9 @@ export function evaluationRoutes(store: Store): Routes {
 
     "POST /evaluations/:id/finalize"(request) {
       const evaluation = find(request);
-      const { metrics } = jsonBody(request, z.strictObject({ metrics: object }));
+      const { metrics } = jsonBody(request, z.strictObject({ metrics: object.optional() }));
       if (evaluation.status !== "COMPLETED") requireOpen(evaluation);
-      evaluation.fields.metrics = metrics;
+      if (metrics) evaluation.fields.metrics = metrics;
       evaluation.status = "COMPLETED";
       evaluation.finalizations++;
       return { evaluation_id: evaluation.id, status: "PROCESSING" };

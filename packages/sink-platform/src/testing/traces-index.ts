@@ -43,7 +43,7 @@ export function indexEpisode(upload: StoredUpload, episode: EpisodeLine): Stored
   return { id: episode.id, runId: episode.run?.id ?? undefined, summary };
 }
 
-/** The columns that say where a trace belongs. How the service derives its scores and totals is not public. */
+/** The columns that say where a trace belongs. Scores and totals are derived when it is read. */
 export function indexTrace(upload: StoredUpload, trace: TraceLine, episode?: EpisodeLine, kept?: unknown): StoredRow {
   return {
     trace_id: trace.id,

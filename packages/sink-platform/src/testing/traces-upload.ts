@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { gunzipSync } from "node:zlib";
+import { parseExact } from "@episodekit/schema";
 import * as z from "zod";
 import { timestamp } from "./clock.ts";
 import { decodeUtf8, MIB, parseStrictly, Reply, type Request } from "./http.ts";
@@ -91,12 +92,14 @@ function ingest(store: Store, upload: StoredUpload, bytes: Buffer) {
       claim("episode", episode.id);
       upload.episodes.push({ ...indexEpisode(upload, episode), line: store.keepBodies ? line : undefined });
     }
-    for (const trace of traces) {
+    const exact = store.keepBodies ? Object(parseExact(line)) : undefined;
+    const documents: unknown[] | undefined = exact && (episode ? exact.traces : [exact]);
+    for (const [position, trace] of traces.entries()) {
       claim("trace", trace.id);
       if (trace.timing.start < now - 365 * DAY_SECONDS || trace.timing.start > now + 300) {
         throw refuse("created_at_out_of_window", `timing.start is ${trace.timing.start}`);
       }
-      const document = store.keepBodies ? trace : undefined;
+      const document = documents?.[position];
       upload.traces.push({ summary: indexTrace(upload, trace, episode, document), document });
     }
   }

@@ -4,6 +4,7 @@ import { environmentReferences } from "./evaluations.ts";
 import { jsonBody, pageOfSamples, query, Reply, type Routes, refusal } from "./http.ts";
 import { presign } from "./storage.ts";
 import type { Store, StoredRow, StoredTrainingRun } from "./store.ts";
+import { USER_ID } from "./traces-runs.ts";
 
 const text = z.string().min(1);
 const count = z.int().min(0);
@@ -104,7 +105,7 @@ export function trainingRoutes(store: Store): Routes {
   const described = ({ id, status, fields, hosted, createdAt }: StoredTrainingRun) => ({
     id,
     name: fields.name ?? id,
-    userId: "emulator-user",
+    userId: USER_ID,
     teamId: fields.team_id ?? null,
     kind: hosted ? "SHARED_RFT_HOSTED" : "EXTERNAL",
     status: status.toUpperCase(),

@@ -24,8 +24,10 @@ export async function run(): Promise<void> {
     // Naming a context keeps a project's pinned one from being looked up. Every address is the emulator's.
     const platform = { ...emulator.sinkOptions, context: "production", attach: false };
     const sinks = [tourSink, "file", { sink: "platform", options: platform }];
+    // The emulator's address is of no use once the demo has ended.
+    const onWarning = (message: string) => void (message.includes(`uploading to ${emulator.url}`) || warn(message));
     const opened = await starting(() =>
-      openRun({ ...toy.config, dir, sinks }, { builtins: builtinSinks(), onWarning: warn }),
+      openRun({ ...toy.config, dir, sinks }, { builtins: builtinSinks(), onWarning }),
     );
     const { error, delivery } = await opened.start();
     const stuck = delivery.sinks.find((sink) => !sink.finished);

@@ -1,0 +1,83 @@
+import { refusedWith } from "../http.ts";
+import { caveats, claimedEpisodes, sampledSteps } from "./claims.ts";
+import { Client } from "./client.ts";
+import { describe } from "./describe.ts";
+import { PullFolder } from "./folder.ts";
+import { pullEvaluationTable, pullTrainingTable } from "./from-table.ts";
+import { TracesDownload } from "./from-traces.ts";
+import { pullMetrics, writeConfigs } from "./run-files.ts";
+import type { PullOptions, PullResult } from "./types.ts";
+
+/**
+ * Downloads an evaluation or a training run, with its config and metrics, into a run folder. The same call again
+ * resumes, and fetches only what is missing. It rejects if the Platform stays unreachable or `signal` aborts, and
+ * with the code `ERR_EPISODEKIT_USAGE` for a bad key, an unknown id or an unusable folder.
+ * @since 1.1.0
+ */
+export async function pull(id: string, options: PullOptions): Promise<PullResult> {
+  const client = new Client(options);
+  try {
+    return await pullRun(client, id, options);
+  } finally {
+    await client.close();
+  }
+}
+
+async function pullRun(client: Client, id: string, { out, onProgress }: PullOptions): Promise<PullResult> {
+  const description = await describe(client, id);
+  const { run } = description;
+  const claimed = claimedEpisodes(description);
+  let expected = claimed ?? null;
+  const folder = new PullFolder(out, () => onProgress?.({ episodes: folder.episodeIds.size, expected }));
+  await folder.open({ id, root: client.platform.root });
+  const had = folder.episodeIds.size;
+  await writeConfigs(folder, description);
+  const metrics = run.kind === "train" ? await pullMetrics(client, id, folder) : [];
+
+  const notes = [...caveats(description)];
+  const faults: string[] = [];
+  const traces = new TracesDownload(client, id, folder);
+  const traced = await traces.count().catch((error) => (refusedWith(error, 403, 404) ? error : Promise.reject(error)));
+  let missingRows = 0;
+  if (typeof traced === "number") {
+    expected = Math.max(expected ?? 0, traced);
+    await traces.pullListed();
+  } else if (run.kind === "eval") {
+    missingRows = await pullEvaluationTable(client, id, folder);
+  } else {
+    const table = await pullTrainingTable(client, id, folder);
+    const sample = sampledSteps(table.steps, [table.latestStep, ...metrics.map(({ step }) => step)]);
+    if (sample) notes.push(sample);
+    missingRows = table.missingRows;
+  }
+
+  const got = () => folder.episodeIds.size;
+  if (typeof traced === "number") {
+    // Only our own sink's claim counts the episodes that have no trace.
+    const hasAll = description.config.episodekit && claimed !== undefined && got() >= claimed;
+    if (!hasAll) await traces.pullTraceless(description);
+  } else if (got() < (claimed ?? 1)) {
+    if (traced.code === "run_not_found") await traces.pullTraceless(description);
+    else if (traced.code !== "service_not_enabled")
+      faults.push(`Traces may hold episodes, and cannot be read: ${traced.message}.`);
+  }
+
+  const { unreadable } = traces;
+  if (unreadable.length > 0)
+    faults.push(`Traces lists, and does not serve whole, ${unreadable.length}: ${unreadable.slice(0, 5).join(", ")}.`);
+  if (missingRows > 0) faults.push(`The legacy table served ${missingRows} fewer rows than it counts.`);
+  if (got() < (expected ?? 0)) faults.push(`The run claims ${expected} episodes, and the Platform gave ${got()}.`);
+  else if (got() === 0)
+    notes.push("The Platform gave no episodes. Traces shows a run only to its owner: check the team.");
+  return {
+    ...run,
+    out,
+    route: typeof traced === "number" ? "traces" : "legacy",
+    episodes: got(),
+    added: got() - had,
+    expected,
+    metrics: metrics.length,
+    complete: faults.length === 0,
+    notes: [...faults, ...notes],
+  };
+}
