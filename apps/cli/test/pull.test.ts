@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openDataset } from "@episodekit/dataset";
 import { push } from "@episodekit/push";
@@ -19,9 +19,12 @@ const METRICS = [
 /** The same episodes as a training run. Only their folders say where they belong. */
 function trainingRun() {
   const dir = scratch();
-  writeRun(dir, "rollouts/step_1/train/all", RECORDS.slice(0, 4));
-  writeRun(dir, "rollouts/step_2/train/all", RECORDS.slice(4, 10));
-  writeRun(dir, "rollouts/step_2/eval/all", RECORDS.slice(10));
+  const parts = { "step_1/train": [0, 4], "step_2/train": [4, 10], "step_2/eval": [10] };
+  for (const [part, range] of Object.entries(parts)) {
+    const folder = join(dir, "rollouts", part, "all");
+    mkdirSync(folder, { recursive: true });
+    writeRun(folder, "traces", RECORDS.slice(...range));
+  }
   writeFileSync(join(dir, "metrics.jsonl"), METRICS.map((row) => `${JSON.stringify(row)}\n`).join(""));
   return dir;
 }
@@ -30,7 +33,9 @@ async function pushed(dir, route) {
   const emulator = await startEmulator({ now: (RECORDS[0].traces[0].timing.start + 60) * 1000 });
   onTestFinished(emulator.close);
   const sinks = [{ sink: platformSink, options: { ...emulator.sinkOptions, route } }];
-  expect(await push(dir, { sinks, state: scratch(), redact: false, onWarning() {} })).toMatchObject([{ complete: true }]);
+  expect(await push(dir, { sinks, state: scratch(), redact: false, onWarning() {} })).toMatchObject([
+    { complete: true },
+  ]);
   return emulator;
 }
 
@@ -65,8 +70,17 @@ test("the command lists runs, pulls one by its page, and tells a shortfall and a
 
   const last = emulator.evaluations[0].samples.pop();
   const short = await cli(`${emulator.url}/dashboard/evaluations/eval-1`, "--out", out);
-  expect(short).toMatchObject({ status: 1, stderr: expect.stringContaining("claims 12 episodes, and the Platform gave 11") });
+  expect(short).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("claims 12 episodes, and the Platform gave 11"),
+  });
   emulator.evaluations[0].samples.push(last);
-  expect(await cli("eval-1", "--out", out)).toMatchObject({ status: 0, stdout: expect.stringContaining("12 episodes (1 new)") });
-  expect(await cli("absent", "--out", scratch())).toMatchObject({ status: 2, stderr: expect.stringContaining("--list") });
+  expect(await cli("eval-1", "--out", out)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("12 episodes (1 new)"),
+  });
+  expect(await cli("absent", "--out", scratch())).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--list"),
+  });
 });

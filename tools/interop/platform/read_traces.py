@@ -15,7 +15,7 @@ while True:
     for episode in page.items:
         traces = client.list_episode_traces(episode.episode_id).items
         assert client.get_episode(episode.episode_id).traces.trace_count == len(traces)
-        episodes[episode.episode_id] = [trace.trace_id for trace in traces]
+        episodes[episode.episode_id] = sorted(trace.trace_id for trace in traces)
     cursor = page.next_cursor
     if cursor is None:
         break

@@ -70,8 +70,11 @@ test("Traces gets the same lines from both, and prime-traces reads ours back", a
 
   const read = JSON.parse(await python("platform/read_traces.py", ["eval-1"], { env: ours.env }));
   const traced = RECORDS.filter(({ traces }) => traces.length > 0);
-  expect(read.episodes).toEqual(Object.fromEntries(traced.map(({ id, traces }) => [id, traces.map((it) => it.id)])));
-  expect(read.newest).toEqual(sent(theirs).lines.at(-1).traces.at(-1));
+  expect(read.episodes).toEqual(
+    Object.fromEntries(traced.map(({ id, traces }) => [id, traces.map((it) => it.id).sort()])),
+  );
+  const traces = sent(theirs).lines.flatMap((line) => line.traces);
+  expect(read.newest).toEqual(traces.sort((a, b) => b.timing.start - a.timing.start)[0]);
 });
 
 test("without Traces both fall back to the same samples, but for the two things that the SDK loses", async () => {

@@ -25,8 +25,8 @@ const placement = z.object({ step: z.string().regex(/^\d+$/).transform(Number), 
 interface Wanted {
   readonly id: string;
   readonly uploadId: string;
-  /** A trace that was uploaded by itself. */
-  readonly bare?: boolean;
+  /** A `trace` was uploaded by itself. An `unfiled` episode may be of any run. */
+  readonly type: "episode" | "trace" | "unfiled";
 }
 
 /** Rebuilds a run's episodes from Traces, which stores each apart from its traces. */
@@ -53,37 +53,31 @@ export class TracesDownload {
     return (await traces.call("GET", path`/runs/${this.#runId}`, { reply, signal })).episode_count;
   }
 
-  async pullListed(): Promise<void> {
-    const query = { run_id: this.#runId };
-    const wanted: Wanted[] = [];
-    for await (const it of this.#list("/episodes", query, episodeSummary)) {
-      wanted.push({ id: it.episode_id, uploadId: it.upload_id });
+  /** Pulls the episodes that Traces files under the run. With `traceless`, it also looks for those with no trace. */
+  async pull(description: Description, { traceless }: { readonly traceless: boolean }): Promise<void> {
+    const ofRun = { run_id: this.#runId };
+    // Newest first, as Traces lists them.
+    const wanted = new Map<string, Wanted>();
+    // Traces finds an episode's run through its traces, so those with none are among all episodes of the run's time.
+    for (const query of traceless ? [timeOf(description), ofRun] : [ofRun]) {
+      for await (const { episode_id: id, upload_id, run_id } of this.#list("/episodes", query, episodeSummary)) {
+        const listed = query === ofRun || run_id === this.#runId;
+        if (listed || !run_id) wanted.set(id, { id, uploadId: upload_id, type: listed ? "episode" : "unfiled" });
+      }
     }
-    for await (const it of this.#list("/traces", query, traceSummary)) {
-      this.#contexts.set(it.upload_id, it.context);
-      if (!it.episode_id) wanted.push({ id: it.trace_id, uploadId: it.upload_id, bare: true });
+    for await (const { trace_id: id, upload_id, episode_id, context } of this.#list("/traces", ofRun, traceSummary)) {
+      this.#contexts.set(upload_id, context);
+      if (!episode_id) wanted.set(id, { id, uploadId: upload_id, type: "trace" });
     }
-    await this.#download(wanted, () => true);
+    await this.#download([...wanted.values()].filter(({ id }) => !this.#folder.episodeIds.has(id)).reverse());
   }
 
-  /** Traces finds an episode's run through its traces. Those with none are looked for among all of the run's time. */
-  async pullTraceless({ run, updatedAt }: Description): Promise<void> {
-    const query = { created_after: shifted(run.created_at, -MARGIN_MS), created_before: shifted(updatedAt, MARGIN_MS) };
-    if (!/^(completed|failed|cancelled)$/i.test(`${run.status}`)) query.created_before = undefined;
-    const wanted: Wanted[] = [];
-    for await (const it of this.#list("/episodes", query, episodeSummary)) {
-      if (!it.run_id) wanted.push({ id: it.episode_id, uploadId: it.upload_id });
-    }
-    await this.#download(wanted, (envelope) => Object(envelope?.run).id === this.#runId);
-  }
-
-  async #download(newestFirst: readonly Wanted[], isOurs: (envelope: Fields | undefined) => boolean): Promise<void> {
-    const wanted = newestFirst.filter(({ id }) => !this.#folder.episodeIds.has(id)).reverse();
+  async #download(wanted: readonly Wanted[]): Promise<void> {
     for (let start = 0; start < wanted.length; start += EPISODES_IN_AN_APPEND) {
       const records = wanted.slice(start, start + EPISODES_IN_AN_APPEND).map(async (it): Promise<PulledRecord[]> => {
-        const stored = await this.#raw(it.bare ? "traces" : "episodes", it.id);
-        if (!isOurs(stored)) return [];
-        const record = stored && (it.bare ? stored : await this.#withTraces(stored));
+        const stored = await this.#raw(it.type === "trace" ? "traces" : "episodes", it.id);
+        if (it.type === "unfiled" && Object(stored?.run).id !== this.#runId) return [];
+        const record = stored && (it.type === "trace" ? stored : await this.#withTraces(stored));
         if (!record) this.unreadable.push(it.id);
         const place = placement.safeParse(this.#contexts.get(it.uploadId)).data;
         return record ? [{ key: it.id, episodeId: it.id, json: stringifyExact(record), ...place }] : [];
@@ -122,6 +116,11 @@ export class TracesDownload {
       cursor = page.next_cursor ?? undefined;
     } while (cursor);
   }
+}
+
+function timeOf({ run, updatedAt }: Description) {
+  const end = /^(completed|failed|cancelled)$/i.test(`${run.status}`) ? updatedAt : null;
+  return { created_after: shifted(run.created_at, -MARGIN_MS), created_before: shifted(end, MARGIN_MS) };
 }
 
 function shifted(time: string | null, ms: number): string | undefined {

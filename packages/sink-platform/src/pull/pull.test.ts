@@ -55,8 +55,8 @@ describe.each([
   });
 
   test("numbers keep their spelling", async () => {
-    const data = '{"idx":0,"seed":18446744073709551617,"scale":1.0}';
-    const line = JSON.stringify(episode("a")).replaceAll('{"idx":0}', data);
+    const data = '"idx":0,"seed":18446744073709551617,"scale":1.0';
+    const line = JSON.stringify(episode("a")).replaceAll('"idx":0', data);
     const host = await uploaded([batchOf([toEpisode(line)])], { route });
     await host.pull();
     expect(readFileSync(host.file, "utf8").split(data)).toHaveLength(3);
@@ -69,7 +69,10 @@ test("episodes with no trace are found, and those of another run are not", async
   expect(await host.pull()).toMatchObject({ complete: true });
   expect(host.pulledIds()).toEqual(["a", "b"]);
   const next = await pull("eval-2", { ...host.emulator.sinkOptions, out: scratch() });
-  expect(next).toMatchObject({ episodes: 1, notes: expect.arrayContaining([expect.stringContaining("continues eval-1")]) });
+  expect(next).toMatchObject({
+    episodes: 1,
+    notes: expect.arrayContaining([expect.stringContaining("continues eval-1")]),
+  });
 });
 
 test("an episode that lost a trace is named, not written in part", async () => {
@@ -101,7 +104,11 @@ test("a table that holds some of the steps is called a sample, and capped metric
   const host = await uploaded([...metrics, stepOf(2, [episode("a")])], { kind: "train", route: "legacy" });
   const body = { metrics: host.emulator.trainingRuns[0].metrics.slice(0, 1) };
   host.emulator.faults.next("GET /rft/runs/:id/metrics", { status: 200, body });
-  expect(await host.pull()).toMatchObject({ metrics: 3, complete: true, notes: [expect.stringContaining("1 of its 3 steps")] });
+  expect(await host.pull()).toMatchObject({
+    metrics: 3,
+    complete: true,
+    notes: [expect.stringContaining("1 of its 3 steps")],
+  });
 });
 
 test("rows that carry no episode are kept as they are, equal ones too", async () => {

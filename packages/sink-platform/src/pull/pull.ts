@@ -41,7 +41,9 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
   let missingRows = 0;
   if (typeof traced === "number") {
     expected = Math.max(expected ?? 0, traced);
-    await traces.pullListed();
+    // Only our own sink's claim counts the episodes that have no trace.
+    const allTraced = description.config.episodekit && claimed !== undefined && traced >= claimed;
+    await traces.pull(description, { traceless: !allTraced });
   } else if (run.kind === "eval") {
     missingRows = await pullEvaluationTable(client, id, folder);
   } else {
@@ -52,12 +54,9 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
   }
 
   const got = () => folder.episodeIds.size;
-  if (typeof traced === "number") {
-    // Only our own sink's claim counts the episodes that have no trace.
-    const hasAll = description.config.episodekit && claimed !== undefined && got() >= claimed;
-    if (!hasAll) await traces.pullTraceless(description);
-  } else if (got() < (claimed ?? 1)) {
-    if (traced.code === "run_not_found") await traces.pullTraceless(description);
+  if (typeof traced !== "number" && got() < (claimed ?? 1)) {
+    // Traces knows no run whose episodes all lack traces.
+    if (traced.code === "run_not_found") await traces.pull(description, { traceless: true });
     else if (traced.code !== "service_not_enabled")
       faults.push(`Traces may hold episodes, and cannot be read: ${traced.message}.`);
   }

@@ -68,7 +68,11 @@ test("a row with no step is stored once, though its reply was lost", async () =>
 
 test("waiting rows cost a request for each step, and go on where the rate limit stopped them", async () => {
   const host = await drive({ kind: "train", metricsPerMinute: 2 });
-  const rows = [1, 2, 3].flatMap((step) => [metrics(step, { loss: step }), metrics(undefined, { load: 1 }), metrics(step, { lr: 1 })]);
+  const rows = [1, 2, 3].flatMap((step) => [
+    metrics(step, { loss: step }),
+    metrics(undefined, { load: 1 }),
+    metrics(step, { lr: 1 }),
+  ]);
   await expect(host.writeMetrics(rows)).rejects.toMatchObject({ kind: "retry" });
   await host.restart();
   await host.writeMetrics(rows);

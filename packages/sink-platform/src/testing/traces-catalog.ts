@@ -55,7 +55,7 @@ function index(stored: StoredTrace): IndexedTrace {
     task_id: taskKey(episode) ?? null,
     score: { reward: score, outcome: null },
     execution: { ...Object(stored.summary.execution), is_truncated: isTruncated(trace) },
-    duration_ms: Math.round((duration(trace) ?? 0) * 1000),
+    duration_ms: Math.round(1000 * duration(trace.timing.agent)),
     total_tokens: numTotalTokens(trace),
   };
   return { ...stored, summary: { ...stored.summary, ...derived }, trace, step, reward: score };
