@@ -38,10 +38,10 @@ export async function readAt(run: SavedRun, location: string, options: DecodeOpt
 }
 
 async function recordAt(run: SavedRun, span: Span, options: DecodeOptions): Promise<RawRecord | undefined> {
-  const [name, offset, length, line, wasPlain, before] = span;
+  const [name, offset, length, line, wasPlain, before, taskIndex] = span;
   const file = await findFile(run, name);
   if (!file) return undefined;
-  const place = { file, offset, line, before };
+  const place = { file, offset, line, before, taskIndex };
   // A chunk may have been compressed since.
   if (wasPlain && (name === "" || file.path.endsWith(".jsonl")) && offset + length <= file.size) {
     return { ...place, plain: true, bytes: readSpan(file.path, offset, length) };

@@ -3,7 +3,7 @@ import { errorMessage } from "@episodekit/schema/internal";
 import { type Chunks, fileChunks, tap } from "./bytes/chunks.ts";
 import { decode } from "./bytes/decode.ts";
 import { codeOf, Unreadable } from "./bytes/unreadable.ts";
-import { type Frame, Framer } from "./framing/frames.ts";
+import { type Frame, Framer, type FramerOptions } from "./framing/frames.ts";
 import { MAX_RECORD_BYTES } from "./limits.ts";
 import type { RunFile } from "./runs/layout.ts";
 import type { ProblemItem, ReadOptions } from "./types.ts";
@@ -19,9 +19,11 @@ export interface RawRecord extends Frame {
   readonly parquet?: boolean;
   /** How many identical records came before it, once that has been counted. Derived ids depend on it. */
   readonly before?: number;
+  /** The task of a classic row whose `id` does not name it. */
+  readonly taskIndex?: number | undefined;
 }
 
-export interface RecordOptions extends ReadOptions {
+export interface RecordOptions extends ReadOptions, Pick<FramerOptions, "onPage"> {
   /** The bytes, if they are not to be read from the file's path. */
   readonly chunks?: Chunks;
   /** A plain and outermost record to begin at. */
@@ -32,8 +34,8 @@ export interface RecordOptions extends ReadOptions {
 
 /** A file's records, a batch for each chunk. What stops the file is its last record, with a `fault`. */
 export async function* readRecords(file: RunFile, options: RecordOptions): AsyncGenerator<RawRecord[]> {
-  const { start, maxRecordBytes = MAX_RECORD_BYTES, onBytes, onChunk, signal } = options;
-  const framer = new Framer({ maxRecordBytes, start });
+  const { start, maxRecordBytes = MAX_RECORD_BYTES, onBytes, onChunk, onPage, signal } = options;
+  const framer = new Framer({ maxRecordBytes, start, onPage });
   let plain = false;
   // Spelled out, because a spread here costs more than finding the line did.
   const placed = (frames: Frame[]) =>

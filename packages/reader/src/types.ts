@@ -24,6 +24,11 @@ export interface SavedRun {
   readonly size: number;
   /** Other files in the run's folder that hold episodes. They are likely copies, so are read only if named. */
   readonly unread?: readonly string[];
+  /**
+   * For a page of the Platform's samples: how many all the pages hold, and the id of the evaluation or run.
+   * @since 1.1.0
+   */
+  readonly page?: { readonly total: number; readonly of?: string | undefined };
 }
 
 export interface EpisodeItem {

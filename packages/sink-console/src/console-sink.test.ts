@@ -1,3 +1,4 @@
+import { RunTally } from "@episodekit/aggregates";
 import { toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
 import { fixture, readLines } from "@episodekit/testkit";
@@ -86,4 +87,15 @@ describe("the console sink", () => {
     return { read: () => lines().map((line) => ids.find((id) => line.startsWith(id.slice(0, 8), 8))) };
   }
   for (const { name, run } of contractTests({ sink: listing, destination, delivery: "at-least-once" })) test(name, run);
+});
+
+test("a dropped trace shows its reason in place of a reward, and the summary their share", async () => {
+  const stdout = capture();
+  const writer = open();
+  const dropped = readLines(fixture("next-release/records/run/traces.jsonl")).slice(1, 4).map(toEpisode);
+  await writer.write({ ...batch, episodes: dropped }, signal);
+  const summary = dropped.reduce((tally, episode) => tally.add(episode), new RunTally()).summary();
+  await writer.finish({ status: "completed", summary }, signal);
+  expect(stdout.text).toMatch(/reward +- .* dropped: judge: sandbox was tampered with/);
+  expect(stdout.text).toContain("mean reward 1.000, error rate 0.0%, 2 traces dropped (66.7%)");
 });

@@ -17,6 +17,16 @@ test("a transcript has each message once, after its parent, even if the parent w
   ]);
 });
 
+test("side branches that ran at once each stand whole, before the branch that started them goes on", () => {
+  const passages = transcript(traceOf([null, 0, null, null, 2, 3, 1]));
+  expect(passages.map(({ shared, entries }) => [shared, entries.map(({ node }) => node)])).toEqual([
+    [0, [0, 1]],
+    [0, [2, 4]],
+    [0, [3, 5]],
+    [2, [6]],
+  ]);
+});
+
 test("a long prefix that thousands of branches share is listed once", () => {
   const parents = Array.from({ length: 10_000 }, (_, at) => (at === 0 ? null : Math.min(at - 1, 4999)));
   expect(transcript(traceOf(parents)).flatMap(({ entries }) => entries)).toHaveLength(10_000);

@@ -1,19 +1,15 @@
 import type { RawRecord } from "../records.ts";
 
-/** One record: its file's name in the run, offset, length and line, whether it is plain, and its `before`. */
-export type Span = readonly [string, number, number, number, 0 | 1, number];
+/** One record: its file's name in the run, offset, length and line, whether it is plain, its `before` and any `taskIndex`. */
+export type Span = readonly [string, number, number, number, 0 | 1, number, number?];
 
 /** An episode's id, the records that it was written as, and those that later added to it. */
 export type Location = readonly [id: string, parts: readonly Span[], updates: readonly Span[]];
 
-const spanOf = ({ file, offset, bytes, line, plain, before }: RawRecord): Span => [
-  file.name,
-  offset,
-  bytes.length,
-  line,
-  plain ? 1 : 0,
-  before ?? 0,
-];
+function spanOf({ file, offset, bytes, line, plain, before, taskIndex }: RawRecord): Span {
+  const span = [file.name, offset, bytes.length, line, plain ? 1 : 0, before ?? 0] as const;
+  return taskIndex === undefined ? span : [...span, taskIndex];
+}
 
 export function locate(id: string, parts: readonly RawRecord[], updates: readonly RawRecord[]): Location {
   return [id, parts.map(spanOf), updates.map(spanOf)];
@@ -23,7 +19,7 @@ export function locate(id: string, parts: readonly RawRecord[], updates: readonl
 export function parseLocation(text: string): Location {
   const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
   const isSpan = (span: unknown) =>
-    Array.isArray(span) && span.length === 6 && typeof span[0] === "string" && span.slice(1).every(isCount);
+    Array.isArray(span) && [6, 7].includes(span.length) && typeof span[0] === "string" && span.slice(1).every(isCount);
   try {
     const [id, parts, updates] = JSON.parse(text);
     if (typeof id === "string" && parts.length > 0 && parts.every(isSpan) && updates.every(isSpan)) {

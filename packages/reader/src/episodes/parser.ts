@@ -3,7 +3,6 @@ import { type Episode, type ParseResult, parseEpisode, type RecordContext } from
 import { isRecord, scanEpisode } from "@episodekit/schema/internal";
 import { Framer } from "../framing/frames.ts";
 import { faultProblem, problemAt, type RawRecord } from "../records.ts";
-import type { RunFile } from "../runs/layout.ts";
 import type { ProblemItem, ReadOptions } from "../types.ts";
 import { tryParse } from "../values.ts";
 
@@ -60,7 +59,7 @@ export class Parser {
   #parseText(record: RawRecord): ParsedRecord | ProblemItem {
     const text = record.bytes.toString();
     const occurrences = new Map<string, number>();
-    const options = { exact: this.#exact, occurrences, context: this.#contextOf(record.file) };
+    const options = { exact: this.#exact, occurrences, context: this.#contextOf(record) };
     const result = parseEpisode(text, options);
     if (!result.ok) {
       const { problem } = result;
@@ -78,8 +77,9 @@ export class Parser {
     return parsed(counted, { ...record, before }, contentHash);
   }
 
-  #contextOf({ kind, step, runId }: RunFile): RecordContext {
-    return kind === undefined && step === undefined ? this.#context : { runId, ...this.#context, kind, step };
+  #contextOf({ file: { kind, step, runId }, taskIndex }: RawRecord): RecordContext {
+    const context = kind === undefined && step === undefined ? this.#context : { runId, ...this.#context, kind, step };
+    return taskIndex === undefined ? context : { ...context, taskIndex };
   }
 }
 
@@ -100,7 +100,7 @@ export function faultOf(record: RawRecord): ProblemItem | undefined {
 }
 
 /** The records of a line that holds several, as `cat` makes of files that lack their last line end. */
-function unglue(record: RawRecord): RawRecord[] | undefined {
+export function unglue(record: RawRecord): RawRecord[] | undefined {
   const framer = new Framer({ maxRecordBytes: record.bytes.length, start: record, thorough: true });
   const frames = [...framer.push(record.bytes), ...framer.end()];
   if (frames.length < 2 || !frames.every((frame) => isRecord(tryParse(frame.bytes)))) return undefined;

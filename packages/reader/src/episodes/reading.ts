@@ -1,5 +1,5 @@
-import type { RecordContext } from "@episodekit/schema";
 import { problemAt, type RawRecord } from "../records.ts";
+import type { RunContext } from "../runs/config.ts";
 import type { ProblemItem, ReadItem } from "../types.ts";
 import { AnnotationArrays, type UpdateRecord } from "./annotation-arrays.ts";
 import { type Assembled, annotationIn, assemble, toItem } from "./assemble.ts";
@@ -18,13 +18,15 @@ export class Reading {
   readonly store = new RecordStore();
   readonly updates = new Updates(this.store);
   readonly #arrays = new AnnotationArrays();
+  readonly #examples: number | undefined;
 
-  constructor(context: RecordContext, options: ParserOptions) {
+  constructor(context: RunContext, options: ParserOptions) {
     this.parser = new Parser(context, options);
+    this.#examples = context.examples;
   }
 
   file(): FileEpisodes {
-    return new FileEpisodes(this.parser, this.store);
+    return new FileEpisodes(this.parser, this.store, this.#examples);
   }
 
   /** The episode of these parts, with all that is known to add to it. It is a promise only if there is any. */

@@ -1,3 +1,4 @@
+import { tryParse } from "../values.ts";
 import { byteSet, Cursor, END, NEWLINE, WAIT, type Waiting } from "./cursor.ts";
 import {
   BOM_START,
@@ -32,6 +33,8 @@ export interface FramerOptions {
   readonly start?: { readonly offset: number; readonly line: number };
   /** Looks inside every line, to part records that lost the line end between them. */
   readonly thorough?: boolean;
+  /** Is given the other members of each page of samples, such as `total`, at the page's end. */
+  readonly onPage?: ((members: unknown) => void) | undefined;
 }
 
 // For looking ahead only, over several lines.
@@ -140,7 +143,8 @@ export class Framer {
     const cursor = this.#cursor;
     const indent = this.#indent;
     const distance = yield* cursor.distanceTo(BRACKET, 1, LOOKAHEAD);
-    if (cursor.at(distance) !== OPEN_BRACKET || !PAGE_HEAD.test(cursor.textAhead(distance + 1))) return false;
+    const head = cursor.at(distance) === OPEN_BRACKET ? cursor.textAhead(distance + 1) : "";
+    if (!PAGE_HEAD.test(head)) return false;
     cursor.advance(distance);
     if (!(yield* this.#list(false))) return true;
 
@@ -149,6 +153,7 @@ export class Framer {
     yield* skipValue(cursor, { indent, inList: true, depth: 1 });
     const rest = this.#take(offset, line, false);
     if (!closesPage(rest.bytes)) this.#found.push({ ...rest, fault: "the end of this page of samples is damaged" });
+    this.#options.onPage?.(tryParse(Buffer.concat([Buffer.from(`${head}]`), rest.bytes])));
     return true;
   }
 

@@ -10,6 +10,11 @@ import type { ProblemItem, SavedRun } from "../types.ts";
 import { member, textAt } from "../values.ts";
 import { inOrder, isPartOfRun, nameOfFolder, runFolderOf } from "./layout.ts";
 
+export interface RunContext extends RecordContext {
+  /** How many tasks a classic evaluation has. */
+  readonly examples?: number | undefined;
+}
+
 /** What a run's folder says about it. */
 export interface RunConfig {
   readonly config?: Json;
@@ -19,7 +24,7 @@ export interface RunConfig {
   readonly environments: readonly string[];
   readonly training: boolean;
   /** For the records that do not say these things themselves. */
-  readonly context: RecordContext;
+  readonly context: RunContext;
   /** A config that exists and cannot be read. */
   readonly problem?: ProblemItem;
 }
@@ -124,7 +129,9 @@ function describe(config: Json, training: boolean, folder: string): RunConfig {
   const environments = [...new Set([config, ...entries].flatMap((entry) => envId(entry, entry === config) ?? []))];
   const env = environments.length === 1 ? environments[0] : undefined;
   const runId = textAt(config, "run", "id") ?? folder;
-  return { config, name, model, environments, training, context: { env, model, runId, runName: name } };
+  const size = member(config, "num_examples");
+  const examples = typeof size === "number" && Number.isInteger(size) ? size : undefined;
+  return { config, name, model, environments, training, context: { env, model, runId, runName: name, examples } };
 }
 
 /** An environment's id as its records spell it: `<env>+<taskset>`, or whichever of the two there is. */

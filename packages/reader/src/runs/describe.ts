@@ -7,6 +7,7 @@ import { type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
 import { folderName, type RunConfig, readConfig } from "./config.ts";
 import { type ListedFile, type RunFile, runFile } from "./layout.ts";
+import { describePage } from "./page.ts";
 
 const RECORDS_TO_TRY = 16;
 const FILES_TO_TRY = 4;
@@ -23,27 +24,36 @@ export async function describeRun(
   options: DecodeOptions,
 ): Promise<SavedRun> {
   const config = await readConfig(place);
-  const episodes: ParsedRecord[] = [];
+  let start: FileStart = { episodes: [] };
   for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
-    if (episodes.length === 0) episodes.push(...(await firstEpisodes(file, options)));
+    if (start.episodes.length === 0) start = await readStart(file, options);
   }
   const inSteps = files.some((file) => file.step !== undefined || file.kind === "train");
   const name =
     (await folderName(place.path)) ?? basename(place.path).replace(/(\.(jsonl?|ndjson|gz|zst|parquet))+$/, "");
   const size = files.reduce((sum, file) => sum + file.size, 0);
-  return { ...place, ...summary({ ...config, training: config.training || inSteps }, episodes, name), size };
+  return { ...place, ...summary({ ...config, training: config.training || inSteps }, start, name), size };
 }
 
 export async function describeStream(pipe: Pipe, label: string, options: DecodeOptions): Promise<SavedRun> {
   const place = { path: "-", label };
-  const episodes = await firstEpisodes(runFile(place, ""), { ...options, chunks: pipe.preview() });
-  const run = { ...place, ...summary(await readConfig(place), episodes, basename(label)), size: 0 };
+  const start = await readStart(runFile(place, ""), { ...options, chunks: pipe.preview() });
+  const run = { ...place, ...summary(await readConfig(place), start, basename(label)), size: 0 };
   pipes.set(run, pipe);
   return run;
 }
 
-/** The episodes among a file's first records. Of a stream it waits for no more than one. */
-export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<ParsedRecord[]> {
+interface FileStart extends Pick<SavedRun, "page"> {
+  readonly episodes: readonly ParsedRecord[];
+}
+
+/** The episodes among a file's first records. */
+export async function firstEpisodes(file: RunFile, options: RecordOptions): Promise<readonly ParsedRecord[]> {
+  return (await readStart(file, options)).episodes;
+}
+
+/** Of a stream it waits for no more than one episode, unless that is in a page of samples, whose total may come last. */
+async function readStart(file: RunFile, options: RecordOptions): Promise<FileStart> {
   const parser = new Parser({}, { ...options, exact: false });
   const episodes: ParsedRecord[] = [];
   const enough = new AbortController();
@@ -53,18 +63,22 @@ export async function firstEpisodes(file: RunFile, options: RecordOptions): Prom
     read += bytes;
     if (read > BYTES_TO_TRY) enough.abort();
   };
-  const limited = { ...options, onBytes, signal: enough.signal, maxDecompressedBytes: BYTES_TO_TRY };
+  const pages: SavedRun["page"][] = [];
+  const onPage = (members: unknown) => pages.push(describePage(members));
+  const limited = { ...options, onBytes, onPage, signal: enough.signal, maxDecompressedBytes: BYTES_TO_TRY };
   for await (const records of readRecords(file, limited)) {
-    for (const record of records) {
+    for (const record of records.slice(0, RECORDS_TO_TRY - tried)) {
       for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed);
-      if (++tried === RECORDS_TO_TRY) return episodes;
+      tried++;
     }
-    if (episodes.length > 0) break;
+    const [first] = episodes;
+    const inPage = first?.record.outermost === false && first.generation.startsWith("platform") && pages.length === 0;
+    if ((first || tried === RECORDS_TO_TRY) && !inPage) break;
   }
-  return episodes;
+  return { episodes, page: pages[0] };
 }
 
-function summary(config: RunConfig, parts: readonly ParsedRecord[], fallbackName: string) {
+function summary(config: RunConfig, { episodes: parts, page }: FileStart, fallbackName: string) {
   const episodes = parts.map((part) => part.episode);
   const trains = (part: ParsedRecord) => runKind(part.episode) === "train" || placeRecord(part).kind === "train";
   const recorded = new Set(episodes.map((episode) => episode.env.id).filter(Boolean));
@@ -74,5 +88,6 @@ function summary(config: RunConfig, parts: readonly ParsedRecord[], fallbackName
     model: config.model ?? episodes.map(episodeModel).find(Boolean) ?? undefined,
     environments: config.environments.length > 0 ? config.environments : [...recorded],
     config: config.config,
+    ...(page && { page }),
   } as const;
 }

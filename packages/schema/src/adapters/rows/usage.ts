@@ -13,12 +13,13 @@ const count = (value: unknown) => integer(Math.round(quantity(value) ?? Number.N
  */
 export function takeUsageCalls(columns: Fields, node: number, branchInput: number | undefined): RawObject[] {
   const classic = columns.peek("token_usage", object) ?? {};
-  const usage = columns.take("token_usage", fitting(currentUsage)) ?? {
-    prompt_tokens: count(classic.input_tokens),
-    completion_tokens: count(classic.output_tokens),
+  const current = columns.take("token_usage", fitting(currentUsage));
+  if (!current && (count(classic.input_tokens) ?? count(classic.output_tokens)) === undefined) return [];
+  const usage: RawObject = current ?? {
+    prompt_tokens: count(classic.input_tokens) ?? 0,
+    completion_tokens: count(classic.output_tokens) ?? 0,
     cost: columns.peek("cost_usd", number),
   };
-  if (usage.prompt_tokens === undefined || usage.completion_tokens === undefined) return [];
 
   const [prompt, cached] = [count(usage.prompt_tokens) ?? 0, count(usage.cached_input_tokens)];
   const input = prompt + (cached ?? 0);

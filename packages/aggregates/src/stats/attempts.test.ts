@@ -1,0 +1,61 @@
+import { toEpisode } from "@episodekit/schema";
+import { quizRecord } from "@episodekit/testkit";
+import { expect, test } from "vitest";
+import { digestEpisode, episodeTotals, RunStats, RunTally } from "../index.ts";
+
+const digest = (record) => digestEpisode(toEpisode(record));
+
+/** Through a snapshot for each episode, so that merging is tested too. */
+const report = (records) =>
+  records.reduce((all, record) => all.merge(new RunStats().add(digest(record)).snapshot()), new RunStats()).report();
+
+/** One task, which the policy of step 1 never solves and that of step 2 always does. */
+const attempts = (fields) => [1, 1, 2, 2].map((step, i) => quizRecord(`e${i}`, { reward: step - 1, ...fields(step) }));
+
+const during = (type, step) => ({ run: { type: "train", id: "r", work: { type, step } } });
+
+test.each([
+  ["groups, even of one step", (step) => ({ ...during("train", 1), group: { id: `g${step}` } })],
+  ["steps, where there are no groups", (step) => during("train", step)],
+  ["the steps that were evaluated", (step) => during("eval", step)],
+])("in a training run, pass@k is taken within %s", (_, fields) => {
+  const { tasks, pass_at_k, pass_k_tasks, pass_k_within } = report(attempts(fields));
+  expect([tasks, pass_at_k, pass_k_tasks, pass_k_within]).toEqual([1, { 1: 0.5, 2: 0.5 }, { 1: 2, 2: 2 }, "group"]);
+});
+
+test("outside training, a task's groups are pooled", () => {
+  expect(report(attempts((step) => ({ group: { id: `g${step}` } })))).toMatchObject({
+    pass_at_k: { 4: 1 },
+    pass_k_within: "task",
+  });
+});
+
+function panel(...traces) {
+  const record = quizRecord("e");
+  return { ...record, traces: traces.map((fields, i) => ({ ...record.traces[0], id: `t${i}`, ...fields })) };
+}
+
+test("a dropped trace leaves its episode the reward of the others", () => {
+  const record = panel({ dropped: "", rewards: { correct: { score: 0 } } }, {});
+  expect(episodeTotals(digest(record))).toMatchObject({ reward: 1, dropped: null });
+  expect(report([record])).toMatchObject({ avg_reward: 1, scored_traces: 1, avg_dropped: 0.5, pass_at_k: { 1: 1 } });
+});
+
+test("when every trainable trace is dropped, a judge's does not take its place", () => {
+  const record = panel({ dropped: "tampered" }, { agent: { config: {}, trainable: false } });
+  const { pass_at_k, ...figures } = report([record]);
+  expect(pass_at_k).toEqual({});
+  expect(figures).toMatchObject({
+    avg_reward: null,
+    dropped_reasons: { tampered: 1 },
+    tasks_solved: { none: 0, all: 0 },
+  });
+  expect(new RunTally().add(toEpisode(record)).summary()).toMatchObject({ avg_reward: null, dropped_traces: 1 });
+});
+
+test("statistics with another pass threshold are refused, and nothing of them is added", () => {
+  const stats = new RunStats();
+  const other = new RunStats({ passThreshold: 0.5 }).add(digest(quizRecord("e")));
+  expect(() => stats.merge(other.snapshot())).toThrow(/pass threshold of 0.5/);
+  expect(stats.report().episodes).toBe(0);
+});
