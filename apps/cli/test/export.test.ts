@@ -71,7 +71,7 @@ test("sft says what it skipped", async () => {
     `Wrote ${readLines(out).length} rows from 12 episodes to ${out}.`,
     "Skipped 1 episode without traces.",
     "Skipped 11 traces of a fixed agent (--all-agents keeps them).",
-    "Skipped 2 traces that ended in an error.",
+    "Skipped 3 traces that ended in an error (--include-failed keeps them).",
     "Skipped 1 trace without a sampled turn.",
     "Kept 4 unsampled assistant turns in the loss: only the openai dialect can exclude a turn.",
     "",

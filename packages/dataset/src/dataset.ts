@@ -1,7 +1,7 @@
 import { type EpisodeItem, findRuns, type Source as Path, type SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
 import { type Export, startExport } from "./export/export.ts";
-import type { ExportOptions } from "./export/formats.ts";
+import type { ExportOptions } from "./export/format.ts";
 import type { Filter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import { type CompareAnswer, type CompareQuestion, compare } from "./questions/compare.ts";

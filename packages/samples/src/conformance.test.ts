@@ -6,6 +6,14 @@ import { buildSamples, MAX_REQUEST_BYTES, SampleBuilder } from "./index.ts";
 
 const inPythonSpelling = (value) => stringifyExact(value, { python: true });
 
+test("prime-runs' samples of verifiers 0.4.1.dev86 are ours, byte for byte, dropped traces included", () => {
+  const episodes = readLines(fixture("next-release/records/run/traces.jsonl")).map(toEpisode);
+  const expected = readLines(fixture("next-release/records/samples.jsonl"));
+  expect([...buildSamples(episodes)].map(inPythonSpelling)).toEqual(
+    expected.map((line) => inPythonSpelling(parseExact(line))),
+  );
+});
+
 describe.each([
   ["episode-0.3.1", { rules: "0.3" }],
   ["episode-0.4.0", {}],

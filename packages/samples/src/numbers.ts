@@ -13,8 +13,16 @@ export function asInt64(value: number | bigint | null): number | bigint | null {
   return typeof value === "bigint" && BigInt.asIntN(64, value) !== value ? null : value;
 }
 
-/** The advantage that a trainer stamped on a trace. `info` is free-form, so it may be anything. */
+/** The advantage that a trainer stamped on a trace. `info` is free-form, so it may be anything. A dropped trace has none. */
 export function advantageOf(trace: Trace | null | undefined): number | null {
-  const advantage = trace?.info.advantage;
+  const advantage = trace?.dropped == null ? trace?.info.advantage : null;
   return typeof advantage === "number" && Number.isFinite(advantage) ? advantage : null;
+}
+
+/** The first second of the year 10000, which Python's `datetime` cannot hold. */
+const END_OF_TIME = 253_402_300_800;
+
+/** Epoch seconds as a `timestamp` column holds them. 0 means that the time is unknown. */
+export function asDate(seconds: number): Date | null {
+  return seconds > 0 && seconds < END_OF_TIME ? new Date(seconds * 1000) : null;
 }

@@ -1,5 +1,6 @@
 import { lastError, type RulesOptions, summaryTrace } from "@episodekit/aggregates";
 import { type Episode, patch, type Trace } from "@episodekit/schema";
+import { checkListedSize } from "./listed-size.ts";
 import { taskIndex } from "./numbers.ts";
 import { flatSample, type Sample } from "./sample.ts";
 import type { SampleWriter } from "./sample-writer.ts";
@@ -17,6 +18,11 @@ export interface SampleOptions extends RulesOptions {
    * messages, and all but one advantage of an oversized episode.
    */
   readonly upstream?: boolean | undefined;
+  /**
+   * An episode whose branches would repeat more text than this is refused before its row is built. 128 MiB by default.
+   * @since 1.1.0
+   */
+  readonly maxRepeatedBytes?: number | undefined;
   /** Told each time that the rows lose something. */
   readonly onNote?: ((note: SampleNote) => void) | undefined;
 }
@@ -37,13 +43,15 @@ export function projectEpisode(
   episode: Episode,
   rollouts: Map<string, number>,
   writer: SampleWriter,
-  { rules, upstream, onNote }: SampleOptions,
+  { rules, upstream, maxRepeatedBytes, onNote }: SampleOptions,
 ): SerializedSample[] {
   const summary = summaryTrace(episode);
   if (!summary && upstream) {
     onNote?.("dropped");
     return [];
   }
+
+  if (summary) checkListedSize([summary], maxRepeatedBytes);
 
   // As in `build_samples`, only `idx` tells tasks apart, and all tasks without one share a counter.
   const task = String(taskIndex((summary ?? episode).task.data));
@@ -57,6 +65,7 @@ export function projectEpisode(
   const info = patch(summary?.info ?? {}, { native_wrapper: episode, native_trace_index: index });
   const whole = patch(flat(episode.id, summary), { info });
   const json = fitInRequest(whole, writer.sample(whole));
+  if (json === undefined) checkListedSize(episode.traces);
 
   const rows =
     json !== undefined

@@ -1,4 +1,12 @@
-import { isTruncated, lastError, type RulesOptions, reward, scoredRewards, usage } from "@episodekit/aggregates";
+import {
+  branches,
+  isTruncated,
+  lastError,
+  type RulesOptions,
+  reward,
+  scoredRewards,
+  usage,
+} from "@episodekit/aggregates";
 import {
   asFloat,
   type Episode,
@@ -13,7 +21,7 @@ import {
   type Trace,
   type Usage,
 } from "@episodekit/schema";
-import { branchesToList } from "./listed-branches.ts";
+import { checkListedSize } from "./listed-size.ts";
 
 export interface SampleBranch {
   readonly messages: readonly Message[];
@@ -67,13 +75,14 @@ export interface TraceSampleOptions extends RulesOptions {
 
 /** One trace as a flat sample, as `trace_to_sample` gives it. */
 export function traceToSample(trace: Trace, options: TraceSampleOptions = {}): Sample {
+  checkListedSize([trace]);
   return flatSample(trace.id, trace.task.data, trace, options);
 }
 
 /** The flat fields of a sample. Without a trace, only those that describe the task are filled. */
 export function flatSample(id: string, task: TaskData, trace: Trace | undefined, options: TraceSampleOptions): Sample {
   const scores = trace ? scoredRewards(trace) : [];
-  const trajectory = (trace ? branchesToList(trace) : []).map((branch) => ({
+  const trajectory = (trace ? branches(trace) : []).map((branch) => ({
     messages: branch.messages(),
     num_input_tokens: branch.numInputTokens,
     num_output_tokens: branch.numOutputTokens,

@@ -10,13 +10,15 @@ import {
   type RulesOptions,
   reward,
   scoredRewards,
+  sumUsage,
   taskKey,
   tokenCounts,
   usage,
 } from "@episodekit/aggregates";
 import { asFloat, type Episode, exactMember, exactObject, stringifyExact, type Trace } from "@episodekit/schema";
 import type { Columns } from "./columns.ts";
-import { advantageOf, asInt64, taskIndex } from "./numbers.ts";
+import { advantageOf, asDate, asInt64, taskIndex } from "./numbers.ts";
+import { episodeKeys } from "./trace-keys.ts";
 
 /** One trace as a flat row. For an episode without traces, `trace_id` and all that describes a trace are null. */
 export interface TraceRow {
@@ -65,6 +67,31 @@ export interface TraceRow {
   readonly scores: string | null;
   /** A JSON object. */
   readonly metrics: string | null;
+  /**
+   * The policy version that was live when the episode started.
+   * @since 1.1.0
+   */
+  readonly policy_version?: number | null;
+  /**
+   * In training work, how many versions older that is than the one that its `step` trains.
+   * @since 1.1.0
+   */
+  readonly staleness?: number | null;
+  /**
+   * In training work, whether the trace is marked as having been in a batch.
+   * @since 1.1.0
+   */
+  readonly effective?: boolean | null;
+  /**
+   * Why the trace's reward counts for nothing, or null if it counts.
+   * @since 1.1.0
+   */
+  readonly dropped?: string | null;
+  /**
+   * The cost of the calls in `extra_usage`, which is no part of `cost`.
+   * @since 1.1.0
+   */
+  readonly judge_cost?: number | null;
 }
 
 export const traceColumns: Columns<TraceRow> = {
@@ -106,6 +133,11 @@ export const traceColumns: Columns<TraceRow> = {
   reply: "text",
   scores: "text",
   metrics: "text",
+  policy_version: "int64",
+  staleness: "int64",
+  effective: "boolean",
+  dropped: "string",
+  judge_cost: "float64",
 };
 
 export interface TraceRowOptions extends RulesOptions {
@@ -118,7 +150,11 @@ export interface TraceRowOptions extends RulesOptions {
 
 /** A row for each of an episode's traces. An episode without traces gives one row, so that its failure is counted. */
 export function traceRows(episode: Episode, options: TraceRowOptions = {}): TraceRow[] {
-  const { run } = episode;
+  const keys = episodeKeys(episode, options);
+  const version = episode.run?.work?.policy?.start ?? null;
+  const trains = keys.kind === "train";
+  // Step s trains version s - 1.
+  const staleness = trains && version !== null && keys.step !== null ? Math.max(0, keys.step - 1 - version) : null;
   const key = taskKey(episode);
   return (episode.traces.length > 0 ? episode.traces : [null]).map((trace) => {
     const error = (trace && lastError(trace)) ?? lastError(episode);
@@ -129,9 +165,7 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
     return {
       episode_id: episode.id,
       trace_id: trace?.id ?? null,
-      run_id: run?.id ?? null,
-      kind: options.kind ?? run?.work?.type ?? run?.type ?? null,
-      step: options.step ?? run?.work?.step ?? null,
+      ...keys,
       env_id: episode.env.id,
       env_name: episode.env.name ?? null,
       group_id: episode.group?.id ?? null,
@@ -158,22 +192,20 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
       cached_input_tokens: used?.cached_input_tokens ?? null,
       reasoning_tokens: used?.reasoning_tokens ?? null,
       cost: used?.cost ?? null,
-      started_at: trace && startOf(trace),
+      started_at: trace && asDate(trace.timing.start),
       agent_seconds: trace && duration(trace.timing.agent),
       prompt: firstUserMessage ? messageText(firstUserMessage) : typeof data.prompt === "string" ? data.prompt : null,
       answer: asText(exactMember(data, "answer")),
       reply: trace && lastReply(trace),
       scores: trace && stringifyExact(scoresOf(trace)),
       metrics: trace && stringifyExact(trace.metrics),
+      policy_version: version,
+      staleness,
+      effective: trace && trains ? trace.info.effective === true : null,
+      dropped: trace?.dropped ?? null,
+      judge_cost: (trace && sumUsage(trace.extra_usage)?.cost) ?? null,
     };
   });
-}
-
-/** The first second of the year 10000, which Python's `datetime` cannot hold. */
-const END_OF_TIME = 253_402_300_800;
-
-function startOf({ timing: { start } }: Trace): Date | null {
-  return start > 0 && start < END_OF_TIME ? new Date(start * 1000) : null;
 }
 
 function scoresOf(trace: Trace): object {

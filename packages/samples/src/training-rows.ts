@@ -96,7 +96,7 @@ export class TrainingRowBuilder {
         return [];
       }
       const credited = upstream ? summaryTrace(episode) : trace;
-      const advantage = exactMember(credited?.info ?? {}, "advantage") ?? null;
+      const advantage = (credited?.dropped == null ? exactMember(credited?.info ?? {}, "advantage") : null) ?? null;
       return {
         run_id: runId,
         step,

@@ -1,8 +1,9 @@
+import type { ProblemItem } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/schema/internal";
 import { filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
-import type { ExportNote, ExportOptions } from "./formats.ts";
+import type { ExportNote, ExportOptions } from "./format.ts";
 
 /** @since 1.1.0 */
 export interface ExportSummary {
@@ -31,11 +32,9 @@ export function startExport(source: Source, options: ExportOptions): Export {
   };
 
   async function* bytes(): AsyncGenerator<Uint8Array> {
-    const { FORMATS } = await import("./formats.ts");
-    if (!Object.hasOwn(FORMATS, options.format)) {
-      throw new UsageError(`"${options.format}" is not a format. Choose from ${Object.keys(FORMATS).join(", ")}.`);
-    }
-    const format = FORMATS[options.format];
+    const format = (await import("./formats.ts")).formatOf(options);
+    if (format.runRows && filterOf(options))
+      throw new UsageError("The filters choose episodes, and this table has none.");
     const settings = { ...options, rules: source.options.rules };
     const rowsOf = format.rows(settings, note);
     const skipped = { rejected: 0, filtered: 0 };
@@ -50,11 +49,24 @@ export function startExport(source: Source, options: ExportOptions): Export {
           options.onFailure?.({ file: item.file, line: item.line, id: item.episode.id, message: errorMessage(error) });
           note("failed");
         }
-        summary.rows += made.length;
         yield* made;
       }
     }
-    yield* format.encode(rows(), settings);
+    async function* runRows(): AsyncGenerator<unknown> {
+      const onProblem = (problem: ProblemItem) => {
+        skipped.rejected++;
+        return source.options.onProblem?.(problem);
+      };
+      for (const run of source.runs) yield* format.runRows?.(run, onProblem) ?? [];
+    }
+    async function* counted(): AsyncGenerator<unknown> {
+      const all = format.runRows ? runRows() : rows();
+      for await (const row of format.choose?.(all, settings, note) ?? all) {
+        summary.rows++;
+        yield row;
+      }
+    }
+    yield* format.encode(counted(), settings);
     note("unread", skipped.rejected);
     note("filtered", skipped.filtered);
   }

@@ -6,8 +6,8 @@ import { type Filter, filterOf } from "../filter.ts";
  * Splits off the filters that can judge a trace. Training data needs them applied to each one: an episode with a
  * good mean reward may still hold a solver that was wrong.
  */
-export function splitFilters({ minReward, maxReward, truncated, agents, ...ofEpisodes }: Filter) {
-  return { ofEpisodes, ofTraces: { minReward, maxReward, truncated, agents } };
+export function splitFilters({ minReward, maxReward, truncated, dropped, agents, ...ofEpisodes }: Filter) {
+  return { ofEpisodes, ofTraces: { minReward, maxReward, truncated, dropped, agents } };
 }
 
 /** What takes out of an episode the traces that the filters refuse. */

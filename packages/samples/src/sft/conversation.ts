@@ -39,20 +39,20 @@ export class Conversation {
 
   get row(): SftRow {
     return {
-      messages: this.#messages,
+      messages: this.#images.length > 0 ? this.#messages.map(withUserParts) : this.#messages,
       ...(this.#tools.length > 0 && { tools: this.#tools }),
       ...(this.#images.length > 0 && { images: this.#images }),
     };
   }
 
   #reply(message: Message, trained: boolean): SftMessage {
-    const { reasoning, weights } = this.#dialect;
+    const { reasoning, weights, bareCalls } = this.#dialect;
     const calls = message.tool_calls ?? [];
     this.#unanswered = [...calls];
     if (message.reasoning_content && !reasoning) this.notes.push("reasoning-dropped");
     return {
       role: "assistant",
-      content: message.content == null && calls.length > 0 ? undefined : this.#content(message),
+      content: bareCalls && message.content == null && calls.length > 0 ? undefined : this.#content(message),
       reasoning_content: (reasoning && message.reasoning_content) || undefined,
       tool_calls: calls.length > 0 ? calls.map((call) => this.#toolCall(call)) : undefined,
       weight: weights ? (trained ? 1 : 0) : undefined,
@@ -96,11 +96,12 @@ export class Conversation {
     const { content, role } = message;
     if (content == null || typeof content === "string") return content ?? "";
     const { images } = this.#dialect;
+    const takesImages = images === "inline" || role === "user" || (images === "column" && role !== "tool");
     const parts: SftPart[] = [];
     for (const { type, text, image_url } of content) {
       if (type === "text") {
         parts.push({ type: "text", text: text ?? "" });
-      } else if (type !== "image_url" || !image_url || (images === "user-only" && role !== "user")) {
+      } else if (type !== "image_url" || !image_url || !takesImages) {
         this.notes.push("part-dropped");
       } else if (images === "column") {
         parts.push({ type: "image" });
@@ -112,6 +113,14 @@ export class Conversation {
     // Every chat template takes a string, and only those of vision models take parts.
     return parts.every((part) => part.type === "text") ? messageText(message) : parts;
   }
+}
+
+/** TRL puts all of a row's images into its first user turn that is plain text, beside those already placed. */
+function withUserParts(message: SftMessage): SftMessage {
+  const { role, content } = message;
+  return role === "user" && typeof content === "string"
+    ? { role, content: [{ type: "text", text: content }] }
+    : message;
 }
 
 function parseObject(text: string): object | undefined {

@@ -8,8 +8,10 @@ export interface Dialect {
   readonly arguments: "text" | "json" | "object";
   /** Whether a tool's result names the tool. Where it does not, it must name the call. */
   readonly namedResults: boolean;
-  /** `column` puts placeholders in the messages, and the images beside them. */
+  /** `column` puts placeholders in the messages, and the images beside them. TRL counts none in a tool's result. */
   readonly images: "user-only" | "inline" | "column";
+  /** Whether a turn with only tool calls goes without `content`. Chat templates need text there. */
+  readonly bareCalls?: boolean;
   readonly toolName?: RegExp;
 }
 
@@ -20,6 +22,7 @@ const DIALECTS: Record<SftDialect, Dialect> = {
     arguments: "text",
     namedResults: false,
     images: "user-only",
+    bareCalls: true,
     toolName: /^[\w-]{1,64}$/,
   },
   trl: { weights: false, reasoning: true, arguments: "object", namedResults: true, images: "column" },

@@ -43,7 +43,7 @@ describe("a conversation with a tool", () => {
     const { rows, lines, notes } = exported(fields, { dialect });
     const messages = [
       { role: "user", content: "17 * 23?" },
-      { role: "assistant", tool_calls: call(args) },
+      { role: "assistant", content: "", tool_calls: call(args) },
       { role: "tool", tool_call_id: "c1", name: "calc", content: "391" },
       { role: "assistant", content: "391", reasoning_content: "Read it off." },
     ];
@@ -83,6 +83,8 @@ test.each([
   ["fixed-agent", "openai", { agent: { config: {}, trainable: false } }],
   ["failed-trace", "openai", { stop_condition: "error" }],
   ["failed-trace", "openai", { stop_condition: "sandbox_error" }],
+  ["failed-trace", "trl", { ok: false, stop_condition: "agent_completed" }],
+  ["dropped-trace", "trl", { dropped: "" }],
   ["no-sampled-turn", "openai", { nodes: [question] }],
   ["abandoned-compaction", "openai", { nodes: [question, attempt] }],
   ["bad-arguments", "trl", { nodes: calling({ arguments: '{"x": ' }) }],
@@ -93,7 +95,9 @@ test.each([
   expect(exported(fields, { dialect })).toMatchObject({ rows: [], notes: [note] });
 });
 
-test("a fixed agent's trace is taken on request", () => {
+test("a failed, dropped or fixed agent's trace is taken on request", () => {
+  expect(exported({ ok: false }, { includeFailed: true }).rows).toHaveLength(1);
+  expect(exported({ dropped: "tampered" }, { includeDropped: true }).rows).toHaveLength(1);
   expect(exported({ agent: { config: {}, trainable: false } }, { allAgents: true }).rows).toHaveLength(1);
 });
 
@@ -138,9 +142,15 @@ describe("images", () => {
     expect(contents("openai")).toEqual([[text, image("a.png")], "look", undefined, true]);
   });
 
-  test("are a column for TRL", () => {
-    const parts = [text, { type: "image" }];
-    expect(contents("trl")).toEqual([parts, parts, ["a.png", "b.png"], false]);
+  test("are a column for TRL, without those of tools, and make every user turn a list of parts", () => {
+    expect(contents("trl")).toEqual([[text, { type: "image" }], "look", ["a.png"], true]);
+    const later = [question, node(0, "user", [image("a.png")]), node(1, "assistant", "391")];
+    const [{ messages }] = exported({ nodes: later }, { dialect: "trl" }).rows;
+    expect(messages.map(({ content }) => content)).toEqual([
+      [{ ...text, text: "17 * 23?" }],
+      [{ type: "image" }],
+      "391",
+    ]);
   });
 
   test("stay where they are for prime-rl", () => {

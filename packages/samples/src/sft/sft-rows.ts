@@ -1,5 +1,6 @@
+import { branches } from "@episodekit/aggregates";
 import { type Episode, mapStrings, type Trace, type TraceNode } from "@episodekit/schema";
-import { branchesToList } from "../listed-branches.ts";
+import { checkListedSize } from "../listed-size.ts";
 import { Conversation } from "./conversation.ts";
 import { type Dialect, dialectNamed } from "./dialects.ts";
 import type { SftDialect, SftNote, SftRow } from "./types.ts";
@@ -9,6 +10,16 @@ export interface SftOptions {
   readonly dialect?: SftDialect | undefined;
   /** Also takes the traces of fixed agents, such as judges. */
   readonly allAgents?: boolean | undefined;
+  /**
+   * Also takes the traces that failed.
+   * @since 1.1.0
+   */
+  readonly includeFailed?: boolean | undefined;
+  /**
+   * Also takes the traces that are marked `dropped`.
+   * @since 1.1.0
+   */
+  readonly includeDropped?: boolean | undefined;
   /** Told each time that something is left out, or is trained in spite of the record. */
   readonly onNote?: ((note: SftNote) => void) | undefined;
 }
@@ -20,24 +31,27 @@ export interface SftOptions {
  */
 export function sftRows(
   episode: Episode,
-  { dialect = "openai", allAgents, onNote = () => {} }: SftOptions = {},
+  { dialect = "openai", onNote = () => {}, ...choices }: SftOptions = {},
 ): SftRow[] {
   const rules = dialectNamed(dialect);
   if (episode.traces.length === 0) onNote("no-traces");
-  return episode.traces.flatMap((trace) => {
-    const reason = reasonToSkip(trace, allAgents);
-    if (!reason) return conversations(trace, rules, onNote);
-    onNote(reason);
-    return [];
+  const traces = episode.traces.filter((trace) => {
+    const reason = reasonToSkip(trace, choices);
+    if (reason) onNote(reason);
+    return !reason;
   });
+  checkListedSize(traces);
+  return traces.flatMap((trace) => conversations(trace, rules, onNote));
 }
 
 const isTurn = (node: TraceNode) => node.sampled && node.message.role === "assistant";
 
-function reasonToSkip(trace: Trace, allAgents = false): SftNote | undefined {
+function reasonToSkip(trace: Trace, { allAgents, includeFailed, includeDropped }: SftOptions): SftNote | undefined {
   if (!trace.agent.trainable && !allAgents) return "fixed-agent";
   // Since 0.4.0 the condition names what failed, as in `sandbox_error`.
-  if (/(^|_)error$/.test(trace.stop_condition ?? "")) return "failed-trace";
+  const failed = !trace.ok || /(^|_)error$/.test(trace.stop_condition ?? "");
+  if (failed && !includeFailed) return "failed-trace";
+  if (trace.dropped != null && !includeDropped) return "dropped-trace";
   return trace.nodes.some(isTurn) ? undefined : "no-sampled-turn";
 }
 
@@ -46,7 +60,7 @@ function conversations(trace: Trace, dialect: Dialect, onNote: (note: SftNote) =
   const trained = new Set<number>();
   const nodeAt = (index: number) => trace.nodes[index] as TraceNode;
 
-  for (const branch of branchesToList(trace)) {
+  for (const branch of branches(trace)) {
     const whole = branch.indexes();
     const path = whole.slice(0, whole.findLastIndex((index) => isTurn(nodeAt(index))) + 1);
     const fresh = new Set(path.filter((index) => isTurn(nodeAt(index)) && !trained.has(index)));

@@ -48,6 +48,7 @@ export type SftNote =
   | "no-traces"
   | "fixed-agent"
   | "failed-trace"
+  | "dropped-trace"
   | "no-sampled-turn"
   // A branch that gave no row.
   | "abandoned-compaction"

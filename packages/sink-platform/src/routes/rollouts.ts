@@ -1,4 +1,4 @@
-import { SampleBuilder } from "@episodekit/samples";
+import { MAX_REQUEST_BYTES, SampleBuilder } from "@episodekit/samples";
 import type { State } from "../state.ts";
 
 /** Rollout counters as ranges of tasks. Most tasks have the same count, so a run of any size takes a few bytes. */
@@ -25,5 +25,5 @@ export function unpackRollouts(packed: State["rollouts"]): SampleBuilder {
       else for (let task = Number(first); task <= Number(last); task++) rollouts[task] = Number(count);
     }
   }
-  return SampleBuilder.from({ version: 1, rollouts });
+  return SampleBuilder.from({ version: 1, rollouts }, { maxRepeatedBytes: MAX_REQUEST_BYTES });
 }

@@ -1,10 +1,11 @@
-import type { ExportFormat, ExportOptions } from "@episodekit/dataset";
+import type { ExportFormat, ExportOptions, ExportTable } from "@episodekit/dataset";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags, type InputFlags } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 
-const FORMATS = ["samples", "training-parquet", "sft", "parquet", "csv"] satisfies ExportFormat[];
+const FORMATS = ["samples", "training-parquet", "sft", "dpo", "episodes", "parquet", "csv"] satisfies ExportFormat[];
+const TABLES = ["traces", "calls", "tool-calls", "metrics"] satisfies ExportTable[];
 const DIALECTS: Record<NonNullable<ExportOptions["dialect"]>, true> = { openai: true, trl: true, "prime-rl": true };
 
 export interface ExportFlags extends InputFlags, ExportOptions {
@@ -16,6 +17,11 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Expected a whole number.");
 }
 
+function gap(text: string): number {
+  if (text.trim() !== "" && Number(text) >= 0) return Number(text);
+  throw new InvalidArgumentError("Expected a number, 0 or more.");
+}
+
 export function registerExport(program: Command): void {
   const command = program
     .command("export")
@@ -23,11 +29,16 @@ export function registerExport(program: Command): void {
     .argument("<path...>", "files, run folders, trees of runs, or -")
     .addOption(new Option("--format <format>", "what to write").choices(FORMATS).makeOptionMandatory())
     .requiredOption("--out <file>", "where to write it, or - for standard output (not for Parquet)")
+    .addOption(new Option("--table <name>", "parquet, csv: what a row is (default: traces)").choices(TABLES))
     .option("--upstream", "samples, training-parquet: give exactly Python's rows, which leave some episodes out")
     .option("--run-id <id>", "training-parquet: the run_id column (default: the episode's run)")
     .option("--step <n>", "training-parquet: the step column (default: the episode's step, or 0)", wholeNumber)
     .addOption(new Option("--dialect <name>", "sft: whose format (default: openai)").choices(Object.keys(DIALECTS)))
-    .option("--all-agents", "sft: also take the traces of fixed agents, such as judges")
+    .option("--all-agents", "sft, dpo: also take the traces of fixed agents, such as judges")
+    .option("--include-failed", "sft, dpo: also take the traces that failed")
+    .option("--include-dropped", "sft, dpo: also take the traces that a judge dropped")
+    .option("--best-per-task <n>", "sft: take only the n traces of each task with the highest rewards", wholeNumber)
+    .option("--min-gap <reward>", "dpo: the least gap between the two rewards (default: any above 0)", gap)
     .addOption(rulesOption());
   addFilterFlags(addInputFlags(command))
     .addHelpText(
@@ -37,13 +48,16 @@ Formats:
   samples           the Platform's evaluation samples, an episode a line
   training-parquet  the Platform's training table, an episode a row
   sft               conversations for fine-tuning, a branch a line
-  parquet, csv      a table for DuckDB, pandas or a spreadsheet, a trace a row
+  dpo               the best and the worst attempt of each group, a pair a line
+  episodes          the episodes that the filters keep, as they were read
+  parquet, csv      a table for DuckDB, pandas or a spreadsheet
 
-For sft, the filters on reward, truncation and agents judge each trace.
+For sft and dpo, the filters on reward, truncation, dropping and agents judge each trace.
 
 Examples:
   episodekit export outputs/my-run --format parquet --out traces.parquet
-  episodekit export outputs/my-run --format sft --min-reward 1 --out train.jsonl`,
+  episodekit export outputs/my-run --format sft --min-reward 1 --out train.jsonl
+  episodekit export outputs/my-run --format dpo --min-gap 0.5 --out pairs.jsonl`,
     )
     .action(async (paths: string[], flags: ExportFlags) => (await import("./run.ts")).run(paths, flags));
 }

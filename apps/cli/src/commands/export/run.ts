@@ -12,7 +12,12 @@ const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly Expo
   ["runId", "--run-id", ["training-parquet"]],
   ["step", "--step", ["training-parquet"]],
   ["dialect", "--dialect", ["sft"]],
-  ["allAgents", "--all-agents", ["sft"]],
+  ["allAgents", "--all-agents", ["sft", "dpo"]],
+  ["includeFailed", "--include-failed", ["sft", "dpo"]],
+  ["includeDropped", "--include-dropped", ["sft", "dpo"]],
+  ["bestPerTask", "--best-per-task", ["sft"]],
+  ["minGap", "--min-gap", ["dpo"]],
+  ["table", "--table", ["parquet", "csv"]],
 ];
 
 const OPENAI_MIN_ROWS = 10;
@@ -40,7 +45,11 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   });
 
   const destination = flags.out === "-" ? "" : ` to ${flags.out}`;
-  warn(`Wrote ${counted(total.rows, "row")} from ${counted(total.episodes, "episode")}${destination}.`);
+  const source =
+    flags.table === "metrics"
+      ? `the metrics.jsonl of ${counted(input.runs.length, "run")}`
+      : counted(total.episodes, "episode");
+  warn(`Wrote ${counted(total.rows, "row")} from ${source}${destination}.`);
   for (const sentence of describeNotes(total.notes)) warn(sentence);
   if (flags.format === "sft" && (flags.dialect ?? "openai") === "openai" && total.rows < OPENAI_MIN_ROWS) {
     warn(`OpenAI needs at least ${OPENAI_MIN_ROWS} rows to fine-tune.`);

@@ -1,0 +1,76 @@
+import type { RulesOptions } from "@episodekit/aggregates";
+import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
+import type { SampleNote, SftDialect, SftNote } from "@episodekit/samples";
+import type { Filter } from "../filter.ts";
+
+/** @since 1.1.0 */
+export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
+
+/**
+ * What a row of a `parquet` or `csv` export is: a trace, a model call, a tool call, or a value of `metrics.jsonl`.
+ * @since 1.1.0
+ */
+export type ExportTable = "traces" | "calls" | "tool-calls" | "metrics";
+
+/**
+ * Something that an export left out or changed.
+ * @since 1.1.0
+ */
+export type ExportNote =
+  | SampleNote
+  | SftNote
+  | "unread"
+  | "failed"
+  | "filtered"
+  | "trace-filtered"
+  | "traceless-row"
+  | "unscored"
+  | "not-best"
+  | "not-paired"
+  | "lone-attempt"
+  | "no-gap"
+  | "no-pair";
+
+/** @since 1.1.0 */
+export interface ExportOptions extends Filter {
+  readonly format: ExportFormat;
+  /** For samples and training-parquet: exactly Python's rows, which leave some episodes out. */
+  readonly upstream?: boolean | undefined;
+  /** For training-parquet: the `run_id` column. By default the episode's run. */
+  readonly runId?: string | undefined;
+  /** For training-parquet: the `step` column. By default the episode's step, or 0. */
+  readonly step?: number | undefined;
+  /** For sft: whose format. The default is `openai`. */
+  readonly dialect?: SftDialect | undefined;
+  /** For sft and dpo: also take the traces of fixed agents, such as judges. */
+  readonly allAgents?: boolean | undefined;
+  /** For sft and dpo: also take the traces that failed. */
+  readonly includeFailed?: boolean | undefined;
+  /** For sft and dpo: also take the traces that are marked `dropped`. */
+  readonly includeDropped?: boolean | undefined;
+  /** For sft: take only this many traces of each task and agent, those with the highest rewards. */
+  readonly bestPerTask?: number | undefined;
+  /** For dpo: the least by which the chosen reward is above the rejected one. By default any gap will do. */
+  readonly minGap?: number | undefined;
+  /** For parquet and csv. The default is `traces`. */
+  readonly table?: ExportTable | undefined;
+  /** Is told of each episode that cannot be exported. The export goes on, and counts it as `failed`. */
+  readonly onFailure?: ((failure: { file: string; line: number; id: string; message: string }) => void) | undefined;
+}
+
+export type Settings = ExportOptions & RulesOptions;
+export type OnNote = (note: ExportNote, count?: number) => void;
+type RowsOf<Row> = (item: EpisodeItem, run: SavedRun) => readonly Row[];
+
+export interface Format<Row, Chosen = Row> {
+  /** The filters that judge whole episodes. By default all of them. */
+  filter?(settings: Settings): Filter;
+  /** Makes what turns an episode into rows, which are plain data. */
+  rows(settings: Settings, onNote: OnNote): RowsOf<Row>;
+  /** The rows of a run's other files. A format that has this reads no episodes. */
+  runRows?(run: SavedRun, onProblem: (problem: ProblemItem) => unknown): AsyncIterable<Row>;
+  /** The file's rows, where they depend on more than one episode. */
+  choose?(rows: AsyncIterable<Row>, settings: Settings, onNote: OnNote): AsyncIterable<Chosen>;
+  /** The file's bytes. Text comes in chunks of whole lines. */
+  encode(rows: AsyncIterable<Chosen>, settings: Settings): AsyncIterable<Uint8Array>;
+}

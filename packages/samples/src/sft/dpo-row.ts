@@ -1,0 +1,35 @@
+import { stringifyExact } from "@episodekit/schema";
+import type { SftMessage, SftRow, SftTool } from "./types.ts";
+
+/**
+ * A preference pair in TRL's conversational layout. Write it with `stringifyExact`.
+ * @since 1.1.0
+ */
+export interface DpoRow {
+  readonly prompt: readonly SftMessage[];
+  /** It starts with an assistant's turn, as does `rejected`. */
+  readonly chosen: readonly SftMessage[];
+  readonly rejected: readonly SftMessage[];
+  readonly tools?: readonly SftTool[];
+  readonly images?: readonly string[];
+}
+
+/**
+ * Pairs two rows of `sftRows` in the `trl` dialect. The prompt is all that they share, up to the first assistant's
+ * turn in which they differ. Undefined if there is no such turn, if they were offered different tools or images, or
+ * if an image comes after that turn, where TRL has no place for one.
+ * @since 1.1.0
+ */
+export function dpoRow(better: SftRow, worse: SftRow): DpoRow | undefined {
+  const { messages, ...rest } = better;
+  const fork = messages.findIndex((message, index) => !isSame(message, worse.messages[index]));
+  const [prompt, chosen, rejected] = [messages.slice(0, fork), messages.slice(fork), worse.messages.slice(fork)];
+  const isPair = fork > 0 && chosen[0]?.role === "assistant" && rejected[0]?.role === "assistant";
+  if (!isPair || !isSame(better.tools, worse.tools) || !isSame(better.images, worse.images)) return undefined;
+  return [...chosen, ...rejected].some(hasImage) ? undefined : { prompt, chosen, rejected, ...rest };
+}
+
+const isSame = (a: unknown, b: unknown) => stringifyExact(a ?? null) === stringifyExact(b ?? null);
+
+const hasImage = ({ content }: SftMessage) =>
+  typeof content === "object" && content.some(({ type }) => type === "image");

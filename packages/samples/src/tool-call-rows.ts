@@ -1,0 +1,63 @@
+import { messageText } from "@episodekit/aggregates";
+import type { Episode, Trace } from "@episodekit/schema";
+import type { Columns } from "./columns.ts";
+import { keyedTraces, type TraceKeys, traceKeyColumns } from "./trace-keys.ts";
+import type { TraceRowOptions } from "./trace-rows.ts";
+
+/**
+ * One request of a model to run a tool, with the tool's reply.
+ * @since 1.1.0
+ */
+export interface ToolCallRow extends TraceKeys {
+  /** The index of the turn that made the request. */
+  readonly node: number;
+  readonly tool_call_id: string;
+  readonly namespace: string | null;
+  readonly name: string;
+  /** The model's raw text, which may not be JSON. */
+  readonly arguments: string;
+  /** The text of the reply, or null if none came. */
+  readonly result: string | null;
+}
+
+/**
+ * The columns of `toolCallRows`.
+ * @since 1.1.0
+ */
+export const toolCallColumns: Columns<ToolCallRow> = {
+  ...traceKeyColumns,
+  node: "int64",
+  tool_call_id: "text",
+  namespace: "string",
+  name: "string",
+  arguments: "text",
+  result: "text",
+};
+
+/**
+ * A row for each tool call that a model sampled. Those of few-shot examples, and of turns sent again, have none.
+ * @since 1.1.0
+ */
+export function toolCallRows(episode: Episode, options: TraceRowOptions = {}): ToolCallRow[] {
+  return keyedTraces(episode, options).flatMap(([keys, trace]) => rowsOf(trace, keys));
+}
+
+function rowsOf({ nodes }: Trace, keys: TraceKeys): ToolCallRow[] {
+  const rows: (ToolCallRow & { result: string | null })[] = [];
+  // Some providers number each turn's calls from 0, so a reply belongs to the latest turn that used its id.
+  const unanswered = new Map<string, typeof rows>();
+  for (const [node, { message, sampled }] of nodes.entries()) {
+    if (message.role === "tool") {
+      const row = unanswered.get(message.tool_call_id ?? "")?.shift();
+      if (row) row.result = messageText(message);
+    }
+    const calls = (sampled && message.tool_calls) || [];
+    for (const { id } of calls) unanswered.set(id, []);
+    for (const { id, namespace = null, name, arguments: text } of calls) {
+      const row = { ...keys, node, tool_call_id: id, namespace, name, arguments: text, result: null };
+      rows.push(row);
+      unanswered.get(id)?.push(row);
+    }
+  }
+  return rows;
+}
