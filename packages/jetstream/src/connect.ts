@@ -63,12 +63,29 @@ export function toSinkError(error: unknown, address: Address): SinkError {
   return new SinkError("ambiguous", silent ? `${where}: JetStream is choosing a leader, or is not enabled` : said);
 }
 
+/** The server's code for more than one replica outside a JetStream cluster. */
+export const NOT_CLUSTERED = 10074;
+
+/** Refusals that no retry can change, by the server's error code. */
+const REMEDIES: Readonly<Record<number, string>> = {
+  [JetStreamApiCodes.JetStreamNotEnabledForAccount]: "Enable it in the server's configuration",
+  [NOT_CLUSTERED]: "This server is not part of a JetStream cluster: end the URL with ?replicas=1",
+  10026: "Raise the account's max_consumers",
+  10027:
+    "Raise the account's max_streams, or free finished runs with `episodekit remove`. A spool takes 2 streams, and each run 3",
+  10113: "episodekit sets no size on its streams: use an account without max_bytes_required",
+};
+
 function remedyFor(error: unknown): string | undefined {
   if (error instanceof errors.AuthorizationError || error instanceof errors.UserAuthenticationExpiredError) {
     return "Check the URL's credentials, or NATS_USER and NATS_PASSWORD, or NATS_CREDS";
   }
   if (error instanceof errors.PermissionViolationError) return "Give this user that permission";
-  if (hasCode(error, JetStreamApiCodes.JetStreamNotEnabledForAccount)) return "Enable it in the server's configuration";
+  if (error instanceof JetStreamApiError && REMEDIES[error.code]) return REMEDIES[error.code];
+  // The client has no class or code for this refusal.
+  if (error instanceof errors.InvalidArgumentError && error.message.includes("max_payload")) {
+    return "Raise the server's max_payload: a run's config, a row of metrics and a sink's state must each fit in a message";
+  }
   const aboutTls = error instanceof Error && /certificate|\btls\b/i.test(error.message);
   return aboutTls && !/disconnected/.test(error.message) ? "Check NATS_CA, NATS_CERT and NATS_KEY" : undefined;
 }

@@ -11,7 +11,7 @@ import { type KV, Kvm } from "@nats-io/kv";
 import { Objm } from "@nats-io/obj";
 import { connect, type NatsConnection, nanos } from "@nats-io/transport-node";
 import type { Address } from "./address.ts";
-import { connectionOptions, hasCode, isConflict, TIMEOUT_MS } from "./connect.ts";
+import { connectionOptions, hasCode, isConflict, NOT_CLUSTERED, TIMEOUT_MS } from "./connect.ts";
 import { namesOf, RECORDS, RUNS } from "./names.ts";
 
 const VERSION = 1;
@@ -30,17 +30,23 @@ export class Store {
   readonly manager: JetStreamManager;
   readonly client: JetStreamClient;
   readonly records: KV;
-  readonly #replicas: number;
+  /** As the URL gives it. */
+  readonly #replicas: number | undefined;
 
   /** Without `reconnect`, it holds nothing back for a server that has gone, and every call fails. */
   static async connect(address: Address, { reconnect = false } = {}): Promise<Store> {
     const connection = await connect({ ...connectionOptions(address), reconnect, maxReconnectAttempts: -1 });
     const manager = await jetstreamManager(connection, { checkAPI: false, timeout: TIMEOUT_MS });
     const records = await new Kvm(manager.jetstream()).open(RECORDS.bucket);
-    return new Store(connection, manager, records, address.replicas ?? (connection.info?.cluster ? 3 : 1));
+    return new Store(connection, manager, records, address.replicas);
   }
 
-  private constructor(connection: NatsConnection, manager: JetStreamManager, records: KV, replicas: number) {
+  private constructor(
+    connection: NatsConnection,
+    manager: JetStreamManager,
+    records: KV,
+    replicas: number | undefined,
+  ) {
     this.connection = connection;
     this.manager = manager;
     this.client = manager.jetstream();
@@ -51,7 +57,9 @@ export class Store {
   /** Creates what all runs share, unless it exists. */
   async prepare(): Promise<void> {
     // A direct read may come from a replica that lags.
-    await new Kvm(this.client).create(RECORDS.bucket, { replicas: this.#replicas, allow_direct: false });
+    await this.#replicated((replicas) =>
+      new Kvm(this.client).create(RECORDS.bucket, { replicas, allow_direct: false }),
+    );
     await this.#ensureStream({ name: RUNS.stream, subjects: [RUNS.subjects] });
   }
 
@@ -64,7 +72,7 @@ export class Store {
     const dense = { deny_delete: true, deny_purge: true, duplicate_window: nanos(DUPLICATE_WINDOW_MS) };
     await this.#ensureStream({ name: log.stream, subjects: [log.subjects], ...dense });
     await this.#ensureStream({ name: bodies.stream, subjects: [bodies.subject] });
-    await new Objm(this.client).create(objects, { replicas: this.#replicas });
+    await this.#replicated((replicas) => new Objm(this.client).create(objects, { replicas }));
     try {
       const description = stringifyExact({ version: VERSION, run });
       await this.client.publish(announcement, description, { expect: { lastSubjectSequence: 0 } });
@@ -121,7 +129,19 @@ export class Store {
   /** A stream that exists is left as it is, since an operator may have tuned it. */
   async #ensureStream(config: Partial<StreamConfig> & { name: string }): Promise<void> {
     const { streams } = this.manager;
-    if (!(await ifStream(streams.info(config.name)))) await streams.add({ ...config, num_replicas: this.#replicas });
+    if (await ifStream(streams.info(config.name))) return;
+    await this.#replicated((replicas) => streams.add({ ...config, num_replicas: replicas }));
+  }
+
+  /** Creates something with the URL's replicas, or else with 3 in a cluster and 1 outside. */
+  async #replicated(create: (replicas: number) => Promise<unknown>): Promise<void> {
+    try {
+      await create(this.#replicas ?? (this.connection.info?.cluster ? 3 : 1));
+    } catch (error) {
+      // A single leaf node names a cluster too, and only this refusal tells it from one.
+      if (this.#replicas !== undefined || !hasCode(error, NOT_CLUSTERED)) throw error;
+      await create(1);
+    }
   }
 
   close(): Promise<void> {
