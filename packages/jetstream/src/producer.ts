@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
 import type { NewEpisode } from "@episodekit/monitor/unstable";
 import { errorMessage } from "@episodekit/schema/internal";
-import { type Batch, defineSink, type EpisodeBatch, type Receipt, type Sink } from "@episodekit/sink";
+import { type Batch, defineSink, type EpisodeBatch, type Json, type Receipt, type Sink } from "@episodekit/sink";
 import * as z from "zod";
 import { parseAddress, showAddress } from "./address.ts";
 import { checkedAddress, secretsOf } from "./connect.ts";
@@ -31,7 +31,11 @@ const optionsSchema = z.strictObject({
  * A producer's way into a spool on JetStream. Being a sink, it is handed episodes that are already redacted, and
  * while NATS is away they wait on the local disk, within the monitor's cap.
  */
-export const jetstreamSink: Sink<JetStreamSinkOptions> = defineSink<JetStreamSinkOptions>({
+export const jetstreamSink: Sink<JetStreamSinkOptions, Json, JetStreamSinkOptions> = defineSink<
+  JetStreamSinkOptions,
+  Json,
+  JetStreamSinkOptions
+>({
   name: "jetstream",
   options: optionsSchema,
   secrets: ({ url }) => secretsOf(parseAddress(url)),

@@ -1,8 +1,16 @@
 import { setMaxListeners } from "node:events";
-import { type LoadedSink, type LoadOptions, loadSinks, type SinkEntry, type Warning } from "@episodekit/monitor";
+import {
+  type CheckedSinks,
+  type LoadedSink,
+  type LoadOptions,
+  loadSinks,
+  type SinkEntry,
+  type Warning,
+} from "@episodekit/monitor";
 import { createRedactor, secretsOfSinks } from "@episodekit/monitor/unstable";
 import { printable, type Run } from "@episodekit/sink";
 import pTimeout from "p-timeout";
+import type { Address } from "./address.ts";
 import { checkedAddress, secretsOf, toSinkError } from "./connect.ts";
 import { retryUntilFatal } from "./retry.ts";
 import { Store } from "./store.ts";
@@ -32,10 +40,12 @@ const REMINDER_MS = 30_000;
 const FLUSH_MS = 1000;
 
 /**
- * Delivers the runs of a spool until `signal` aborts. It rejects for bad configuration and refused credentials, and
+ * Delivers the runs of a spool until `signal` aborts. It rejects for bad configuration and for what NATS refuses for good, and
  * waits through any outage.
  */
-export async function runRelay(options: RelayOptions): Promise<void> {
+export async function runRelay<const Sinks extends readonly SinkEntry[] = readonly SinkEntry[]>(
+  options: Omit<RelayOptions, "sinks"> & { readonly sinks: CheckedSinks<Sinks> },
+): Promise<void> {
   const { leaseMs = 15_000, maxRuns = 8, signal = new AbortController().signal } = options;
   const { onTurn = () => {}, onWarning = toStderr } = options;
   if (!(leaseMs >= 1000)) throw new RangeError("The lease must be a second or more.");
@@ -54,7 +64,7 @@ export async function runRelay(options: RelayOptions): Promise<void> {
   };
 
   while (!signal.aborted) {
-    const store = await retryUntilFatal(() => Store.connect(address, { reconnect: true }), {
+    const store = await retryUntilFatal(() => openStore(address), {
       address,
       signal,
       onFailure,
@@ -69,6 +79,18 @@ export async function runRelay(options: RelayOptions): Promise<void> {
     await Promise.all(sinks.map((sink) => new Worker({ ...shared, sink, turnMs: LEASES_A_TURN * leaseMs }).work()));
     await pTimeout(store.connection.flush(), { milliseconds: FLUSH_MS }).catch(() => {});
     await store.close();
+  }
+}
+
+/** Creating the shared streams here makes a permanent refusal end the relay, where a worker would try for ever. */
+async function openStore(address: Address): Promise<Store> {
+  const store = await Store.connect(address, { reconnect: true });
+  try {
+    await store.prepare();
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
   }
 }
 

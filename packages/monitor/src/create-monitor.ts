@@ -3,7 +3,7 @@ import { withFormerIds } from "./disk/former-ids.ts";
 import { keepSameId } from "./disk/same-id.ts";
 import { Admission } from "./intake/admit.ts";
 import { createGuardedRedactor } from "./intake/guarded-redactor.ts";
-import { loadSinks } from "./load/index.ts";
+import { type CheckedSinks, loadSinks, type SinkEntry } from "./load/index.ts";
 import type { Monitor } from "./monitor.ts";
 import { checkOptions, type MonitorOptions, unknownMonitorOptions } from "./options.ts";
 import { findSecrets } from "./redact/index.ts";
@@ -21,7 +21,9 @@ import { emitWarning, type Warn } from "./warning.ts";
  * const report = await monitor.finish();
  * ```
  */
-export async function createMonitor(options: MonitorOptions): Promise<Monitor> {
+export async function createMonitor<const Sinks extends readonly SinkEntry[] = readonly SinkEntry[]>(
+  options: Omit<MonitorOptions, "sinks"> & { readonly sinks: CheckedSinks<Sinks> },
+): Promise<Monitor> {
   checkOptions(options);
   const sinks = await withFormerIds(options.dir, await loadSinks(options.sinks, options));
   const { redact = {}, run = {}, onWarning = toStderr } = options;

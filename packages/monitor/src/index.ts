@@ -4,6 +4,7 @@ export type { SetAside } from "./disk/set-aside.ts";
 export type { LogReceipt } from "./intake/log-call.ts";
 export {
   type BuiltinSinks,
+  type CheckedSinks,
   type LoadedSink,
   type LoadOptions,
   loadSinks,

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { defineSink, type Sink } from "@episodekit/sink";
+import { defineSink, type Json, type Sink } from "@episodekit/sink";
 import * as z from "zod";
 import { episodeLine, metricsLine, type Paint, summaryLines } from "./lines.ts";
 
@@ -9,7 +9,7 @@ export interface ConsoleSinkOptions {
 }
 
 /** Prints a line for each episode, and a summary at the end. It uses colour only at a terminal. */
-export const consoleSink: Sink<ConsoleSinkOptions> = defineSink({
+export const consoleSink: Sink<ConsoleSinkOptions, Json, Partial<ConsoleSinkOptions>> = defineSink({
   name: "console",
   options: z.strictObject({ stream: z.enum(["stdout", "stderr"]).default("stdout") }),
   destination: () => ({}),

@@ -14,9 +14,11 @@ describe.each(["eval", "train"])("the file sink, in a run of kind %s,", (kind) =
   function destination() {
     const dir = scratch();
     const records = () => filesIn(dir).filter((file) => file.endsWith("traces.jsonl"));
-    return { options: { dir }, read: () => records().flatMap((file) => readJsonl(join(dir, file))) };
+    const read = () => records().flatMap((file) => readLines(join(dir, file)));
+    const metrics = () => filesIn(dir).filter((file) => file.endsWith("metrics.jsonl"));
+    return { options: { dir }, read, readMetrics: () => metrics().flatMap((file) => readJsonl(join(dir, file))) };
   }
-  for (const { name, run } of contractTests({ sink, destination, kind })) test(name, run);
+  for (const { name, run } of contractTests({ sink, destination, kind, revision: 2 })) test(name, run);
 });
 
 async function open(dir, { state, subfolder = false, ...run } = {}) {

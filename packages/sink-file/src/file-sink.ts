@@ -1,7 +1,15 @@
 import { appendFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Batch, defineSink, type OpenContext, type Sink, SinkError, type Writer } from "@episodekit/sink";
+import {
+  type Batch,
+  defineSink,
+  type Json,
+  type OpenContext,
+  type Sink,
+  SinkError,
+  type Writer,
+} from "@episodekit/sink";
 import * as z from "zod";
 import { appendAt, changedByAnother, sizeOf, takeBack } from "./append.ts";
 import { claim, freeSubfolder, stillOwns } from "./claim.ts";
@@ -19,17 +27,18 @@ export interface FileSinkOptions {
 }
 
 /** Writes a run in the folder layout of verifiers or, for a training run, of prime-rl. */
-export const fileSink: Sink<FileSinkOptions> = defineSink({
-  name: "file",
-  options: z.strictObject({
-    dir: z.string("expected a folder, as in file,dir=out").min(1),
-    subfolder: z.boolean().default(false),
-    migrate: z.boolean().default(false),
-  }),
-  destination: ({ dir }) => ({ dir: resolve(dir) }),
-  batching: { lingerMs: 100 },
-  open: (context) => classified(open(context)),
-});
+export const fileSink: Sink<FileSinkOptions, Json, Partial<FileSinkOptions> & Pick<FileSinkOptions, "dir">> =
+  defineSink({
+    name: "file",
+    options: z.strictObject({
+      dir: z.string("expected a folder, as in file,dir=out").min(1),
+      subfolder: z.boolean().default(false),
+      migrate: z.boolean().default(false),
+    }),
+    destination: ({ dir }) => ({ dir: resolve(dir) }),
+    batching: { lingerMs: 100 },
+    open: (context) => classified(open(context)),
+  });
 
 async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
   const { run, options, save } = context;

@@ -1,12 +1,12 @@
-import { defineSink, type Sink, type Writer } from "@episodekit/sink";
-import { platformOptions } from "./config/options.ts";
+import { defineSink, type Json, type Sink, type Writer } from "@episodekit/sink";
+import { type PlatformOptions, platformOptions } from "./config/options.ts";
 import type { Settings } from "./config/settings.ts";
 import { checkCanCreate } from "./runs/training.ts";
 // Not left until `open`, which runs beside the caller's work: loading undici holds the event loop for 100 ms.
 import { openWriter } from "./writer.ts";
 
 /** Uploads episodes to the Prime Platform, each exactly once, as an evaluation or a training run. */
-export const platformSink: Sink = defineSink<Settings>({
+export const platformSink: Sink<unknown, Json, PlatformOptions> = defineSink<Settings, Json, PlatformOptions>({
   name: "platform",
   options: platformOptions,
   // A sample is about three times its episode, so a batch of this size is usually one request.

@@ -5,13 +5,14 @@ import type { StandardSchemaV1 } from "@standard-schema/spec";
 /**
  * A destination for episodes. It holds only what is special to that destination: queueing, retries and
  * accounting belong to the monitor. A plain object of this shape works, and `defineSink` infers its types.
+ * `Input` is the options as a user gives them, which `createMonitor` checks at compile time.
  */
-export interface Sink<Options = unknown, State extends Json = Json> {
+export interface Sink<Options = unknown, State extends Json = Json, Input = unknown> {
   /** The version of this contract. A sink of version 1 gets episodes of schema 1, for ever. */
   readonly apiVersion: 1;
   readonly name: string;
   /** Validates the user's options before any work starts. Any Standard Schema will do: zod, valibot, arktype. */
-  readonly options?: StandardSchemaV1<unknown, Options>;
+  readonly options?: StandardSchemaV1<Input, Options>;
   /** Credentials for redaction to take out of episodes and warnings. An option named like one is found without this. */
   secrets?(options: Options): readonly string[];
   readonly batching?: Batching;
@@ -114,6 +115,7 @@ export interface MetricsBatch extends BatchIdentity {
 }
 
 export interface Run {
+  /** The same after a restart. An episode's id is unique only within its run, so key by both. */
   readonly id: string;
   readonly kind: "train" | "eval";
   readonly name: string;
@@ -141,8 +143,8 @@ export interface Account {
 }
 
 /** Stamps the contract's version on a sink, and infers the types of its options and state. */
-export function defineSink<Options = unknown, State extends Json = Json>(
-  sink: Omit<Sink<Options, State>, "apiVersion">,
-): Sink<Options, State> {
+export function defineSink<Options = unknown, State extends Json = Json, Input = unknown>(
+  sink: Omit<Sink<Options, State, Input>, "apiVersion">,
+): Sink<Options, State, Input> {
   return { ...sink, apiVersion: 1 };
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { SinkError } from "../index.ts";
 import { contractTests, memorySink } from "./index.ts";
 
 describe.each(["eval", "train"])("the memory sink, in a run of kind %s,", (kind) => {
@@ -139,4 +140,66 @@ test("at-least-once allows a repeat after a resend, and skipping on purpose is n
   });
   const tests = [...testsOf(appendsBlindly, { delivery: "at-least-once" }), ...testsOf(skipsFailures)];
   await expect(Promise.all(tests.map(({ run }) => run()))).resolves.toHaveLength(20);
+});
+
+describe("revision 2", () => {
+  /** A sink that keeps lines by run and id, and rows by their id, unless `flaw` says otherwise. */
+  function testsWith(flaw = {}, settings = { revision: 2 }) {
+    const { keyOf = (run, id) => `${run.id} ${id}`, rowKey = (row) => row.id, lineOf = (_, line) => line } = flaw;
+    const open = ({ run, options: { lines, rows } }) => {
+      if (flaw.singleRun && [...lines.values()].some((stored) => stored.run !== run.id))
+        throw new SinkError("fatal", "taken");
+      const storeRows = async (batches) => {
+        for (const row of batches) rows.set(rowKey(row), row);
+      };
+      const write = async (batch) => {
+        if (batch.type === "metrics") return storeRows([batch]);
+        const texts = new TextDecoder().decode(batch.jsonl()).split("\n");
+        for (const [index, episode] of batch.episodes.entries()) {
+          lines.set(keyOf(run, episode.id), { run: run.id, id: episode.id, line: lineOf(episode, texts[index]) });
+        }
+      };
+      return { write, ...(flaw.groups && { writeMetrics: (batches) => storeRows(flaw.groups(batches)) }) };
+    };
+    const destination = () => {
+      const options = { lines: new Map(), rows: new Map() };
+      const read = (run) =>
+        [...options.lines.values()]
+          .filter((one) => flaw.readsAll || one.run === run.id)
+          .map((one) => one[flaw.reads ?? "line"]);
+      return { options, read, readMetrics: () => [...options.rows.values()], ...flaw.destination };
+    };
+    return contractTests({ sink: { apiVersion: 1, name: "flawed", open }, destination, ...settings });
+  }
+  const failures = async (tests) =>
+    (await Promise.allSettled(tests.map(({ run }) => run()))).flatMap(({ reason }) => reason?.message ?? []);
+
+  test.each([
+    ["keys by episode id alone", { keyOf: (_, id) => id }, /missing.*Key episodes by `run.id`/],
+    [
+      "does that, and is read as ids of any run",
+      { keyOf: (_, id) => id, readsAll: true, reads: "id" },
+      /Key episodes by/,
+    ],
+    [
+      "writes with JSON.stringify",
+      { lineOf: (episode) => JSON.stringify(episode) },
+      /came back as \[1,9007199254740992,/,
+    ],
+    ["appends metrics", { rowKey: () => Symbol() }, /metrics of step 1 twice/],
+    ["keeps only the first row of a group", { groups: (rows) => rows.slice(0, 1) }, /step 2 are missing/],
+    ["says nothing of its metrics", { destination: { readMetrics: undefined } }, /readMetrics/],
+  ])("catches a sink that %s, which passes by default", async (_, flaw, complaint) => {
+    expect(await failures(testsWith(flaw))).toEqual([expect.stringMatching(complaint)]);
+    expect(await failures(testsWith(flaw, {}))).toEqual([]);
+  });
+
+  test.each([
+    ["has no flaw", {}],
+    ["takes rows in groups", { groups: (rows) => rows }],
+    ["refuses a second run", { singleRun: true, readsAll: true }],
+    ["stores no metrics", { destination: { readMetrics: null } }],
+  ])("passes a sink that %s", async (_, traits) => {
+    expect(await failures(testsWith(traits))).toEqual([]);
+  });
 });

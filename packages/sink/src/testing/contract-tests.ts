@@ -1,15 +1,26 @@
-import type { Episode } from "@episodekit/schema";
+import { type Episode, parseExact } from "@episodekit/schema";
 import type { Run, Sink } from "../contract.ts";
 import { Host } from "./host.ts";
-import { RULES, type Trial } from "./rules.ts";
+import { RULES, RULES_OF_REVISION_2, type Trial } from "./rules.ts";
 import { sameJson } from "./same-json.ts";
+
+type StoredRow = { readonly step?: number | null };
 
 /** A place for the sink to write to, new and empty for each test. */
 export interface TestDestination {
   /** The sink's options, as a user would give them. */
   readonly options?: unknown;
-  /** Every stored episode, with any repeats, in any order. Give ids alone if the sink stores less than all of one. */
+  /**
+   * Every stored episode of the run, with any repeats, in any order: best as its line of JSON, which keeps its numbers.
+   * Give ids alone if the sink stores less than all of one.
+   */
   read(run: Run): readonly (Episode | string)[] | Promise<readonly (Episode | string)[]>;
+  /**
+   * Every stored row of metrics of the run, with any repeats, in any order. Null if the sink stores none. Revision 2
+   * needs one or the other.
+   * @since 1.1.0
+   */
+  readonly readMetrics?: ((run: Run) => readonly StoredRow[] | Promise<readonly StoredRow[]>) | null;
   /** Makes the destination stop answering, and returns what ends that. It shows whether the sink obeys its signal. */
   stall?(): () => void;
   close?(): unknown;
@@ -18,6 +29,12 @@ export interface TestDestination {
 export interface ContractOptions {
   readonly sink: Sink;
   destination(): TestDestination | Promise<TestDestination>;
+  /**
+   * Which rules to check. The default is 1, and no revision ever gains a rule. Use the latest: 2 adds runs that share
+   * an episode id, exact numbers, and resent metrics.
+   * @since 1.1.0
+   */
+  readonly revision?: 1 | 2;
   /** The kind of run to play. The default is `eval`. */
   readonly kind?: Run["kind"];
   /** `at-least-once` allows a repeat after a resend, for a destination that cannot tell. The default is `exactly-once`. */
@@ -34,7 +51,10 @@ export interface ContractTest {
 
 /** The rules of the contract as tests, for any runner: `for (const { name, run } of tests) test(name, run)`. */
 export function contractTests(options: ContractOptions): ContractTest[] {
-  return Object.entries(RULES).map(([name, rule]) => ({
+  const { revision = 1 } = options;
+  if (revision !== 1 && revision !== 2)
+    throw new RangeError(`This release has the revisions 1 and 2, not ${revision}.`);
+  return Object.entries({ ...RULES, ...(revision === 2 && RULES_OF_REVISION_2) }).map(([name, rule]) => ({
     name,
     run: () => rule((scenario) => attempt(options, scenario)),
   }));
@@ -44,10 +64,22 @@ async function attempt(options: ContractOptions, scenario: (trial: Trial) => Pro
   const { sink, kind = "eval", delivery = "exactly-once", timeoutMs = 30_000 } = options;
   const destination = await options.destination();
   try {
-    const host = new Host(sink, await validated(sink, destination.options ?? {}), kind);
-    const verify: Trial["verify"] = async ({ resent = false } = {}) =>
-      compare(host.acknowledged, await destination.read(host.run), resent && delivery === "at-least-once");
-    const done = scenario({ host, verify, stall: destination.stall?.bind(destination) }).finally(() => host.close());
+    const sinkOptions = await validated(sink, destination.options ?? {});
+    const hosts = [new Host(sink, sinkOptions, kind), new Host(sink, sinkOptions, kind)] as const;
+    const mayRepeat = delivery === "at-least-once";
+    const done = scenario({
+      host: hosts[0],
+      otherHost: hosts[1],
+      verify: async ({ resent = false, host = hosts[0] } = {}) =>
+        compare(host.acknowledged, (await destination.read(host.run)).map(parseStored), resent && mayRepeat),
+      async verifyMetrics(steps) {
+        if (destination.readMetrics === null) return;
+        if (!destination.readMetrics)
+          throw new Error("give the destination a `readMetrics`, or null if the sink stores no metrics");
+        compareRows(steps, await destination.readMetrics(hosts[0].run), mayRepeat);
+      },
+      stall: destination.stall?.bind(destination),
+    }).finally(() => Promise.all(hosts.map((host) => host.close())));
     await within(timeoutMs, done);
   } finally {
     await destination.close?.();
@@ -68,6 +100,20 @@ function within(timeoutMs: number, work: Promise<void>): Promise<void> {
   });
 }
 
+/** No id of these tests starts with a brace, so text that does is a line of JSON. */
+function parseStored(item: Episode | string): Episode | string {
+  return typeof item === "string" && item.startsWith("{") ? (parseExact(item) as Episode) : item;
+}
+
+function compareRows(steps: readonly (number | undefined)[], stored: readonly StoredRow[], mayRepeat: boolean): void {
+  for (const step of steps) {
+    const copies = stored.filter((row) => row.step === step).length;
+    if (copies === 0) throw new Error(`the acknowledged metrics of step ${step} are missing from the destination`);
+    if (copies > 1 && !mayRepeat)
+      throw new Error(`the destination holds the metrics of step ${step} twice. Key a row by its \`id\``);
+  }
+}
+
 function compare(expected: ReadonlyMap<string, Episode>, stored: readonly (Episode | string)[], mayRepeat: boolean) {
   const missing = new Set(expected.keys());
   for (const item of stored) {
@@ -80,4 +126,5 @@ function compare(expected: ReadonlyMap<string, Episode>, stored: readonly (Episo
   if (missing.size > 0) {
     throw new Error(`${missing.size} of ${expected.size} acknowledged episodes are missing from the destination`);
   }
+  return stored.filter((item) => typeof item !== "string");
 }

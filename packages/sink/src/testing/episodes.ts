@@ -1,5 +1,5 @@
-import { type Episode, stringifyEpisode, toEpisode } from "@episodekit/schema";
-import type { EpisodeBatch } from "../contract.ts";
+import { type Episode, parseExact, stringifyEpisode, toEpisode } from "@episodekit/schema";
+import type { EpisodeBatch, MetricsBatch } from "../contract.ts";
 
 export const ENVIRONMENT = "contract-env";
 export const MODEL = "contract-model";
@@ -10,9 +10,16 @@ interface Sketch {
   readonly error?: string;
   /** The first is the policy, and the others are fixed agents. */
   readonly agents?: readonly string[];
+  readonly info?: unknown;
 }
 
-function makeEpisode({ id = crypto.randomUUID(), text = "4", error, agents = ["agent"] }: Sketch = {}): Episode {
+export function makeEpisode({
+  id = crypto.randomUUID(),
+  text = "4",
+  error,
+  info = {},
+  agents = ["agent"],
+}: Sketch = {}): Episode {
   // Recent, since a destination may refuse old records.
   const start = Math.floor(Date.now() / 1000);
   const task = { type: "Task", data: { idx: 0, prompt: "What is 2 + 2?" } };
@@ -29,6 +36,7 @@ function makeEpisode({ id = crypto.randomUUID(), text = "4", error, agents = ["a
     is_completed: true,
     ok: error === undefined,
     errors,
+    info,
     timing: { start },
   }));
   const ok = error === undefined;
@@ -57,6 +65,16 @@ export const oddEpisodes = (): Episode[] => [
   ...ODD_TEXTS.map((text) => makeEpisode({ text })),
   ...["it's/an id", "é 🚢%20"].map((id) => makeEpisode({ id: `${id}-${crypto.randomUUID()}` })),
 ];
+
+/** Numbers that `JSON.parse` and `JSON.stringify` would change, as Python writes them. */
+export const EXACT_NUMBERS = "[1.0,9007199254740993,18446744073709551615]";
+
+export const episodeWithExactNumbers = (): Episode => makeEpisode({ info: { numbers: parseExact(EXACT_NUMBERS) } });
+
+export function makeRow(step: number): MetricsBatch {
+  const values = { "reward/mean": step / 8 };
+  return { type: "metrics", id: crypto.randomUUID(), maybeDelivered: false, step, time: Date.now() / 1000, values };
+}
 
 export function makeBatch(episodes: readonly Episode[], kind: "train" | "eval", step?: number): EpisodeBatch {
   return Object.freeze({

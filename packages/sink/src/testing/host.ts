@@ -1,6 +1,6 @@
 import { RunTally } from "@episodekit/aggregates";
 import type { Episode, Json } from "@episodekit/schema";
-import type { Batch, EpisodeBatch, Run, Sink, Writer } from "../contract.ts";
+import type { Batch, EpisodeBatch, MetricsBatch, Run, Sink, Writer } from "../contract.ts";
 import { ENVIRONMENT, MODEL, makeBatch } from "./episodes.ts";
 import { sameJson } from "./same-json.ts";
 
@@ -65,6 +65,18 @@ export class Host {
       if (!receipt?.skipped?.includes(episode.id)) this.acknowledged.set(episode.id, episode);
     }
     this.#finished = false;
+  }
+
+  /** Hands over rows of metrics in one call, or, to a sink that has no `writeMetrics`, the first alone. Gives those sent. */
+  async writeRows(rows: readonly MetricsBatch[], { lost = false } = {}): Promise<readonly MetricsBatch[]> {
+    const writer = await this.open();
+    if (!writer.writeMetrics) {
+      for (const row of rows.slice(0, 1)) await this.write(row, { lost });
+      return rows.slice(0, 1);
+    }
+    const receipt = await writer.writeMetrics(rows, NEVER);
+    if (!lost && receipt?.state !== undefined) this.#store(receipt.state);
+    return rows;
   }
 
   resend(batch: Batch): Promise<void> {

@@ -1,18 +1,33 @@
-import { failedEpisodes, makeEpisodes, oddEpisodes } from "./episodes.ts";
+import { type Episode, stringifyExact } from "@episodekit/schema";
+import {
+  EXACT_NUMBERS,
+  episodeWithExactNumbers,
+  failedEpisodes,
+  makeEpisode,
+  makeEpisodes,
+  makeRow,
+  oddEpisodes,
+} from "./episodes.ts";
 import { type Host, Killed } from "./host.ts";
 
 export interface Trial {
   readonly host: Host;
-  /** Throws unless the destination holds exactly what the sink has acknowledged. */
-  verify(options?: { readonly resent?: boolean }): Promise<void>;
+  /** The host of another run, with the same sink and options. */
+  readonly otherHost: Host;
+  /** Throws unless the destination holds exactly what the sink has acknowledged. Gives what it holds whole. */
+  verify(options?: { readonly resent?: boolean; readonly host?: Host }): Promise<Episode[]>;
+  /** Throws unless the destination holds the rows of metrics of these steps, which were all resent. */
+  verifyMetrics(steps: readonly (number | undefined)[]): Promise<void>;
   readonly stall: (() => () => void) | undefined;
 }
 
 /** Runs a scenario against a new destination. */
 export type Try = (scenario: (trial: Trial) => Promise<void>) => Promise<void>;
 
+type Rules = Readonly<Record<string, (attempt: Try) => Promise<void>>>;
+
 /** What the monitor relies on. Each name completes the sentence "A sink ...". */
-export const RULES: Readonly<Record<string, (attempt: Try) => Promise<void>>> = {
+export const RULES: Rules = {
   "has stored a batch by the time it acknowledges it": (attempt) =>
     attempt(async ({ host, verify }) => {
       for (const count of [3, 1]) {
@@ -103,8 +118,7 @@ export const RULES: Readonly<Record<string, (attempt: Try) => Promise<void>>> = 
 
   "accepts a batch of metrics": (attempt) =>
     attempt(async ({ host, verify }) => {
-      const metrics = { step: 1, time: Date.now() / 1000, values: { "reward/mean": 0.5 } };
-      await host.write({ type: "metrics", id: crypto.randomUUID(), maybeDelivered: false, ...metrics });
+      await host.write({ ...makeRow(1), values: { "reward/mean": 0.5 } });
       await host.write(host.batch(makeEpisodes(1)));
       await verify();
     }),
@@ -119,5 +133,54 @@ export const RULES: Readonly<Record<string, (attempt: Try) => Promise<void>>> = 
       await host.write(host.batch(makeEpisodes(2)));
       await host.finish();
       await verify();
+    }),
+};
+
+/** The rules that revision 2 adds. A released revision never gains a rule, so that a green suite stays green. */
+export const RULES_OF_REVISION_2: Rules = {
+  "keeps two runs apart that use the same episode id": (attempt) =>
+    attempt(async ({ host, otherHost, verify }) => {
+      const id = crypto.randomUUID();
+      await host.write(host.batch([makeEpisode({ id }), makeEpisode()]));
+      await host.close();
+      try {
+        await otherHost.write(otherHost.batch([makeEpisode({ id, text: "5" }), makeEpisode()]));
+      } catch (error) {
+        // A destination that holds a single run may refuse the second, as long as it says so.
+        if (Object(error).kind !== "fatal") throw error;
+        return void (await verify());
+      }
+      try {
+        for (const one of [host, otherHost]) await verify({ host: one });
+      } catch (cause) {
+        const remedy = "Key episodes by `run.id` and their own id, and make `read(run)` give that run's alone";
+        throw new Error(`${(cause as Error).message}. ${remedy}`, { cause });
+      }
+    }),
+
+  "keeps 1.0 and 64-bit integers": (attempt) =>
+    attempt(async ({ host, verify }) => {
+      await host.write(host.batch([episodeWithExactNumbers()]));
+      for (const { traces } of await verify()) {
+        const numbers = stringifyExact(traces[0]?.info.numbers, { python: true });
+        if (numbers === EXACT_NUMBERS) continue;
+        const remedy =
+          "Store the lines of `batch.jsonl()`, and make `read` give them as text: `JSON.parse` rounds them";
+        throw new Error(`${EXACT_NUMBERS} came back as ${numbers}. ${remedy}`);
+      }
+    }),
+
+  "stores resent metrics once": (attempt) =>
+    attempt(async ({ host, verifyMetrics }) => {
+      const steps: (number | undefined)[] = [];
+      for (const restart of [false, true]) {
+        const rows = await host.writeRows([makeRow(steps.length + 1), makeRow(steps.length + 2)], { lost: true });
+        // The monitor lets episodes pass only a sink that has `writeMetrics`.
+        if (rows.length > 1) await host.write(host.batch(makeEpisodes(1)));
+        if (restart) await host.close();
+        await host.writeRows(rows.map((row) => ({ ...row, maybeDelivered: true })));
+        steps.push(...rows.map(({ step }) => step));
+        await verifyMetrics(steps);
+      }
     }),
 };
