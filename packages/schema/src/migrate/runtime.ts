@@ -48,7 +48,8 @@ function withoutConflict(schema: z.ZodType<Record<string, unknown>>) {
 
 export const networkPolicy = withoutConflict(closed({ allow: texts, block: texts }));
 
-const mounts = (source: z.ZodRawShape) => z.record(z.string().regex(/^\/./), closed({ read_only: z.boolean() }).extend(source));
+const mounts = (source: z.ZodRawShape) =>
+  z.record(z.string().regex(/^\/./), closed({ read_only: z.boolean() }).extend(source));
 
 /** The sandbox that an agent asks for, which is its `config`, or the one that it got, which is its `info`. */
 export function runtime(target: MigrationTarget, form: "config" | "info") {
