@@ -1,6 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { traceColumns, traceRows } from "@episodekit/samples";
+import { callColumns, toolCallColumns, traceColumns, traceRows } from "@episodekit/samples";
 import { toEpisode } from "@episodekit/schema";
 import { episodekit, fixture, readLines, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
@@ -18,9 +18,9 @@ const DUCKDB_TYPES = {
   timestamp: "TIMESTAMP WITH TIME ZONE",
 };
 
-async function exported(path, format) {
+async function exported(path, format, ...flags) {
   const out = join(scratch(), `traces.${format}`);
-  expect(await episodekit(["export", path, "--format", format, "--out", out])).toMatchObject({ status: 0 });
+  expect(await episodekit(["export", path, "--format", format, "--out", out, ...flags])).toMatchObject({ status: 0 });
   return out;
 }
 
@@ -43,6 +43,23 @@ test("DuckDB reads the table from Parquet and from CSV, and finds the same colum
   expect(parquet.rows.map(comparable)).toEqual(rows.map(comparable));
   expect(csv).toEqual(parquet);
   expect(empty).toEqual({ types, rows: [] });
+});
+
+test("DuckDB reads the other tables, with as many rows from Parquet as from CSV", async () => {
+  const run = scratch();
+  cpSync(fixture("sample-run/multi"), run, { recursive: true });
+  writeFileSync(join(run, "metrics.jsonl"), '{"step": 1, "time": 1790000000, "loss": 0.5}\n');
+  const metricColumns = { run: "string", step: "int64", time: "timestamp", name: "string", value: "float64" };
+  const tables = Object.entries({ calls: callColumns, "tool-calls": toolCallColumns, metrics: metricColumns });
+  const files = tables.flatMap(([table]) => ["parquet", "csv"].map((format) => exported(run, format, "--table", table)));
+  const loaded = await readTables("duckdb", ...(await Promise.all(files)));
+
+  for (const [index, [, columns]] of tables.entries()) {
+    const [parquet, csv] = loaded.slice(2 * index);
+    expect(parquet.types).toEqual(Object.entries(columns).map(([name, type]) => [name, DUCKDB_TYPES[type]]));
+    expect(parquet.rows.length).toBeGreaterThan(0);
+    expect(csv.rows).toHaveLength(parquet.rows.length);
+  }
 });
 
 test("pandas reads the table from Parquet and from CSV", async () => {

@@ -1,0 +1,177 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { episodeRecord, fixture, nodeRecord as node, readLines, scratch, taskRecord, traceRecord } from "@episodekit/testkit";
+import { describe, expect, test } from "vitest";
+import { openDataset } from "../index.ts";
+
+async function exported(path, options) {
+  const result = (await openDataset(path)).export(options);
+  const lines = (await text(result)).split("\n").slice(0, -1);
+  expect(result.summary.rows).toBe(lines.length - Number(options.format === "csv"));
+  return { lines, notes: result.summary.notes, get rows() { return lines.map((line) => JSON.parse(line)); } };
+}
+
+function saved(episodes, metrics = "") {
+  const dir = scratch();
+  writeFileSync(join(dir, "traces.jsonl"), episodes.map((episode) => `${JSON.stringify(episode)}\n`).join(""));
+  writeFileSync(join(dir, "metrics.jsonl"), metrics);
+  return dir;
+}
+
+/** An episode whose one trace gave this reply to task `idx`. */
+const attempt = (reply, score, { idx = 0, group = "g", prompt = "Q", ...fields } = {}) =>
+  episodeRecord(
+    [traceRecord({ nodes: [node(null, "user", prompt), node(0, "assistant", reply)], rewards: { r: score === null ? null : { score } }, ...fields })],
+    { task: taskRecord({ idx }), group: group && { id: group } },
+  );
+
+const replies = ({ rows }) => rows.map(({ messages }) => messages.at(-1).content);
+const NEXT = fixture("next-release/records/run");
+
+describe("sft", () => {
+  test.each([
+    ["cases/sft-keeps-errored-rows", 1, { "failed-trace": 1 }, { includeFailed: true }],
+    ["cases/failed-but-scored/in.jsonl", 0, { "failed-trace": 1 }, { includeFailed: true }],
+    ["next-release/records/run", 9, { "dropped-trace": 2 }, { includeDropped: true }],
+  ])("of %s leaves out and counts what failed or was dropped, unless asked", async (name, length, notes, asking) => {
+    const result = await exported(fixture(name), { format: "sft" });
+    expect([result.lines.length, result.notes]).toEqual([length, notes]);
+    expect((await exported(fixture(name), { format: "sft", ...asking })).lines).toHaveLength(length + Object.values(notes)[0]);
+  });
+
+  test("has the thinking, tool_use, tool_result and refusal parts of classic rows", async () => {
+    const paths = ["thinking-parts-dropped", "odd-v0-parts"].map((name) => fixture(`cases/${name}/in.jsonl`));
+    const { rows, notes } = await exported(paths, { format: "sft", dialect: "trl" });
+    const calling = (name, args) => [{ function: { name, arguments: args } }];
+    expect(rows[0].messages[1]).toMatchObject({
+      content: "One moment.",
+      reasoning_content: "Check the book.",
+      tool_calls: calling("look", { page: 3 }),
+    });
+    expect(rows[2].messages.slice(1)).toMatchObject([
+      { content: "answer one", reasoning_content: "SECRET THOUGHT", tool_calls: calling("calc", { x: 1 }) },
+      { role: "tool", tool_call_id: "t1", content: "RESULT 7" },
+      { content: "final", reasoning_content: "BLOCK THOUGHT" },
+    ]);
+    expect(rows[3].messages[1].content).toBe("I cannot help with that");
+    expect(notes["part-dropped"]).toBe(1);
+  });
+
+  test("takes the best of each task among the traces that can be trained on, in the order of the input", async () => {
+    const run = saved([
+      attempt("a", 0.5),
+      attempt("other task", 0, { idx: 1 }),
+      attempt("b", 0.5),
+      attempt("failed", 1, { ok: false }),
+      attempt("unscored", null),
+      attempt("c", 0.75, { group: "h" }),
+    ]);
+    const result = await exported(run, { format: "sft", bestPerTask: 2 });
+    expect(replies(result)).toEqual(["a", "other task", "c"]);
+    expect(result.notes).toEqual({ "failed-trace": 1, unscored: 1, "not-best": 1 });
+    await expect(exported(run, { format: "sft", bestPerTask: 0 })).rejects.toThrow("a whole number from 1");
+  });
+});
+
+describe("dpo", () => {
+  const pairs = ({ rows }) => rows.map(({ chosen, rejected }) => [chosen[0].content, rejected[0].content]);
+
+  test("pairs the best and the worst of a group, if they are far enough apart", async () => {
+    const run = saved([
+      attempt("middle", 0.2),
+      attempt("near", 1, { group: "h" }),
+      attempt("worst", 0.1),
+      attempt("dropped", 0, { dropped: "tampered" }),
+      attempt("nearer", 0.9, { group: "h" }),
+      attempt("best", 0.3),
+    ]);
+    const result = await exported(run, { format: "dpo", minGap: 0.2 });
+    const turn = (content) => [{ role: "assistant", content }];
+    expect(result.rows).toEqual([{ prompt: [{ role: "user", content: "Q" }], chosen: turn("best"), rejected: turn("worst") }]);
+    expect(result.notes).toEqual({ "dropped-trace": 1, "not-paired": 1, "no-gap": 1 });
+    expect(pairs(await exported(run, { format: "dpo" }))).toEqual([["best", "worst"], ["near", "nearer"]]);
+  });
+
+  test.each([
+    ["task", attempt("b", 0, { idx: 1 }), { "lone-attempt": 2 }],
+    ["prompt", attempt("b", 0, { prompt: "Q, with a hint" }), { "lone-attempt": 2 }],
+    ["agent", attempt("b", 0, { agent: { config: {}, name: "critic" } }), { "lone-attempt": 2 }],
+    ["set of tools", attempt("b", 0, { tools: [{ name: "calc" }] }), { "no-pair": 1 }],
+    ["reward alone", attempt("a", 0), { "no-pair": 1 }],
+    ["reply alone", attempt("b", 1), { "no-gap": 1 }],
+  ])("makes no pair with an attempt of another %s", async (_, other, notes) => {
+    const result = await exported(saved([attempt("a", 1), other]), { format: "dpo" });
+    expect([result.lines, result.notes]).toEqual([[], notes]);
+  });
+
+  test("without groups, pairs within a run and never across runs", async () => {
+    const [good, bad] = [attempt("a", 1, { group: null }), attempt("b", 0, { group: null })];
+    expect(pairs(await exported(saved([good, bad]), { format: "dpo" }))).toEqual([["a", "b"]]);
+    expect(pairs(await exported([saved([good]), saved([bad])], { format: "dpo" }))).toEqual([]);
+  });
+});
+
+test("episodes are the lines that the filters keep, byte for byte", async () => {
+  const { lines } = await exported(NEXT, { format: "episodes", dropped: true });
+  expect(lines).toEqual(readLines(join(NEXT, "traces.jsonl")).slice(1, 3));
+});
+
+describe("tables", () => {
+  const call = (id, name) => ({ id, name, arguments: "{}" });
+  const trace = traceRecord({
+    id: "t",
+    nodes: [
+      node(null, "user", "Q"),
+      node(0, "assistant", null, { tool_calls: [call("c0", "read"), call("c1", "lost")] }),
+      node(1, "tool", "page", { tool_call_id: "c0" }),
+      node(2, "assistant", null, { tool_calls: [call("c1", "add")] }),
+      node(3, "tool", "=1+1", { tool_call_id: "c1" }),
+    ],
+    calls: [
+      { model: "m", error: { type: "ProviderError", message: "busy", status_code: 429 } },
+      { node: 1, model: "m", finish_reason: "tool_calls", usage: { prompt_tokens: 9, completion_tokens: 2 }, time: { start: 1, end: 3 } },
+    ],
+    info: { effective: true, advantage: 1, ship: { step: 7 } },
+    dropped: "tampered",
+    extra_usage: [0.25, 0.5].map((cost) => ({ prompt_tokens: 1, completion_tokens: 1, cost })),
+  });
+  const run = { type: "train", id: "r", work: { type: "train", step: 5, policy: { start: 4, end: 5 } } };
+  const episode = episodeRecord([trace], { id: "e", run, task: { ...taskRecord(), key: "k" } });
+  const KEYS = '"e","t","r","train",7,"","k","agent"';
+  const csv = async (table, dir = saved([episode])) => (await exported(dir, { format: "csv", table })).lines;
+
+  test("that of traces ends with what a training run is judged by", async () => {
+    const [header, row] = await csv(undefined);
+    expect(header).toMatch(/,metrics,policy_version,staleness,effective,dropped,judge_cost$/);
+    expect(row).toMatch(/,4,2,true,"tampered",0\.75$/);
+  });
+
+  test("that of calls has the failed ones too", async () => {
+    expect((await csv("calls")).slice(1)).toEqual([
+      `${KEYS},0,,"m",,,,,,,,,"ProviderError","busy",429`,
+      `${KEYS},1,1,"m","tool_calls",9,2,,,,1970-01-01T00:00:01.000Z,2.0,,,`,
+    ]);
+  });
+
+  test("that of tool calls gives each its own result, even if ids repeat", async () => {
+    expect((await csv("tool-calls")).slice(1)).toEqual([
+      `${KEYS},1,"c0",,"read","{}","page"`,
+      `${KEYS},1,"c1",,"lost","{}",`,
+      `${KEYS},3,"c1",,"add","{}","'=1+1"`,
+    ]);
+  });
+
+  test("that of metrics has a row for each value, counts a bad line, and takes no filter", async () => {
+    const dir = saved([episode], '{"step": 1, "time": 2, "loss": 0.5, "kl": 1}\n[\n{"loss": 0.25}\n');
+    const { lines, notes } = await exported(dir, { format: "csv", table: "metrics" });
+    expect(lines).toEqual([
+      "run,step,time,name,value",
+      `"${dir}",1,1970-01-01T00:00:02.000Z,"loss",0.5`,
+      `"${dir}",1,1970-01-01T00:00:02.000Z,"kl",1.0`,
+      `"${dir}",,,"loss",0.25`,
+    ]);
+    expect(notes).toEqual({ unread: 1 });
+    await expect(exported(dir, { format: "csv", table: "metrics", ok: true })).rejects.toThrow("filters choose episodes");
+  });
+});
