@@ -51,7 +51,9 @@ test("DuckDB reads the other tables, with as many rows from Parquet as from CSV"
   writeFileSync(join(run, "metrics.jsonl"), '{"step": 1, "time": 1790000000, "loss": 0.5}\n');
   const metricColumns = { run: "string", step: "int64", time: "timestamp", name: "string", value: "float64" };
   const tables = Object.entries({ calls: callColumns, "tool-calls": toolCallColumns, metrics: metricColumns });
-  const files = tables.flatMap(([table]) => ["parquet", "csv"].map((format) => exported(run, format, "--table", table)));
+  const files = tables.flatMap(([table]) =>
+    ["parquet", "csv"].map((format) => exported(run, format, "--table", table)),
+  );
   const loaded = await readTables("duckdb", ...(await Promise.all(files)));
 
   for (const [index, [, columns]] of tables.entries()) {

@@ -16,7 +16,8 @@ import { expect, test } from "vitest";
 import { python, pythonPath } from "../python.ts";
 
 const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
-const SAVE = "import sys, transformers; transformers.AutoTokenizer.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[2])";
+const SAVE =
+  "import sys, transformers; transformers.AutoTokenizer.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[2])";
 
 /** Exports each list of arguments, and gives what was written and what Python loaded of it. */
 async function load(...exports) {
@@ -27,7 +28,9 @@ async function load(...exports) {
   for (const [index, args] of exports.entries()) {
     expect(await episodekit(["export", ...args, "--out", files[index]])).toMatchObject({ status: 0 });
   }
-  const loaded = JSON.parse(await python("parity/load_training.py", [tokenizer, ...files], { environment: "training" }));
+  const loaded = JSON.parse(
+    await python("parity/load_training.py", [tokenizer, ...files], { environment: "training" }),
+  );
   return loaded.map((result, index) => ({ ...result, written: readJsonl(files[index]) }));
 }
 

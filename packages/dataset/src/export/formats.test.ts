@@ -1,7 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { episodeRecord, fixture, nodeRecord as node, readLines, scratch, taskRecord, traceRecord } from "@episodekit/testkit";
+import {
+  episodeRecord,
+  fixture,
+  nodeRecord as node,
+  readLines,
+  scratch,
+  taskRecord,
+  traceRecord,
+} from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
 import { openDataset } from "../index.ts";
 
@@ -9,7 +17,13 @@ async function exported(path, options) {
   const result = (await openDataset(path)).export(options);
   const lines = (await text(result)).split("\n").slice(0, -1);
   expect(result.summary.rows).toBe(lines.length - Number(options.format === "csv"));
-  return { lines, notes: result.summary.notes, get rows() { return lines.map((line) => JSON.parse(line)); } };
+  return {
+    lines,
+    notes: result.summary.notes,
+    get rows() {
+      return lines.map((line) => JSON.parse(line));
+    },
+  };
 }
 
 function saved(episodes, metrics = "") {
@@ -22,7 +36,13 @@ function saved(episodes, metrics = "") {
 /** An episode whose one trace gave this reply to task `idx`. */
 const attempt = (reply, score, { idx = 0, group = "g", prompt = "Q", ...fields } = {}) =>
   episodeRecord(
-    [traceRecord({ nodes: [node(null, "user", prompt), node(0, "assistant", reply)], rewards: { r: score === null ? null : { score } }, ...fields })],
+    [
+      traceRecord({
+        nodes: [node(null, "user", prompt), node(0, "assistant", reply)],
+        rewards: { r: score === null ? null : { score } },
+        ...fields,
+      }),
+    ],
     { task: taskRecord({ idx }), group: group && { id: group } },
   );
 
@@ -37,7 +57,9 @@ describe("sft", () => {
   ])("of %s leaves out and counts what failed or was dropped, unless asked", async (name, length, notes, asking) => {
     const result = await exported(fixture(name), { format: "sft" });
     expect([result.lines.length, result.notes]).toEqual([length, notes]);
-    expect((await exported(fixture(name), { format: "sft", ...asking })).lines).toHaveLength(length + Object.values(notes)[0]);
+    expect((await exported(fixture(name), { format: "sft", ...asking })).lines).toHaveLength(
+      length + Object.values(notes)[0],
+    );
   });
 
   test("has the thinking, tool_use, tool_result and refusal parts of classic rows", async () => {
@@ -55,7 +77,7 @@ describe("sft", () => {
       { content: "final", reasoning_content: "BLOCK THOUGHT" },
     ]);
     expect(rows[3].messages[1].content).toBe("I cannot help with that");
-    expect(notes["part-dropped"]).toBe(1);
+    expect([rows.length, notes]).toEqual([4, { "part-dropped": 1, "unread-turn": 1 }]);
   });
 
   test("takes the best of each task among the traces that can be trained on, in the order of the input", async () => {
@@ -88,9 +110,14 @@ describe("dpo", () => {
     ]);
     const result = await exported(run, { format: "dpo", minGap: 0.2 });
     const turn = (content) => [{ role: "assistant", content }];
-    expect(result.rows).toEqual([{ prompt: [{ role: "user", content: "Q" }], chosen: turn("best"), rejected: turn("worst") }]);
+    expect(result.rows).toEqual([
+      { prompt: [{ role: "user", content: "Q" }], chosen: turn("best"), rejected: turn("worst") },
+    ]);
     expect(result.notes).toEqual({ "dropped-trace": 1, "not-paired": 1, "no-gap": 1 });
-    expect(pairs(await exported(run, { format: "dpo" }))).toEqual([["best", "worst"], ["near", "nearer"]]);
+    expect(pairs(await exported(run, { format: "dpo" }))).toEqual([
+      ["best", "worst"],
+      ["near", "nearer"],
+    ]);
   });
 
   test.each([
@@ -130,7 +157,13 @@ describe("tables", () => {
     ],
     calls: [
       { model: "m", error: { type: "ProviderError", message: "busy", status_code: 429 } },
-      { node: 1, model: "m", finish_reason: "tool_calls", usage: { prompt_tokens: 9, completion_tokens: 2 }, time: { start: 1, end: 3 } },
+      {
+        node: 1,
+        model: "m",
+        finish_reason: "tool_calls",
+        usage: { prompt_tokens: 9, completion_tokens: 2 },
+        time: { start: 1, end: 3 },
+      },
     ],
     info: { effective: true, advantage: 1, ship: { step: 7 } },
     dropped: "tampered",
@@ -172,6 +205,8 @@ describe("tables", () => {
       `"${dir}",,,"loss",0.25`,
     ]);
     expect(notes).toEqual({ unread: 1 });
-    await expect(exported(dir, { format: "csv", table: "metrics", ok: true })).rejects.toThrow("filters choose episodes");
+    await expect(exported(dir, { format: "csv", table: "metrics", ok: true })).rejects.toThrow(
+      "filters choose episodes",
+    );
   });
 });

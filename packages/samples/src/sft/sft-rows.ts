@@ -1,5 +1,6 @@
 import { branches } from "@episodekit/aggregates";
-import { type Episode, mapStrings, type Trace, type TraceNode } from "@episodekit/schema";
+import { unreadParts } from "@episodekit/aggregates/internal";
+import { type Episode, type Message, mapStrings, type Trace, type TraceNode } from "@episodekit/schema";
 import { checkListedSize } from "../listed-size.ts";
 import { Conversation } from "./conversation.ts";
 import { type Dialect, dialectNamed } from "./dialects.ts";
@@ -46,6 +47,10 @@ export function sftRows(
 
 const isTurn = (node: TraceNode) => node.sampled && node.message.role === "assistant";
 
+/** Whether a reply that lost a part is now empty, or lacks the call that the next message answers. */
+const isBroken = ({ content, tool_calls }: Message, next: Message | undefined) =>
+  !tool_calls?.length && (!content || next?.role === "tool");
+
 function reasonToSkip(trace: Trace, { allAgents, includeFailed, includeDropped }: SftOptions): SftNote | undefined {
   if (!trace.agent.trainable && !allAgents) return "fixed-agent";
   // Since 0.4.0 the condition names what failed, as in `sandbox_error`.
@@ -70,9 +75,14 @@ function conversations(trace: Trace, dialect: Dialect, onNote: (note: SftNote) =
     }
 
     const conversation = new Conversation(dialect, nodeAt(path[0] as number).tools ?? trace.tools);
-    for (const index of path) {
+    for (const [place, index] of path.entries()) {
       const { message, sampled } = nodeAt(index);
       conversation.add(message, fresh.has(index));
+      const unread = unreadParts(trace, index);
+      if (unread.length > 0 && isBroken(message, trace.nodes[path[place + 1] ?? -1]?.message)) {
+        conversation.refusal ??= "unread-turn";
+      }
+      for (const _ of unread) conversation.notes.push("part-dropped");
       if (message.role === "assistant" && !fresh.has(index) && !dialect.weights) {
         conversation.notes.push(sampled ? "turn-repeated" : "unsampled-turn");
       }

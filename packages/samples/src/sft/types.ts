@@ -55,6 +55,7 @@ export type SftNote =
   | "no-new-turn"
   | "bad-arguments"
   | "bad-tool-name"
+  | "unread-turn"
   | "orphan-tool-result"
   // What a row's dialect has no place for.
   | "reasoning-dropped"

@@ -29,6 +29,7 @@ const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason
   "no-new-turn": ["Skipped", "branch", "without a new sampled turn"],
   "bad-arguments": ["Skipped", "branch", "with tool arguments that are not a JSON object"],
   "bad-tool-name": ["Skipped", "branch", "with a tool name that OpenAI refuses"],
+  "unread-turn": ["Skipped", "branch", "with a reply or a tool call that could not be read"],
   "orphan-tool-result": ["Skipped", "branch", "with a tool result that answers no call"],
   "reasoning-dropped": ["Dropped the reasoning of", "message", "(the trl and prime-rl dialects keep it)"],
   "part-dropped": ["Dropped", "content part", "that this dialect has no place for"],
