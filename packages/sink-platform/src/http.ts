@@ -5,7 +5,7 @@ import * as z from "zod";
 import { proxyDispatcher } from "./proxy.ts";
 
 /** A reply that is not a success. */
-export class Refusal extends SinkError {
+export class HttpError extends SinkError {
   readonly status: number;
   /** What Traces calls it. */
   readonly code: string | undefined;
@@ -17,10 +17,10 @@ export class Refusal extends SinkError {
   }
 }
 
-export const refusedWith = (error: unknown, ...statuses: number[]): error is Refusal =>
-  error instanceof Refusal && statuses.includes(error.status);
+export const hasStatus = (error: unknown, ...statuses: number[]): error is HttpError =>
+  error instanceof HttpError && statuses.includes(error.status);
 
-/** The same failure, asking something else of the monitor. */
+/** A copy of a failure with another `kind`, and perhaps advice. */
 export function asKind(kind: FailureKind, error: unknown, advice?: string): SinkError {
   const message = [errorMessage(error), ...(advice ? [advice] : [])].join(". ");
   return new SinkError(kind, message, { cause: error, retryAfterMs: (error as SinkError).retryAfterMs });
@@ -96,7 +96,7 @@ export class Http {
     const said = [`${what}: HTTP ${status}`, code, this.#safe(detail).slice(0, 300)].filter(Boolean).join(" ");
     const message = this.#safe(advice ? `${said.replace(/\.$/, "")}. ${advice}` : said);
     const meaning = kind === "rejected" && !carriesData ? "fatal" : harmless(kind);
-    throw new Refusal(meaning, message, { status, code, retryAfterMs });
+    throw new HttpError(meaning, message, { status, code, retryAfterMs });
   }
 
   close(): Promise<void> {

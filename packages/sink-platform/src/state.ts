@@ -23,6 +23,8 @@ const stateShape = z.object({
   lastBatch: z.string().optional(),
   /** Episodes with at least one trace that Traces has receipted. */
   traced: count,
+  /** Large batches go to Traces in parts. */
+  inParts: z.boolean().optional(),
   /** Rows in the evaluation's table, of acknowledged batches. */
   rows: count,
   /** Ranges of tasks, by how many rollouts each has had: `{"4": "0-499,502"}`. */

@@ -1,6 +1,6 @@
 import type { EpisodeBatch, MetricsBatch, OpenContext, Receipt, Writer } from "@episodekit/sink";
 import type { Settings } from "./config/settings.ts";
-import { asKind, Refusal } from "./http.ts";
+import { asKind, HttpError } from "./http.ts";
 import { metricsRoute } from "./routes/metrics.ts";
 import { parquetRoute } from "./routes/parquet.ts";
 import { samplesRoute } from "./routes/samples.ts";
@@ -21,7 +21,7 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
 
   /** Why `auto` should give up on Traces after this failure, if it should. */
   function fallbackReason(error: unknown): string | undefined {
-    if (settings.route !== "auto" || !(error instanceof Refusal)) return undefined;
+    if (settings.route !== "auto" || !(error instanceof HttpError)) return undefined;
     if (error.code === "service_not_enabled" && !upload.state.route) return "Traces is not enabled for this account";
     // An episode without traces has no time, so its receipt says nothing of the window.
     const outside = error.code === "created_at_out_of_window" && upload.state.traced === 0;
@@ -80,6 +80,6 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
 
 function withAdvice(error: unknown): unknown {
   const needsLegacy =
-    error instanceof Refusal && /^(service_not_enabled|created_at_out_of_window)$/.test(`${error.code}`);
+    error instanceof HttpError && /^(service_not_enabled|created_at_out_of_window)$/.test(`${error.code}`);
   return needsLegacy ? asKind(error.kind, error, "The legacy table would take it: route=legacy") : error;
 }

@@ -1,7 +1,7 @@
 import { isRecord } from "@episodekit/schema/internal";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";
-import { refusedWith } from "../http.ts";
+import { hasStatus } from "../http.ts";
 import { listEvaluations, listTrainingRuns } from "../runs/listing.ts";
 import { accountName } from "../state.ts";
 import { Client, UsageError } from "./client.ts";
@@ -69,8 +69,8 @@ export async function describe({ platform, signal, team }: Client, id: string): 
       return await read();
     } catch (error) {
       // A key may be allowed one kind of run and not the other.
-      if (refusedWith(error, 401, 402, 403)) denial ??= error.message;
-      else if (!refusedWith(error, 400, 404, 422)) throw error;
+      if (hasStatus(error, 401, 402, 403)) denial ??= error.message;
+      else if (!hasStatus(error, 400, 404, 422)) throw error;
     }
   }
   throw new UsageError(
@@ -101,7 +101,7 @@ export async function listRuns({ limit = 20, ...options }: ListOptions = {}): Pr
       ...(await first(listTrainingRuns(platform, { team_id: team }, signal), (it) => ofTrainingRun(it.id, it))),
     ];
   } catch (error) {
-    throw refusedWith(error, 401, 402, 403) ? new UsageError(error.message) : error;
+    throw hasStatus(error, 401, 402, 403) ? new UsageError(error.message) : error;
   } finally {
     await client.close();
   }

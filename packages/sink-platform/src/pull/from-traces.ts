@@ -2,7 +2,7 @@ import { patch, stringifyExact } from "@episodekit/schema";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";
-import { refusedWith } from "../http.ts";
+import { hasStatus } from "../http.ts";
 import type { Client } from "./client.ts";
 import type { Description, Fields } from "./describe.ts";
 import type { PulledRecord, PullFolder } from "./folder.ts";
@@ -46,7 +46,7 @@ export class TracesDownload {
     this.#folder = folder;
   }
 
-  /** How many of the run's episodes have a trace. Throws a `Refusal` if Traces has no such run. */
+  /** How many of the run's episodes have a trace. Throws an `HttpError` if Traces has no such run. */
   async count(): Promise<number> {
     const { traces, signal } = this.#client;
     const reply = z.object({ episode_count: z.number() });
@@ -101,7 +101,7 @@ export class TracesDownload {
     const { traces, signal } = this.#client;
     const options = { query: { raw: "true" }, reply: jsonObject, exact: true, signal };
     return this.#limit(() => traces.call("GET", path`/${collection}/${id}`, options)).catch((error) => {
-      if (!refusedWith(error, 404)) throw error;
+      if (!hasStatus(error, 404)) throw error;
       return undefined;
     });
   }

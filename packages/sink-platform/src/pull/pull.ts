@@ -1,4 +1,4 @@
-import { refusedWith } from "../http.ts";
+import { hasStatus } from "../http.ts";
 import { caveats, claimedEpisodes, sampledSteps } from "./claims.ts";
 import { Client } from "./client.ts";
 import { describe } from "./describe.ts";
@@ -37,7 +37,7 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
   const notes = [...caveats(description)];
   const faults: string[] = [];
   const traces = new TracesDownload(client, id, folder);
-  const traced = await traces.count().catch((error) => (refusedWith(error, 403, 404) ? error : Promise.reject(error)));
+  const traced = await traces.count().catch((error) => (hasStatus(error, 403, 404) ? error : Promise.reject(error)));
   let missingRows = 0;
   if (typeof traced === "number") {
     expected = Math.max(expected ?? 0, traced);

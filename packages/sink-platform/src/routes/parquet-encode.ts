@@ -1,7 +1,8 @@
 import { writeParquet } from "@episodekit/parquet";
 import { TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { toEpisode } from "@episodekit/schema";
-import { reasonOf, withoutImages } from "./prepare.ts";
+import { errorMessage } from "@episodekit/schema/internal";
+import { withoutImages } from "./prepare.ts";
 
 export interface Job {
   readonly jsonl: Uint8Array;
@@ -34,7 +35,7 @@ export async function encodeParquet(job: Job): Promise<Encoded> {
           yield { ...row, tag: job.tag };
         }
       } catch (error) {
-        failures.push({ index, reason: reasonOf(error) });
+        failures.push({ index, reason: errorMessage(error) });
       }
     }
   }

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { SinkError } from "@episodekit/sink";
 import type { Encoded, Job } from "./parquet-encode.ts";
 import type { Answer } from "./parquet-worker.ts";
-import { reasonOf } from "./prepare.ts";
+import { errorMessage } from "@episodekit/schema/internal";
 
 // A thread cannot load TypeScript, so this names the built file, from `src` and `dist` alike.
 const WORKER = new URL("../../dist/routes/parquet-worker.js", import.meta.url);
@@ -36,7 +36,7 @@ export async function encodeOffThread(
     // After a failure, the memory of the WebAssembly module cannot be trusted.
     await worker?.terminate();
     const kind = signal.aborted ? "retry" : "rejected";
-    throw new SinkError(kind, `could not encode Parquet: ${reasonOf(cause)}`, { cause });
+    throw new SinkError(kind, `could not encode Parquet: ${errorMessage(cause)}`, { cause });
   }
 }
 
@@ -50,7 +50,7 @@ async function start(warn: (message: string) => void): Promise<Worker | undefine
   } catch (error) {
     // A bundler has left the file behind, say.
     workersStart = false;
-    warn(`Parquet is encoded on the main thread, because no worker would start: ${reasonOf(error)}`);
+    warn(`Parquet is encoded on the main thread, because no worker would start: ${errorMessage(error)}`);
     return undefined;
   }
 }

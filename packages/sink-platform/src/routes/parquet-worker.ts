@@ -1,13 +1,13 @@
 import { parentPort } from "node:worker_threads";
 import { type Encoded, encodeParquet, type Job } from "./parquet-encode.ts";
-import { reasonOf } from "./prepare.ts";
+import { errorMessage } from "@episodekit/schema/internal";
 
 export type Answer = Encoded | { readonly error: string };
 
 parentPort?.on("message", (job: Job) => {
   encodeParquet(job).then(
     (encoded) => parentPort?.postMessage(encoded, [encoded.bytes.buffer]),
-    (error) => parentPort?.postMessage({ error: reasonOf(error) }),
+    (error) => parentPort?.postMessage({ error: errorMessage(error) }),
   );
 });
 parentPort?.postMessage("ready");

@@ -1,13 +1,13 @@
 import type { EpisodeBatch } from "@episodekit/sink";
 import * as z from "zod";
 import { path, unwrapped } from "../api.ts";
-import { asKind, refusedWith } from "../http.ts";
-import { unlessUnreadable } from "../runs/lifecycle.ts";
+import { asKind, hasStatus } from "../http.ts";
+import { ignoreUnreadable } from "../runs/lifecycle.ts";
 import type { State } from "../state.ts";
 import type { Outcome, Upload } from "../upload.ts";
-import { RowSearch } from "./landed.ts";
 import type { Encoded } from "./parquet-encode.ts";
 import { encodeOffThread } from "./parquet-encoder.ts";
+import { RowSearch } from "./row-search.ts";
 
 const IDS_PER_FILE = 2 ** 32;
 const FIRST_LATE_FILE = 2 ** 20;
@@ -62,13 +62,13 @@ export function parquetRoute(upload: Upload) {
     try {
       await confirm(file, target);
     } catch (error) {
-      if (refusedWith(error, 400, 404, 422)) return false;
+      if (hasStatus(error, 400, 404, 422)) return false;
       throw error;
     }
     // A confirm may check only the form of the key.
     const table = path`/rft/runs/${file.runId}/samples`;
     const search = new RowSearch(platform, table, [`${target.firstSampleId}`], { step: file.step });
-    const found = await search.anywhere(file.signal).catch(unlessUnreadable);
+    const found = await search.anywhere(file.signal).catch(ignoreUnreadable);
     if (!found)
       upload.warn(`cannot tell whether a file of step ${file.step} arrived, so it is sent again and may show twice`);
     return Boolean(found?.size);
@@ -101,7 +101,7 @@ export function parquetRoute(upload: Upload) {
   }
 
   /** S3 answers 403 to an expired signature, and 400 to an expired session behind it. */
-  const deniedByStorage = (error: unknown) => refusedWith(error, 400, 401, 403) && !upload.state.upload?.stored;
+  const deniedByStorage = (error: unknown) => hasStatus(error, 400, 401, 403) && !upload.state.upload?.stored;
 
   return async (runId: string, batch: EpisodeBatch, signal: AbortSignal): Promise<Outcome> => {
     const step = batch.step ?? batch.episodes[0]?.run?.work?.step ?? 0;

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type Episode, mapStrings } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/schema/internal";
 
 const SLICE_MS = 2;
 
@@ -10,8 +11,6 @@ export function withoutImages(episode: Episode): Episode {
     /^data:image\/[^,\s]*,/.test(text) ? `[inline image of ${text.length} bytes, dropped]` : text,
   );
 }
-
-export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Hands episodes to `add`, leaving the event loop free between them. Returns those for which it threw. */
 export async function prepareEach(
@@ -29,7 +28,7 @@ export async function prepareEach(
     try {
       add(dropImages ? withoutImages(episode) : episode);
     } catch (error) {
-      rejected.push({ episodeId: episode.id, reason: reasonOf(error) });
+      rejected.push({ episodeId: episode.id, reason: errorMessage(error) });
     }
   }
   return rejected;

@@ -1,12 +1,12 @@
 import { MAX_REQUEST_BYTES } from "@episodekit/samples";
 import type { EpisodeBatch } from "@episodekit/sink";
 import { path } from "../api.ts";
-import { asKind, refusedWith } from "../http.ts";
+import { asKind, hasStatus } from "../http.ts";
 import { encodeJson } from "../json-text.ts";
 import type { Outcome, Upload } from "../upload.ts";
-import { RowSearch } from "./landed.ts";
 import { prepareEach, tooLarge } from "./prepare.ts";
 import { packRollouts, unpackRollouts } from "./rollouts.ts";
+import { RowSearch } from "./row-search.ts";
 
 const OPENING = Buffer.from('{"samples":[');
 const COMMA = Buffer.from(",");
@@ -27,7 +27,7 @@ export function samplesRoute(upload: Upload) {
     const ids = rows.map(({ id }) => id);
     if (doubt?.batchId !== batchId) doubt = { batchId, search: new RowSearch(platform, table, ids) };
     const landed = await doubt.search.after(upload.state.rows, signal).catch((error) => {
-      throw refusedWith(error, 403)
+      throw hasStatus(error, 403)
         ? asKind("fatal", error, "Without that read, a resend could store rows twice")
         : error;
     });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { path } from "../api.ts";
-import { unlessUnreadable } from "../runs/lifecycle.ts";
+import { ignoreUnreadable } from "../runs/lifecycle.ts";
 import type { Upload } from "../upload.ts";
 
 export type Row = Readonly<Record<string, number>>;
@@ -35,7 +35,7 @@ export class StepRows {
     const query = { min_step: step, max_step: step };
     const stored = await this.#upload.platform
       .call("GET", path`/rft/runs/${runId}/metrics`, { query, reply, signal })
-      .catch(unlessUnreadable);
+      .catch(ignoreUnreadable);
     this.#readable = stored !== undefined;
     const values = (stored?.metrics ?? []).filter((row) => row.step === step).flatMap((row) => Object.entries(row));
     return Object.fromEntries(values.filter((entry): entry is [string, number] => Number.isFinite(entry[1])));

@@ -1,4 +1,4 @@
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { batchOf, doubtful, drive, episode } from "../../test/drive.ts";
 
 const UPLOAD = "POST /traces";
@@ -57,6 +57,44 @@ test("nothing else switches the route", async () => {
 
   const forced = await drive({ route: "traces", emulate: { tracesEnabled: false } });
   await expect(forced.write(batchOf([episode("a")]))).rejects.toThrow("route=legacy");
+});
+
+describe("a large batch", () => {
+  const text = "x".repeat(1_100_000);
+  const large = (make = episode) =>
+    batchOf([episode("a", { text }), episode("b", { text }), make("c"), episode("d", { text })]);
+
+  async function started() {
+    const host = await drive();
+    await host.write(batchOf([episode("first")]));
+    return host;
+  }
+
+  test("goes in parts, in order", async () => {
+    const host = await started();
+    await host.write(large());
+    const uploads = host.emulator.uploads.map(({ episodes }) => episodes.map(({ id }) => id).join());
+    expect([uploads, host.state.traced]).toEqual([["first", "a,b", "c,d"], 5]);
+  });
+
+  test("is stored once, though one part failed and another holds a bad episode", async () => {
+    const host = await started();
+    const batch = large(old);
+    host.emulator.faults.next(UPLOAD, "504-after-commit");
+    await expect(host.write(batch)).rejects.toMatchObject({ kind: "ambiguous" });
+    await host.restart();
+    const { rejected } = await host.write(doubtful(batch));
+    expect(rejected).toEqual([{ episodeId: "c", reason: expect.stringContaining("out_of_window") }]);
+    expect(host.emulator.episodeIds()).toEqual(["first", "a", "b", "d"]);
+  });
+
+  test("that an older release left in doubt is sent whole again", async () => {
+    const host = await started();
+    await host.restart();
+    host.state = { ...host.state, inParts: undefined };
+    await host.write(doubtful(large()));
+    expect(host.emulator.uploads.map(({ episodes }) => episodes.length)).toEqual([1, 4]);
+  });
 });
 
 test("an opt-out never contacts Traces", async () => {

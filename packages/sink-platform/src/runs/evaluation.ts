@@ -1,17 +1,17 @@
 import type { End } from "@episodekit/sink";
 import * as z from "zod";
 import { path, unwrapped } from "../api.ts";
-import { asKind, refusedWith } from "../http.ts";
+import { asKind, hasStatus } from "../http.ts";
 import type { Upload } from "../upload.ts";
 import { configOf, tasksetsOf } from "./config.ts";
 import {
-  createOnRecord,
+  ignoreClosed,
+  ignoreUnreadable,
   isOpenStatus,
   isOurs,
   type Lifecycle,
   ownMetadata,
-  unlessClosed,
-  unlessUnreadable,
+  trackCreate,
 } from "./lifecycle.ts";
 import { evaluationShape, listEvaluations } from "./listing.ts";
 
@@ -33,7 +33,7 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
     }
     const latest = path`/environmentshub/${owner}/${slug}/@latest`;
     return platform.call("GET", latest, { reply: environment, signal }).catch((error) => {
-      throw refusedWith(error, 404)
+      throw hasStatus(error, 404)
         ? asKind("fatal", error, `If the hub has no ${name}, name another with --env`)
         : error;
     });
@@ -87,7 +87,7 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
       };
       const earlier = upload.state.doubtfulCreates > 0 ? await findOurs(ids[0], signal) : undefined;
       const send = () => platform.call("POST", "/evaluations/", { json, reply: evaluationShape, signal });
-      const { evaluation_id: id, viewer_url } = earlier ?? (await createOnRecord(upload, send));
+      const { evaluation_id: id, viewer_url } = earlier ?? (await trackCreate(upload, send));
       if (tasksets.length === 0) {
         upload.warn(`the run names no environment, so it is filed under "${UNNAMED_ENVIRONMENT}". --env names one`);
       }
@@ -96,12 +96,12 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
 
     async finish(id, end, signal) {
       // A second finalize would queue the Platform's statistics twice.
-      if (upload.state.ending && (await status(id, signal).then(isOpenStatus, unlessUnreadable)) === false) return;
+      if (upload.state.ending && (await status(id, signal).then(isOpenStatus, ignoreUnreadable)) === false) return;
       const { avg_reward, avg_metrics, avg_error } = end.summary;
       const prime_runs = { traces_episodes_written: upload.state.traced };
       const metrics = { avg_reward: avg_reward ?? undefined, avg_metrics, avg_error, prime_runs };
       const put = (json: unknown) =>
-        platform.call("PUT", path`/evaluations/${id}`, { json, signal }).catch(unlessClosed);
+        platform.call("PUT", path`/evaluations/${id}`, { json, signal }).catch(ignoreClosed);
 
       // The metadata and the failure of an attached run are its launcher's to write.
       await put({ metadata: upload.attached ? undefined : metadata(end), metrics });
@@ -110,7 +110,7 @@ export function evaluationLifecycle(upload: Upload): Lifecycle {
       if (end.status === "completed") {
         await platform
           .call("POST", path`/evaluations/${id}/finalize`, { json: { metrics }, signal })
-          .catch(unlessClosed);
+          .catch(ignoreClosed);
       } else {
         await put({ status: end.status.toUpperCase(), error_message: end.error?.slice(0, MAX_ERROR_CHARACTERS) });
       }

@@ -1,5 +1,5 @@
 import { type End, SinkError } from "@episodekit/sink";
-import { refusedWith } from "../http.ts";
+import { hasStatus } from "../http.ts";
 import type { Upload } from "../upload.ts";
 
 export interface RemoteRun {
@@ -11,14 +11,14 @@ export interface RemoteRun {
 export interface Lifecycle {
   pageOf(id: string): string;
   create(signal: AbortSignal): Promise<RemoteRun>;
-  /** Such as `RUNNING`. Throws a `Refusal` if the run is unknown, or this key may not ask. */
+  /** Such as `RUNNING`. Throws an `HttpError` if the run is unknown, or this key may not ask. */
   status(id: string, signal: AbortSignal): Promise<string>;
   /** Safe to call again. */
   finish(id: string, end: End, signal: AbortSignal): Promise<void>;
 }
 
-/** Sends a create request, which is on record as doubtful for as long as it may have made a run that we cannot name. */
-export async function createOnRecord<T>(upload: Upload, send: () => Promise<T>): Promise<T> {
+/** Sends a create request. It is counted in the state first, so that a run whose reply was lost is looked for later. */
+export async function trackCreate<T>(upload: Upload, send: () => Promise<T>): Promise<T> {
   const { doubtfulCreates } = upload.state;
   await upload.save({ doubtfulCreates: doubtfulCreates + 1 });
   try {
@@ -37,12 +37,12 @@ export const ownMetadata = ({ state: { marker, continues } }: Upload) => ({ mark
 export const isOurs = ({ state }: Upload, config: Readonly<Record<string, unknown>> | null | undefined) =>
   Object(config?.episodekit).marker === state.marker;
 
-/** Swallows the refusal of a read that this key, or this root, does not offer. */
-export function unlessUnreadable(error: unknown): undefined {
-  if (!refusedWith(error, 400, 403, 404, 405)) throw error;
+/** Ignores the failure of a read that this key, or this root, does not offer. */
+export function ignoreUnreadable(error: unknown): undefined {
+  if (!hasStatus(error, 400, 403, 404, 405)) throw error;
 }
 
-/** Swallows the 409 of a run that is closed already, which is all that we wanted. */
-export function unlessClosed(error: unknown): undefined {
-  if (!refusedWith(error, 409)) throw error;
+/** Ignores the 409 of a run that is closed already. */
+export function ignoreClosed(error: unknown): undefined {
+  if (!hasStatus(error, 409)) throw error;
 }

@@ -1,9 +1,9 @@
 import { type End, SinkError } from "@episodekit/sink";
-import { refusedWith } from "../http.ts";
+import { hasStatus } from "../http.ts";
 import { accountName, freshState } from "../state.ts";
 import type { Upload } from "../upload.ts";
 import { evaluationLifecycle } from "./evaluation.ts";
-import { isOpenStatus, type Lifecycle, type RemoteRun, unlessUnreadable } from "./lifecycle.ts";
+import { ignoreUnreadable, isOpenStatus, type Lifecycle, type RemoteRun } from "./lifecycle.ts";
 import { trainingLifecycle } from "./training.ts";
 
 /** The Platform's side of a run: attached to or created once, and continued if more comes after its end. */
@@ -52,9 +52,9 @@ export class Remote {
       new SinkError("fatal", `${this.#attachment} ${problem}. For a new run, give the sink attach=false`);
     const read = () =>
       this.#lifecycle.status(id, signal).catch((error) => {
-        if (refusedWith(error, 400, 404, 422)) throw refuse("names no run on the Platform");
+        if (hasStatus(error, 400, 404, 422)) throw refuse("names no run on the Platform");
         // A hosted evaluation's key can write, but not read.
-        unlessUnreadable(error);
+        ignoreUnreadable(error);
         this.#upload.warn(`this key may not read the run of ${this.#attachment}, so it is not checked`);
       });
     // A hosted run's root serves no reads, and only its launcher hands that root out.
@@ -67,7 +67,7 @@ export class Remote {
   async writable(signal: AbortSignal): Promise<string> {
     const { state, attached } = this.#upload;
     if (state.run && state.ending) {
-      if (attached || (await this.#lifecycle.status(state.run.id, signal).then(isOpenStatus, unlessUnreadable))) {
+      if (attached || (await this.#lifecycle.status(state.run.id, signal).then(isOpenStatus, ignoreUnreadable))) {
         await this.#upload.save({ ending: undefined });
       } else {
         const { route, rollouts, metrics, run } = state;

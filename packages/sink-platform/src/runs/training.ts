@@ -2,10 +2,10 @@ import { SinkError } from "@episodekit/sink";
 import * as z from "zod";
 import { isHosted, path } from "../api.ts";
 import type { Settings } from "../config/settings.ts";
-import { refusedWith } from "../http.ts";
+import { hasStatus } from "../http.ts";
 import type { Upload } from "../upload.ts";
 import { configOf, configuredCount, groupSizeOf, tasksetsOf } from "./config.ts";
-import { createOnRecord, isOurs, type Lifecycle, ownMetadata, unlessClosed, unlessUnreadable } from "./lifecycle.ts";
+import { ignoreClosed, ignoreUnreadable, isOurs, type Lifecycle, ownMetadata, trackCreate } from "./lifecycle.ts";
 import { listTrainingRuns, trainingRunShape } from "./listing.ts";
 
 const oneRun = z.object({ run: trainingRunShape });
@@ -29,7 +29,7 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
         if (isOurs(upload, found.runConfig)) return found.id;
       }
     } catch (error) {
-      unlessUnreadable(error);
+      ignoreUnreadable(error);
       upload.warn(
         `a create request got no answer, and runs cannot be listed, so an empty run named ${run.name} may be left`,
       );
@@ -55,7 +55,7 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
       };
       const earlier = upload.state.doubtfulCreates > 0 ? await findOurs(signal) : undefined;
       const send = () => platform.call("POST", "/rft/external-runs", { json, reply: oneRun, signal });
-      const id = earlier ?? (await createOnRecord(upload, send)).run.id;
+      const id = earlier ?? (await trackCreate(upload, send)).run.id;
       return { id, url: pageOf(id) };
     },
 
@@ -66,7 +66,7 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
 
     async finish(id, { status, error }, signal) {
       const mark = (json: unknown) =>
-        platform.call("PUT", path`/rft/external-runs/${id}/status`, { json, signal }).catch(unlessClosed);
+        platform.call("PUT", path`/rft/external-runs/${id}/status`, { json, signal }).catch(ignoreClosed);
 
       // The failure of an attached run is its launcher's to mark.
       if (upload.attached && status !== "completed") return;
@@ -75,8 +75,8 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
         await platform
           .call("POST", "/rft/finalize", { json: { run_id: id, exit_code: 0 }, signal })
           .catch((failure) => {
-            const refused = refusedWith(failure, 400, 404, 422, 500) && !platform.hosted;
-            return refused ? mark({ status }) : unlessClosed(failure);
+            const refused = hasStatus(failure, 400, 404, 422, 500) && !platform.hosted;
+            return refused ? mark({ status }) : ignoreClosed(failure);
           });
       } else {
         // The API knows no other failure, so a cancellation is told in words, as prime-runs tells it.

@@ -1,10 +1,10 @@
-import { Reply, type Routes, refusal } from "./http.ts";
+import { errorReply, Reply, type Routes } from "./http.ts";
 import { episodeIds, type Store, type StoredEvaluation, type StoredTrainingRun } from "./store.ts";
 
 /** The pages that a run's URL leads to: plain text that says what arrived. */
 export function dashboardRoutes(store: Store): Routes {
   function page(run: StoredEvaluation | StoredTrainingRun | undefined) {
-    if (!run) throw refusal(404, "No such run");
+    if (!run) throw errorReply(404, "No such run");
     const ids = episodeIds(store, run.id);
     const sections = [
       `${run.fields.name ?? run.id} (${run.id}, on the Platform emulator)\nStatus: ${run.status}`,

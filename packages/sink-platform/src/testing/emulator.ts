@@ -2,7 +2,7 @@ import { type Clock, createClock } from "./clock.ts";
 import { dashboardRoutes } from "./dashboard.ts";
 import { addEvaluation, environmentId, evaluationRoutes } from "./evaluations.ts";
 import { FaultInjector, type FaultOptions, type Faults } from "./faults.ts";
-import { guarded, refusal } from "./http.ts";
+import { errorReply, guarded } from "./http.ts";
 import { type Host, type LoggedRequest, serve } from "./server.ts";
 import { storageRoutes } from "./storage.ts";
 import { episodeIds, type Store, type StoredEvaluation, type StoredTrainingRun, type StoredUpload } from "./store.ts";
@@ -111,7 +111,7 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
 
 function platformRoots(store: Store): Host["roots"] {
   const requireHeader = (actual: unknown, expected: string) => {
-    if (actual !== expected) throw refusal(401, "Invalid API key");
+    if (actual !== expected) throw errorReply(401, "Invalid API key");
   };
   const external = { ...evaluationRoutes(store), ...trainingRoutes(store), ...monitoringRoutes(store, false) };
   const hosted = monitoringRoutes(store, true);

@@ -1,7 +1,7 @@
 import { parseExact } from "@episodekit/schema";
 import * as z from "zod";
 import { timestamp } from "./clock.ts";
-import { jsonBody, MIB, pageOfSamples, query, Reply, type Request, type Routes, refusal } from "./http.ts";
+import { errorReply, jsonBody, MIB, pageOfSamples, query, Reply, type Request, type Routes } from "./http.ts";
 import { keptRow, type Store, type StoredEvaluation, type StoredRow } from "./store.ts";
 
 const id = z.string().min(1);
@@ -77,12 +77,12 @@ export function environmentId(store: Store, name: string): string {
 export function evaluationRoutes(store: Store): Routes {
   function find({ params }: Request) {
     const evaluation = store.evaluations.find(({ id }) => id === params.id);
-    if (!evaluation) throw refusal(404, "Evaluation not found");
+    if (!evaluation) throw errorReply(404, "Evaluation not found");
     return evaluation;
   }
 
   function published(id: string | undefined) {
-    if (![...store.environments.values()].includes(id ?? "")) throw refusal(404, "Environment not found");
+    if (![...store.environments.values()].includes(id ?? "")) throw errorReply(404, "Environment not found");
     return { data: { id } };
   }
 
@@ -139,7 +139,7 @@ export function evaluationRoutes(store: Store): Routes {
     },
 
     "POST /evaluations/:id/samples"(request) {
-      if (request.body.length > 25 * MIB) throw refusal(413, "Request body exceeds 25 MiB");
+      if (request.body.length > 25 * MIB) throw errorReply(413, "Request body exceeds 25 MiB");
       const evaluation = requireOpen(find(request));
       const { samples } = jsonBody(request, z.strictObject({ samples: z.array(sample) }));
       // Parsed again so that a row is served as it was sent, large integers included.
@@ -166,7 +166,7 @@ export function evaluationRoutes(store: Store): Routes {
 }
 
 function requireOpen(evaluation: StoredEvaluation) {
-  if (evaluation.status !== "RUNNING") throw refusal(409, `Evaluation is already ${evaluation.status}`);
+  if (evaluation.status !== "RUNNING") throw errorReply(409, `Evaluation is already ${evaluation.status}`);
   return evaluation;
 }
 

@@ -30,7 +30,7 @@ export type Handler = (request: Request) => unknown;
 export type Routes = Readonly<Record<string, Handler>>;
 
 /** An error as the Platform words it. */
-export const refusal = (status: number, detail: unknown, headers?: Record<string, string>) =>
+export const errorReply = (status: number, detail: unknown, headers?: Record<string, string>) =>
   new Reply(status, { detail }, headers);
 
 /** The same routes, each behind a check that may throw a `Reply`. */
@@ -57,13 +57,13 @@ export function parseStrictly(text: string): unknown {
 
 export function jsonBody<T>(request: Request, shape: z.ZodType<T>): T {
   if (!request.headers["content-type"]?.startsWith("application/json")) {
-    throw refusal(422, "Content-Type must be application/json");
+    throw errorReply(422, "Content-Type must be application/json");
   }
   let value: unknown;
   try {
     value = parseStrictly(decodeUtf8(request.body));
   } catch (error) {
-    throw refusal(400, `Invalid JSON: ${(error as Error).message}`);
+    throw errorReply(400, `Invalid JSON: ${(error as Error).message}`);
   }
   return checked(value, shape);
 }
@@ -74,7 +74,7 @@ export const query = <T>(request: Request, shape: z.ZodType<T>): T =>
 function checked<T>(value: unknown, shape: z.ZodType<T>): T {
   const result = shape.safeParse(value);
   if (result.success) return result.data;
-  throw refusal(
+  throw errorReply(
     422,
     result.error.issues.map(({ path, message }) => ({ loc: path, msg: message })),
   );

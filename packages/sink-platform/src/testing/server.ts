@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { stringifyExact } from "@episodekit/schema";
 import type { FaultInjector, FaultKind } from "./faults.ts";
-import { type Handler, Reply, type Request, type Routes, refusal } from "./http.ts";
+import { errorReply, type Handler, Reply, type Request, type Routes } from "./http.ts";
 
 export interface LoggedRequest {
   readonly host: "platform" | "traces" | "storage";
@@ -80,7 +80,7 @@ async function handle(handler: Handler, request: Request): Promise<Reply> {
     const result = await handler(request);
     return result instanceof Reply ? result : new Reply(200, result);
   } catch (error) {
-    return error instanceof Reply ? error : refusal(500, String(error));
+    return error instanceof Reply ? error : errorReply(500, String(error));
   }
 }
 
@@ -88,7 +88,7 @@ function faultyReply(fault: FaultKind, retryAfterSeconds: number | undefined): R
   if (fault === "503") return new Reply(503, "Service Unavailable");
   if (fault === "504-after-commit") return new Reply(504, "Gateway Timeout");
   if (fault !== "429") return undefined;
-  return refusal(
+  return errorReply(
     429,
     "Too many requests",
     retryAfterSeconds === undefined ? {} : { "retry-after": `${retryAfterSeconds}` },
@@ -104,7 +104,7 @@ function findRoute(roots: Host["roots"], method: string, path: string) {
       if (params) return { route, handler, params };
     }
   }
-  return { route: `${method} ${path}`, handler: () => refusal(404, "Not Found"), params: {} };
+  return { route: `${method} ${path}`, handler: () => errorReply(404, "Not Found"), params: {} };
 }
 
 function match(pattern: readonly string[], segments: readonly string[]) {

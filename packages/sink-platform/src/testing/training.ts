@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { timestamp } from "./clock.ts";
 import { environmentReferences } from "./evaluations.ts";
-import { jsonBody, pageOfSamples, query, Reply, type Routes, refusal } from "./http.ts";
+import { errorReply, jsonBody, pageOfSamples, query, Reply, type Routes } from "./http.ts";
 import { presign } from "./storage.ts";
 import type { Store, StoredRow, StoredTrainingRun } from "./store.ts";
 import { USER_ID } from "./traces-runs.ts";
@@ -38,14 +38,14 @@ export function addTrainingRun(store: Store, fields: StoredRow, hosted = false):
 
 function findRun(store: Store, id: string | undefined, hosted?: boolean) {
   const run = store.trainingRuns.find((run) => run.id === id);
-  if (!run) throw refusal(404, "Run not found");
+  if (!run) throw errorReply(404, "Run not found");
   if (hosted !== undefined && run.hosted !== hosted)
-    throw refusal(400, `Not ${hosted ? "a hosted" : "an external"} run`);
+    throw errorReply(400, `Not ${hosted ? "a hosted" : "an external"} run`);
   return run;
 }
 
 function requireOpen(run: StoredTrainingRun) {
-  if (run.status !== "running") throw refusal(409, `Run is already ${run.status}`);
+  if (run.status !== "running") throw errorReply(409, `Run is already ${run.status}`);
   return run;
 }
 
@@ -59,7 +59,7 @@ export function monitoringRoutes(store: Store, hosted: boolean): Routes {
     recent = recent.filter((time) => time > now - 60_000 && time <= now);
     if (recent.length >= store.metricsPerMinute) {
       const seconds = Math.ceil(((recent[0] ?? now) + 60_000 - now) / 1000);
-      throw refusal(429, "Rate limit exceeded", { "retry-after": `${seconds}` });
+      throw errorReply(429, "Rate limit exceeded", { "retry-after": `${seconds}` });
     }
     recent.push(now);
   }
@@ -82,7 +82,7 @@ export function monitoringRoutes(store: Store, hosted: boolean): Routes {
     "POST /rft/samples/confirm"(request) {
       const body = jsonBody(request, ofStep.extend({ s3_key: text }));
       const object = openRun(body.run_id).objects.find(({ key, step }) => key === body.s3_key && step === body.step);
-      if (!object?.rows) throw refusal(400, "No object was uploaded under this key");
+      if (!object?.rows) throw errorReply(400, "No object was uploaded under this key");
       object.confirmed = true;
       return SUCCESS;
     },
