@@ -6,12 +6,11 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import readChangesets from "@changesets/read";
-import { parseEpisode } from "@episodekit/schema";
-import { episodeJsonSchema } from "@episodekit/schema/json-schema";
 import { apiProblems } from "./checks/api-change.mjs";
 import { writeApiReports } from "./checks/api-reports.mjs";
-import { schemaProblems } from "./checks/schema-change.mjs";
-import { schemaReleases } from "./checks/schema-releases.mjs";
+import { majorBumpProblems, pinProblems } from "./checks/dependents.mjs";
+import { releasesDir, schemaReleases, workingSchemas } from "./checks/schema-releases.mjs";
+import { schemaProblems } from "./checks/schema-rules.mjs";
 import { publishedPackages, root } from "./checks/workspace.mjs";
 
 const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8" }).trim();
@@ -21,19 +20,32 @@ if (git(root, "rev-parse", "--is-shallow-repository") === "true") {
 }
 
 const changesets = await readChangesets(root);
+const manifests = publishedPackages();
 const releases = schemaReleases();
 const problems = [
-  ...releases.flatMap(editsTo),
-  ...schemaProblems({ released: releases.at(-1).schema, working: episodeJsonSchema, changesets, parseEpisode }),
-  ...publishedPackages().flatMap(checkApi),
+  ...editedReleases(),
+  ...schemaProblems({ schemas: await workingSchemas(), releases, changesets }),
+  ...majorBumpProblems(manifests, changesets),
+  ...manifests.flatMap((manifest) => pinProblems(manifest, unstableImports(manifest))),
 ];
+// The reports are slow to write, and say nothing useful about a schema that is refused.
+if (problems.length === 0) problems.push(...manifests.flatMap(checkApi));
 console.error(problems.length > 0 ? problems.join("\n\n") : "The schema and the APIs match their changesets.");
 process.exitCode = problems.length > 0 ? 1 : 0;
 
-function editsTo({ file, schema }) {
-  const added = git(root, "log", "-1", "--format=%H", "--diff-filter=A", "--", file);
-  const frozen = added ? JSON.parse(git(root, "show", `${added}:packages/schema/releases/${basename(file)}`)) : schema;
-  return isDeepStrictEqual(frozen, schema) ? [] : [`${basename(file)} is released, and must never change.`];
+function editedReleases() {
+  const added = git(releasesDir, "log", "--format=%H", "--diff-filter=A", "--", ".").split("\n").filter(Boolean);
+  const edited = added.flatMap((commit) =>
+    git(releasesDir, "diff", "--name-only", "--no-renames", "--diff-filter=MD", commit, "--", ".").split("\n"),
+  );
+  return [...new Set(edited)].filter(Boolean).map((file) => `${file} is released, and must never change.`);
+}
+
+/** The packages whose `/unstable` entry point a package's built code imports. */
+function unstableImports({ dir }) {
+  const files = readdirSync(join(dir, "dist"), { recursive: true }).filter((file) => file.endsWith(".js"));
+  const code = files.map((file) => readFileSync(join(dir, "dist", file), "utf8")).join("\n");
+  return [...new Set(code.match(/(?<=")@episodekit\/[\w-]+(?=\/unstable")/g))];
 }
 
 function reportsIn(folder) {

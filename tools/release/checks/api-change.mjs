@@ -21,8 +21,31 @@ export function apiChange(released, working) {
   return classify(only(before, after, "-"), only(after, before, "+"));
 }
 
+const exportedNames = (report) =>
+  [...report.matchAll(/^export (?:abstract )?(?:class|interface|type|function|const|\{ (?:\w+ as)?) ?(\w+)/gm)].map(
+    ([, name]) => name,
+  );
+
+const importedFrom = (report, pattern) =>
+  [...report.matchAll(/^import (?:type )?\{ (?:\w+ as )?(\w+) \} from '(.+)'/gm)]
+    .filter(([, , module]) => pattern.test(module))
+    .map(([, name]) => name);
+
 /** What stands between one entry point's API and a release. */
 export function apiProblems({ name, report, released, working, changesets }) {
+  const newer = importedFrom(working, /^@episodekit\/schema\/v\d+$/);
+  const swapped = importedFrom(released, /^@episodekit\/schema$/).filter((type) => newer.includes(type));
+  if (swapped.length > 0) {
+    return [`${report} takes ${swapped.join(", ")} from a newer schema. What was released must keep to schema 1.`];
+  }
+
+  const kept = new Set(exportedNames(working));
+  const removed = exportedNames(released).filter((exported) => !kept.has(exported));
+  if (removed.length > 0) {
+    const details = removed.map((exported) => `${exported} is no longer exported. Deprecate it instead`);
+    return missingBump(name, report, { kind: "breaking", details }, changesets);
+  }
+
   const change = apiChange(released, working);
   const vouched = changesets.some(
     ({ summary, releases }) => summary.includes(COMPATIBLE) && releases.some((release) => release.name === name),

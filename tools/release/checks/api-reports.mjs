@@ -25,7 +25,7 @@ export function writeApiReports(manifest, folder) {
         },
         apiReport: {
           enabled: true,
-          reportFileName: specifier.replace("@episodekit/", "").replace("/", "."),
+          reportFileName: specifier.replace("@episodekit/", "").replaceAll("/", "."),
           reportFolder: folder,
           reportTempFolder: folder,
         },

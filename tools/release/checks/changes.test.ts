@@ -2,8 +2,10 @@ import { parseEpisode } from "@episodekit/schema";
 import { episodeJsonSchema, SCHEMA_VERSION } from "@episodekit/schema/json-schema";
 import { describe, expect, test } from "vitest";
 import { apiChange, apiProblems } from "./api-change.mjs";
-import { fullRecord, schemaChange, schemaProblems } from "./schema-change.mjs";
+import { majorBumpProblems, pinProblems } from "./dependents.mjs";
+import { schemaChange } from "./schema-change.mjs";
 import { schemaReleases } from "./schema-releases.mjs";
+import { schemaProblems } from "./schema-rules.mjs";
 
 const changeset = (name, type, summary = "") => [{ summary, releases: [{ name, type }] }];
 
@@ -27,36 +29,83 @@ describe("the schema", () => {
     expect(schemaChange(episodeJsonSchema, edited(edit)).kind).toBe(kind);
   });
 
-  const problems = (released, working, type) =>
-    schemaProblems({ released, working, changesets: changeset("@episodekit/schema", type), parseEpisode });
+  const rootWith = (document, read = (record) => parseEpisode(record).episode) => ({ major: 1, document, read });
+  const released = [{ version: "1.0", major: 1, schema: episodeJsonSchema }];
+  const problems = (schemas, type = "minor", releases = released) =>
+    schemaProblems({ schemas, releases, changesets: changeset("@episodekit/schema", type) }).join("\n");
 
   test("an addition needs a minor bump", () => {
-    const working = edited(addField);
-    expect(problems(episodeJsonSchema, working, "patch")).toEqual([
-      expect.stringMatching(/audio_tokens is new.*minor/s),
-    ]);
-    expect(problems(episodeJsonSchema, working, "minor")).toEqual([]);
+    const schemas = [rootWith(edited(addField))];
+    expect(problems(schemas, "patch")).toMatch(/audio_tokens is new.*minor/s);
+    expect(problems(schemas, "minor")).toBe("");
   });
 
-  /** A past release, in which the agent's span had another name. */
-  const agentSpanAs = (name) =>
-    edited(({ Timing: { properties } }) => {
-      properties[name] = properties.agent;
-      delete properties.agent;
+  const withoutName = edited(({ Message }) => delete Message.properties.name);
+
+  test.each(["minor", "major"])("a break at the root is refused under a %s bump", (type) => {
+    expect(problems([rootWith(withoutName)], type)).toMatch(/name was removed.*@episodekit\/schema\/v2/s);
+  });
+
+  test("a break is refused even if a later file has frozen it", () => {
+    const releases = [...released, { version: "1.1", major: 1, schema: withoutName }];
+    expect(problems([rootWith(withoutName)], "minor", releases)).toContain("name was removed");
+  });
+
+  test("a reader that reshapes a released record is refused", () => {
+    const reshaping = (record) => ({ ...parseEpisode(record).episode, env: record.env.id });
+    expect(problems([rootWith(episodeJsonSchema, reshaping)])).toContain("no longer reads back");
+  });
+
+  describe("beside the root", () => {
+    const { ok, ...others } = episodeJsonSchema.properties;
+    const second = {
+      major: 2,
+      document: { ...episodeJsonSchema, properties: { ...others, passed: ok } },
+      read: (record) => (typeof record.passed === "string" ? undefined : record),
+      upgrade: ({ ok, ...rest }) => ({ ...rest, passed: ok }),
+      downgrade: ({ passed, ...rest }) => ({ ...rest, ok: passed }),
+    };
+    const same = (episode) => episode;
+
+    test.each([
+      ["both conversions", {}, /^$/],
+      ["no upgrade", { upgrade: undefined }, /must export upgrade/],
+      ["no downgrade", { downgrade: undefined }, /must export downgrade/],
+      ["conversions that do nothing", { upgrade: same, downgrade: same }, /change nothing/],
+      ["an upgrade to another shape", { upgrade: (episode) => ({ ...episode, passed: "yes" }) }, /upgrade gives/],
+      ["a downgrade to another shape", { downgrade: (episode) => ({ ...episode, traces: 1 }) }, /downgrade gives/],
+      ["a downgrade that loses a field", { downgrade: ({ passed, ...rest }) => rest }, /give back/],
+      ["a gap in the numbers", { major: 3 }, /no schema 2/],
+    ])("a schema with %s", (_, changes, verdict) => {
+      expect(problems([rootWith(episodeJsonSchema), { ...second, ...changes }])).toMatch(verdict);
     });
 
-  test("a break needs a major bump and an adapter", () => {
-    expect(problems(agentSpanAs("generation"), episodeJsonSchema, "major")).toEqual([]);
-    expect(problems(agentSpanAs("generation"), episodeJsonSchema, "minor")).toEqual([expect.stringContaining("major")]);
-    expect(problems(agentSpanAs("acting"), episodeJsonSchema, "major")).toEqual([expect.stringContaining("adapter")]);
+    test("a released one can be neither broken nor taken away", () => {
+      const releases = [...released, { version: "2.0", major: 2, schema: episodeJsonSchema }];
+      expect(problems([rootWith(episodeJsonSchema), second], "minor", releases)).toMatch(/ok was removed.*v3/s);
+      expect(problems([rootWith(episodeJsonSchema)], "minor", releases)).toContain("Schema 2 is released");
+    });
   });
 
-  test.each(schemaReleases())("a record with every field of release $version still opens", ({ schema }) => {
-    expect(parseEpisode(fullRecord(schema))).toMatchObject({ ok: true });
+  test("the exported version is the last release of schema 1", () => {
+    const last = schemaReleases().findLast(({ major }) => major === 1);
+    expect(last).toMatchObject({ version: SCHEMA_VERSION, schema: { $id: episodeJsonSchema.$id } });
+  });
+});
+
+describe("dependents", () => {
+  const manifests = [{ name: "base" }, { name: "user", dependencies: { base: "workspace:^" } }];
+
+  test("a major bump does not reach them as a patch", () => {
+    const major = changeset("base", "major");
+    expect(majorBumpProblems(manifests, major)).toEqual([expect.stringContaining("user")]);
+    expect(majorBumpProblems(manifests, [...major, ...changeset("user", "major")])).toEqual([]);
+    expect(majorBumpProblems([], changeset("@episodekit/schema", "major"))).toHaveLength(1);
   });
 
-  test("the exported version is the last release", () => {
-    expect(schemaReleases().at(-1)).toMatchObject({ version: SCHEMA_VERSION, schema: { $id: episodeJsonSchema.$id } });
+  test("one that uses an unstable entry point pins its package", () => {
+    expect(pinProblems(manifests[1], ["base"])).toEqual([expect.stringContaining("workspace:*")]);
+    expect(pinProblems({ name: "user", dependencies: { base: "workspace:*" } }, ["base"])).toEqual([]);
   });
 });
 
@@ -91,5 +140,26 @@ export function f(a: A): B;
     expect(problems(changeset("p", "patch", "<!-- compatible -->"))).toHaveLength(1);
     expect(problems(changeset("p", "minor", "<!-- compatible -->"))).toEqual([]);
     expect(problems(changeset("p", "major"))).toEqual([]);
+  });
+
+  const vouching = changeset("p", "minor", "<!-- compatible -->");
+
+  test.each([
+    ["a removed export", released, released.replace(/export function.*/, ""), "f is no longer exported"],
+    [
+      "a type that now comes from a newer schema",
+      `import { Episode } from '@episodekit/schema';\n${released}`,
+      `import { Episode } from '@episodekit/schema/v2';\n${released}`,
+      "keep to schema 1",
+    ],
+  ])("no changeset can vouch for %s", (_, released, working, problem) => {
+    const found = apiProblems({ name: "p", report: "p.api.md", released, working, changesets: vouching });
+    expect(found).toEqual([expect.stringContaining(problem)]);
+  });
+
+  test("a new entry point is an addition", () => {
+    const added = { name: "p", report: "p.more.api.md", released: "", working: released };
+    expect(apiProblems({ ...added, changesets: changeset("p", "patch") })).toHaveLength(1);
+    expect(apiProblems({ ...added, changesets: changeset("p", "minor") })).toEqual([]);
   });
 });

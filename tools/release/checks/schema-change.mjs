@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { classify, missingBump } from "./bump.mjs";
+import { classify } from "./bump.mjs";
 
 const ANNOTATIONS = ["$schema", "$id", "$defs", "title", "description", "examples"];
 
@@ -45,7 +45,7 @@ export function schemaChange(released, working) {
   return classify(breaks, additions);
 }
 
-/** A record that has every field of a schema, so that whichever one a break touches, its adapter has work to do. */
+/** A record that has every field of a schema, so that no change can go unnoticed. */
 export function fullRecord(document, node = document) {
   const { anyOf, type, properties, items, additionalProperties } = rulesOf(node, document);
   const of = (inner) => fullRecord(document, inner);
@@ -58,17 +58,4 @@ export function fullRecord(document, node = document) {
     return item.parent === undefined ? [item] : [{ ...item, parent: null }, item];
   }
   return { integer: 0, number: 0.5, boolean: true }[[type].flat()[0]] ?? "text";
-}
-
-/** What stands between the working schema and a release. */
-export function schemaProblems({ released, working, changesets, parseEpisode }) {
-  const change = schemaChange(released, working);
-  const problems = missingBump("@episodekit/schema", `the schema since ${released.$id}`, change, changesets);
-  if (change.kind === "breaking") {
-    const result = parseEpisode(fullRecord(released));
-    if (!result.ok || result.adapters.length === 0) {
-      problems.push(`A break needs an adapter, but none brings a record of ${released.$id} to the new schema.`);
-    }
-  }
-  return problems;
 }

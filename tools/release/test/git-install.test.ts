@@ -1,7 +1,9 @@
 import { pathToFileURL } from "node:url";
 import { test } from "vitest";
-import { expectWorkingCommand, project, snapshot } from "./project.ts";
+import { emptyProject, expectWorkingCommand, sharedBuilds, shell, snapshot } from "./project.ts";
 
 test("the command works when installed from a git URL", async () => {
-  await expectWorkingCommand(await project([`git+${pathToFileURL(await snapshot())}`]));
+  const dir = emptyProject();
+  await shell(dir, `npm install git+${pathToFileURL(await snapshot())}`, await sharedBuilds());
+  await expectWorkingCommand(dir);
 });

@@ -21,16 +21,28 @@ export const outside = Object.fromEntries(
     .map((name) => [name, undefined]),
 );
 
-/** An empty project with some packages installed. Our own scope is served by `registry`, or by nobody. */
-export async function project(packages: string[], registry = "http://127.0.0.1:1") {
+/** An empty project. Our own scope is served by `registry`, or by nobody. */
+export function emptyProject(registry = "http://127.0.0.1:1") {
   const dir = scratch();
   writeFileSync(join(dir, "package.json"), '{ "private": true, "type": "module" }');
-  writeFileSync(join(dir, ".npmrc"), `@episodekit:registry=${registry}\nfetch-retries=0\n`);
-  await installer("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", ...packages], {
-    cwd: dir,
-    env: outside,
-  });
+  const settings = ["fetch-retries=0", "audit=false", "fund=false", "prefer-offline=true"];
+  writeFileSync(join(dir, ".npmrc"), [`@episodekit:registry=${registry}`, ...settings].join("\n"));
   return dir;
+}
+
+/** Runs a line of shell that installs something, and so needs the user's registry settings. Gives what it printed. */
+export async function shell(cwd: string, line: string, env = {}) {
+  return (await installer("sh", ["-c", line], { cwd, env: { ...outside, ...env } })).stdout;
+}
+
+/** `npm run package`, as the READMEs give it, from a folder outside the checkout. */
+export const npmPackage = (cwd: string, args: string) =>
+  shell(cwd, `npm --silent --prefix "$CLONE" run package -- ${args}`, { CLONE: root });
+
+/** Lets a snapshot take from this checkout what has been built from the same sources. */
+export async function sharedBuilds() {
+  const git = await run(root, "git", "rev-parse", "--path-format=absolute", "--git-common-dir");
+  return { TURBO_CACHE_DIR: join(dirname(git.trim()), ".turbo/cache") };
 }
 
 /** A new git repository that holds the working tree, uncommitted changes included. */
@@ -53,8 +65,8 @@ export async function commitAll(dir: string) {
 }
 
 /** Has a project's installed command do its main jobs: the demo, a push, and an export that needs WebAssembly. */
-export async function expectWorkingCommand(dir: string) {
-  const episodekit = (...args: string[]) => run(dir, join(dir, "node_modules/.bin/episodekit"), ...args);
+export async function expectWorkingCommand(dir: string, command = [join(dir, "node_modules/.bin/episodekit")]) {
+  const episodekit = (...args: string[]) => run(dir, ...command, ...args);
   const multi = fixture("sample-run/multi");
 
   const pushed = JSON.parse(await episodekit("push", multi, "--sink", "console", "--sink", "file,dir=out", "--json"));

@@ -1,50 +1,56 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { condaProgram, fixture, root } from "@episodekit/testkit";
+import { basename, join } from "node:path";
+import { condaProgram, fixture, root, scratch } from "@episodekit/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { entryPoints, publishedPackages } from "../checks/workspace.mjs";
-import { expectWorkingCommand, project, run } from "./project.ts";
+import { emptyProject, expectWorkingCommand, npmPackage, run, shell } from "./project.ts";
 
-const manifests = new Map(publishedPackages().map((manifest) => [manifest.name, manifest]));
+const manifests = new Map(publishedPackages().map((manifest) => [basename(manifest.dir), manifest]));
 const libraries = [...manifests.values()].filter((manifest) => !manifest.bin);
 const tool = (name) => join(root, "tools/release/node_modules/.bin", name);
 
 const packed = mkdtempSync(join(tmpdir(), "episodekit-packed-"));
-const tarball = (name) => join(packed, `${name.replace("/", "-")}.tgz`);
-
-beforeAll(async () => {
-  for (const { name, dir } of manifests.values()) await run(dir, "pnpm", "pack", "--out", tarball(name));
-});
+beforeAll(() => npmPackage(packed, `${libraries.map(({ dir }) => basename(dir)).join(" ")} --out .`));
 afterAll(() => rmSync(packed, { recursive: true }));
 
-/** What to hand to npm for some packages: for ours, their tarballs and those of the siblings that they need. */
-function installArguments(names) {
-  const needed = new Set(names);
-  for (const name of needed) {
-    const dependencies = Object.keys(manifests.get(name)?.dependencies ?? {});
-    for (const sibling of dependencies.filter((dependency) => manifests.has(dependency))) needed.add(sibling);
+/** A project as `npm run package -- NAMES --out vendor` leaves it. */
+function projectWith(names) {
+  const dir = emptyProject();
+  for (const name of names) {
+    const file = `episodekit-${name}-${manifests.get(name).version}.tgz`;
+    cpSync(join(packed, file), join(dir, "vendor", file));
   }
-  return [...needed].map((name) => (manifests.has(name) ? tarball(name) : name));
+  return dir;
+}
+
+const INSTALL = "npm install ./vendor/*.tgz";
+
+/** The tarball that a registry would get. */
+async function published({ dir }) {
+  const tarball = join(scratch(), "published.tgz");
+  await run(dir, "pnpm", "pack", "--out", tarball);
+  return tarball;
 }
 
 describe.each(libraries)("$name", (manifest) => {
-  const { name, dir } = manifest;
+  const { dir } = manifest;
 
   test("passes publint and attw", async () => {
-    expect(await run(packed, tool("publint"), "run", "--strict", tarball(name))).toContain("All good");
-    expect(await run(packed, tool("attw"), "--profile", "esm-only", tarball(name))).toContain("🟢");
+    const tarball = await published(manifest);
+    expect(await run(packed, tool("publint"), "run", "--strict", tarball)).toContain("All good");
+    expect(await run(packed, tool("attw"), "--profile", "esm-only", tarball)).toContain("🟢");
   });
 
   test("installs alone, loads by import and require on Node 20 and 24, and its README's example runs", async () => {
     const readme = readFileSync(join(dir, "README.md"), "utf8");
-    const installLine = readme
-      .match(/^npm install (.+)$/m)[1]
-      .split(" ")
-      .filter((word) => !word.startsWith("-"));
-    expect(installLine).toContain(name);
+    const lines = /^npm --prefix path\/to\/clone run package -- (.+) --out vendor\n(npm install .+)$/m;
+    expect(readme).toMatch(lines);
+    const [, names, install] = readme.match(lines);
+    expect(names.split(" ")).toContain(basename(dir));
 
-    const alone = await project(installArguments([name]));
+    const alone = projectWith([basename(dir)]);
+    await shell(alone, INSTALL);
     const specifiers = entryPoints(manifest).map(({ specifier }) => specifier);
     const loaders = {
       mts: specifiers.map((specifier, i) => `import * as m${i} from "${specifier}";`),
@@ -59,7 +65,9 @@ describe.each(libraries)("$name", (manifest) => {
       for (const file of ["load.mjs", "load.cjs"]) expect(JSON.parse(await run(alone, node, file))).not.toContain(0);
     }
 
-    const example = installLine.length > 1 ? await project(installArguments(installLine)) : alone;
+    const needsMore = names !== basename(dir) || install !== INSTALL;
+    const example = needsMore ? projectWith(names.split(" ")) : alone;
+    if (needsMore) await shell(example, install);
     cpSync(fixture("sample-run/single-a/traces.jsonl"), join(example, "traces.jsonl"));
     writeFileSync(join(example, "example.ts"), readme.match(/^```ts\n(.*?)^```/ms)[1]);
     await compile(example, "example.ts");
@@ -74,7 +82,8 @@ function compile(dir, ...files) {
 }
 
 test("installing schema brings in a validator and a hash, and nothing else", async () => {
-  const dir = await project(installArguments(["@episodekit/schema"]));
+  const dir = projectWith(["schema"]);
+  await shell(dir, INSTALL);
   const { packages } = JSON.parse(readFileSync(join(dir, "package-lock.json"), "utf8"));
   expect(Object.keys(packages).map((path) => path.replace("node_modules/", ""))).toEqual([
     "",
@@ -87,9 +96,36 @@ test("installing schema brings in a validator and a hash, and nothing else", asy
   );
 });
 
-test("the command works from its tarball, without what only a cluster needs", async () => {
-  expect(await run(packed, tool("publint"), "run", "--strict", tarball("episodekit"))).toContain("All good");
-  const dir = await project(installArguments(["episodekit"]));
+test("two tarballs, each with its own schema, keep exact numbers beside another zod and after npm ci", async () => {
+  const dir = projectWith(["reader", "schema"]);
+  await shell(dir, `npm install zod@3.25.76 && ${INSTALL} && npm ci && npm ls --all`);
+  const data = '{"weight":1.0,"seed":18446744073709551615';
+  writeFileSync(join(dir, "in.jsonl"), `{"id":"e","task":{"type":"T","data":${data}}}}\n`);
+  const script = `
+    import { readEpisodes } from "@episodekit/reader";
+    import { stringifyEpisode } from "@episodekit/schema";
+    for await (const { episode } of readEpisodes(["in.jsonl"])) if (episode) console.log(stringifyEpisode(episode));`;
+  expect(await run(dir, process.execPath, "--input-type=module", "-e", script)).toContain(data);
+});
+
+test("the command installs by the line that is printed, and needs no other package", async () => {
+  const tarball = await published(manifests.get("cli"));
+  expect(await run(packed, tool("publint"), "run", "--strict", tarball)).toContain("All good");
+
+  const dir = emptyProject();
+  await shell(dir, await npmPackage(dir, 'cli --out "my vendor\'s"'));
   await expectWorkingCommand(dir);
-  expect(["@aws-sdk", "@nats-io", "zeromq"].filter((name) => existsSync(join(dir, "node_modules", name)))).toEqual([]);
+  expect(readdirSync(join(dir, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["episodekit"]);
+});
+
+test("an unknown name gets the list of names, and nothing is written", async () => {
+  const dir = scratch();
+  await expect(npmPackage(dir, "reader raeder --out vendor")).rejects.toThrow(/no package raeder.*reader.*wheel/s);
+  expect(existsSync(join(dir, "vendor"))).toBe(false);
+});
+
+test("no page or message sends anyone to a registry for one of our names", async () => {
+  const advice = "(npm (install|i|add)|pnpm add|pip install|npx) ([^&`#]* )?(@episodekit/|episodekit( |`|$))";
+  const found = run(root, "git", "grep", "--untracked", "-nE", advice, "--", "*.md", "*/src/*", ":!*CHANGELOG.md");
+  await expect(found).rejects.toThrow(/^Command failed: .*\s*$/);
 });

@@ -1,0 +1,24 @@
+const SCHEMA = "@episodekit/schema";
+
+/** Changesets gives a patch to whatever depends on a bumped package, which would pass a break on as a patch. */
+export function majorBumpProblems(manifests, changesets) {
+  const bumps = changesets.flatMap(({ releases }) => releases);
+  const majors = bumps.filter(({ type }) => type === "major").map(({ name }) => name);
+  if (majors.includes(SCHEMA)) {
+    return [`${SCHEMA} never gets a major bump. Deprecate what is outdated, and put a new schema beside the root.`];
+  }
+  return manifests
+    .filter(({ name }) => !majors.includes(name))
+    .flatMap(({ name, dependencies = {} }) =>
+      majors
+        .filter((major) => major in dependencies)
+        .map((major) => `${name} depends on ${major}, which has a major bump, so it needs one too.`),
+    );
+}
+
+/** An unstable entry point may change in any release, so a package that imports one needs the exact version. */
+export function pinProblems({ name, dependencies = {} }, unstableImports) {
+  return unstableImports
+    .filter((imported) => imported !== name && dependencies[imported] !== "workspace:*")
+    .map((imported) => `${name} imports ${imported}/unstable, so it must depend on ${imported} as "workspace:*".`);
+}
