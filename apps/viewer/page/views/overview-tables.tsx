@@ -9,7 +9,14 @@ const { count, number, plural } = format;
 const MAX_CAUSES = 12;
 
 /** The filter that lists a group's episodes. */
-const FILTER_OF: Partial<Record<Dimension, string>> = { agent: "agent", env: "env", model: undefined, kind: "kind", step: "steps", task: "task" };
+const FILTER_OF: Partial<Record<Dimension, string>> = {
+  agent: "agent",
+  env: "env",
+  model: undefined,
+  kind: "kind",
+  step: "steps",
+  task: "task",
+};
 
 export function Errors({ report: { errors } }: { report: StatsReport }) {
   if (errors.length === 0) return null;

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { errorMessage } from "@episodekit/schema/internal";
 import { SinkError } from "@episodekit/sink";
 import type { Encoded, Job } from "./parquet-encode.ts";
 import type { Answer } from "./parquet-worker.ts";
-import { errorMessage } from "@episodekit/schema/internal";
 
 // A thread cannot load TypeScript, so this names the built file, from `src` and `dist` alike.
 const WORKER = new URL("../../dist/routes/parquet-worker.js", import.meta.url);

@@ -1,6 +1,6 @@
 import { parentPort } from "node:worker_threads";
-import { type Encoded, encodeParquet, type Job } from "./parquet-encode.ts";
 import { errorMessage } from "@episodekit/schema/internal";
+import { type Encoded, encodeParquet, type Job } from "./parquet-encode.ts";
 
 export type Answer = Encoded | { readonly error: string };
 

@@ -48,9 +48,13 @@ export function tracesRoute(upload: Upload) {
       ...(settings.team && { "x-prime-team-id": settings.team }),
     };
     const body = multipart(digest, metadata, gzipped);
-    await traces.call("POST", "/traces", { headers, body, reply: receipt, carriesData: true, signal }).catch((error) => {
-      throw error instanceof HttpError && NO_EPISODES_FAULT.includes(error.code ?? "") ? asKind("fatal", error) : error;
-    });
+    await traces
+      .call("POST", "/traces", { headers, body, reply: receipt, carriesData: true, signal })
+      .catch((error) => {
+        throw error instanceof HttpError && NO_EPISODES_FAULT.includes(error.code ?? "")
+          ? asKind("fatal", error)
+          : error;
+      });
   }
 
   return async (runId: string, batch: EpisodeBatch, signal: AbortSignal): Promise<Outcome> => {
@@ -86,7 +90,8 @@ export function tracesRoute(upload: Upload) {
         if (!(error instanceof HttpError) || error.kind !== "rejected") throw error;
         const lines = splitLines(part.jsonl);
         if (lines.length === 1) return void rejected.push({ episodeId: idOf(part.jsonl), reason: error.message });
-        for (const half of [lines.splice(0, lines.length >> 1), lines]) await sendOrHalve(compress(Buffer.concat(half)));
+        for (const half of [lines.splice(0, lines.length >> 1), lines])
+          await sendOrHalve(compress(Buffer.concat(half)));
       }
     }
 
