@@ -59,4 +59,14 @@ export function episodekit(args: string[], { env, cwd, input }: CliOptions = {})
   return Object.assign(done, { child: child as ChildProcess, output });
 }
 export { type ChatBody, chatServer } from "./chat-server.ts";
+export { zstdFrame } from "./live/files.mjs";
+export { LAYOUTS, simulateJob } from "./live/writer.mjs";
 export { quizRecord, trainingRun, writeRun } from "./quiz-runs.ts";
+
+/** The command that runs `simulateJob` as a process. See `live/job.mjs` for its further options. */
+export const jobCommand = (dir: string, options = {}) => [
+  process.execPath,
+  join(root, "tools/testkit/live/job.mjs"),
+  dir,
+  JSON.stringify(options),
+];

@@ -6,20 +6,20 @@ import { runFile } from "./runs/layout.ts";
 import type { MetricsItem, ProblemItem, ReadOptions, SavedRun } from "./types.ts";
 import { tryParse } from "./values.ts";
 
-const FILES = ["metrics.jsonl", "monitors/file/metrics.jsonl"];
+export const METRICS_FILES = ["metrics.jsonl", "monitors/file/metrics.jsonl"];
 
 /** The rows of metrics in a run's folder, as they stand now. A file or a stream has none. */
 export async function* readMetrics(
   run: SavedRun,
   { signal }: Pick<ReadOptions, "signal"> = {},
 ): AsyncGenerator<MetricsItem | ProblemItem> {
-  for (const name of FILES) {
+  for (const name of METRICS_FILES) {
     if (run.path === "-" || !existsSync(join(run.path, name))) continue;
     for await (const records of readRecords(runFile(run, name), { signal })) yield* records.map(rowOf);
   }
 }
 
-function rowOf(record: RawRecord): MetricsItem | ProblemItem {
+export function rowOf(record: RawRecord): MetricsItem | ProblemItem {
   if (record.fault) return faultProblem(record);
   const row = tryParse(record.bytes);
   if (!isRecord(row)) return problemAt(record, { code: "invalid-json", message: "expected a JSON object of metrics" });

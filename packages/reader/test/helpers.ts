@@ -68,13 +68,7 @@ export async function* stream(content, sizes = [1 << 16]) {
   }
 }
 
-/** A zstd frame that stores its content as it is, since Node 20 cannot compress to zstd. */
-export function zstdFrame(content) {
-  const bytes = Buffer.from(content);
-  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58, 0, 0, 0]);
-  header.writeUIntLE((bytes.length << 3) | 1, 6, 3);
-  return Buffer.concat([header, bytes]);
-}
+export { zstdFrame } from "@episodekit/testkit";
 
 export const SEEK_TABLE = Buffer.from([0x5e, 0x2a, 0x4d, 0x18, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0xb1, 0xea, 0x92, 0x8f]);
 

@@ -13,8 +13,6 @@ const COPY_HEAD = /^\{"id": ?"([\w-]+)", ?"env":/;
 const ANNOTATION_HEAD = /^\{"version": ?\d+, ?"trace_id": ?"([\w-]+)"/;
 
 export interface Update extends StoredRecord {
-  /** It says that the trace has been used, so nothing more is needed to call its episode settled. */
-  readonly settles: boolean;
   /** The CRC-32 of its bytes, which tells whether an episode that was indexed with it is still the same. */
   readonly checksum: number;
 }
@@ -38,10 +36,10 @@ export class Updates {
 
   /** Returns the problems, if it cannot tell what the record adds to. */
   add(record: RawRecord, onUpdate?: OnUpdate): ProblemItem[] {
-    const keep = (id: string, kept: RawRecord, settles: boolean) => {
+    const keep = (id: string, kept: RawRecord) => {
       // The one plain chunk of a live run's annotations is about to be compressed.
       const stored = this.#store.put(kept, { fileMayGo: kept.file.role === "annotations" });
-      const update = { ...stored, settles, checksum: crc32(kept.bytes) };
+      const update = { ...stored, checksum: crc32(kept.bytes) };
       this.file(id, update);
       onUpdate?.(id, update);
     };
@@ -50,18 +48,18 @@ export class Updates {
       const id = ANNOTATION_HEAD.exec(head)?.[1];
       const result = id === undefined ? annotationIn(record) : { annotation: { trace_id: id } };
       if ("problem" in result) return [result.problem];
-      keep(result.annotation.trace_id, record, record.bytes.includes('"effective"'));
+      keep(result.annotation.trace_id, record);
       return [];
     }
 
     const id = COPY_HEAD.exec(head)?.[1] ?? (record.fault ? undefined : writtenId(tryParse(record.bytes)));
     if (id !== undefined) {
-      keep(id, record, true);
+      keep(id, record);
       return [];
     }
     return this.#parser.parse(record).flatMap((part) => {
       if (part.type === "problem") return part;
-      keep(part.episode.traces[0]?.id ?? part.episode.id, part.record, true);
+      keep(part.episode.traces[0]?.id ?? part.episode.id, part.record);
       return [];
     });
   }

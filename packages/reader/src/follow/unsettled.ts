@@ -1,72 +1,103 @@
 import type { ParsedRecord } from "../episodes/parser.ts";
-import { placeRecord } from "../episodes/placement.ts";
 import type { Reading } from "../episodes/reading.ts";
 import type { StoredRecord } from "../episodes/record-store.ts";
-import { idsOf, type Update } from "../episodes/updates.ts";
+import { idsOf } from "../episodes/updates.ts";
+import type { ListedFile } from "../runs/layout.ts";
 import type { ReadItem } from "../types.ts";
+import { bytesInPlace } from "./pending-updates.ts";
+import { type Arrival, arrivalOf, isSettled, type Settling } from "./settling.ts";
+import { RunRewritten } from "./tail.ts";
 
 interface Waiting {
+  readonly arrival: Arrival;
   readonly ids: readonly string[];
   readonly records: readonly StoredRecord[];
-  readonly updates: Update[];
-  readonly step: number;
   readonly sinceMs: number;
+  /** When its file was last written to. */
+  readonly modifiedMs: number;
+  /** The highest step at which training work has arrived since. */
+  reached: number;
+  /** The run has been resumed since, and a resume forgets the work that was queued. */
+  abandoned: boolean;
 }
 
-/**
- * The episodes of a live training run that may yet be trained on. Upstream writes an episode when it arrives and its
- * advantages only when its batch ships, so one that was given at once would never have them.
- */
+/** Holds the episodes of a live run to which more may yet be added, outside memory. */
 export class Unsettled {
-  readonly #reading: Reading;
-  readonly #maxLagSteps: number;
-  readonly #waiting = new Set<Waiting>();
-  #newestStep = 0;
   /** Its writer marks what trained before it writes an episode, as our own file sink does. Nothing comes later. */
-  #writtenSettled = false;
+  writtenSettled = false;
 
-  constructor(reading: Reading, maxLagSteps: number) {
+  readonly #reading: Reading;
+  readonly #settling: Settling;
+  readonly #waiting = new Set<Waiting>();
+  readonly #waitingIds = new Set<string>();
+  #latest: { readonly step: number; readonly modifiedMs: number } | undefined;
+  #markedStep = 0;
+
+  constructor(reading: Reading, settling: Settling) {
     this.#reading = reading;
-    this.#maxLagSteps = maxLagSteps;
+    this.#settling = settling;
   }
 
-  /** Gives the episode now if its fate is known, and otherwise keeps it. */
-  async offer(parts: readonly ParsedRecord[]): Promise<ReadItem[]> {
+  /** Whether the episode or trace with this id is being held. */
+  has(id: string): boolean {
+    return this.#waitingIds.has(id);
+  }
+
+  /**
+   * Gives the episode now if it is settled, after those that its arrival settles. Every update that was written
+   * before it must have been read.
+   */
+  async *offer(parts: readonly ParsedRecord[], { modifiedMs }: ListedFile): AsyncGenerator<ReadItem> {
     const ids = idsOf(parts);
-    const updates = this.#reading.updates.claim(ids);
-    const step = stepOfArrival(parts);
-    this.#newestStep = Math.max(this.#newestStep, step ?? 0);
-    const traces = parts.flatMap((part) => part.episode.traces);
-    this.#writtenSettled ||= traces.some((trace) => trace.info.effective !== undefined);
-    const mayTrain = !this.#writtenSettled && traces.some((trace) => trace.ok && trace.agent.trainable);
-    if (step === undefined || !mayTrain || updates.some((update) => update.settles)) {
-      return this.#reading.whole(parts, updates);
+    const arrival = arrivalOf(parts, this.#settling.maxLag);
+    if (arrival?.kind === "train" && this.#advance(arrival, modifiedMs)) yield* this.release();
+    this.writtenSettled ||= parts.some(({ episode }) => episode.traces.some(({ info }) => "effective" in info));
+    const mayWait = arrival && !this.writtenSettled && (arrival.kind === "train" || this.#settling.strict);
+    if (!mayWait || isSettled(arrival, arrival.step, this.#settling)) {
+      yield* await this.#reading.whole(parts, this.takeUpdates(ids));
+      return;
     }
     const records = parts.map((part) => this.#reading.store.put(part.record, { fileMayGo: true }));
-    this.#waiting.add({ ids, records, updates, step, sinceMs: Date.now() });
-    return [];
+    const reached = arrival.step;
+    this.#waiting.add({ arrival, ids, records, sinceMs: Date.now(), modifiedMs, reached, abandoned: false });
+    for (const id of ids) this.#waitingIds.add(id);
   }
 
-  /** Gives those that have shipped, those that are too old to, and those that have waited since `cutoffMs`. */
-  async *release(cutoffMs: number): AsyncGenerator<ReadItem> {
+  /** Gives those that are settled, and those that have waited since `cutoffMs`. */
+  async *release(cutoffMs = Number.NEGATIVE_INFINITY): AsyncGenerator<ReadItem> {
     const { parser, store } = this.#reading;
     for (const waiting of this.#waiting) {
-      const { ids, records, updates, step, sinceMs } = waiting;
-      updates.push(...this.#reading.updates.claim(ids));
-      const stale = this.#writtenSettled || this.#newestStep - step > this.#maxLagSteps + 1;
-      if (!stale && sinceMs > cutoffMs && !updates.some((update) => update.settles)) continue;
+      const { arrival, ids, records, sinceMs, reached, abandoned } = waiting;
+      const due = abandoned || this.writtenSettled || sinceMs <= cutoffMs;
+      if (!due && !isSettled(arrival, reached, this.#settling)) continue;
       this.#waiting.delete(waiting);
+      for (const id of ids) this.#waitingIds.delete(id);
       const parts = (await store.take(records)).map((record) => parser.parseOne(record));
-      if (parts.every((part) => part.type === "part")) yield* await this.#reading.whole(parts, updates);
+      if (parts.every((part) => part.type === "part")) yield* await this.#reading.whole(parts, this.takeUpdates(ids));
       else yield* parts.filter((part) => part.type === "problem");
     }
   }
-}
 
-/** Undefined unless the episode is training work, in a layout that has somewhere to put its advantages. */
-function stepOfArrival([first]: readonly ParsedRecord[]): number | undefined {
-  if (!first) return undefined;
-  const { file } = first.record;
-  const { kind, step = 0 } = placeRecord(first);
-  return kind === "train" && /(^|\/)(all\/|stream[/.])/.test(file.name) ? (file.step ?? step) : undefined;
+  /** Removes and returns the updates for these ids, without those that a resume has deleted. */
+  takeUpdates(ids: readonly string[]): StoredRecord[] {
+    return this.#settling.updates.take(ids).flatMap((update) => {
+      if (update.record.copy || bytesInPlace(update)) return update.record;
+      if (this.#settling.strict) throw new RunRewritten(update.record.file.label);
+      return [];
+    });
+  }
+
+  /** Notes that training work has arrived. Returns whether that may have settled others. */
+  #advance({ step, markedStep, inStream }: Arrival, modifiedMs: number): boolean {
+    const resumed = markedStep !== undefined && markedStep < this.#markedStep;
+    this.#markedStep = markedStep ?? this.#markedStep;
+    if (!resumed && step === this.#latest?.step && modifiedMs === this.#latest.modifiedMs) return false;
+    this.#latest = { step, modifiedMs };
+    for (const waiting of this.#waiting) {
+      waiting.abandoned ||= resumed;
+      // A later step's folder can be left over from before a resume, and then says nothing of this episode.
+      if (inStream || modifiedMs >= waiting.modifiedMs) waiting.reached = Math.max(waiting.reached, step);
+    }
+    return true;
+  }
 }

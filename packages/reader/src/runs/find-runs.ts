@@ -1,20 +1,13 @@
-import { readdir, realpath, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { realpath, stat } from "node:fs/promises";
 import { errorMessage } from "@episodekit/schema/internal";
 import { fileChunks } from "../bytes/chunks.ts";
 import { Pipe } from "../bytes/pipe.ts";
 import { codeOf } from "../bytes/unreadable.ts";
 import type { DecodeOptions, SavedRun, Source } from "../types.ts";
+import { candidatesBelow, type Place } from "./candidates.ts";
 import { readConfig } from "./config.ts";
 import { describeRun, describeStream, firstEpisodes } from "./describe.ts";
-import { inOrder, listFiles, runFile, runFolderOf } from "./layout.ts";
-
-/** In a folder that is no run, the files that are opened to see whether they hold episodes. */
-const MAY_HOLD_EPISODES = /\.(json|jsonl|ndjson|gz|zst|parquet)$/i;
-const HOLDS_OTHER_JSON = /^(weights|checkpoints|broadcasts|wandb|logs|configs)$/;
-const NEVER_HOLDS_RUNS = /^(\.|(node_modules|__pycache__|site-packages)$)/;
-/** verifiers keeps what an agent left in its sandbox under `artifacts/TRACE_ID`, perhaps before any episode. */
-const SANDBOX_FILES = /[/\\]artifacts[/\\][0-9a-f]{32}$/;
+import { listFiles, runFile } from "./layout.ts";
 
 /**
  * The runs in these files, run folders, trees of runs and streams, each once. Rejects, with a message for the
@@ -45,7 +38,7 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
   const place = { path: await realpath(source), label: source };
   if (stats.isFile()) return [await describeRun(place, await listFiles(place), options)];
 
-  const runs = await runsBelow(source, true, { options, visited: new Set() });
+  const runs = await runsBelow(source, options);
   if (runs.length > 0) return runs;
   // A run that has started, and has not finished an episode yet.
   if ((await readConfig(place)).config !== undefined) return [await describeRun(place, [], options)];
@@ -54,38 +47,15 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
   );
 }
 
-interface Search {
-  readonly options: DecodeOptions;
-  /** Real paths, since a link can lead back up the tree. */
-  readonly visited: Set<string>;
-}
-
-/** With `loose`, a file of any name that holds episodes is a run too. */
-async function runsBelow(label: string, loose: boolean, search: Search): Promise<SavedRun[]> {
-  const { options, visited } = search;
-  const path = await realpath(label);
-  if (visited.has(path)) return [];
-  visited.add(path);
-
-  const files = await listFiles({ path, label });
-  const isRun = files.some((file) => file.role !== "annotations");
+async function runsBelow(label: string, options: DecodeOptions): Promise<SavedRun[]> {
+  const holdsEpisodes = async (file: Place, how: DecodeOptions) =>
+    (await firstEpisodes(runFile(file, ""), how)).length > 0;
   const runs: SavedRun[] = [];
-  const unread: string[] = [];
-  for (const name of (await readdir(path)).sort(inOrder)) {
-    const inner = join(label, name);
-    const stats = NEVER_HOLDS_RUNS.test(name) ? undefined : await stat(inner).catch(() => undefined);
-    if (stats?.isDirectory()) {
-      if ((isRun && name === "artifacts") || SANDBOX_FILES.test(join(path, name))) continue;
-      if (files.some((file) => file.name.startsWith(`${name}/`))) continue;
-      runs.push(...(await runsBelow(inner, loose && !isRun && !HOLDS_OTHER_JSON.test(name), search)));
-    } else if (stats?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(join(path, name)) === undefined) {
-      const place = { path: await realpath(inner), label: inner };
-      if (isRun) {
-        if ((await firstEpisodes(runFile(place, ""), {})).length > 0) unread.push(inner);
-      } else if (loose && (await firstEpisodes(runFile(place, ""), options)).length > 0) {
-        runs.push(await describeRun(place, await listFiles(place), options));
-      }
-    }
+  for (const { files, others, ...place } of await candidatesBelow(label)) {
+    const unread: string[] = [];
+    for (const other of others ?? []) if (await holdsEpisodes(other, {})) unread.push(other.label);
+    if (others) runs.push({ ...(await describeRun(place, files, options)), unread });
+    else if (await holdsEpisodes(place, options)) runs.push(await describeRun(place, files, options));
   }
-  return isRun ? [{ ...(await describeRun({ path, label }, files, options)), unread }, ...runs] : runs;
+  return runs;
 }

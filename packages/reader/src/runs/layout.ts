@@ -75,7 +75,9 @@ export async function listFiles(run: Folder): Promise<ListedFile[]> {
   const isFolder = (await stat(run.path).catch(() => undefined))?.isDirectory();
   const relatives = isFolder ? await recordFiles(run.path, "") : [""];
   const files = new Map<string, ListedFile>();
-  for (const file of await Promise.all(relatives.sort(inOrder).map((name) => listed(runFile(run, name))))) {
+  // A plain chunk can be compressed between the two calls, and must not go missing.
+  const list = async (name: string) => (await listed(runFile(run, name))) ?? findFile(run, name);
+  for (const file of await Promise.all(relatives.sort(inOrder).map(list))) {
     // While a chunk is being compressed both forms exist, and only the plain one, which sorts first, is whole.
     if (file && !files.has(file.name)) files.set(file.name, file);
   }
@@ -90,7 +92,7 @@ export async function findFile(run: Folder, name: string): Promise<ListedFile | 
   return forms.find((file) => file !== undefined);
 }
 
-async function listed(file: RunFile): Promise<ListedFile | undefined> {
+export async function listed(file: RunFile): Promise<ListedFile | undefined> {
   const stats = await stat(file.path).catch(() => undefined);
   return stats?.isFile() ? { ...file, size: stats.size, inode: stats.ino, modifiedMs: stats.mtimeMs } : undefined;
 }

@@ -1,0 +1,157 @@
+import type { FileEpisodes, Found } from "../episodes/file-episodes.ts";
+import type { Reading } from "../episodes/reading.ts";
+import { idsOf } from "../episodes/updates.ts";
+import type { RunConfig } from "../runs/config.ts";
+import { type ListedFile, listFiles } from "../runs/layout.ts";
+import type { ReadItem, ReadOptions, SavedRun } from "../types.ts";
+import { member } from "../values.ts";
+import { PendingUpdates } from "./pending-updates.ts";
+import { DEFAULT_MAX_OFF_POLICY_STEPS } from "./settling.ts";
+import { RunRewritten, Tail } from "./tail.ts";
+import { Unsettled } from "./unsettled.ts";
+
+export interface FollowerOptions extends ReadOptions {
+  /** Gives only what a plain reading of the finished run would give, and throws `RunRewritten` if it cannot. */
+  readonly strict?: boolean;
+  /** Called with the id of an episode or trace to which something was added after it had been given. */
+  readonly onLateUpdate?: (id: string) => void;
+}
+
+export interface Look {
+  readonly files: readonly ListedFile[];
+  readonly changed: boolean;
+  /** False if a file went before it could be read. */
+  readonly whole: boolean;
+}
+
+interface FileState {
+  readonly tail: Tail;
+  readonly episodes: FileEpisodes;
+  file: ListedFile;
+  /** It changed at the last look, so its last episode may have more lines to come. */
+  growing: boolean;
+}
+
+/** Reads what is new in a run, one look at a time. */
+export class Follower {
+  readonly #run: SavedRun;
+  readonly #reading: Reading;
+  readonly #options: FollowerOptions;
+  readonly #updates: PendingUpdates;
+  readonly #unsettled: Unsettled;
+  readonly #files = new Map<string, FileState>();
+  /** The ids of the episodes that have been seen, and of their traces. */
+  readonly #seen = new Set<string>();
+
+  constructor(run: SavedRun, config: RunConfig, reading: Reading, options: FollowerOptions) {
+    this.#run = run;
+    this.#reading = reading;
+    this.#options = options;
+    this.#updates = new PendingUpdates(reading);
+    const lag = member(config.config, "max_off_policy_steps");
+    const maxLag = typeof lag === "number" ? lag : DEFAULT_MAX_OFF_POLICY_STEPS;
+    this.#unsettled = new Unsettled(reading, { updates: this.#updates, maxLag, strict: options.strict === true });
+  }
+
+  /** Gives what has become ready. With `final`, the writer has gone, and what it left unfinished is a problem. */
+  async *look({ final = false } = {}): AsyncGenerator<ReadItem, Look> {
+    const isDue = (file: ListedFile) => {
+      const { tail } = this.#stateOf(file);
+      return tail.hasChanged(file) || (final && tail.unfinished);
+    };
+    // An arrival shows that earlier batches have shipped. That may be relied on only once their updates are read, so
+    // episodes are read as they were listed first, and updates as they were listed after that.
+    const earlier = await this.#list();
+    const hasNewEpisodes = earlier.some((file) => file.role === "episodes" && isDue(file));
+    const files = hasNewEpisodes ? await this.#list() : earlier;
+    const updateFiles = files.filter((file) => file.role !== "episodes" && isDue(file));
+    const options = { ...this.#options, final };
+
+    for (const file of updateFiles) {
+      const { tail } = this.#stateOf(file);
+      for await (const records of tail.read(file, options)) {
+        for (const record of records) {
+          const { ids, problems } = this.#updates.add(record);
+          yield* problems;
+          for (const id of ids) this.#discardIfLate(id);
+        }
+      }
+      if (tail.missed) return { files, changed: true, whole: false };
+    }
+
+    let changed = updateFiles.length > 0;
+    for (const file of earlier.filter(({ role }) => role === "episodes")) {
+      if (options.signal?.aborted) return { files, changed, whole: false };
+      const state = this.#stateOf(file);
+      const growing = isDue(file);
+      if (!growing && !state.growing) continue;
+      changed = true;
+      Object.assign(state, { file, growing });
+      for await (const records of growing ? state.tail.read(file, { ...options, asListed: true }) : []) {
+        for (const record of records) for (const found of state.episodes.add(record)) yield* this.#offer(found, state);
+      }
+      if (state.tail.missed) return { files, changed, whole: false };
+      for await (const found of state.episodes.rest({ growing })) yield* this.#offer(found, state);
+    }
+    if (changed && !options.signal?.aborted) yield* this.#unsettled.release();
+    return { files, changed, whole: true };
+  }
+
+  /** Gives the episodes that have waited since `cutoffMs`, as they stand. */
+  release(cutoffMs: number): AsyncGenerator<ReadItem> {
+    return this.#unsettled.release(cutoffMs);
+  }
+
+  /** Gives every episode that still waits, as it stands. */
+  async *flush(): AsyncGenerator<ReadItem> {
+    for (const state of this.#files.values()) {
+      for await (const found of state.episodes.rest()) yield* this.#offer(found, state);
+    }
+    yield* this.release(Number.POSITIVE_INFINITY);
+  }
+
+  /** What the updates come to whose episodes have not been seen. */
+  async *orphans(): AsyncGenerator<ReadItem> {
+    for (const id of this.#updates.ids.filter((id) => !this.#seen.has(id))) {
+      const updates = this.#unsettled.takeUpdates([id]);
+      if (updates[0]?.file.role === "effective") this.#seen.add(id);
+      yield* await this.#reading.orphans(updates);
+    }
+  }
+
+  async #list(): Promise<ListedFile[]> {
+    const files = await listFiles(this.#run);
+    if (!this.#options.strict) return files;
+    const now = new Map(files.map((file) => [file.name, file]));
+    for (const [name, { tail, file: before }] of this.#files) {
+      const file = now.get(name);
+      if (!file || tail.isReplacedBy(file)) throw new RunRewritten(before.label);
+    }
+    return files;
+  }
+
+  async *#offer(found: Found, { tail, file }: FileState): AsyncGenerator<ReadItem> {
+    if (!Array.isArray(found)) return yield found;
+    const ids = idsOf(found);
+    // A rewrite may also have respelled the lines that it kept.
+    if (tail.rewritten && ids.every((id) => this.#seen.has(id))) return;
+    for (const id of ids) this.#seen.add(id);
+    yield* this.#unsettled.offer(found, file);
+  }
+
+  #discardIfLate(id: string): void {
+    if (!this.#seen.has(id) || this.#unsettled.has(id)) return;
+    for (const { record } of this.#updates.take([id])) this.#reading.store.discard(record);
+    if (!this.#unsettled.writtenSettled) this.#options.onLateUpdate?.(id);
+  }
+
+  #stateOf(file: ListedFile): FileState {
+    let state = this.#files.get(file.name);
+    if (!state) {
+      const tail = new Tail(this.#options.strict ? "throw" : "reread");
+      state = { tail, episodes: this.#reading.file(), file, growing: false };
+      this.#files.set(file.name, state);
+    }
+    return state;
+  }
+}
