@@ -598,6 +598,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      p-timeout:
+        specifier: 'catalog:'
+        version: 7.0.2
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*

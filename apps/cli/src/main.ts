@@ -29,6 +29,8 @@ for (const register of commands) register(program);
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
+// Notes that nobody reads any more, as after `2>&1 | head` or a hang-up, are no reason to stop the work.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();

@@ -30,14 +30,7 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
   const layout = new Layout(dir);
   const run = await layout.readRun();
   if (!run) return undefined;
-  const ledger = await Ledger.open(layout);
-  // Measured after the sinks' progress was read, so that no cursor is ahead of it.
-  const file = await ifPresent(open(layout.journal));
-  try {
-    if (file) await ledger.replay(new Journal(file, await file.stat()));
-  } finally {
-    await file?.close();
-  }
+  const ledger = await readLedger(layout);
 
   const setAside: Status["set_aside"][number][] = [];
   for (const [sink, sinkLedger] of ledger.sinks) {
@@ -49,4 +42,26 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
   }
   const sinks = [...ledger.sinks].map(([id, sinkLedger]) => statusOf(id, sinkLedger));
   return { dir: layout.dir, run, summary: ledger.tally.summary(), sinks, set_aside: setAside };
+}
+
+/**
+ * The ids of the episodes that a spool has accepted, or undefined if there are none. It takes no lock.
+ * @since 1.1.0
+ */
+export async function readEpisodeIds(dir: string): Promise<{ has(id: string): boolean } | undefined> {
+  const layout = new Layout(dir);
+  const ledger = (await layout.readRun()) && (await readLedger(layout));
+  return ledger && ledger.tally.summary().episodes > 0 ? { has: (id) => ledger.knows(id) } : undefined;
+}
+
+async function readLedger(layout: Layout): Promise<Ledger> {
+  const ledger = await Ledger.open(layout);
+  // Measured after the sinks' progress was read, so that no cursor is ahead of it.
+  const file = await ifPresent(open(layout.journal));
+  try {
+    if (file) await ledger.replay(new Journal(file, await file.stat()));
+  } finally {
+    await file?.close();
+  }
+  return ledger;
 }

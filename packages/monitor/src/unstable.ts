@@ -21,4 +21,5 @@ export {
   type Spool,
   type SpoolRecord,
 } from "./spool/contract.ts";
+export { readEpisodeIds } from "./status.ts";
 export { sleep } from "./waiting.ts";

@@ -1,9 +1,9 @@
-import type { Monitor } from "@episodekit/monitor";
-import { unlessAborted } from "./feed.ts";
+import type { Monitor, SinkReport } from "@episodekit/monitor";
 import type { RunSource } from "./source.ts";
 import type { PushOptions, PushProgress, PushResult } from "./types.ts";
+import { anyOf, unlessAborted } from "./waiting.ts";
 
-const DEFAULT_DEADLINE_MS = 300_000;
+export const DEFAULT_DEADLINE_MS = 300_000;
 /** How long delivery goes on after the signal has aborted. */
 const GRACE_MS = 3000;
 const PROGRESS_MS = 100;
@@ -11,53 +11,60 @@ const PROGRESS_MS = 100;
 interface Work {
   readonly source?: RunSource;
   readonly feed?: () => Promise<unknown>;
-  readonly end: (signal: AbortSignal) => Promise<unknown>;
+  /** Ends the run, or returns undefined to leave it open. */
+  readonly end: (signal: AbortSignal) => Promise<unknown> | undefined;
 }
 
 /** Feeds a monitor, ends its run if the input was read to its end, and closes it. */
 export async function deliver(monitor: Monitor, dir: string, options: PushOptions, work: Work): Promise<PushResult> {
-  const { signal = new AbortController().signal, deadlineMs = DEFAULT_DEADLINE_MS, onProgress } = options;
+  const { signal = anyOf(), deadlineMs = DEFAULT_DEADLINE_MS, onProgress } = options;
+  const { source } = work;
   const overdue = new AbortController();
   const startGrace = () => setTimeout(() => overdue.abort(), GRACE_MS).unref();
   if (signal.aborted) startGrace();
   signal.addEventListener("abort", startGrace);
-  const timer = onProgress && setInterval(() => onProgress(progressOf(monitor, work.source)), PROGRESS_MS).unref();
+  const timer = onProgress && setInterval(() => onProgress(progressOf(monitor, source)), PROGRESS_MS).unref();
   const before = monitor.report().sinks;
-  let ending = false;
+  let end: Promise<unknown> | undefined;
   try {
     if (work.feed) await unlessAborted(work.feed(), signal);
-    ending = !options.keepOpen && !options.follow && !signal.aborted;
-    if (ending) await work.end(overdue.signal);
+    if (!options.keepOpen && !signal.aborted && source?.fault === undefined) end = work.end(overdue.signal);
+    await (end ?? monitor.close({ deadlineMs, signal: overdue.signal }));
   } finally {
-    await monitor.close({ deadlineMs, signal: overdue.signal });
+    await monitor.close({ signal: overdue.signal });
     clearInterval(timer);
     signal.removeEventListener("abort", startGrace);
   }
 
   const { summary, sinks, ...report } = monitor.report();
-  const rejected = report.rejected + (work.source?.rejected ?? 0);
+  const rejected = report.rejected + (source?.rejected ?? 0);
   // With no input there may be no end to send, and then only a problem shows that one is still owed.
-  ending &&= work.feed !== undefined || sinks.some(({ problem }) => problem !== null);
-  const unsent = sinks.some((sink) => sink.pending + sink.left_behind > 0 || (ending && !sink.finished));
+  const ending = end !== undefined && (source !== undefined || sinks.some(({ problem }) => problem !== null));
+  const unsent = sinks.some(
+    (sink) => sink.pending + sink.pending_metrics + sink.left_behind > 0 || (ending && !sink.finished),
+  );
+  const refused = sinks.some((sink) => sink.dropped + sink.dropped_metrics + sink.set_aside > 0);
   return {
     name: monitor.run.name,
     state: dir,
     episodes: summary.episodes,
     rejected,
+    nonFinite: source?.nonFinite ?? 0,
     sinks,
-    complete: !unsent && rejected === 0 && sinks.every((sink) => sink.dropped + sink.set_aside === 0),
+    complete: !unsent && !refused && rejected === 0 && source?.fault === undefined,
     unsent,
-    alreadyDelivered: sinks.every((sink, i) => sink.finished && JSON.stringify(sink) === JSON.stringify(before[i])),
+    alreadyDelivered: sinks.every((sink, index) => isUnchanged(sink, before[index])),
+    inputFault: source?.fault,
   };
 }
+
+const isUnchanged = (sink: SinkReport, before: SinkReport | undefined) =>
+  sink.finished && JSON.stringify(sink) === JSON.stringify(before);
 
 function progressOf(monitor: Monitor, source: RunSource | undefined): PushProgress {
   const { summary, sinks } = monitor.report();
   const pending = Math.max(0, ...sinks.map((sink) => sink.pending));
   const read = source ? source.fraction : 1;
-  return {
-    episodes: summary.episodes,
-    pending,
-    fraction: read && read * (1 - pending / Math.max(1, summary.episodes)),
-  };
+  const fraction = read && read * (1 - pending / Math.max(1, summary.episodes));
+  return { episodes: summary.episodes, pending, fraction };
 }

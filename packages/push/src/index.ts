@@ -4,10 +4,20 @@
  * @example
  * ```ts
  * const [result] = await push("outputs/my-eval", { sinks: ["@episodekit/sink-platform"] });
+ * const { exitCode } = await watch("outputs/run", ["uv", "run", "rl"], { sinks: ["@episodekit/sink-platform"] });
  * ```
  * @packageDocumentation
  */
 export { PushConfigError } from "./errors.ts";
 export { push, pushPending } from "./push.ts";
 export { defaultStateFolder } from "./state.ts";
-export type { DeliveryOptions, PushOptions, PushProgress, PushResult } from "./types.ts";
+export type {
+  DeliveryOptions,
+  PushOptions,
+  PushProgress,
+  PushResult,
+  PushWarning,
+  WatchOptions,
+  WatchResult,
+} from "./types.ts";
+export { watch } from "./watch.ts";

@@ -1,14 +1,18 @@
-import { createMonitor, findSpools, type LoadedSink, loadSinks, readStatus } from "@episodekit/monitor";
+import { findSpools, loadSinks, readStatus } from "@episodekit/monitor";
 import { findRuns, type SavedRun, type Source } from "@episodekit/reader";
+import { episodeIds } from "@episodekit/reader/internal";
 import { errorMessage } from "@episodekit/schema/internal";
-import type { Run } from "@episodekit/sink";
 import { deliver } from "./deliver.ts";
 import { beforeWork, PushConfigError } from "./errors.ts";
-import { feed, feedMetrics, unlessAborted } from "./feed.ts";
+import { followRun } from "./follow-run.ts";
 import { checkOutputs, withSubfolders } from "./outputs.ts";
-import { RunSource } from "./source.ts";
-import { defaultStateFolder, isSpool, spoolFolder } from "./state.ts";
+import { emptyResult, openMonitor, pushRun } from "./push-run.ts";
+import { defaultStateFolder, isSpool } from "./state.ts";
 import type { PushOptions, PushResult } from "./types.ts";
+import { anyOf, pause } from "./waiting.ts";
+import { warner } from "./warnings.ts";
+
+const WAIT_FOR_RUN_MS = 500;
 
 /**
  * Delivers each run in these files, folders or streams to the sinks, as a remote run of its own, and ends it. The same
@@ -20,23 +24,28 @@ export async function push(
   sources: Source | SavedRun | readonly (Source | SavedRun)[],
   options: PushOptions,
 ): Promise<PushResult[]> {
-  const { state = defaultStateFolder() } = options;
-  const sinks = await beforeWork(() => loadSinks(options.sinks, options));
+  const { state = defaultStateFolder(), follow } = options;
+  const loaded = await beforeWork(() => loadSinks(options.sinks, options));
   const given = [sources].flat();
   const paths = given.filter((source): source is Source => !isSavedRun(source));
-  const runs = [...given.filter(isSavedRun), ...(await beforeWork(() => findRuns(paths, options)))];
-  if (runs.length > 1 && options.follow) throw new PushConfigError("--follow takes one run, and there are several.");
+  checkOutputs(
+    loaded,
+    given.flatMap((source) => (isSavedRun(source) ? source.label : typeof source === "string" ? source : [])),
+  );
+  const found = await (follow ? waitForRuns(paths, options) : beforeWork(() => findRuns(paths, options)));
+  const runs = [...given.filter(isSavedRun), ...found];
+  if (runs.length > 1 && follow) throw new PushConfigError("--follow takes one run, and there are several.");
   if (runs.length > 1 && (await isSpool(state))) {
     throw new PushConfigError(`${state} holds the state of one run, and there are several. Choose another --state.`);
   }
-  checkOutputs(sinks, [...paths.filter((path) => typeof path === "string"), ...runs.map((run) => run.label)]);
   await options.onRuns?.(runs);
-  const entries = runs.length > 1 ? withSubfolders(options.sinks, sinks) : options.sinks;
-  return inTurn(runs, options, (run) => pushRun(run, state, sinks, { ...options, sinks: entries }));
+  const each = { ...options, loaded, sinks: runs.length > 1 ? withSubfolders(options.sinks, loaded) : options.sinks };
+  return inTurn(runs, options, (run) => (follow && run.path !== "-" ? followRun(run, each) : pushRun(run, each)));
 }
 
 /**
  * Delivers what the state folder still holds for these sinks, and any end that was intended. It reads no run.
+ * With `status`, `state` must be the folder of one run, which is then ended.
  * @since 1.1.0
  */
 export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">): Promise<PushResult[]> {
@@ -44,6 +53,13 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
   const loaded = await beforeWork(() => loadSinks(options.sinks, options));
   const dirs = await beforeWork(() => findSpools(state));
   if (dirs.length === 0) throw new PushConfigError(`Nothing has been pushed with the state in ${state}. Name a PATH.`);
+
+  const { status } = options;
+  if (status && dirs[0] !== state) {
+    throw new PushConfigError(
+      "--status needs a PATH, or a --state that is the folder of one run: see episodekit status.",
+    );
+  }
 
   const spools = dirs.map((name) => ({ name }));
   const results = await inTurn(spools, options, async ({ name: dir }) => {
@@ -54,7 +70,9 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
     );
     if (sinks.length === 0) return undefined;
     const monitor = await openMonitor(dir, {}, { ...options, sinks });
-    return deliver(monitor, dir, options, { end: (signal) => monitor.drain({ signal }) });
+    return deliver(monitor, dir, options, {
+      end: (signal) => (status ? monitor.finish({ status, signal }) : monitor.drain({ signal })),
+    });
   });
   if (results.length > 0 || options.signal?.aborted) return results;
   throw new PushConfigError(
@@ -65,7 +83,23 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
 const isSavedRun = (source: Source | SavedRun): source is SavedRun =>
   typeof source !== "string" && !(Symbol.asyncIterator in source);
 
-const NOTHING = { state: null, episodes: 0, rejected: 0, sinks: [], unsent: false, alreadyDelivered: false };
+/** The runs, once one of them has an episode: only then is it known what kind of run it is, and of which model. */
+async function waitForRuns(paths: readonly Source[], options: PushOptions): Promise<SavedRun[]> {
+  const { signal = anyOf() } = options;
+  for (let first = true; !signal.aborted; first = false) {
+    const runs = await findRuns(paths, options).catch(() => undefined);
+    const [run, other] = runs ?? [];
+    if (runs && (!run || other || run.path === "-" || (await hasEpisode(run, options)))) return runs;
+    if (first) warner(options)({ code: "waiting", message: `Waiting for a run in ${paths.join(", ")}.` });
+    await pause(WAIT_FOR_RUN_MS, signal);
+  }
+  return [];
+}
+
+async function hasEpisode(run: SavedRun, options: PushOptions): Promise<boolean> {
+  for await (const _ of episodeIds(run, options)) return true;
+  return false;
+}
 
 /** One of several runs that fails does not stop the rest. */
 async function inTurn<T extends { readonly name: string }>(
@@ -78,49 +112,11 @@ async function inTurn<T extends { readonly name: string }>(
     if (signal?.aborted) break;
     const result = await pushOne(run).catch((error): PushResult => {
       if (runs.length === 1) throw error;
-      return { ...NOTHING, name: run.name, complete: false, error: errorMessage(error) };
+      return { ...emptyResult(run.name), error: errorMessage(error) };
     });
     if (!result) continue;
     results.push(result);
     await onResult?.(result);
   }
   return results;
-}
-
-async function pushRun(saved: SavedRun, state: string, sinks: readonly LoadedSink[], options: PushOptions) {
-  const { signal = new AbortController().signal } = options;
-  const source = new RunSource(saved, options);
-  const episodes = source.episodes();
-  const first: Awaited<ReturnType<typeof episodes.next>> | undefined = await unlessAborted(episodes.next(), signal);
-  if (signal.aborted) return undefined;
-  const dir = await spoolFolder(state, saved, first?.value);
-  // No remote run is made for nothing.
-  if (first?.done && (options.fresh || !(await readStatus(dir)))) return nothingToPush(saved, source, sinks);
-
-  const { name, kind, model, environments, config } = saved;
-  const monitor = await openMonitor(dir, { name, kind, model, environments, config }, options);
-  return deliver(monitor, dir, options, {
-    source,
-    async feed() {
-      if (first?.value) await feed(monitor, first.value, episodes, signal);
-      // Last, because the Platform takes only so many rows a minute, and episodes would wait behind them.
-      const wanted = options.metrics !== false && saved.kind === "train" && !signal.aborted;
-      if (wanted) await feedMetrics(monitor, source.metrics());
-    },
-    end: (overdue) => monitor.finish({ status: "completed", signal: overdue }),
-  });
-}
-
-function nothingToPush({ name }: SavedRun, { rejected }: RunSource, loaded: readonly LoadedSink[]): PushResult {
-  const account = { url: null, delivered: 0, pending: 0, set_aside: 0, skipped: 0, dropped: 0, left_behind: 0 };
-  const backlog = { pending_metrics: 0, dropped_metrics: 0, backlog_bytes: 0, backlog_age_ms: 0 };
-  const idle = { ...account, ...backlog, state: "delivering", last_success: null } as const;
-  const sinks = loaded.map(({ id, sink }) => ({ id, name: sink.name, ...idle, finished: false, problem: null }));
-  return { ...NOTHING, name, rejected, sinks, complete: rejected === 0 };
-}
-
-function openMonitor(dir: string, described: Partial<Run>, options: PushOptions) {
-  const { name = described.name, model = described.model, environments = described.environments } = options.run ?? {};
-  const run = { ...described, name, model, environments };
-  return beforeWork(() => createMonitor({ ...options, dir, run, whenFull: "wait" }));
 }

@@ -1,21 +1,33 @@
 import {
   type EpisodeItem,
   type MetricsItem,
-  type ProblemItem,
+  type ReadItem,
   readMetrics,
   readRun,
   type SavedRun,
 } from "@episodekit/reader";
+import { type FollowSettledOptions, followSettled, snapshotOf } from "@episodekit/reader/internal";
+import { isRecord } from "@episodekit/schema/internal";
 import type { PushOptions } from "./types.ts";
+import { warner } from "./warnings.ts";
 
-/** One run's episodes and metrics, after the filter, with a count of what could not be read. */
+export type SourceOptions = PushOptions & Pick<FollowSettledOptions, "ended" | "pollMs">;
+
+/** One run's episodes and metrics, after the filter, and what reading them has shown about the run. */
 export class RunSource {
   rejected = 0;
-  #bytes = 0;
-  readonly #run: SavedRun;
-  readonly #options: PushOptions;
+  nonFinite = 0;
+  /** Why what was given may not be the whole run. */
+  fault: string | undefined;
 
-  constructor(run: SavedRun, options: PushOptions) {
+  readonly #run: SavedRun;
+  readonly #options: SourceOptions;
+  #bytes = 0;
+  #lastStep: number | undefined;
+  /** Older releases of prime-rl count from 0. */
+  #firstStep = 1;
+
+  constructor(run: SavedRun, options: SourceOptions) {
     this.#run = run;
     this.#options = options;
   }
@@ -25,26 +37,74 @@ export class RunSource {
     return this.#run.size > 0 && !this.#options.follow ? this.#bytes / this.#run.size : undefined;
   }
 
-  async *episodes(): AsyncGenerator<EpisodeItem> {
-    const { filter, follow, signal, parquet } = this.#options;
+  /** How many steps a training run has made and was to make, if both are known. */
+  get steps(): { readonly made: number; readonly max: number } | undefined {
+    const max = isRecord(this.#run.config) ? this.#run.config.max_steps : undefined;
+    if (typeof max !== "number" || max <= 0 || this.#lastStep === undefined) return undefined;
+    return { made: this.#lastStep + 1 - this.#firstStep, max };
+  }
+
+  async *items(): AsyncGenerator<EpisodeItem | MetricsItem> {
+    const { filter, follow, onProblem } = this.#options;
+    for await (const item of follow && this.#run.path !== "-" ? this.#growing() : this.#saved()) {
+      if (item.type === "problem") {
+        this.rejected++;
+        await onProblem?.(item);
+        continue;
+      }
+      if (item.step !== undefined && (item.type === "metrics" || item.kind === "train")) {
+        this.#lastStep = Math.max(this.#lastStep ?? 0, item.step);
+        if (item.type === "episode") this.#firstStep = Math.min(this.#firstStep, item.step);
+      }
+      if (item.type === "episode" && filter && !filter(item)) continue;
+      if (item.type === "episode") this.nonFinite += item.nonFinite ?? 0;
+      yield item;
+    }
+  }
+
+  get #wantsMetrics(): boolean {
+    return this.#options.metrics !== false && this.#run.kind === "train";
+  }
+
+  async *#saved(): AsyncGenerator<ReadItem | MetricsItem> {
+    const run = this.#run;
+    const { signal, parquet } = this.#options;
+    const before = run.path === "-" ? undefined : await snapshotOf(run);
+    const hasChanged = async () => before && (before.size < run.size || before.stamp !== (await snapshotOf(run)).stamp);
+    const changed = `${run.label} was moved or changed while it was being read`;
     const onBytes = (bytes: number) => {
       this.#bytes += bytes;
     };
-    for await (const item of readRun(this.#run, { follow, signal, parquet, onBytes })) {
-      if (item.type === "problem") await this.#reject(item);
-      else if (!filter || filter(item)) yield item;
+    for await (const item of readRun(run, { signal, parquet, onBytes })) {
+      yield item;
+      if (item.type !== "problem") continue;
+      // A file's torn last line is what a killed writer leaves. A stream's means that the rest never came.
+      if (item.code !== "unreadable-file" && (before || item.code !== "cut-short")) continue;
+      this.fault ??= `${item.file} could not be read to its end`;
+      // What follows could lack the annotations that have just gone, and an episode is sent only once.
+      if (await hasChanged()) break;
+    }
+    if (await hasChanged()) this.fault = changed;
+    if (!this.#wantsMetrics || signal?.aborted) return;
+    for await (const item of readMetrics(run, { signal })) {
+      yield item;
+      if (item.type === "problem" && item.code === "unreadable-file") this.fault ??= `${item.file} could not be read`;
     }
   }
 
-  async *metrics(): AsyncGenerator<MetricsItem> {
-    for await (const item of readMetrics(this.#run, { signal: this.#options.signal })) {
-      if (item.type === "problem") await this.#reject(item);
-      else yield item;
+  async *#growing(): AsyncGenerator<ReadItem | MetricsItem> {
+    const { signal, parquet, ended, pollMs } = this.#options;
+    let warned = false;
+    const onLateUpdate = (id: string) => {
+      const message = `${this.#run.label}: more was written about ${id} after it had been sent, so the sinks lack that part. A push with --fresh sends the whole run anew.`;
+      if (!warned) warner(this.#options)({ code: "late_update", message });
+      warned = true;
+    };
+    const options = { signal, parquet, ended, pollMs, onLateUpdate, metrics: this.#wantsMetrics };
+    for await (const item of followSettled(this.#run, options)) {
+      // The file may hold annotations, so to read on could send episodes without them.
+      if (item.type === "problem" && item.code === "unreadable-file") throw new Error(`${item.file}: ${item.message}`);
+      yield item;
     }
-  }
-
-  async #reject(problem: ProblemItem): Promise<void> {
-    this.rejected++;
-    await this.#options.onProblem?.(problem);
   }
 }

@@ -1,12 +1,14 @@
-import type { MonitorOptions, SinkReport } from "@episodekit/monitor";
+import type { MonitorOptions, SinkReport, Warning } from "@episodekit/monitor";
 import type { DecodeOptions, EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
-import type { Run } from "@episodekit/sink";
+import type { End, Run } from "@episodekit/sink";
 
 /**
  * What `push`, `pushPending` and `watch` share. The monitor's own options are passed on to it.
  * @since 1.1.0
  */
-export interface DeliveryOptions extends Omit<MonitorOptions, "dir" | "run" | "whenFull"> {
+export interface DeliveryOptions
+  extends Pick<MonitorOptions, "sinks" | "cwd" | "builtins" | "redact" | "fresh" | "retry">,
+    Pick<MonitorOptions, "backoff" | "timeoutMs" | "deadlineMs" | "maxSpoolBytes"> {
   /** Holds a folder for each run, with what has been sent. By default, `defaultStateFolder()`. */
   readonly state?: string;
   /** Overrides what the records and the run's config say. */
@@ -17,13 +19,31 @@ export interface DeliveryOptions extends Omit<MonitorOptions, "dir" | "run" | "w
   readonly metrics?: boolean;
   /** Leaves the remote runs open. */
   readonly keepOpen?: boolean;
+  /** How the runs ended. By default `completed` in `push`, and as the job did in `watch`. */
+  readonly status?: End["status"];
+  /** By default, warnings go to stderr. */
+  readonly onWarning?: (warning: PushWarning) => void;
   /** Takes each record that cannot be read. They are counted in `rejected` either way. */
   readonly onProblem?: (problem: ProblemItem) => unknown;
 }
 
+/**
+ * One of the monitor's warnings, or one about the input.
+ * @since 1.1.0
+ */
+export interface PushWarning extends Omit<Warning, "code"> {
+  readonly code:
+    | Warning["code"]
+    | "waiting" // there is no run to follow yet
+    | "new_run" // a different run is at a path that was pushed before
+    | "short_run" // a training run that stopped short of `max_steps` is being completed
+    | "late_update" // something was added to an episode after it was sent
+    | "reading_again"; // following failed, and starts over
+}
+
 /** @since 1.1.0 */
 export interface PushOptions extends DeliveryOptions, Pick<DecodeOptions, "parquet"> {
-  /** Keeps reading one run as it grows, until `signal` aborts. */
+  /** Waits for one run, and reads it as it grows until `signal` aborts. The remote run stays open. */
   readonly follow?: boolean;
   /** Stops the reading, delivers for three more seconds, and leaves the run open. Nothing is lost. */
   readonly signal?: AbortSignal;
@@ -50,18 +70,41 @@ export interface PushProgress {
  */
 export interface PushResult {
   readonly name: string;
+  /** The run's path, as it was given or found. */
+  readonly path?: string;
   /** The run's state folder. Null if there was nothing to push. */
   readonly state: string | null;
   readonly episodes: number;
   /** Records that could not be read or accepted. */
   readonly rejected: number;
+  /** Numbers that were written as NaN or Infinity, and were sent as null. */
+  readonly nonFinite: number;
   readonly sinks: readonly SinkReport[];
-  /** Nothing was rejected, set aside or dropped, and nothing is unsent. */
+  /** The end that was asked for, or that the job's exit stands for. A sink's `finished` says whether it has it. */
+  readonly status?: End["status"];
+  /** The input was read to its end, nothing was rejected, set aside or dropped, and nothing is unsent. */
   readonly complete: boolean;
   /** A sink still waits for something, which the same push again would send. */
   readonly unsent: boolean;
   /** Every sink had the whole run and its end before, so nothing was sent. */
   readonly alreadyDelivered: boolean;
-  /** Why this run, one of several, could not be pushed. */
+  /** Why the input could not be read to its end. The remote run is then left open. */
+  readonly inputFault?: string;
+  /** Why this run, one of several or a followed one, could not be pushed. */
   readonly error?: string;
+}
+
+/** @since 1.1.0 */
+export interface WatchOptions extends DeliveryOptions {
+  /** Interrupts the job, as Ctrl-C would. */
+  readonly signal?: AbortSignal;
+}
+
+/** @since 1.1.0 */
+export interface WatchResult {
+  /** The job's, as a shell gives it: 128 and the signal's number, if a signal ended it. */
+  readonly exitCode: number;
+  readonly signal: NodeJS.Signals | null;
+  /** The runs that it wrote to. One with no `status` was left open. */
+  readonly runs: readonly PushResult[];
 }

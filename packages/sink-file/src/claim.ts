@@ -46,7 +46,9 @@ export async function claim(folder: string, save: (state: State) => Promise<void
     throw new SinkError("fatal", message);
   }
   const around = enclosingRun(folder);
-  if (around) throw new SinkError("fatal", `${folder} is inside the run ${around}. Choose a dir outside it`);
+  // A later run of a watched job goes into a subfolder of the first one's copy.
+  if (around && !existsSync(join(around, MARKER)))
+    throw new SinkError("fatal", `${folder} is inside the run ${around}. Choose a dir outside it`);
 
   const state: State = { version: 1, folder, token: randomUUID(), last: null };
   await save(state);

@@ -15,6 +15,7 @@ import { registerStats } from "./stats/command.ts";
 import { registerStatus } from "./status/command.ts";
 import { registerValidate } from "./validate/command.ts";
 import { registerView } from "./view/command.ts";
+import { registerWatch } from "./watch/command.ts";
 
 /**
  * Every command, in the order of the help. Each folder's `command.ts` declares its flags and imports its
@@ -31,6 +32,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerExport,
   registerPush,
   registerPull,
+  registerWatch,
   registerStatus,
   registerRun,
   registerDemo,

@@ -13,7 +13,7 @@ import type { PushFlags } from "./flags.ts";
 const MAX_SET_ASIDE_SHOWN = 20;
 
 /** The library's options for the flags that `push` and `watch` share. */
-export async function deliveryOptions(flags: PushFlags) {
+export async function deliveryOptions(flags: PushFlags, say = warn) {
   const sinks = [...(flags.sink ?? []), ...(await spoolSinks(flags))];
   if (sinks.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
   let keep: ((problem: ProblemItem) => void) | undefined;
@@ -26,6 +26,7 @@ export async function deliveryOptions(flags: PushFlags) {
     filter: itemFilter(flags),
     metrics: flags.metrics,
     keepOpen: flags.keepOpen,
+    status: flags.status,
     fresh: flags.fresh,
     retry: flags.retry,
     redact: flags.redact && {},
@@ -37,10 +38,10 @@ export async function deliveryOptions(flags: PushFlags) {
     },
     onProblem(problem) {
       keep?.(problem);
-      warn(formatProblem(problem));
+      say(formatProblem(problem));
     },
     onWarning({ code, message }) {
-      if (code !== "set_aside" || ++setAside <= MAX_SET_ASIDE_SHOWN) warn(message);
+      if (code !== "set_aside" || ++setAside <= MAX_SET_ASIDE_SHOWN) say(message);
     },
   } satisfies PushOptions;
 }
@@ -48,4 +49,9 @@ export async function deliveryOptions(flags: PushFlags) {
 /** Throws again, with the library's "could not start" as the command's. */
 export function rethrow(error: unknown): never {
   throw error instanceof PushConfigError ? new StartError(error.message, { cause: error }) : error;
+}
+
+/** A sink that hangs may hold a socket or a timer, and stdin may still be open. */
+export function exitSoon(): void {
+  process.stdout.write("", () => setTimeout(() => process.exit(), 500).unref());
 }

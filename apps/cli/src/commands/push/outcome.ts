@@ -8,28 +8,45 @@ import type { PushFlags } from "./flags.ts";
 const ALREADY_DELIVERED = `Already delivered, so nothing was sent. The destinations were not looked at.
 To send it again to one sink, add a new id to it, as in --sink NAME,id=again. To start over for all, add --fresh.`;
 
+export function resultJson({ name, state, episodes, rejected, nonFinite, sinks }: PushResult): string {
+  return JSON.stringify({ name, state, episodes, rejected, non_finite: nonFinite, sinks });
+}
+
+/** The run's line, and one for each sink. */
+export function resultText({ name, episodes, rejected, sinks }: PushResult, { plain = false } = {}): string {
+  const counts = [counted(episodes, "episode"), ...(rejected > 0 ? [`${rejected.toLocaleString("en")} rejected`] : [])];
+  const title = plain ? fit(name, 60) : paint("bold", fit(name, 60));
+  return [`${title}: ${counts.join(", ")}`, ...accountLines(sinks)].join("\n");
+}
+
+/** What `push` and `watch` both have to say beside the accounts. */
+export function resultNotes({ nonFinite, error, inputFault, state, sinks }: PushResult): string[] {
+  return [
+    nonFinite > 0 && `${counted(nonFinite, "number")} became null: JSON has no NaN or Infinity.`,
+    error,
+    inputFault && `${inputFault}, so the remote run is left open.`,
+    sinks.some((sink) => sink.set_aside > 0) &&
+      `--retry sends again what is set aside. To see it: episodekit status --state ${state}`,
+  ].filter((note) => typeof note === "string");
+}
+
 /** Says where things went and what is left to do, and sets the exit status. */
 export async function conclude(result: PushResult, { json, fresh }: PushFlags) {
-  const { name, state, episodes, rejected, sinks, unsent } = result;
+  const { state, sinks } = result;
   if (!result.complete) process.exitCode ||= EXIT.incomplete;
   if (result.error !== undefined) return warn(`episodekit: ${result.error}`);
-  if (json) {
-    await printJson(JSON.stringify({ name, state, episodes, rejected, sinks }));
-  } else {
-    const counts = [
-      counted(episodes, "episode"),
-      ...(rejected > 0 ? [`${rejected.toLocaleString("en")} rejected`] : []),
-    ];
-    await print([`${paint("bold", fit(name, 60))}: ${counts.join(", ")}`, ...accountLines(sinks)].join("\n"));
-  }
+  await (json ? printJson(resultJson(result)) : print(resultText(result)));
   if (state === null) warn("There is no episode to push, so nothing was sent.");
   else if (result.alreadyDelivered) warn(ALREADY_DELIVERED);
+  for (const note of resultNotes(result)) warn(note);
 
-  const dropped = sinks.some((sink) => sink.dropped > 0);
-  const setAside = sinks.some((sink) => sink.set_aside > 0);
   const resume = `To resume, run the same command again${fresh ? " without --fresh" : ""}.`;
-  if (unsent) warn(`Not everything is delivered. ${resume}`);
+  if (result.unsent) warn(`Not everything is delivered. ${resume}`);
   else if (process.exitCode === EXIT.interrupted) warn(`Interrupted. ${resume}`);
-  if (dropped) warn("To fill in what was dropped, push the run's PATH with this state.");
-  if (setAside) warn(`--retry sends again what is set aside. To see it: episodekit status --state ${state}`);
+  if (result.inputFault && state !== null) {
+    warn(`Push it again once it is whole. To end it as it is, push with no PATH and: --state ${state} --status failed`);
+  }
+  if (sinks.some((sink) => sink.dropped + sink.dropped_metrics > 0)) {
+    warn("To fill in what was dropped, push the run's PATH with this state.");
+  }
 }

@@ -4,7 +4,7 @@ import { counted } from "../../accounts.ts";
 import { StartError } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { showProgress } from "../../progress.ts";
-import { deliveryOptions, rethrow } from "./delivery.ts";
+import { deliveryOptions, exitSoon, rethrow } from "./delivery.ts";
 import type { PushFlags } from "./flags.ts";
 import { conclude } from "./outcome.ts";
 
@@ -30,7 +30,6 @@ export async function run(paths: readonly string[], flags: PushFlags): Promise<v
     await (paths.length > 0 ? push(paths, options) : pushPending(options)).catch(rethrow);
   } finally {
     stopProgress();
-    // A sink that hangs may hold a socket or a timer, and stdin may still be open.
-    process.stdout.write("", () => setTimeout(() => process.exit(), 500).unref());
+    exitSoon();
   }
 }

@@ -1,0 +1,49 @@
+import { type PushResult, watch } from "@episodekit/push";
+import { errorMessage } from "@episodekit/schema/internal";
+import type { Command } from "commander";
+import { StartError } from "../../exit.ts";
+import { printJson, warn } from "../../output.ts";
+import { deliveryOptions, exitSoon, rethrow } from "../push/delivery.ts";
+import type { PushFlags } from "../push/flags.ts";
+import { resultJson, resultNotes, resultText } from "../push/outcome.ts";
+import { pushCommand } from "./push-command.ts";
+
+export async function run(path: string, job: readonly string[], flags: PushFlags, command: Command): Promise<void> {
+  if (job.length === 0 || process.argv.indexOf("--") !== process.argv.length - job.length - 1) {
+    throw new StartError(
+      "Give one PATH, and then the job after --, as in: watch outputs --sink platform -- vf-eval ...",
+    );
+  }
+  // The job's own output goes to the same place.
+  const say = (message: string) => warn(`episodekit: ${message}`);
+  const { onRuns, ...options } = await deliveryOptions(flags, say);
+  await onRuns([]);
+  // A scheduler ends the job when this process ends, so nothing that a sink leaves uncaught may end it.
+  process.on("uncaughtException", (error) => say(`carrying on after an unexpected error: ${errorMessage(error)}`));
+
+  const { exitCode, runs } = await watch(path, job, options).catch(rethrow);
+  process.exitCode = exitCode;
+  if (runs.length === 0) say(`The job wrote no episode at or under ${path}, so nothing was sent.`);
+  for (const result of runs) {
+    if (flags.json) await printJson(resultJson(result));
+    else if (result.state !== null) say(resultText(result, { plain: true }));
+    for (const note of resultNotes(result)) say(note);
+    const advice = adviceOn(result, flags);
+    if (advice) say(`${advice.text}\n  ${pushCommand(result.path ?? path, command, advice.flags)}`);
+  }
+  exitSoon();
+}
+
+function adviceOn(result: PushResult, { keepOpen }: PushFlags): { text: string; flags: string[] } | undefined {
+  const { status, unsent, error, inputFault, sinks } = result;
+  const retry = sinks.some((sink) => sink.set_aside > 0) ? ["--retry"] : [];
+  const dropped = sinks.some((sink) => sink.dropped + sink.dropped_metrics > 0);
+  if (unsent || dropped || retry.length > 0 || (error ?? inputFault) !== undefined) {
+    const text = `Not everything is delivered${status || keepOpen ? "" : ", and the run stays open"}. To complete it:`;
+    return { text, flags: [...retry, ...(status ? ["--status", status] : ["--keep-open"])] };
+  }
+  if (status || keepOpen) return undefined;
+  const text =
+    "The job was stopped, so the run stays open, and the same command again continues it. To end it instead:";
+  return { text, flags: ["--status", "cancelled"] };
+}

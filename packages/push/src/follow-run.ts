@@ -1,0 +1,66 @@
+import { findRuns, type SavedRun } from "@episodekit/reader";
+import { RunRewritten } from "@episodekit/reader/internal";
+import { errorMessage } from "@episodekit/schema/internal";
+import { PushConfigError } from "./errors.ts";
+import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
+import type { PushResult } from "./types.ts";
+import { anyOf, pause } from "./waiting.ts";
+import { warner } from "./warnings.ts";
+
+const FIRST_RETRY_MS = 1000;
+const LAST_RETRY_MS = 10 * 60_000;
+
+/**
+ * Delivers a run as it grows, until `signal` or `ended` aborts. After a resume that rewrites the run, and after any
+ * failure, it reads the run again from its start: the spool knows what has been sent.
+ */
+export async function followRun(
+  { path, label }: Pick<SavedRun, "path" | "label">,
+  options: RunOptions,
+): Promise<PushResult | undefined> {
+  const { signal, ended, pollMs = 200 } = options;
+  const wake = anyOf(signal, ended);
+  const reported = new Set<string>();
+  let { fresh, retry } = options;
+  let retryMs = FIRST_RETRY_MS;
+  const attempt = async (follow: boolean) => {
+    const saved = (await findRuns(label, options)).find((run) => run.path === path);
+    if (!saved) throw new Error(`${label} no longer holds a run`);
+    return pushRun(saved, {
+      ...options,
+      fresh,
+      retry,
+      follow,
+      onOpen() {
+        fresh = retry = false;
+      },
+      onProblem(problem) {
+        const key = `${problem.file}:${problem.line}:${problem.message}`;
+        return !reported.has(key) && reported.add(key) && options.onProblem?.(problem);
+      },
+    });
+  };
+
+  for (let first = true; ; first = false) {
+    // Once the writer has gone, the run is an ordinary saved one.
+    const last = ended?.aborted === true;
+    try {
+      return await attempt(!last);
+    } catch (error) {
+      // With no job beside it, there is no reason to outlast bad configuration.
+      if (first && !ended && error instanceof PushConfigError) throw error;
+      const reason = errorMessage(error);
+      if (error instanceof RunRewritten) {
+        await pause(pollMs, wake);
+      } else if (!last && !signal?.aborted) {
+        const message = `${label} will be read again in ${retryMs / 1000} s: ${reason}`;
+        warner(options)({ code: "reading_again", message });
+        await pause(retryMs, wake);
+        retryMs = Math.min(LAST_RETRY_MS, retryMs * 2);
+      }
+      if (!last && !signal?.aborted) continue;
+      const status = options.keepOpen ? undefined : options.endOf?.(undefined)?.status;
+      return { ...emptyResult(label), path: label, status, error: reason };
+    }
+  }
+}
