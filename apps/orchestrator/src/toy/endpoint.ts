@@ -9,13 +9,21 @@ interface ChatRequest {
   readonly messages: readonly { readonly content: string }[];
 }
 
+/** A reply of one token. */
+export interface Reply {
+  readonly token: string;
+  readonly logprob: number;
+}
+
 /** Serves functions from a prompt to a reply as an OpenAI-compatible endpoint, on a free loopback port. */
-export async function serveModels(models: ReadonlyMap<string, (prompt: string) => string>) {
+export async function serveModels(models: ReadonlyMap<string, (prompt: string) => Reply>) {
   function complete({ model, messages }: ChatRequest) {
     const prompt = messages.at(-1)?.content ?? "";
-    const message = { role: "assistant", content: models.get(model)?.(prompt) };
+    const reply = models.get(model)?.(prompt);
+    const message = { role: "assistant", content: reply?.token };
+    const choice = { index: 0, message, finish_reason: "stop", logprobs: reply && { content: [reply] } };
     const usage = { prompt_tokens: prompt.split(" ").length, completion_tokens: 1 };
-    return JSON.stringify({ model, choices: [{ index: 0, message, finish_reason: "stop" }], usage });
+    return JSON.stringify({ model, choices: [choice], usage });
   }
 
   const server = createServer(async (request, response) => {

@@ -1,5 +1,5 @@
 import type { RunConfig } from "../config/schema.ts";
-import { serveModels } from "./endpoint.ts";
+import { type Reply, serveModels } from "./endpoint.ts";
 import { toyEnv, toyTasks } from "./env.ts";
 import { judgeReply, ToyPolicy } from "./models.ts";
 
@@ -15,9 +15,9 @@ export interface Toy {
 export async function startToy(): Promise<Toy> {
   const policy = new ToyPolicy();
   const endpoint = await serveModels(
-    new Map([
+    new Map<string, (prompt: string) => Reply>([
       ["toy-policy", (prompt) => policy.reply(prompt)],
-      ["toy-judge", judgeReply],
+      ["toy-judge", (prompt) => ({ token: judgeReply(prompt), logprob: 0 })],
     ]),
   );
   const models = { judge: { name: "toy-judge", base_url: endpoint.url } };

@@ -2,6 +2,7 @@ import { messageText } from "@episodekit/aggregates";
 import { max, sum } from "../collections.ts";
 import { Random } from "../random.ts";
 import type { TrainingBatch } from "../train/trainer.ts";
+import type { Reply } from "./endpoint.ts";
 
 const DIGITS = 10;
 const LEARNING_RATE = 0.4;
@@ -18,8 +19,10 @@ export class ToyPolicy {
     return weights.map((weight) => weight / sum(weights));
   }
 
-  reply(prompt: string): string {
-    return String(this.#random.weighted(this.chances(prompt)));
+  reply(prompt: string): Reply {
+    const chances = this.chances(prompt);
+    const digit = this.#random.weighted(chances);
+    return { token: String(digit), logprob: Math.log(chances[digit] ?? 1) };
   }
 
   /** One step of REINFORCE: each reply's log-probability moves in proportion to its advantage. */

@@ -5,7 +5,7 @@ import { mean } from "../collections.ts";
 import { grpo, openRun } from "../index.ts";
 import { startToy } from "./index.ts";
 
-/** The mean reward of the first two steps, and of the last three. */
+/** The share of right answers in the first two steps, and in the last three. */
 async function learn(advantages) {
   const toy = await startToy();
   onTestFinished(toy.close);
@@ -13,7 +13,8 @@ async function learn(advantages) {
   const sink = memorySink();
   const run = await openRun({ ...toy.config, train: { ...toy.config.train, trainer }, dir: scratch(), sinks: [sink] });
   expect(await run.start()).toMatchObject({ status: "completed" });
-  const rewards = sink.metrics.map(({ values }) => values["train/agg/all/solver/reward/mean"]);
+  // The metric is weighted.
+  const rewards = sink.metrics.map(({ values }) => values["train/agg/all/solver/rewards/judged_right/mean"] / 0.9);
   return { early: mean(rewards.slice(0, 2)), late: mean(rewards.slice(-3)) };
 }
 

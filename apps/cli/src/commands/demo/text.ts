@@ -1,4 +1,5 @@
 import { lastReply, messageText, reward } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
 import { counted } from "../../accounts.ts";
 import { paint, section, table } from "../../layout.ts";
@@ -21,9 +22,12 @@ export function exampleLines({ traces }: Episode): string[] {
     trace.agent.name,
     trace.nodes[0] ? messageText(trace.nodes[0].message) : "",
     `→ ${lastReply(trace)}`,
-    paint("dim", trace.agent.trainable ? `reward ${reward(trace)}` : ""),
+    paint("dim", trace.agent.trainable ? `reward ${format.short(reward(trace))}` : ""),
   ]);
-  return section("One episode: two solvers answer, and a fixed judge decides their reward", table(rows, "llll"));
+  return section(
+    "One episode: two solvers answer, and a fixed judge decides most of their reward",
+    table(rows, "llll"),
+  );
 }
 
 export const curveHeading = () => ["", paint("bold", "The solvers' mean reward, as the policy learns")];
