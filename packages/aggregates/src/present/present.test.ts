@@ -1,5 +1,5 @@
 import { toEpisode } from "@episodekit/schema";
-import { quizRecord } from "@episodekit/testkit";
+import { fixture, quizRecord, readJsonl } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 import { format, transcript } from "../index.ts";
 
@@ -14,6 +14,15 @@ test("a transcript has each message once, after its parent, even if the parent w
     [0, [3, 0, 1]],
     [2, [2]],
     [0, [4]],
+  ]);
+});
+
+test("a sub-agent's branch stands where it began, after the task that started it", () => {
+  const [trace] = toEpisode(readJsonl(fixture("cases/side-branch/in.jsonl"))[0]).traces;
+  expect(transcript(trace).map(({ branch, entries }) => [branch.number, entries.map(({ node }) => node)])).toEqual([
+    [1, [0, 1, 2]],
+    [2, [3, 4]],
+    [1, [5, 6]],
   ]);
 });
 
