@@ -806,6 +806,8 @@ importers:
         specifier: 'catalog:'
         version: 2.7.0
 
+  tools/bootstrap: {}
+
   tools/browser:
     devDependencies:
       '@episodekit/testkit':
@@ -904,6 +906,9 @@ importers:
 
   tools/package:
     devDependencies:
+      '@episodekit/bootstrap':
+        specifier: workspace:*
+        version: link:../bootstrap
       yazl:
         specifier: ^3.3.1
         version: 3.3.1
@@ -919,6 +924,9 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../../packages/aggregates
+      '@episodekit/bootstrap':
+        specifier: workspace:*
+        version: link:../bootstrap
       '@episodekit/recorder':
         specifier: workspace:^
         version: link:../../packages/recorder

@@ -1,7 +1,7 @@
+import { jetstreamSink, runRelay } from "@episodekit/jetstream";
+import { createMonitor } from "@episodekit/monitor";
 import { scratch } from "@episodekit/testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { jetstreamSink, runRelay } from "../../packages/jetstream/src/index.ts";
-import { createMonitor } from "../../packages/monitor/src/index.ts";
 import { closedAtEnd, listSink, record } from "./fleet.ts";
 import { startNats } from "./nats.ts";
 import { freePorts } from "./servers.ts";

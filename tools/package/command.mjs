@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { root, step } from "../bootstrap/workspace.mjs";
+import { root, step } from "@episodekit/bootstrap";
 
 const cli = join(root, "apps/cli");
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { publishedPackages, step } from "../bootstrap/workspace.mjs";
+import { publishedPackages, step } from "@episodekit/bootstrap";
 
 const ours = new Map(publishedPackages().map((manifest) => [manifest.name, manifest]));
 

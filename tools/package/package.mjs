@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { publishedPackages, step } from "../bootstrap/workspace.mjs";
+import { publishedPackages, step } from "@episodekit/bootstrap";
 import { stageCommand } from "./command.mjs";
 import { stageLibrary } from "./library.mjs";
 import { buildWheel } from "./wheel.mjs";

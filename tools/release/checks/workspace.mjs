@@ -1,6 +1,6 @@
 import { join } from "node:path";
 
-export { publishedPackages, root } from "../../bootstrap/workspace.mjs";
+export { publishedPackages, root } from "@episodekit/bootstrap";
 
 /** A package's code entry points: the name that imports each, and its declaration file. */
 export function entryPoints({ name, exports = {}, dir }) {

@@ -22,7 +22,7 @@ export interface Trial {
 }
 
 /** Runs a scenario against a new destination. */
-export type Try = (scenario: (trial: Trial) => Promise<void>) => Promise<void>;
+type Try = (scenario: (trial: Trial) => Promise<void>) => Promise<void>;
 
 type Rules = Readonly<Record<string, (attempt: Try) => Promise<void>>>;
 
