@@ -264,6 +264,9 @@ catalogs:
     string-width:
       specifier: ^8.3.0
       version: 8.3.0
+    tinypool:
+      specifier: ^2.2.0
+      version: 2.2.0
     typebox:
       specifier: ^1.4.7
       version: 1.4.7
@@ -493,6 +496,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      tinypool:
+        specifier: 'catalog:'
+        version: 2.2.0
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -4198,6 +4204,10 @@ packages:
   tinyglobby@0.2.17:
     resolution: {integrity: sha512-wXR/dYpcqKmfWpEdZjiKJOwCNFndD0DMnrW/cYjVGttEkBfVgcLFHoNrlj47mjOVic9yyNu65alsgF4NQyTa2g==}
     engines: {node: '>=12.0.0'}
+
+  tinypool@2.2.0:
+    resolution: {integrity: sha512-jBrmx4lYmaC9k/mgPbylxs7kBUxHtD8256up+HjLaDFfXScKJQyil+SWXSvhAtT7XHo+yTVlpB81PGmHP8oLSQ==}
+    engines: {node: ^20.0.0 || >=22.0.0}
 
   tinyrainbow@3.2.1:
     resolution: {integrity: sha512-r3yUlyWK2Y942xGPwo7OOb0Qsb6/XtFfcyZxbCbvHjhg5BsyjbWwaWIrubnOprzT22aJQo5JgC4ChRlg6AscgA==}
@@ -7960,6 +7970,8 @@ snapshots:
     dependencies:
       fdir: 6.5.0(picomatch@4.0.7)
       picomatch: 4.0.7
+
+  tinypool@2.2.0: {}
 
   tinyrainbow@3.2.1: {}
 

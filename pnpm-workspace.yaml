@@ -37,6 +37,7 @@ catalog:
   parquet-wasm: ^0.8.0
   smol-toml: ^1.9.1
   string-width: ^8.3.0
+  tinypool: ^2.2.0
   typebox: ^1.4.7
   undici: ^7.30.5
   zeromq: ^6.8.0

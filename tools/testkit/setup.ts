@@ -7,7 +7,8 @@ import fc from "fast-check";
 import { afterAll } from "vitest";
 
 for (const name of Object.keys(process.env)) {
-  if (/^(PRIME_|OPENAI_|ANTHROPIC_|AWS_|XDG_STATE_HOME$|RUN_ID$|EVALUATION_ID$)/.test(name)) delete process.env[name];
+  if (/^(PRIME_|OPENAI_|ANTHROPIC_|AWS_|XDG_(STATE|CACHE)_HOME$|RUN_ID$|EVALUATION_ID$)/.test(name))
+    delete process.env[name];
 }
 // Our clients obey a proxy for loopback too, and the installers may need it for the rest.
 if (Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name))) {

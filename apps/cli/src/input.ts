@@ -1,20 +1,31 @@
-import type { RulesOptions } from "@episodekit/aggregates";
-import type { Dataset, EpisodesOptions, Filter } from "@episodekit/dataset";
+import type { Dataset, DatasetOptions, EpisodesOptions, Filter } from "@episodekit/dataset";
 import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { EXIT } from "./exit.ts";
 import { warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
 
 /** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
-export interface InputFlags extends Filter, RulesOptions {
+export interface InputFlags extends Filter, Omit<DatasetOptions, "onProblem"> {
   readonly rejects?: string;
 }
 
 /** Adds the flags that every command that reads episodes shares. This file is light enough for a `command.ts`. */
 export function addInputFlags(command: Command): Command {
-  return command.option("--rejects <file>", "keep the lines that could not be read in this file");
+  return addScanFlags(command.option("--rejects <file>", "keep the lines that could not be read in this file"));
+}
+
+/** Adds the flags for how a dataset is read. No result depends on them. */
+export function addScanFlags(command: Command): Command {
+  return command
+    .option("--threads <n>", "read with at most this many threads (default: one for each core)", parseThreads)
+    .option("--no-index", "neither use nor write the index in ~/.cache/episodekit");
+}
+
+function parseThreads(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number from 1.");
 }
 
 export interface InputOptions extends Pick<EpisodesOptions, "exact"> {

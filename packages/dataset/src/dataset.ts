@@ -47,6 +47,9 @@ export interface Dataset {
  * @since 1.1.0
  */
 export async function openDataset(paths: Path | readonly Path[], options: DatasetOptions = {}): Promise<Dataset> {
+  const { threads = 1 } = options;
+  if (!Number.isInteger(threads) || threads < 1)
+    throw new UsageError(`Threads must be a whole number from 1, not ${threads}.`);
   const given: readonly Path[] = Array.isArray(paths) ? paths : [paths];
   const found = new Map<Path, SavedRun[]>();
   for (const path of new Set(given)) found.set(path, await runsAt(path));
@@ -58,7 +61,7 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     runs: source.runs,
     progress: source.progress,
     runsIn,
-    stats: (question = {}) => stats(source, question),
+    stats: (question = {}) => source.remember(["stats", question], () => stats(source, question)),
     list: (filter = {}) => list(source, filter),
     get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
     find: (question = {}) => find(source, question),

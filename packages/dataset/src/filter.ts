@@ -30,7 +30,9 @@ export function filterOf(options: Filter): EpisodeFilter | undefined {
  * they make no sense.
  * @since 1.1.0
  */
-export function itemFilter(options: Filter & RulesOptions): ((item: EpisodeItem) => boolean) | undefined {
+export function itemFilter(
+  options: Filter & RulesOptions,
+): ((item: Pick<EpisodeItem, "episode" | "kind" | "step">) => boolean) | undefined {
   const filter = filterOf(options);
   const wanted = filter && episodeFilter(filter, options);
   return wanted && ((item) => wanted(item.episode, item));

@@ -1,8 +1,14 @@
-import { digestEpisode } from "@episodekit/aggregates";
-import { type EpisodeItem, readRun, type SavedRun } from "@episodekit/reader";
-import { itemFilter } from "./filter.ts";
+import { digestFilter } from "@episodekit/aggregates";
+import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
+import { rememberAnswer } from "./cache/answers.ts";
+import { openDiskStorage } from "./cache/disk-storage.ts";
+import { filterOf, itemFilter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
-import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions } from "./types.ts";
+import type { Digested, DigestSettings } from "./questions/digest-job.ts";
+import type { Entry } from "./scan/block.ts";
+import type { JobName, JobSpec, ValueOf } from "./scan/jobs.ts";
+import { type ScanOptions, scan } from "./scan/scan.ts";
+import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Origin } from "./types.ts";
 
 /** What one question did not get to see. */
 export interface Skipped {
@@ -10,49 +16,140 @@ export interface Skipped {
   filtered: number;
 }
 
+export type SourceOptions = DatasetOptions &
+  Pick<DecodeOptions, "parquet"> &
+  Pick<ScanOptions, "tuning" | "background">;
+
+/** Consecutive entries of one file, with no problem between them. */
+interface Entries<Value> {
+  readonly run: SavedRun;
+  readonly file: string;
+  readonly entries: readonly Entry<Value>[];
+}
+
 /** The runs of a dataset, and the ways through them that its questions share. */
 export class Source {
   readonly runs: readonly SavedRun[];
-  readonly options: DatasetOptions;
+  readonly options: SourceOptions;
   readonly progress = { episodes: 0, rejected: 0, filtered: 0, bytes: 0 };
 
-  constructor(runs: readonly SavedRun[], options: DatasetOptions) {
+  constructor(runs: readonly SavedRun[], options: SourceOptions) {
     this.runs = runs;
-    this.options = options;
+    this.options = { ...options, parquet: options.parquet ?? parquetRows };
+  }
+
+  /** The job whose values the index holds. Equal settings share an index, so each is spelled in one way. */
+  digestJob({ taskField, text }: DigestSettings = {}): JobSpec<"digest"> {
+    return { name: "digest", settings: { rules: this.options.rules ?? "0.4", taskField, text } };
   }
 
   async fold<Result>(fold: Fold<Result>, options: FoldOptions): Promise<Folded<Result>> {
+    const { text, ...filter } = filterOf(options) ?? {};
+    const wanted = digestFilter(filter);
     const skipped = { rejected: 0, filtered: 0 };
-    const [{ rules }, { taskField }] = [this.options, options];
-    for await (const { episode, kind, step, ...origin } of this.episodes(options, skipped)) {
-      fold.add(digestEpisode(episode, { rules, kind, step, taskField }), origin);
+    const job = this.digestJob({ ...options, text });
+    for await (const { run, file, entries } of this.entries(job, skipped, { ...options, index: text === undefined })) {
+      for (const entry of entries) {
+        const { digest } = entry.value;
+        if (digest && wanted(digest)) {
+          fold.add(digest, originOf(run, file, entry));
+        } else {
+          this.countFiltered(skipped);
+          fold.skip?.(originOf(run, file, entry));
+        }
+      }
     }
     return { result: fold.result(), ...skipped };
   }
 
-  /** Whole episodes, from the serial reader. */
-  async *episodes(
-    options: EpisodesOptions,
-    skipped: Skipped = { rejected: 0, filtered: 0 },
-  ): AsyncGenerator<EpisodeItem & { readonly run: SavedRun }> {
-    const { runs = this.runs, occurrences = new Map(), exact, follow, settleMs, signal } = options;
-    const { progress } = this;
-    const wanted = itemFilter({ ...options, rules: this.options.rules });
-    const onBytes = (bytes: number) => {
-      progress.bytes += bytes;
-    };
-    for (const run of runs) {
-      const reading = { occurrences, exact, follow, settleMs, signal, onBytes, parquet: parquetRows };
-      for await (const item of readRun(run, reading)) {
-        if (item.type === "problem") {
-          for (const counts of [progress, skipped]) counts.rejected++;
-          await this.options.onProblem?.(item);
+  /** A job's value for every episode, from threads and, with `index`, from the index. Problems are reported in between. */
+  async *entries<Name extends JobName>(
+    job: JobSpec<Name>,
+    skipped: Skipped,
+    { runs = this.runs, index = false }: Pick<FoldOptions, "runs"> & { readonly index?: boolean } = {},
+  ): AsyncGenerator<Entries<ValueOf<Name>>> {
+    const storageOf =
+      index && this.options.index !== false ? (run: SavedRun) => openDiskStorage([run], job) : undefined;
+    for await (const { run, block } of scan(runs, job, { ...this.options, storageOf, onBytes: this.#onBytes })) {
+      let entries: Entry<ValueOf<Name>>[] = [];
+      for (const item of block.items) {
+        if (item.type === "episode") {
+          this.progress.episodes++;
+          entries.push(item);
           continue;
         }
-        progress.episodes++;
-        if (!wanted || wanted(item)) yield Object.assign(item, { run });
-        else for (const counts of [progress, skipped]) counts.filtered++;
+        if (entries.length > 0) yield { run, file: block.file, entries };
+        entries = [];
+        await this.#reject(item, skipped);
+      }
+      yield { run, file: block.file, entries };
+    }
+  }
+
+  /** Whole episodes, from the serial reader. */
+  async *episodes(options: EpisodesOptions): AsyncGenerator<EpisodeItem> {
+    const { runs = this.runs, occurrences = new Map(), exact, follow, settleMs, signal } = options;
+    const { rules, parquet } = this.options;
+    const wanted = itemFilter({ ...options, rules });
+    const skipped = { rejected: 0, filtered: 0 };
+    for (const run of runs) {
+      for await (const item of readRun(run, {
+        occurrences,
+        exact,
+        follow,
+        settleMs,
+        signal,
+        parquet,
+        onBytes: this.#onBytes,
+      })) {
+        if (item.type === "problem") {
+          await this.#reject(item, skipped);
+          continue;
+        }
+        this.progress.episodes++;
+        if (!wanted || wanted(item)) yield item;
+        else this.countFiltered(skipped);
       }
     }
   }
+
+  /** Whether an earlier question has left an index of every run. It may have some catching up to do. */
+  isIndexed(): boolean {
+    return (
+      this.options.index !== false && this.runs.every((run) => openDiskStorage([run], this.digestJob())?.readManifest())
+    );
+  }
+
+  /** The stored answer to a question, if the runs are untouched since it was asked. Otherwise that of `compute`. */
+  remember<Answer extends { readonly rejected: number }>(
+    question: unknown,
+    compute: () => Promise<Answer>,
+  ): Promise<Answer> {
+    return this.options.index === false
+      ? compute()
+      : rememberAnswer(this.runs, [question, this.options.rules], compute);
+  }
+
+  countFiltered(skipped: Skipped): void {
+    skipped.filtered++;
+    this.progress.filtered++;
+  }
+
+  async #reject(problem: ProblemItem, skipped: Skipped): Promise<void> {
+    skipped.rejected++;
+    this.progress.rejected++;
+    await this.options.onProblem?.(problem);
+  }
+
+  readonly #onBytes = (bytes: number) => {
+    this.progress.bytes += bytes;
+  };
+}
+
+function originOf(
+  run: SavedRun,
+  file: string,
+  { line, generation, nonFinite, derived, location }: Entry<Digested>,
+): Origin {
+  return { run, file, line, generation, nonFinite, fingerprint: derived[0]?.[0] ?? location[0] };
 }

@@ -6,6 +6,10 @@ import type { Filter } from "./filter.ts";
 export interface DatasetOptions extends RulesOptions {
   /** Is given each record that could not be read, and awaited. Answers count them as `rejected` either way. */
   readonly onProblem?: ((problem: ProblemItem) => unknown) | undefined;
+  /** The most threads to read with. By default one for each core that the process may use. Small inputs get one. */
+  readonly threads?: number | undefined;
+  /** False neither reads nor writes the index, a cache under `$XDG_CACHE_HOME/episodekit`. No answer depends on it. */
+  readonly index?: boolean | undefined;
 }
 
 /**
@@ -31,8 +35,10 @@ export interface Origin {
   readonly line: number;
   /** The shape in which it was written, such as `v0` or `episode-0.4.0`. */
   readonly generation: string;
-  /** For the reader's `readAt`. */
-  readonly location: string;
+  /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
+  readonly nonFinite: number;
+  /** Equal for two copies of one episode: its id, or if that was derived, the hash of its record. */
+  readonly fingerprint: string;
 }
 
 /**
@@ -41,6 +47,8 @@ export interface Origin {
  */
 export interface Fold<Result> {
   add(digest: EpisodeDigest, origin: Origin): unknown;
+  /** Is told of each episode that a filter left out. */
+  skip?(origin: Origin): unknown;
   result(): Result;
 }
 

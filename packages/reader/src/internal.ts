@@ -1,6 +1,6 @@
 // The reader's parts, from which `@episodekit/dataset` builds its threaded and indexed scan,
 // and `@episodekit/push` its following. Users have no need of them.
-export { asBuffer, type Chunks, fileChunks } from "./bytes/chunks.ts";
+export { asBuffer, type Chunks } from "./bytes/chunks.ts";
 export { readSpan } from "./bytes/spans.ts";
 export type { UpdateRecord } from "./episodes/annotation-arrays.ts";
 export { type Assembled, assemble } from "./episodes/assemble.ts";
@@ -12,6 +12,7 @@ export { idsOf, type Update } from "./episodes/updates.ts";
 export { ActiveRuns } from "./follow/active-runs.ts";
 export { type FollowSettledOptions, followSettled } from "./follow/follow-settled.ts";
 export { RunRewritten } from "./follow/tail.ts";
+export { episodeFetcher } from "./read-at.ts";
 export { openFiles } from "./read-run.ts";
 export { type RawRecord, readRecords } from "./records.ts";
 export { type RunConfig, readConfig } from "./runs/config.ts";

@@ -2,12 +2,12 @@ import type { Episode } from "@episodekit/schema";
 import { readSpan } from "./bytes/spans.ts";
 import { AnnotationArrays } from "./episodes/annotation-arrays.ts";
 import { assemble } from "./episodes/assemble.ts";
-import { parseLocation, type Span } from "./episodes/location.ts";
-import { Parser } from "./episodes/parser.ts";
+import { type Location, parseLocation, type Span } from "./episodes/location.ts";
+import { Parser, type ParserOptions } from "./episodes/parser.ts";
 import { readRun } from "./read-run.ts";
 import { type RawRecord, readRecords } from "./records.ts";
 import { readConfig } from "./runs/config.ts";
-import { findFile } from "./runs/layout.ts";
+import { findFile, type ListedFile } from "./runs/layout.ts";
 import type { DecodeOptions, SavedRun } from "./types.ts";
 
 /**
@@ -16,30 +16,43 @@ import type { DecodeOptions, SavedRun } from "./types.ts";
  */
 export async function readAt(run: SavedRun, location: string, options: DecodeOptions = {}): Promise<Episode> {
   if (run.path === "-") throw new TypeError("A stream cannot be read again. Save it to a file first.");
-  const [id, partSpans, updateSpans] = parseLocation(location);
-
-  const records = await Promise.all([...partSpans, ...updateSpans].map((span) => recordAt(run, span, options)));
-  if (records.every((record) => record !== undefined)) {
-    const parser = new Parser((await readConfig(run)).context, options);
-    const parts = records.slice(0, partSpans.length).map((record) => parser.parseOne(record));
-    if (parts.every((part) => part.type === "part")) {
-      const arrays = new AnnotationArrays();
-      const updates = await arrays.attach(records.slice(partSpans.length)).finally(() => arrays.close());
-      const item = assemble(parts, updates, parser).at(-1);
-      const applied = item?.type === "episode" && item.location[2].length === updates.length;
-      if (applied && item.episode.id === id) return item.episode;
-    }
-  }
-
-  for await (const item of readRun(run, options)) {
-    if (item.type === "episode" && item.episode.id === id) return item.episode;
-  }
-  throw new Error(`${run.label} no longer holds episode ${id}.`);
+  return episodeFetcher(run, options)(parseLocation(location));
 }
 
-async function recordAt(run: SavedRun, span: Span, options: DecodeOptions): Promise<RawRecord | undefined> {
+/** `readAt` for many episodes of one run. It looks for the config and for each file once, so it is not to be kept. */
+export function episodeFetcher(run: SavedRun, options: ParserOptions & DecodeOptions) {
+  const config = readConfig(run);
+  const files = new Map<string, Promise<ListedFile | undefined>>();
+  const fileNamed = (name: string) => files.get(name) ?? files.set(name, findFile(run, name)).get(name);
+
+  return async ([id, partSpans, updateSpans]: Location): Promise<Episode> => {
+    const parser = new Parser((await config).context, options);
+    const spans = [...partSpans, ...updateSpans];
+    const records = await Promise.all(spans.map(async (span) => recordAt(await fileNamed(span[0]), span, options)));
+    if (records.every((record) => record !== undefined)) {
+      const parts = records.slice(0, partSpans.length).map((record) => parser.parseOne(record));
+      if (parts.every((part) => part.type === "part")) {
+        const arrays = new AnnotationArrays();
+        const updates = await arrays.attach(records.slice(partSpans.length)).finally(() => arrays.close());
+        const item = assemble(parts, updates, parser).at(-1);
+        const applied = item?.type === "episode" && item.location[2].length === updates.length;
+        if (applied && item.episode.id === id) return item.episode;
+      }
+    }
+
+    for await (const item of readRun(run, options)) {
+      if (item.type === "episode" && item.episode.id === id) return item.episode;
+    }
+    throw new Error(`${run.label} no longer holds episode ${id}.`);
+  };
+}
+
+async function recordAt(
+  file: ListedFile | undefined,
+  span: Span,
+  options: DecodeOptions,
+): Promise<RawRecord | undefined> {
   const [name, offset, length, line, wasPlain, before, taskIndex] = span;
-  const file = await findFile(run, name);
   if (!file) return undefined;
   const place = { file, offset, line, before, taskIndex };
   // A chunk may have been compressed since.

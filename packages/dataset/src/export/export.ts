@@ -1,5 +1,4 @@
 import type { ProblemItem } from "@episodekit/reader";
-import { errorMessage } from "@episodekit/schema/internal";
 import { filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
@@ -35,21 +34,25 @@ export function startExport(source: Source, options: ExportOptions): Export {
     const format = (await import("./formats.ts")).formatOf(options);
     if (format.runRows && filterOf(options))
       throw new UsageError("The filters choose episodes, and this table has none.");
-    const settings = { ...options, rules: source.options.rules };
-    const rowsOf = format.rows(settings, note);
+    const { onFailure, ...plain } = options;
+    const settings = { ...plain, rules: source.options.rules };
     const skipped = { rejected: 0, filtered: 0 };
 
     async function* rows(): AsyncGenerator<unknown> {
-      for await (const item of source.episodes(format.filter?.(settings) ?? settings, skipped)) {
-        summary.episodes++;
-        let made: readonly unknown[] = [];
-        try {
-          made = rowsOf(item, item.run);
-        } catch (error) {
-          options.onFailure?.({ file: item.file, line: item.line, id: item.episode.id, message: errorMessage(error) });
-          note("failed");
+      for await (const { file, entries } of source.entries({ name: "export", settings }, skipped)) {
+        for (const { value, line, location } of entries) {
+          if (!value) {
+            source.countFiltered(skipped);
+            continue;
+          }
+          summary.episodes++;
+          for (const [what, count] of value.notes) note(what, count);
+          if (value.failure !== undefined) {
+            onFailure?.({ file, line, id: location[0], message: value.failure });
+            note("failed");
+          }
+          for (const row of value.rows) yield row;
         }
-        yield* made;
       }
     }
     async function* runRows(): AsyncGenerator<unknown> {

@@ -1,7 +1,8 @@
 import type { RulesOptions } from "@episodekit/aggregates";
-import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
+import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import type { SampleNote, SftDialect, SftNote } from "@episodekit/samples";
 import type { Filter } from "../filter.ts";
+import type { JobItem, RunFacts } from "../scan/job.ts";
 
 /** @since 1.1.0 */
 export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
@@ -60,12 +61,14 @@ export interface ExportOptions extends Filter {
 
 export type Settings = ExportOptions & RulesOptions;
 export type OnNote = (note: ExportNote, count?: number) => void;
-type RowsOf<Row> = (item: EpisodeItem, run: SavedRun) => readonly Row[];
+type RowsOf<Row> = (item: JobItem, run: RunFacts) => readonly Row[];
 
 export interface Format<Row, Chosen = Row> {
   /** The filters that judge whole episodes. By default all of them. */
   filter?(settings: Settings): Filter;
-  /** Makes what turns an episode into rows, which are plain data. */
+  /** True if `rows` keeps state between episodes, which rules out threads. */
+  readonly serial?: boolean;
+  /** Makes what turns an episode into rows, which are plain data. It may run on any thread, and twice for an episode. */
   rows(settings: Settings, onNote: OnNote): RowsOf<Row>;
   /** The rows of a run's other files. A format that has this reads no episodes. */
   runRows?(run: SavedRun, onProblem: (problem: ProblemItem) => unknown): AsyncIterable<Row>;

@@ -1,18 +1,11 @@
-import { SampleBuilder, type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
+import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
 import type { ExportFormat, ExportOptions, Format } from "./format.ts";
 import { encodeLines } from "./lines.ts";
+import { samples } from "./samples.ts";
 import { asCsv, asParquet, TABLES } from "./tables.ts";
 import { bestSft, dpo, sft } from "./training.ts";
-
-const samples: Format<string> = {
-  rows(settings, onNote) {
-    const builder = new SampleBuilder({ ...settings, onNote });
-    return ({ episode }) => builder.add(episode).map((row) => row.json);
-  },
-  encode: encodeLines,
-};
 
 const trainingParquet = asParquet<TrainingRow>({
   columns: trainingColumns,
@@ -34,7 +27,7 @@ const tableOf = ({ table = "traces" }: ExportOptions) => named(TABLES, table, "t
 
 const FORMATS: Record<ExportFormat, (options: ExportOptions) => Format<unknown>> = {
   samples: () => samples,
-  "training-parquet": () => trainingParquet,
+  "training-parquet": () => ({ ...trainingParquet, serial: true }),
   sft: ({ bestPerTask }) => (bestPerTask === undefined ? sft : bestSft),
   dpo: () => dpo,
   episodes: () => episodes,

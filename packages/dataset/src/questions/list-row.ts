@@ -1,5 +1,7 @@
 import {
   digestEpisode,
+  type EpisodeFilter,
+  episodeFilter,
   episodeTotals,
   lastError,
   lastReply,
@@ -7,7 +9,7 @@ import {
   sumUsage,
   taskLabel,
 } from "@episodekit/aggregates";
-import type { EpisodeItem } from "@episodekit/reader";
+import type { Job, JobItem } from "../scan/job.ts";
 
 /**
  * One line of `list --json`. Each list in it has one item for each trace.
@@ -15,7 +17,13 @@ import type { EpisodeItem } from "@episodekit/reader";
  */
 export type ListRow = ReturnType<typeof listRow>;
 
-export function listRow({ episode, file, line, kind, step }: EpisodeItem, { rules }: RulesOptions) {
+/** Its value is null for an episode that the filters leave out. */
+export function listJob({ rules, ...filter }: EpisodeFilter & RulesOptions): Job<ListRow | null> {
+  const wanted = episodeFilter(filter, { rules });
+  return { compact: true, map: (item) => (wanted(item.episode, item) ? listRow(item, { rules }) : null) };
+}
+
+export function listRow({ episode, file, line, kind, step }: JobItem, { rules }: RulesOptions) {
   const digest = digestEpisode(episode, { rules, kind, step });
   const { traces, task } = digest;
   const { reward, truncated, turns, totalTokens, seconds, failure, dropped } = episodeTotals(digest);

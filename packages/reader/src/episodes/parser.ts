@@ -34,6 +34,8 @@ export class Parser {
   readonly #context: RecordContext;
   readonly #exact: boolean | undefined;
   readonly #occurrences: Map<string, number>;
+  /** The lazy decoder gives up on an older record only after a whole pass, and its neighbours are likely older too. */
+  #lastWasOlder = false;
 
   constructor(context: RecordContext, { lazy = false, exact = !lazy, occurrences = new Map() }: ParserOptions) {
     this.lazy = lazy;
@@ -52,7 +54,7 @@ export class Parser {
   parseOne(record: RawRecord): ParsedRecord | ProblemItem {
     const unreadable = faultOf(record);
     if (unreadable) return unreadable;
-    const scanned = this.lazy && scanEpisode(record.bytes);
+    const scanned = this.lazy && !this.#lastWasOlder && scanEpisode(record.bytes);
     return scanned ? parsed(scanned, record) : this.#parseText(record);
   }
 
@@ -67,6 +69,7 @@ export class Parser {
       return problemAt(record, { code: "cut-short", message: `${problem.message} (the file ends inside this record)` });
     }
 
+    this.#lastWasOlder = result.adapters.length > 0;
     const [contentHash] = occurrences.keys();
     if (contentHash === undefined) return parsed(result, record);
     const before = record.before ?? this.#occurrences.get(contentHash) ?? 0;

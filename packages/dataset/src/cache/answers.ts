@@ -1,0 +1,29 @@
+import type { SavedRun } from "@episodekit/reader";
+import { parseExact, stringifyExact } from "@episodekit/schema";
+import { openDiskStorage } from "./disk-storage.ts";
+import { stampOfRuns } from "./stamp.ts";
+import { keyOf } from "./storage.ts";
+
+/** A longer answer, such as one for each of many tasks, would swell the index. */
+const MAX_LENGTH = 256 << 10;
+
+/** The answer that this question had last time, if the runs are untouched since. Otherwise that of `compute`. */
+export async function rememberAnswer<Answer extends { readonly rejected: number }>(
+  runs: readonly SavedRun[],
+  question: unknown,
+  compute: () => Promise<Answer>,
+): Promise<Answer> {
+  const storage = openDiskStorage(runs, question);
+  const stamp = storage && (await stampOfRuns(runs));
+  if (!storage || stamp === undefined) return compute();
+
+  const key = keyOf([stamp, JSON.stringify(runs)]);
+  const stored = storage.readManifest() as { key: string; json: string } | undefined;
+  if (stored?.key === key) return parseExact(stored.json) as Answer;
+
+  const answer = await compute();
+  const json = stringifyExact(answer);
+  // Problems are reported each time, which takes a pass over the index.
+  if (answer.rejected === 0 && json.length <= MAX_LENGTH) storage.commit({ key, json }, []);
+  return answer;
+}

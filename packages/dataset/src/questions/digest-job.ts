@@ -1,0 +1,59 @@
+import {
+  type DigestOptions,
+  digestEpisode,
+  type EpisodeDigest,
+  episodeFilter,
+  lastReply,
+  summaryTrace,
+} from "@episodekit/aggregates";
+import type { EpisodeItem } from "@episodekit/reader";
+import type { Episode } from "@episodekit/schema";
+import type { Entry } from "../scan/block.ts";
+import type { Job } from "../scan/job.ts";
+
+const REPLY_LENGTH = 120;
+
+export interface DigestSettings extends Omit<DigestOptions, "kind" | "step"> {
+  /** Text to look for. Digests hold no messages, so this is the one filter that the job itself applies. */
+  readonly text?: string | undefined;
+}
+
+/** What the index holds of an episode. */
+export interface Digested {
+  /** Null if the episode does not have the `text`. */
+  readonly digest: EpisodeDigest | null;
+  readonly traceIds: readonly string[];
+  /** The start of its last reply. */
+  readonly reply: string;
+}
+
+export function digestJob({ text, ...options }: DigestSettings): Job<Digested> {
+  const hasText = episodeFilter({ text });
+  return {
+    compact: true,
+    map({ episode, kind, step }) {
+      const summary = summaryTrace(episode);
+      return {
+        digest: hasText(episode) ? digestEpisode(episode, { ...options, kind, step }) : null,
+        traceIds: episode.traces.map((trace) => trace.id),
+        reply: summary ? lastReply(summary).slice(0, REPLY_LENGTH) : "",
+      };
+    },
+  };
+}
+
+/** The reader's item for an episode that has been fetched from its entry's place. */
+export function itemOf(file: string, entry: Entry<Digested>, episode: Episode): EpisodeItem {
+  const { line, generation, location, value } = entry;
+  const { kind = "eval", step } = value.digest ?? {};
+  return {
+    type: "episode",
+    episode,
+    file,
+    line,
+    kind,
+    step: step ?? undefined,
+    generation,
+    location: JSON.stringify(location),
+  };
+}
