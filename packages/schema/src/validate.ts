@@ -41,8 +41,25 @@ function normalForm(schema: z.core.$ZodType): z.core.$ZodType {
   if (schema instanceof z.ZodNullable) return z.nullable(normalForm(schema.unwrap()));
   if (schema instanceof z.ZodUnion) return z.union(schema.options.map(normalForm));
   if (schema instanceof z.ZodRecord) return wholeRecord(normalForm(schema.valueType));
-  if (schema instanceof z.ZodArray) return schema.clone({ ...schema.def, element: normalForm(schema.element) });
+  if (schema instanceof z.ZodArray) {
+    const list = schema.clone({ ...schema.def, element: normalForm(schema.element) });
+    return isScalar(schema.element) ? checkedApart(list) : list;
+  }
   return schema instanceof z.ZodObject ? normalObject(schema) : schema;
+}
+
+function isScalar(schema: z.core.$ZodType): boolean {
+  if (schema instanceof z.ZodNullable) return isScalar(schema.unwrap());
+  return schema instanceof z.ZodNumber || schema instanceof z.ZodBoolean;
+}
+
+/**
+ * Gives a list of tokens a compiled function of its own. Inlined below a refinement, which needs the parsed value,
+ * it would be copied item by item.
+ */
+function checkedApart(list: z.ZodType): z.core.$ZodType {
+  const compiledList = z.compile(list);
+  return z.custom((value) => z.validate(compiledList, value), { params: { list } });
 }
 
 function normalObject(schema: z.ZodObject): z.core.$ZodType {
@@ -89,12 +106,17 @@ export function isNormalEpisode(value: unknown): value is Episode {
 
 /** The first thing wrong with a value that `isNormalEpisode` refused. */
 export function explain(value: unknown): RecordProblem {
-  const [issue] = z.safeParse(validator(), value, { reportInput: true }).error?.issues ?? [];
-  return issue ? toProblem(issue, []) : { path: "", message: "not an episode" };
+  return firstProblem(validator(), value, []);
+}
+
+function firstProblem(schema: z.core.$ZodType, value: unknown, within: readonly PropertyKey[]): RecordProblem {
+  const [issue] = z.safeParse(schema, value, { reportInput: true }).error?.issues ?? [];
+  return issue ? toProblem(issue, within) : { path: "", message: "not an episode" };
 }
 
 function toProblem(issue: z.core.$ZodIssue, within: readonly PropertyKey[]): RecordProblem {
   const path = [...within, ...issue.path];
+  if (issue.code === "custom" && issue.params?.list) return firstProblem(issue.params.list, issue.input, path);
   if (issue.code === "invalid_union") {
     // The option that got past its own type is the one that the writer meant.
     const inner = issue.errors.flat().find((candidate) => candidate.path.length > 0);
