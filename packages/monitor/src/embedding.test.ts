@@ -68,6 +68,25 @@ describe("log", () => {
       expect(stringifyEpisode(one)).toContain(`"info":{"tokens":[${n}],"seen":{"n":${n}},"exact":{"x":1.0}}`);
     }
   });
+
+  test("returns from a long array without reading it all, and names an object that was reused meanwhile", async () => {
+    const sink = recorder();
+    const { monitor } = await start([sink]);
+    let read = 0;
+    const step = episodes(0, 20).map((one) => {
+      const toJSON = () => {
+        read++;
+        return Array(50_000).fill(1);
+      };
+      return { ...one, tokens: { toJSON } };
+    });
+    const receipt = monitor.log(step);
+    expect(read).toBeLessThan(6);
+    step[0].id = step[19].id = "next";
+    expect((await receipt).rejected).toEqual([{ index: 19, id: "e19", reason: expect.stringContaining("Await log") }]);
+    await monitor.finish();
+    expect(sink.stored).toEqual(ids(0, 19));
+  });
 });
 
 test("the report follows a sink from retrying to stopped, and through a restart", async () => {

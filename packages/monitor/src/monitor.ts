@@ -28,8 +28,9 @@ export interface Monitor extends AsyncDisposable {
   /** As the sinks see it, with its config redacted. */
   readonly run: Run;
   /**
-   * Copies the episodes at once, and resolves when they are in the spool, safe from a kill. One logged before goes
-   * only to sinks that lack it. An async iterable is read as fast as the spool takes it.
+   * Resolves when the episodes are in the spool, safe from a kill. One logged before goes only to sinks that lack it.
+   * They are copied at once, except those of a long array, which must stay unchanged until then. An async iterable is
+   * read as fast as the spool takes it.
    */
   log(
     episodes: EpisodeInput | Iterable<EpisodeInput> | AsyncIterable<EpisodeInput>,

@@ -48,6 +48,7 @@ export class Admission {
     const originalLine = lineOf(original);
     const clashes = this.#clashes(id, originalLine);
     if (!clashes && !wanted(id)) return undefined;
+    yield;
 
     const episode = this.#redactor?.episode(original) ?? original;
     const line = episode === original ? originalLine : lineOf(episode);

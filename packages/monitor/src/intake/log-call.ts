@@ -16,8 +16,15 @@ export interface LogReceipt {
   readonly rejected: readonly { readonly index: number; readonly id?: string; readonly reason: string }[];
 }
 
-/** An episode as it was when `log` was given it, or why it could not be read. */
-export type Captured = { readonly index: number; readonly id?: string } & ({ value: unknown } | { error: unknown });
+/** How much of an array is copied before `log` returns: a few milliseconds' work. */
+const COPY_BUDGET = 200_000;
+
+/** An episode that `log` was given. `read` gives it as it was then, or throws why that cannot be done. */
+export interface Captured {
+  readonly index: number;
+  readonly id?: string;
+  readonly read: () => unknown;
+}
 
 interface LogCallOptions {
   readonly redact: (text: string) => string;
@@ -30,6 +37,7 @@ export class LogCall {
   readonly #options: LogCallOptions;
   readonly #counts = { accepted: 0, repeated: 0 };
   readonly #rejected: LogReceipt["rejected"][number][] = [];
+  readonly #budget = { left: COPY_BUDGET };
   #given = 0;
 
   constructor(options: LogCallOptions) {
@@ -40,22 +48,31 @@ export class LogCall {
     return { ...this.#counts, rejected: this.#rejected.toSorted((a, b) => a.index - b.index) };
   }
 
-  /** Copies a value at once, since the caller may change it without waiting for `log`. */
-  capture(value: unknown): Captured {
+  /**
+   * Copies a value at once, since the caller may change it without waiting for `log`. Copying a whole training step
+   * would hold the event loop, so with `canDefer`, what exceeds the budget is copied when its turn comes.
+   */
+  capture(value: unknown, { canDefer = false } = {}): Captured {
     const index = this.#given++;
     let id: string | undefined;
     try {
-      const given: unknown = Object(value).id;
-      if (typeof given === "string") id = given;
-      return { index, id, value: snapshot(value) };
+      id = idOf(value);
+      if (canDefer && this.#budget.left <= 0) return { index, id, read: () => this.#copyLate(value, id) };
+      const copy = snapshot(value, this.#budget);
+      return { index, id, read: () => copy };
     } catch (error) {
-      return { index, id, error };
+      return { index, id, read: throwing(error) };
     }
+  }
+
+  #copyLate(value: unknown, id: string | undefined): unknown {
+    if (idOf(value) === id) return snapshot(value, this.#budget);
+    throw new Error("its object was reused before it had been read. Await log when you give it a long array");
   }
 
   /** Takes the place of the episode that a list threw instead of giving. */
   captureFailure(error: unknown): Captured {
-    return { index: this.#given++, error };
+    return { index: this.#given++, read: throwing(error) };
   }
 
   /** The items for the spool's queue. It yields undefined between steps, and never throws. */
@@ -68,8 +85,7 @@ export class LogCall {
     for (let episode = episodes.pop(); episode; episode = episodes.pop()) {
       const { index, id } = episode;
       try {
-        if ("error" in episode) throw episode.error;
-        const admitted = yield* admit(episode.value);
+        const admitted = yield* admit(episode.read());
         if (!admitted) this.#counts.repeated++;
         yield admitted && { ...admitted, onStored: (outcome) => this.#stored(outcome, index, admitted.record.id) };
       } catch (error) {
@@ -96,3 +112,12 @@ export class LogCall {
     });
   }
 }
+
+function idOf(value: unknown): string | undefined {
+  const { id } = Object(value);
+  return typeof id === "string" ? id : undefined;
+}
+
+const throwing = (error: unknown) => () => {
+  throw error;
+};

@@ -15,12 +15,15 @@ interface QueueOptions<T> {
 }
 
 /**
- * Works through jobs in order, a slice of time at a go, so that the event loop is never held for long. The jobs
- * that wait while one slice is stored share the next write.
+ * Works through jobs in order, a slice of time at a go, so that the event loop is never held for long. The items
+ * that are made while one write is in flight share the next, up to `maxBytes`.
  */
 export class SlicedQueue<T> {
   readonly #options: QueueOptions<T>;
   readonly #jobs: Job<T>[] = [];
+  /** The next write, and the jobs that are done once it is. */
+  #ready: { items: T[]; bytes: number; jobs: Job<T>[] } = { items: [], bytes: 0, jobs: [] };
+  #storing: Promise<void> | undefined;
   #working = false;
 
   constructor(options: QueueOptions<T>) {
@@ -41,24 +44,42 @@ export class SlicedQueue<T> {
   }
 
   async #work(): Promise<void> {
-    const { maxBytes, bytesOf, store, onError } = this.#options;
     this.#working = true;
-    // Lets `add` return first: a caller that does not await it pays nothing.
-    await setImmediate();
     while (this.#jobs.length > 0) {
-      const items: T[] = [];
-      let done = 0;
-      for (let bytes = 0, isOver = startSlice(); done < this.#jobs.length && bytes < maxBytes && !isOver(); ) {
-        const next = (this.#jobs[done] as Job<T>).items.next();
-        if (next.done) done++;
-        else if (next.value !== undefined) {
-          items.push(next.value);
-          bytes += bytesOf(next.value);
-        }
-      }
-      await (items.length > 0 ? store(items).catch(onError) : setImmediate());
-      for (const { resolve } of this.#jobs.splice(0, done)) resolve();
+      // One slice for each turn of the event loop. The first wait also lets `add` return before any work is done.
+      await setImmediate();
+      this.#makeItems();
+      this.#storeIfIdle();
+      while (this.#ready.bytes >= this.#options.maxBytes) await this.#storing;
     }
     this.#working = false;
+  }
+
+  #makeItems(): void {
+    const { maxBytes, bytesOf } = this.#options;
+    const ready = this.#ready;
+    let done = 0;
+    for (const isOver = startSlice(); done < this.#jobs.length && ready.bytes < maxBytes; ) {
+      const next = (this.#jobs[done] as Job<T>).items.next();
+      if (next.done) done++;
+      else if (next.value !== undefined) {
+        ready.items.push(next.value);
+        ready.bytes += bytesOf(next.value);
+      }
+      if (isOver()) break;
+    }
+    for (const job of this.#jobs.splice(0, done)) ready.jobs.push(job);
+  }
+
+  #storeIfIdle(): void {
+    const { items, jobs } = this.#ready;
+    if (this.#storing || items.length + jobs.length === 0) return;
+    const { store, onError } = this.#options;
+    this.#ready = { items: [], bytes: 0, jobs: [] };
+    this.#storing = (items.length > 0 ? store(items).catch(onError) : Promise.resolve()).then(() => {
+      for (const { resolve } of jobs) resolve();
+      this.#storing = undefined;
+      this.#storeIfIdle();
+    });
   }
 }
