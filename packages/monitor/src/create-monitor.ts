@@ -3,7 +3,7 @@ import { withFormerIds } from "./disk/former-ids.ts";
 import { keepSameId } from "./disk/same-id.ts";
 import { Admission } from "./intake/admit.ts";
 import { createGuardedRedactor } from "./intake/guarded-redactor.ts";
-import { type CheckedSinks, loadSinks, type SinkEntry } from "./load/index.ts";
+import { type CheckedSinks, type LoadedSink, loadSinks, type SinkEntry } from "./load/index.ts";
 import type { Monitor } from "./monitor.ts";
 import { checkOptions, type MonitorOptions, unknownMonitorOptions } from "./options.ts";
 import { findSecrets } from "./redact/index.ts";
@@ -40,7 +40,7 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
   let runId: string | undefined;
   const setup: Setup = {
     options: { ...options, run: { ...run, config } },
-    sinks,
+    sinks: sinks.map(withFixedName),
     redact: redactText,
     warn: (warning) => emitWarning(onWarning, { ...warning, run: runId }, redactText),
     onRun({ id }) {
@@ -51,6 +51,12 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
   const monitor = new SpoolingMonitor(await Session.open(setup), setup, admission);
   for (const message of unknownMonitorOptions(options)) setup.warn({ code: "unknown_option", message });
   return monitor;
+}
+
+/** Reads a sink's name once, so that from here on its code runs only inside calls whose failures are handled. */
+function withFixedName(loaded: LoadedSink): LoadedSink {
+  const { sink } = loaded;
+  return { ...loaded, sink: { apiVersion: sink.apiVersion, name: sink.name, open: (context) => sink.open(context) } };
 }
 
 const toStderr: Warn = ({ message }) => console.warn("episodekit: %s", printable(message, { multiline: true }));

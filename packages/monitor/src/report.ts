@@ -76,7 +76,16 @@ export function statusOf(id: string, ledger: SinkLedger): Required<SinkStatus> {
 export function backlogOf({ pendingEpisodes, pendingRows, committed }: SinkLedger) {
   return {
     backlog_bytes: pendingEpisodes.bytes,
-    backlog_age_ms: Math.max(0, Date.now() - Math.min(pendingEpisodes.oldest, pendingRows.oldest)),
+    backlog_age_ms: ageMs(Math.min(pendingEpisodes.oldest, pendingRows.oldest)),
     last_success: committed.progress.lastSuccess ?? null,
   };
+}
+
+/** A host can replace `Date.now`, and `report` must not throw even if that does. */
+function ageMs(since: number): number {
+  try {
+    return Math.max(0, Date.now() - since);
+  } catch {
+    return Number.NaN;
+  }
 }

@@ -112,21 +112,18 @@ export class SpoolingMonitor implements Monitor {
   }
 
   async flush(options?: DrainOptions): Promise<Report> {
-    const limits = this.#read("flush", options, DRAIN_OPTIONS);
+    const limits = this.#limits(this.#read("flush", options, DRAIN_OPTIONS));
     await (await this.#session)?.flush(limits).catch((error) => this.#invalid(errorMessage(error), error));
     return this.report();
   }
 
   finish(options?: FinishOptions): Promise<Report> {
-    const {
-      status: givenStatus,
-      error: givenError,
-      ...limits
-    } = this.#read("finish", options, ["status", "error", ...DRAIN_OPTIONS]);
+    const given = this.#read("finish", options, ["status", "error", ...DRAIN_OPTIONS]);
+    const limits = this.#limits(given);
     return this.#endAfterStreams(limits, (session) => {
-      const cause = givenError ?? undefined;
+      const cause = given.error ?? undefined;
       const error = cause === undefined ? undefined : this.#setup.redact(errorMessage(cause));
-      const status = givenStatus ?? (error === undefined ? undefined : "failed");
+      const status = given.status ?? (error === undefined ? undefined : "failed");
       if (status === undefined || STATUSES.includes(status)) return session.finish({ status, error }, limits);
       // Finishing a remote run cannot be undone, so do not guess the status.
       this.#invalid(`The run stays open: the status ${errorMessage(status)} is not one of ${STATUSES.join(", ")}.`);
@@ -135,13 +132,13 @@ export class SpoolingMonitor implements Monitor {
   }
 
   drain(options?: DrainOptions): Promise<Report> {
-    const limits = this.#read("drain", options, DRAIN_OPTIONS);
+    const limits = this.#limits(this.#read("drain", options, DRAIN_OPTIONS));
     return this.#endAfterStreams(limits, (session) => session.drain(limits));
   }
 
   close(options?: DrainOptions): Promise<Report> {
     this.#closed = true;
-    const limits = this.#read("close", options, DRAIN_OPTIONS);
+    const limits = this.#limits(this.#read("close", options, DRAIN_OPTIONS));
     const deadlineMs = limits.deadlineMs ?? Math.min(CLOSE_DEADLINE_MS, limitsOf(this.#setup.options).deadlineMs);
     return this.#end(this.#session, (session) => session.flush({ ...limits, deadlineMs }));
   }
@@ -222,6 +219,22 @@ export class SpoolingMonitor implements Monitor {
       this.#invalid(`The options of ${method} cannot be read, and are ignored: ${errorMessage(error)}`, error);
       return {};
     }
+  }
+
+  /** A bad limit must not keep the run from being delivered, so it gives way to the default. */
+  #limits(given: DrainOptions): DrainOptions {
+    const valid = <T>(name: keyof DrainOptions, value: T, expected: string, test: (value: T) => boolean) => {
+      try {
+        if (value == null || test(value)) return value ?? undefined;
+      } catch {
+        // Not even its type can be read.
+      }
+      return void this.#invalid(`The option ${name} is not ${expected}, and is ignored.`);
+    };
+    return {
+      deadlineMs: valid("deadlineMs", given.deadlineMs, "a number", (ms) => !Number.isNaN(Number(ms))),
+      signal: valid("signal", given.signal, "an AbortSignal", (signal) => typeof signal?.aborted === "boolean"),
+    };
   }
 
   #kind(kind: unknown): Run["kind"] {
