@@ -49,7 +49,10 @@ test("with NATS away, producers and relays start, and everything arrives once it
   const nats = closedAtEnd(await startNats());
   const [url, sink, [server]] = [`${nats.url}/run`, listSink(), nats.nodes];
   await server.kill();
-  relay(nats.url, sink.spec);
+  const onWarning = () => {
+    throw new Error("the logger is down too");
+  };
+  relay(nats.url, sink.spec, { onWarning });
   const monitor = await producer(url);
   await monitor.log(episodes(0, 5));
   await eventually(() => expect(monitor.warnings).toContain("retrying"));

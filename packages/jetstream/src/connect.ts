@@ -20,7 +20,7 @@ export function connectionOptions(address: Address): ConnectionOptions {
     // The client's own resolver knows nothing of /etc/hosts.
     resolve: false,
     timeout: TIMEOUT_MS,
-    // A server that vanishes without finisher its sockets is noticed within three of these.
+    // A server that vanishes without closing its sockets is noticed within three of these.
     pingInterval: TIMEOUT_MS,
     // Spares a stack trace for each request.
     noAsyncTraces: true,

@@ -7,8 +7,8 @@ import {
   type SinkEntry,
   type Warning,
 } from "@episodekit/monitor";
-import { createRedactor, secretsOfSinks } from "@episodekit/monitor/unstable";
-import { printable, type Run } from "@episodekit/sink";
+import { createRedactor, emitWarning, secretsOfSinks, warnOnStderr } from "@episodekit/monitor/unstable";
+import type { Run } from "@episodekit/sink";
 import pTimeout from "p-timeout";
 import type { Address } from "./address.ts";
 import { checkedAddress, secretsOf, toSinkError } from "./connect.ts";
@@ -40,14 +40,14 @@ const REMINDER_MS = 30_000;
 const FLUSH_MS = 1000;
 
 /**
- * Delivers the runs of a spool until `signal` aborts. It rejects for bad configuration and for what NATS refuses for good, and
- * waits through any outage.
+ * Delivers the runs of a spool until `signal` aborts. It waits through any outage, and rejects only for bad
+ * configuration or a permanent refusal by NATS.
  */
 export async function runRelay<const Sinks extends readonly SinkEntry[] = readonly SinkEntry[]>(
   options: Omit<RelayOptions, "sinks"> & { readonly sinks: CheckedSinks<Sinks> },
 ): Promise<void> {
   const { leaseMs = 15_000, maxRuns = 8, signal = new AbortController().signal } = options;
-  const { onTurn = () => {}, onWarning = toStderr } = options;
+  const { onTurn = () => {}, onWarning = warnOnStderr } = options;
   if (!(leaseMs >= 1000)) throw new RangeError("The lease must be a second or more.");
   if (!(maxRuns >= 1)) throw new RangeError("A relay must be able to hold a run.");
   const address = checkedAddress(options.url);
@@ -60,7 +60,8 @@ export async function runRelay<const Sinks extends readonly SinkEntry[] = readon
   const onFailure = (error: unknown) => {
     if (performance.now() - remindedAt < REMINDER_MS) return;
     remindedAt = performance.now();
-    onWarning({ code: "spool", message: redact(`will try again: ${toSinkError(error, address).message}`) });
+    const message = `will try again: ${toSinkError(error, address).message}`;
+    emitWarning(onWarning, { code: "spool", message }, redact);
   };
 
   while (!signal.aborted) {
@@ -107,5 +108,3 @@ function checkSinks(sinks: readonly LoadedSink[], { acceptDuplicates }: RelayOpt
   ];
   throw new TypeError(lines.join("\n"));
 }
-
-const toStderr = ({ message }: Warning) => console.warn("episodekit: %s", printable(message, { multiline: true }));

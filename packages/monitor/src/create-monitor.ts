@@ -1,4 +1,3 @@
-import { printable } from "@episodekit/sink";
 import { withFormerIds } from "./disk/former-ids.ts";
 import { keepSameId } from "./disk/same-id.ts";
 import { Admission } from "./intake/admit.ts";
@@ -10,7 +9,8 @@ import { findSecrets } from "./redact/index.ts";
 import { secretsOfSinks } from "./redact/sink-secrets.ts";
 import { Session, type Setup } from "./session.ts";
 import { SpoolingMonitor } from "./spooling-monitor.ts";
-import { emitWarning, type Warn } from "./warning.ts";
+import { warnOnStderr } from "./stderr.ts";
+import { emitWarning } from "./warning.ts";
 
 /**
  * Opens or resumes the run in `dir`. It rejects for bad configuration and a folder in use, never for an outage.
@@ -26,7 +26,7 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
 ): Promise<Monitor> {
   checkOptions(options);
   const sinks = await withFormerIds(options.dir, await loadSinks(options.sinks, options));
-  const { redact = {}, run = {}, onWarning = toStderr } = options;
+  const { redact = {}, run = {}, onWarning = warnOnStderr } = options;
   if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
   const redactor =
     redact === false
@@ -58,5 +58,3 @@ function withFixedName(loaded: LoadedSink): LoadedSink {
   const { sink } = loaded;
   return { ...loaded, sink: { apiVersion: sink.apiVersion, name: sink.name, open: (context) => sink.open(context) } };
 }
-
-const toStderr: Warn = ({ message }) => console.warn("episodekit: %s", printable(message, { multiline: true }));

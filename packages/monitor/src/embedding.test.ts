@@ -151,6 +151,14 @@ test("an unknown option gets one warning, without its value", async () => {
   expect(said("unknown_option").join()).not.toContain("hunter2");
 });
 
+test("a signal or a deadline of the wrong type is named, and the run is delivered all the same", async () => {
+  const { monitor, said } = await start([recorder()]);
+  await monitor.log(episode(0));
+  const { sinks } = await monitor.finish({ signal: new AbortController(), deadlineMs: "5s" });
+  expect(sinks).toMatchObject([{ delivered: 1, finished: true }]);
+  expect(said("invalid")).toEqual([expect.stringContaining("deadlineMs"), expect.stringContaining("AbortSignal")]);
+});
+
 describe("a state folder that is deleted under a live monitor", () => {
   test.each(["log", "finish"])(
     "is made again by %s, with its lock, its backlog and its memory of what was sent",

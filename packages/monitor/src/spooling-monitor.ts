@@ -64,7 +64,8 @@ export class SpoolingMonitor implements Monitor {
       // A generator may yield one object again and again, so only an array's items can be copied later.
       const canDefer = Array.isArray(episodes);
       if (isStream(episodes)) await this.#track(this.#logStream(episodes, call, add));
-      else for (const value of isList(episodes) ? episodes : [episodes]) captured.push(call.capture(value, { canDefer }));
+      else
+        for (const value of isList(episodes) ? episodes : [episodes]) captured.push(call.capture(value, { canDefer }));
     } catch (error) {
       captured.push(call.captureFailure(error));
     }

@@ -22,4 +22,6 @@ export {
   type SpoolRecord,
 } from "./spool/contract.ts";
 export { readEpisodeIds } from "./status.ts";
+export { warnOnStderr } from "./stderr.ts";
 export { sleep } from "./waiting.ts";
+export { emitWarning } from "./warning.ts";

@@ -67,7 +67,10 @@ export function failSafe(redact: (text: string) => string): (text: string) => st
   };
 }
 
-/** Redacts a warning and hands it to a listener, whose own failure is ignored. `redact` must not throw. */
+/**
+ * Redacts a warning and hands it to a listener. It never throws, whatever either of them does.
+ * @since 1.1.0
+ */
 export function emitWarning(listener: Warn, warning: Warning, redact: (text: string) => string): void {
   const { message, cause } = warning;
   const emit = async () =>

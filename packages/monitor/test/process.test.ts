@@ -5,7 +5,7 @@ import { scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 import { readStatus } from "../src/index.ts";
 
-async function script(body) {
+async function script(body, { onStart } = {}) {
   const dir = scratch();
   const source = `
     import { createMonitor } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
@@ -16,7 +16,9 @@ async function script(body) {
     const open = (...sinks) => createMonitor({ sinks, dir: ${JSON.stringify(dir)} });
     ${body}`;
   const args = ["--expose-gc", "--input-type=module", "--eval", source];
-  return { dir, ...(await promisify(execFile)(process.execPath, args, { timeout: 55_000 })) };
+  const running = promisify(execFile)(process.execPath, args, { timeout: 55_000 });
+  onStart?.(running.child);
+  return { dir, ...(await running) };
 }
 
 test("a process that is done exits, whatever its sinks are waiting for, and loses nothing", async () => {
@@ -33,6 +35,15 @@ test("a process that awaits finish lives until it returns", async () => {
     console.log((await monitor.finish({ deadlineMs: 300 })).sinks.length);`);
   expect(stdout).toBe("2\n");
   expect(stderr).toMatch(/^(episodekit: down: will try again: down\n)?$/);
+});
+
+test("a process whose stderr is closed outlives the monitor's warnings", async () => {
+  const body = `
+    const monitor = await open();
+    for (let n = 0; n < 5; n++) await monitor.log([null, null, episode(n)]);
+    const { summary, rejected } = await monitor.finish();
+    console.log(summary.episodes, rejected);`;
+  expect((await script(body, { onStart: (child) => child.stderr.destroy() })).stdout).toBe("5 10\n");
 });
 
 test("memory does not grow with an outage", async () => {

@@ -37,11 +37,13 @@ export function snapshot(value: unknown, budget: CopyBudget, depth = 1): unknown
 
 function copyItems(items: unknown[], budget: CopyBudget, depth: number): unknown[] {
   budget.left -= items.length;
-  for (let i = 0; i < items.length; i++) if (typeof items[i] === "object") items[i] = snapshot(items[i], budget, depth + 1);
+  for (let i = 0; i < items.length; i++)
+    if (typeof items[i] === "object") items[i] = snapshot(items[i], budget, depth + 1);
   return items;
 }
 
 function copyMembers(members: Record<string, unknown>, budget: CopyBudget, depth: number): object {
-  for (const key in members) if (typeof members[key] === "object") members[key] = snapshot(members[key], budget, depth + 1);
+  for (const key in members)
+    if (typeof members[key] === "object") members[key] = snapshot(members[key], budget, depth + 1);
   return members;
 }
