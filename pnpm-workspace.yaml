@@ -22,6 +22,9 @@ catalog:
   "@nats-io/transport-node": 3.3.1
   "@noble/hashes": ^2.0.1
   "@openai/agents": ^0.14.3
+  "@opentelemetry/api": ~1.9.0
+  "@opentelemetry/otlp-transformer": ^0.223.3
+  "@opentelemetry/resources": ^2.12.2
   "@smithy/core": ^3.43.2
   "@standard-schema/spec": ^1.0.0
   ai: ^6.0.343

@@ -70,3 +70,4 @@ export const jobCommand = (dir: string, options = {}) => [
   dir,
   JSON.stringify(options),
 ];
+export { decodeSpans, startServer } from "./otlp.ts";

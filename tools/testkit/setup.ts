@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { afterAll } from "vitest";
 
 for (const name of Object.keys(process.env)) {
-  if (/^(PRIME_|OPENAI_|ANTHROPIC_|AWS_|XDG_(STATE|CACHE)_HOME$|RUN_ID$|EVALUATION_ID$)/.test(name))
+  if (/^(PRIME_|OPENAI_|ANTHROPIC_|AWS_|OTEL_|MLFLOW_|XDG_(STATE|CACHE)_HOME$|RUN_ID$|EVALUATION_ID$)/.test(name))
     delete process.env[name];
 }
 // Our clients obey a proxy for loopback too, and the installers may need it for the rest.
@@ -17,7 +17,10 @@ if (Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name)))
 const home = mkdtempSync(join(tmpdir(), "episodekit-home-"));
 process.env.EPISODEKIT_TEST_REAL_HOME ??= process.env.HOME;
 process.env.HOME = process.env.USERPROFILE = home;
-process.env.PRIME_BASE_URL = process.env.PRIME_TRACES_URL = "http://127.0.0.1:1";
+process.env.PRIME_BASE_URL =
+  process.env.PRIME_TRACES_URL =
+  process.env.OTEL_EXPORTER_OTLP_ENDPOINT =
+    "http://127.0.0.1:1";
 afterAll(() => rmSync(home, { recursive: true, force: true }));
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1) });

@@ -18,6 +18,8 @@ export function builtinSinks({ json = false, severalRuns = false }: BuiltinOptio
       const { fileSink } = await import("@episodekit/sink-file");
       return severalRuns ? forcing(fileSink, { subfolder: true }) : fileSink;
     },
+    mlflow: () => import("@episodekit/sink-mlflow"),
+    otlp: () => import("@episodekit/sink-otlp"),
     platform: () => import("@episodekit/sink-platform"),
     // An optional peer. Where it is absent, the loader tries the user's project, then gives the install line.
     s3() {

@@ -3,4 +3,4 @@
 export { unreadParts } from "./classic.ts";
 export { format } from "./present/format.ts";
 export { wording } from "./present/wording.ts";
-export { billedTokens } from "./usage.ts";
+export { billedTokens, promptSize } from "./usage.ts";

@@ -39,10 +39,10 @@ export const toolCallColumns: Columns<ToolCallRow> = {
  * @since 1.1.0
  */
 export function toolCallRows(episode: Episode, options: TraceRowOptions = {}): ToolCallRow[] {
-  return keyedTraces(episode, options).flatMap(([keys, trace]) => rowsOf(trace, keys));
+  return keyedTraces(episode, options).flatMap(([keys, trace]) => toolCallsOf(trace, keys));
 }
 
-function rowsOf({ nodes }: Trace, keys: TraceKeys): ToolCallRow[] {
+export function toolCallsOf({ nodes }: Trace, keys: TraceKeys): ToolCallRow[] {
   const rows: (ToolCallRow & { result: string | null })[] = [];
   // Some providers number each turn's calls from 0, so a reply belongs to the latest turn that used its id.
   const unanswered = new Map<string, typeof rows>();

@@ -7,7 +7,7 @@ import { resolve as resolveImport } from "import-meta-resolve";
 /** Sinks by name. Each is imported only when it is asked for, and is a sink or a module that exports one. */
 export type BuiltinSinks = Readonly<Record<string, () => Promise<unknown>>>;
 
-const OURS = ["console", "file", "platform", "s3"];
+const OURS = ["console", "file", "mlflow", "otlp", "platform", "s3"];
 
 /** Imports what a name stands for: a built-in, a path, or a package of the project at `cwd`. */
 export async function importSink(name: string, cwd: string, builtins: BuiltinSinks): Promise<unknown> {

@@ -11,7 +11,7 @@ export function registerPush(program: Command): void {
     .addHelpText(
       "after",
       `
-A sink's NAME is console, file, platform, a package or a path. Every sink takes batch=N, the most episodes
+A sink's NAME is console, file, mlflow, otlp, platform, a package or a path. Each takes batch=N, the most episodes
 in a request, and id=ID, under which its progress is kept.
 
 Examples:

@@ -1,0 +1,72 @@
+import {
+  address,
+  basicAuth,
+  type Connection,
+  checkedHeaders,
+  fileOf,
+  type ProjectionSettings,
+  projectionOptions,
+  SettingProblem,
+  settings,
+  variable,
+} from "@episodekit/sink-otlp/internal";
+import * as z from "zod";
+
+const given = z.strictObject({
+  /** The tracking server's address. */
+  url: z.string().optional(),
+  /** The experiment's name. It is created if it is missing. */
+  experiment: z.string().min(1).optional(),
+  /** Added to every request. */
+  headers: z.record(z.string(), z.string()).default({}),
+  /** False sends the run without its episodes, which count as skipped. */
+  traces: z.boolean().default(true),
+  ...projectionOptions,
+});
+
+/**
+ * What the MLflow sink takes. Whatever is left out comes from MLflow's own `MLFLOW_*` variables.
+ * @since 1.1.0
+ */
+export type MlflowOptions = z.input<typeof given>;
+
+export interface Settings extends ProjectionSettings, Connection {
+  /** Without a slash at its end. */
+  readonly url: string;
+  readonly experiment: { readonly name: string } | { readonly id: string };
+  readonly traces: boolean;
+}
+
+const EXAMPLE = "http://localhost:5000";
+
+const value = (name: string) => variable(name)?.value;
+
+function resolve(options: z.output<typeof given>): Settings {
+  const source = options.url === undefined ? variable("MLFLOW_TRACKING_URI") : { name: "url", value: options.url };
+  if (!source) throw new SettingProblem(`name the server, as in mlflow,url=${EXAMPLE}, or set MLFLOW_TRACKING_URI`);
+  const { url, authorization = login() } = address(source, `${EXAMPLE}, where \`mlflow server\` listens`);
+  const name = options.experiment ?? value("MLFLOW_EXPERIMENT_NAME");
+  const id = name === undefined ? value("MLFLOW_EXPERIMENT_ID") : undefined;
+  // MLflow's client certificate is one file, with the key in it.
+  const client = fileOf(variable("MLFLOW_TRACKING_CLIENT_CERT_PATH"));
+  return {
+    ...options,
+    url: url.origin + url.pathname.replace(/\/+$/, ""),
+    experiment: id ? { id } : { name: name ?? "episodekit" },
+    headers: checkedHeaders({ authorization, "x-mlflow-workspace": value("MLFLOW_WORKSPACE") }, options.headers),
+    tls: {
+      ca: fileOf(variable("MLFLOW_TRACKING_SERVER_CERT_PATH")),
+      cert: client,
+      key: client,
+      ...(/^(true|1)$/i.test(value("MLFLOW_TRACKING_INSECURE_TLS") ?? "") && { rejectUnauthorized: false }),
+    },
+  };
+}
+
+/** As in MLflow's client, a password wins over a token. */
+function login(): string | undefined {
+  const [user, password, token] = ["USERNAME", "PASSWORD", "TOKEN"].map((name) => value(`MLFLOW_TRACKING_${name}`));
+  return user && password ? basicAuth(user, password) : token && `Bearer ${token}`;
+}
+
+export const mlflowOptions = given.transform(settings(resolve));

@@ -1,0 +1,112 @@
+import { shorten } from "@episodekit/samples/internal";
+import type { End, MetricsBatch, Run } from "@episodekit/sink";
+import type { Api, Metric, Pair, StoredRun } from "./api.ts";
+import { chunks } from "./chunks.ts";
+import { toKey } from "./keys.ts";
+import { flatParams } from "./params.ts";
+
+/** MLflow's limits for one `log-batch`. */
+const MAX_ITEMS = { metrics: 1000, params: 100, tags: 100 };
+/** MLflow keeps 6,000 characters of a value. The rest is for the mark of a cut. */
+const MAX_VALUE_CHARS = 5950;
+
+const STATUSES = { completed: "FINISHED", failed: "FAILED", cancelled: "KILLED" };
+
+/** Writes an MLflow run's parameters, tags, metrics and status. Each write can be repeated without harm. */
+export class RunLog {
+  readonly #api: Api;
+  readonly #info: StoredRun["info"];
+  readonly #warn: (message: string) => void;
+  #toldOfRenaming = false;
+
+  constructor(api: Api, { info }: StoredRun, warn: (message: string) => void) {
+    this.#api = api;
+    this.#info = info;
+    this.#warn = warn;
+  }
+
+  /** MLflow refuses to change a parameter, so only those that `stored` lacks are sent. */
+  async describe(run: Run, stored: StoredRun, signal: AbortSignal): Promise<void> {
+    const { id, kind, environments } = run;
+    const tags = {
+      "episodekit.run_id": id,
+      "episodekit.kind": kind,
+      "episodekit.environments": environments.join(", "),
+    };
+    await this.#log("tags", pairsOf(Object.entries(tags)), signal);
+
+    const flat = flatParams(run);
+    const keyed = [...flat].map(([name, value]) => [toKey(name, flat), value] as const);
+    const params = pairsOf(keyed);
+    const had = stored.data.params;
+    await this.#log(
+      "params",
+      params.filter(({ key }) => !had.has(key)),
+      signal,
+    );
+
+    const cut = keyed.filter(([key, value]) => !had.has(key) && value.length > MAX_VALUE_CHARS).map(([key]) => key);
+    if (cut.length > 0) this.#warn(`these parameters are too long for MLflow, and were cut: ${cut.join(", ")}`);
+    const changed = params.filter(({ key, value }) => had.has(key) && had.get(key) !== value).map(({ key }) => key);
+    if (changed.length > 0)
+      this.#warn(`these parameters changed, but MLflow keeps the first values: ${changed.join(", ")}`);
+  }
+
+  /** MLflow stores a point once if its key, step, time and value are the same. */
+  async metrics(rows: readonly Pick<MetricsBatch, "values" | "step" | "time">[], signal: AbortSignal): Promise<void> {
+    const metrics = rows.flatMap(({ values, step = 0, time }) => {
+      const timestamp = time > 0 ? Math.round(time * 1000) : this.#info.start_time;
+      return this.#keyed(values).map(([key, value]) => ({ key, value, timestamp, step }));
+    });
+    await this.#log("metrics", metrics, signal);
+  }
+
+  /** Logs the figures that differ from those in `stored`, so that a second end adds no second point. */
+  async end({ status, error, summary, account }: End, stored: StoredRun, signal: AbortSignal): Promise<void> {
+    const { avg_metrics, ...headline } = summary;
+    const named = [
+      ...Object.entries(headline),
+      ...Object.entries(avg_metrics).map(([name, value]) => [`avg_metrics/${name}`, value] as const),
+    ];
+    const values = named.flatMap(([name, value]) => (Number.isFinite(value) ? [[`summary/${name}`, value]] : []));
+    const timestamp = Date.now();
+    const metrics = this.#keyed(Object.fromEntries(values))
+      .filter(([key, value]) => stored.data.metrics.get(key) !== value)
+      .map(([key, value]) => ({ key, value, timestamp, step: 0 }));
+    await this.#log("metrics", metrics, signal);
+
+    const tags: [string, string][] = [["episodekit.account", JSON.stringify(account)]];
+    if (error !== undefined || stored.data.tags.has("episodekit.error")) tags.push(["episodekit.error", error ?? ""]);
+    await this.#log("tags", pairsOf(tags), signal);
+    await this.#api.call(
+      "runs/update",
+      { run_id: this.#info.run_id, status: STATUSES[status], end_time: timestamp },
+      signal,
+    );
+  }
+
+  async reopen(signal: AbortSignal): Promise<void> {
+    await this.#api.call("runs/update", { run_id: this.#info.run_id, status: "RUNNING" }, signal);
+  }
+
+  #keyed(values: MetricsBatch["values"]): [key: string, value: number][] {
+    const names = new Set(Object.keys(values));
+    return Object.entries(values).map(([name, value]) => {
+      const key = toKey(name, names);
+      if (key !== name && !this.#toldOfRenaming) {
+        this.#toldOfRenaming = true;
+        this.#warn(`metrics whose names MLflow refuses are renamed: ${name} is ${key}`);
+      }
+      return [key, value];
+    });
+  }
+
+  async #log(field: keyof typeof MAX_ITEMS, items: readonly (Metric | Pair)[], signal: AbortSignal): Promise<void> {
+    for (const chunk of chunks(items, MAX_ITEMS[field])) {
+      await this.#api.call("runs/log-batch", { run_id: this.#info.run_id, [field]: chunk }, signal);
+    }
+  }
+}
+
+const pairsOf = (entries: readonly (readonly [string, string])[]): Pair[] =>
+  entries.map(([key, value]) => ({ key, value: shorten(value, MAX_VALUE_CHARS) }));
