@@ -234,3 +234,23 @@ describe("view", () => {
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("is in use") });
   });
 });
+
+describe("what a person is told", () => {
+  const next = fixture("next-release/records/run");
+  const of = (name) => fixture(`cases/${name}`);
+
+  test.concurrent.each([
+    ["stats", [next], ["Dropped 18.2% 2 of 11 traces", "1 9.1% judge: sandbox was tampered with"]],
+    ["list", [next, "--dropped"], ["dropped - 1 24 dropped: rubric: answer cannot be graded"]],
+    ["show", [next, "--dropped"], ["dropped reward -", "dropped: rubric: answer cannot be graded"]],
+    [
+      "stats",
+      [of("judge-cost/in.jsonl"), of("incomplete-run-unflagged"), of("env-group-pooled")],
+      ["Judges: cost $0.05", "3 of 8 rollouts", "fish 2 2 0.000"],
+    ],
+    ["show", [of("odd-v0-parts/in.jsonl"), "--line", "4"], ["could not be read\n │ ChatCompletionMessageToolCall("]],
+  ])("%s, case %#", async (command, args, phrases) => {
+    const text = await squeezed(command, ...args);
+    for (const phrase of phrases) expect(text).toContain(phrase);
+  });
+});

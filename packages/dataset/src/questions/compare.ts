@@ -4,6 +4,7 @@ import type { SavedRun } from "@episodekit/reader";
 import type { Filter } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
+import { inputWarnings, withInputChecks } from "./input-checks.ts";
 
 /** @since 1.1.0 */
 export interface CompareQuestion extends Filter {
@@ -39,10 +40,13 @@ export async function compare(
   const taskField = pairBy === "field" ? named?.replace(/^data\./, "") : undefined;
 
   let rejected = 0;
+  const warnings: string[] = [];
   async function score({ label, runs }: Side): Promise<TaskScores> {
     const scores = new TaskScores({ agents: filter.agents });
     const fold = { add: scores.add.bind(scores), result: () => scores };
-    rejected += (await source.fold(fold, { ...filter, runs, taskField })).rejected;
+    const folded = await source.fold(withInputChecks(fold, runs), { ...filter, runs, taskField });
+    rejected += folded.rejected;
+    warnings.push(...inputWarnings(folded.result[1]));
     if (taskField !== undefined && scores.tasks.length > 0 && scores.tasks.every(({ task }) => task.field === null)) {
       throw new UsageError(
         `No task of ${label} has the field "${taskField}". "episodekit show" prints a task's fields.`,
@@ -52,5 +56,5 @@ export async function compare(
   }
   const filteredByReward = (filter.minReward ?? filter.maxReward) !== undefined;
   const comparison = compareRuns(await score(sideA), await score(sideB), { pairBy, confidence, filteredByReward });
-  return { ...comparison, rejected, warnings: wording.cautions(comparison) };
+  return { ...comparison, rejected, warnings: [...wording.cautions(comparison), ...warnings] };
 }

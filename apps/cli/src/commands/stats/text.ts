@@ -1,10 +1,10 @@
-import type { Dimension, GroupFigures, StatsReport } from "@episodekit/aggregates";
+import type { Dimension, GroupFigures } from "@episodekit/aggregates";
 import { billedTokens, format, wording } from "@episodekit/aggregates/internal";
+import type { StatsAnswer as Report } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
+import { printable } from "@episodekit/sink";
 import { cappedTable } from "../../capped-table.ts";
 import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
-
-type Report = StatsReport & { readonly rejected: number; readonly filtered_out: number };
 
 const { count, number, plural, share, short, seconds } = format;
 
@@ -27,6 +27,7 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
     ...runs.slice(0, MAX_RUNS).map(describeRun),
     ...(runs.length > MAX_RUNS ? [`and ${plural(runs.length - MAX_RUNS, "more run")}`] : []),
     size.join(", "),
+    ...report.warnings.map((warning) => paint("yellow", printable(warning))),
   ];
   if (episodes === 0) return title;
 
@@ -134,7 +135,7 @@ function errors({ errors: groups }: Report): string[] {
 }
 
 function spending(report: Report): string[] {
-  const { episodes, traces, usage, extra_usage: judges, traces_with_cost, wall_seconds } = report;
+  const { episodes, traces, usage, extra_usage: judges, traces_with_cost, recorded_cost, wall_seconds } = report;
   const row = (name: string, total: number | null | undefined, write = short, note = "") =>
     total == null ? [] : [[name, write(total), write(total / episodes), dim(note)]];
   const timed = wall_seconds !== null || report.agent_seconds > 0;
@@ -153,6 +154,9 @@ function spending(report: Report): string[] {
     ...row("Cost", usage?.cost, format.cost, partly),
     ...row("Judges: tokens", judges && billedTokens(judges), short, "in extra_usage, and in no figure above"),
     ...row("Judges: cost", judges?.cost, format.cost),
+    ...(recorded_cost === null
+      ? []
+      : [["Recorded cost", format.cost(recorded_cost), "", dim("for the whole run, from metadata.json")]]),
     ...(timed ? row("Agent time", report.agent_seconds, seconds) : []),
     ...(timed ? row("  of it model", report.model_seconds, seconds) : []),
     ...(wall_seconds === null ? [] : [["Wall clock", seconds(wall_seconds)]]),

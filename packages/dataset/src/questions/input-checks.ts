@@ -1,0 +1,94 @@
+import { dirname } from "node:path";
+import { format } from "@episodekit/aggregates/internal";
+import type { SavedRun } from "@episodekit/reader";
+import type { Fold, Origin } from "../types.ts";
+import { expectedEpisodes } from "./run-metadata.ts";
+
+const { count, plural } = format;
+
+/** A tree of a thousand partial runs gets a few sentences, not a thousand. */
+const MAX_NAMED = 3;
+
+/**
+ * What is amiss with the input as a whole, whatever the filters keep.
+ * @since 1.1.0
+ */
+export interface InputChecks {
+  /** The runs that hold fewer episodes than their config asked for, or than their page of samples says there are. */
+  readonly partial_runs: readonly { readonly run: string; readonly episodes: number; readonly expected: number }[];
+  /** The files with episodes that an earlier file has too. Both copies are counted. */
+  readonly repeated_files: readonly { readonly file: string; readonly repeats: string; readonly episodes: number }[];
+  /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
+  readonly non_finite_numbers: number;
+}
+
+/** A fold that also checks the input of these runs. */
+export function withInputChecks<Result>(fold: Fold<Result>, runs: readonly SavedRun[]): Fold<[Result, InputChecks]> {
+  const episodesByRun = new Map<SavedRun, number>();
+  const firstFiles = new Map<string, string>();
+  const repeated = new Map<string, { file: string; repeats: string; episodes: number }>();
+  let nonFinite = 0;
+
+  function check({ run, file, fingerprint, nonFinite: inRecord = 0 }: Origin): void {
+    episodesByRun.set(run, (episodesByRun.get(run) ?? 0) + 1);
+    nonFinite += inRecord;
+    // One run's reader already gives each episode once, and remembering them all would cost memory.
+    if (runs.length === 1) return;
+    const first = firstFiles.get(fingerprint) ?? file;
+    firstFiles.set(fingerprint, first);
+    if (first === file) return;
+    const copy = repeated.get(`${file}\n${first}`) ?? { file, repeats: first, episodes: 0 };
+    repeated.set(`${file}\n${first}`, { ...copy, episodes: copy.episodes + 1 });
+  }
+
+  return {
+    add(digest, origin) {
+      check(origin);
+      return fold.add(digest, origin);
+    },
+    skip: check,
+    result: () => [
+      fold.result(),
+      {
+        partial_runs: partialRuns(runs, episodesByRun),
+        repeated_files: [...repeated.values()],
+        non_finite_numbers: nonFinite,
+      },
+    ],
+  };
+}
+
+function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>) {
+  const wholes = new Map<string, { run: string; episodes: number; expected: number }>();
+  for (const run of runs) {
+    const expected = expectedEpisodes(run);
+    if (expected === undefined) continue;
+    // Each saved page is a run of its own, and the pages of one evaluation count together.
+    const key = run.page ? `${run.page.of ?? dirname(run.path)} ${expected}` : run.path;
+    const whole = wholes.get(key) ?? { run: run.label, episodes: 0, expected };
+    wholes.set(key, { ...whole, episodes: whole.episodes + (episodesByRun.get(run) ?? 0) });
+  }
+  return [...wholes.values()].filter(({ episodes, expected }) => episodes < expected);
+}
+
+/** The checks that failed, as sentences for a person. */
+export function inputWarnings({ partial_runs, repeated_files, non_finite_numbers }: InputChecks): string[] {
+  const partial = partial_runs.map(
+    ({ run, episodes, expected }) =>
+      `${run} is partial: ${count(episodes)} of ${plural(expected, "rollout")} are here.`,
+  );
+  const repeats = repeated_files.map(
+    ({ file, repeats, episodes }) =>
+      `${file} repeats ${plural(episodes, "episode")} of ${repeats}. Both copies are counted: name one of the files instead.`,
+  );
+  return [
+    ...firstFew(partial, "partial run"),
+    ...firstFew(repeats, "repeating file"),
+    ...(non_finite_numbers > 0 ? [`${plural(non_finite_numbers, "number")} became null, being NaN or infinite.`] : []),
+  ];
+}
+
+function firstFew(sentences: readonly string[], noun: string): readonly string[] {
+  const more = sentences.length - MAX_NAMED;
+  return more > 1 ? [...sentences.slice(0, MAX_NAMED), `And ${plural(more, `more ${noun}`)}.`] : sentences;
+}
