@@ -30,7 +30,11 @@ export function addFilterFlags(command: Command): Command {
     new Option("--kind <kind>", "of this kind").choices(["train", "eval"]),
     new Option("--tasks <tasks>", "of these tasks, by index, name or key").argParser(parseNames),
     new Option("--error <text>", "that met an error with this text, even if they recovered"),
-    new Option("--text <text>", "with this text in a message, a tool call or an error"),
+    new Option("--text <text>", "with this text in a message, a tool call, a judge's answer or an error"),
+    new Option(
+      "--where <condition>",
+      "that meet this, such as 'task.difficulty=hard', 'rewards.judge>=0.5' or 'turns>20'",
+    ).argParser((text, earlier: readonly string[] = []) => [...earlier, text]),
   ];
   for (const option of options) command.addOption(option.helpGroup("Filters, which keep only the episodes:"));
   return command;

@@ -12,6 +12,12 @@ export function rulesOption(): Option {
     .default("0.4" satisfies Rules);
 }
 
+export function passThresholdOption(): Option {
+  return new Option("--pass-threshold <reward>", "the reward at which an episode passes")
+    .argParser(parseNumber)
+    .default(1);
+}
+
 /** For a flag that may be repeated. */
 export const collect = (value: string, earlier: readonly string[] = []) => [...earlier, value];
 

@@ -1,5 +1,5 @@
 // What a classic row held that has no field in a trace. The reader keeps it under `info.legacy`.
-import { stringifyExact, type Trace } from "@episodekit/schema";
+import { type Episode, stringifyExact, type Trace } from "@episodekit/schema";
 import { isRecord } from "@episodekit/schema/internal";
 
 const member = (holder: unknown, key: string | number) => (isRecord(holder) ? holder[key] : undefined);
@@ -8,6 +8,11 @@ const member = (holder: unknown, key: string | number) => (isRecord(holder) ? ho
 export function categoryOf({ info }: Trace): string | null {
   const isLabel = (label: unknown): label is string => typeof label === "string" && label !== "" && label !== "default";
   return [member(info.legacy, "task"), info.env_id].find(isLabel) ?? null;
+}
+
+/** The `info` column of a classic row. Undefined for any other episode. */
+export function classicInfo({ task, traces: [trace] }: Episode): Trace["info"] | undefined {
+  return trace && task.type === "Task" && !trace.verifiers?.version ? trace.info : undefined;
 }
 
 /** How many of a row's content parts and tool calls could not be read. */

@@ -6,10 +6,13 @@ export {
   type TaskPair,
   type TaskResult,
 } from "./compare/compare.ts";
+export type { ComponentComparison, Disagreement } from "./compare/components.ts";
 export type { PairKey } from "./compare/pairing.ts";
-export { type TaskScore, TaskScores } from "./compare/task-scores.ts";
+export type { MeanDifference } from "./compare/t-test.ts";
+export { type NamedSum, type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
 export { format, wording } from "./deprecated.ts";
+export type { DataField, FieldValue } from "./digest/data-fields.ts";
 export {
   type DigestOptions,
   digestEpisode,
@@ -21,6 +24,7 @@ export { episodeFailure } from "./digest/failure.ts";
 export { type TaskDigest, taskLabel } from "./digest/task.ts";
 export { type EpisodeTotals, episodeTotals } from "./digest/totals.ts";
 export { byAgent, episodeModel, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
+export type { FieldName } from "./fields.ts";
 export { digestFilter, type EpisodeFilter, episodeFilter, parseSteps, type StepRange } from "./filter/filter.ts";
 export { passAtK, passHatK } from "./pass-at-k.ts";
 export { type Placement, placementOf, runKind } from "./placement.ts";
@@ -35,6 +39,7 @@ export type { Figures } from "./stats/figures.ts";
 export type { Dimension, GroupFigures } from "./stats/grouping.ts";
 export { RunStats, type StatsOptions, type StatsReport, type StatsSnapshot } from "./stats/run-stats.ts";
 export type { NamedMean, ScoreFigures } from "./stats/scores.ts";
+export type { TaskOutcome } from "./stats/task-outcomes.ts";
 export type { TaskFigures } from "./stats/task-table.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";

@@ -1,6 +1,14 @@
 // What episodekit's own packages share, mostly to show figures to a person. Users have no need of it.
 
 export { unreadParts } from "./classic.ts";
+export { withAgents } from "./digest/totals.ts";
+export { compareValues, fieldOf, holdsFields, isDataField, ownFieldNames } from "./fields.ts";
+export { conditionFields, filtersByReward } from "./filter/filter.ts";
+export { textPattern } from "./filter/text.ts";
+export { staleness } from "./placement.ts";
 export { format } from "./present/format.ts";
 export { wording } from "./present/wording.ts";
+export { advantageOf } from "./reward.ts";
+export { TaskOutcomes } from "./stats/task-outcomes.ts";
+export { groupOf } from "./stats/task-table.ts";
 export { billedTokens, promptSize } from "./usage.ts";

@@ -35,6 +35,11 @@ export function runKind(episode: Episode, filed?: Placement): "train" | "eval" {
   return episode.run?.type === "train" ? "train" : placementOf(episode, filed).kind;
 }
 
+/** In training work, how many versions older an episode's policy is than the one that its step trains, which is step - 1. */
+export function staleness(kind: string | null, step: number | null, version: number | null | undefined): number | null {
+  return kind === "train" && version != null && step !== null ? Math.max(0, step - 1 - version) : null;
+}
+
 function markedStep({ traces }: Episode): number | undefined {
   for (const name of STEP_MARKS) {
     for (const { info } of traces) {

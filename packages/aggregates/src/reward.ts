@@ -19,6 +19,12 @@ export function reward(trace: Trace): number {
   return sum.value;
 }
 
+/** The advantage that a trainer stamped on a trace. `info` is free-form, so it may be anything. A dropped trace has none. */
+export function advantageOf(trace: Trace | null | undefined): number | null {
+  const advantage = trace?.dropped == null ? trace?.info.advantage : null;
+  return typeof advantage === "number" && Number.isFinite(advantage) ? advantage : null;
+}
+
 type NamedValues = readonly (readonly [name: string, value: number])[];
 
 /** A trace's scores before weighting, in written order. */

@@ -6,9 +6,10 @@ import type { Filter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import { type CompareAnswer, type CompareQuestion, compare } from "./questions/compare.ts";
 import { type EpisodeQuestion, find } from "./questions/find.ts";
-import { list } from "./questions/list.ts";
+import { type ListQuestion, list } from "./questions/list.ts";
 import type { ListRow } from "./questions/list-row.ts";
 import { type StatsAnswer, type StatsQuestion, stats } from "./questions/stats.ts";
+import { type TasksAnswer, type TasksQuestion, tasks } from "./questions/tasks.ts";
 import { Source } from "./source.ts";
 import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progress } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
@@ -26,12 +27,14 @@ export interface Dataset {
   /** What `episodekit stats --json` prints. */
   stats(question?: StatsQuestion): Promise<StatsAnswer>;
   /** The lines of `episodekit list --json`. */
-  list(filter?: Filter): AsyncIterable<ListRow>;
+  list(question?: ListQuestion): AsyncIterable<ListRow>;
+  /** What `episodekit tasks --json` prints. */
+  tasks(question?: TasksQuestion): Promise<TasksAnswer>;
   /** The episode with this id, or with a trace that has it. The start of an id will do, unless several share it. */
   get(id: string, filter?: Filter): Promise<Episode | undefined>;
   /** The first episode that matches, with its place in the run. */
   find(question?: EpisodeQuestion): Promise<EpisodeItem | undefined>;
-  /** What `episodekit compare --json` prints. The dataset must have been opened with two paths, A and B. */
+  /** What `episodekit compare --json` prints. The dataset must have been opened with two paths, A and B, unless steps are compared. */
   compare(question?: CompareQuestion): Promise<CompareAnswer>;
   /** The file that `episodekit export` writes. */
   export(options: ExportOptions): Export;
@@ -62,7 +65,8 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     progress: source.progress,
     runsIn,
     stats: (question = {}) => source.remember(["stats", question], () => stats(source, question)),
-    list: (filter = {}) => list(source, filter),
+    list: (question = {}) => list(source, question),
+    tasks: (question = {}) => tasks(source, question),
     get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
     find: (question = {}) => find(source, question),
     compare: (question = {}) => compare(source, sides, question),

@@ -1,4 +1,5 @@
 import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions } from "@episodekit/aggregates";
+import { conditionFields, fieldOf } from "@episodekit/aggregates/internal";
 import type { EpisodeItem } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/schema/internal";
 import { UsageError } from "./usage-error.ts";
@@ -16,12 +17,30 @@ export interface Filter extends Omit<EpisodeFilter, "steps"> {
 
 /** The filters among a question's options, checked. Undefined if they keep everything. */
 export function filterOf(options: Filter): EpisodeFilter | undefined {
-  const { ok, truncated, dropped, minReward, maxReward, agents, envs, kind, tasks, error, text } = options;
+  const { ok, truncated, dropped, minReward, maxReward, agents, envs, kind, tasks, error, cause, text } = options;
+  const where = options.where?.length === 0 ? undefined : options.where;
   if (minReward !== undefined && maxReward !== undefined && minReward > maxReward) {
     throw new UsageError(`No reward is at least ${minReward} and at most ${maxReward}.`);
   }
-  const [failed, steps] = [ok ? false : options.failed, stepsOf(options)];
-  const filter = { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks, error, text };
+  fieldsOf({ where });
+  const failed = ok ? false : options.failed;
+  const steps = checked(() => (typeof options.steps === "string" ? parseSteps(options.steps) : options.steps));
+  const filter = {
+    failed,
+    truncated,
+    dropped,
+    minReward,
+    maxReward,
+    agents,
+    envs,
+    steps,
+    kind,
+    tasks,
+    error,
+    cause,
+    text,
+    where,
+  };
   return Object.values(filter).some((value) => value !== undefined) ? filter : undefined;
 }
 
@@ -38,9 +57,17 @@ export function itemFilter(
   return wanted && ((item) => wanted(item.episode, item));
 }
 
-function stepsOf({ steps }: Filter): EpisodeFilter["steps"] {
+/** The fields that a question names, in its conditions and beside them. Throws a `UsageError` if one is no field. */
+export function fieldsOf({
+  where,
+  fields = [],
+}: Pick<Filter, "where"> & { fields?: readonly string[] | undefined }): string[] {
+  return checked(() => [...new Set([...conditionFields({ where }), ...fields.filter(fieldOf)])].sort());
+}
+
+function checked<Value>(parse: () => Value): Value {
   try {
-    return typeof steps === "string" ? parseSteps(steps) : steps;
+    return parse();
   } catch (cause) {
     throw new UsageError(errorMessage(cause), { cause });
   }

@@ -1,8 +1,10 @@
-import { digestFilter } from "@episodekit/aggregates";
+import { digestFilter, type EpisodeDigest } from "@episodekit/aggregates";
+import { holdsFields, isDataField } from "@episodekit/aggregates/internal";
 import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
 import { rememberAnswer } from "./cache/answers.ts";
 import { openDiskStorage } from "./cache/disk-storage.ts";
-import { filterOf, itemFilter } from "./filter.ts";
+import { FieldCheck } from "./field-check.ts";
+import { fieldsOf, filterOf, itemFilter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import type { Digested, DigestSettings } from "./questions/digest-job.ts";
 import type { Entry } from "./scan/block.ts";
@@ -39,18 +41,56 @@ export class Source {
   }
 
   /** The job whose values the index holds. Equal settings share an index, so each is spelled in one way. */
-  digestJob({ taskField, text }: DigestSettings = {}): JobSpec<"digest"> {
-    return { name: "digest", settings: { rules: this.options.rules ?? "0.4", taskField, text } };
+  digestJob({ taskField, text, fields }: DigestSettings = {}): JobSpec<"digest"> {
+    return { name: "digest", settings: { rules: this.options.rules ?? "0.4", taskField, text, fields } };
+  }
+
+  /** The usual job if its index holds the fields that a question names, else one that keeps them. */
+  async digestJobFor(options: FoldOptions): Promise<JobSpec<"digest">> {
+    const { taskField, text } = options;
+    const fields = fieldsOf(options).filter(isDataField);
+    const usual = (taskField ?? text) === undefined && fields.length > 0 && this.isIndexed();
+    const held = fields.length === 0 || (usual && holdsFields(await this.#leftOutOfIndex(), fields));
+    return this.digestJob({ taskField, text, fields: held ? undefined : fields });
+  }
+
+  /** The task fields that some digest of the index lacks for their size. */
+  #leftOutOfIndex() {
+    return this.remember("left out", async () => {
+      const names = new Set<string>();
+      const add = ({ fields = [] }: EpisodeDigest) => {
+        for (const [name, value] of fields) if (value === null) names.add(name);
+      };
+      await this.quiet().fold({ add, result() {} }, {});
+      return { rejected: 0, fields: [...names].map((name) => [name, null] as const) };
+    });
+  }
+
+  /** Throws a `UsageError` if no episode has one of these fields. It takes a pass, so it is for when nothing was found. */
+  async checkFields(fields: readonly string[]): Promise<void> {
+    if (fields.length > 0 && !this.hasStream()) await this.quiet().fold({ add() {}, result() {} }, { fields });
+  }
+
+  /** The same runs, for a pass that counts no progress and reports no problems. */
+  quiet(): Source {
+    return new Source(this.runs, { ...this.options, onProblem: undefined });
+  }
+
+  hasStream(): boolean {
+    return this.runs.some((run) => run.path === "-");
   }
 
   async fold<Result>(fold: Fold<Result>, options: FoldOptions): Promise<Folded<Result>> {
     const { text, ...filter } = filterOf(options) ?? {};
     const wanted = digestFilter(filter);
     const skipped = { rejected: 0, filtered: 0 };
-    const job = this.digestJob({ ...options, text });
+    const job = await this.digestJobFor(options);
+    // An episode without the text has no digest to check.
+    const check = new FieldCheck(text === undefined ? fieldsOf(options) : []);
     for await (const { run, file, entries } of this.entries(job, skipped, { ...options, index: text === undefined })) {
       for (const entry of entries) {
         const { digest } = entry.value;
+        if (digest) check.add(digest);
         if (digest && wanted(digest)) {
           fold.add(digest, originOf(run, file, entry));
         } else {
@@ -59,6 +99,7 @@ export class Source {
         }
       }
     }
+    check.finish();
     return { result: fold.result(), ...skipped };
   }
 

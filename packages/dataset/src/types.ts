@@ -1,4 +1,4 @@
-import type { EpisodeDigest, RulesOptions } from "@episodekit/aggregates";
+import type { EpisodeDigest, FieldName, RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Filter } from "./filter.ts";
 
@@ -58,6 +58,8 @@ export interface FoldOptions extends Filter {
   readonly runs?: readonly SavedRun[] | undefined;
   /** A dotted path in the task's data, whose value each digest then has as `task.field`. */
   readonly taskField?: string | undefined;
+  /** The fields that the fold will break its digests down by, such as `task.difficulty`. */
+  readonly fields?: readonly FieldName[] | undefined;
 }
 
 /**

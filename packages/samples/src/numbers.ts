@@ -1,4 +1,4 @@
-import { exactMember, stringifyExact, type TaskData, type Trace } from "@episodekit/schema";
+import { exactMember, stringifyExact, type TaskData } from "@episodekit/schema";
 
 /** A task's `idx` with all its digits: some tasksets number their tasks by a 64-bit hash. */
 export function taskIndex(data: TaskData): number | bigint | null {
@@ -11,12 +11,6 @@ export function taskIndex(data: TaskData): number | bigint | null {
 /** A whole number as an `int64` column can hold it, or null if it cannot. */
 export function asInt64(value: number | bigint | null): number | bigint | null {
   return typeof value === "bigint" && BigInt.asIntN(64, value) !== value ? null : value;
-}
-
-/** The advantage that a trainer stamped on a trace. `info` is free-form, so it may be anything. A dropped trace has none. */
-export function advantageOf(trace: Trace | null | undefined): number | null {
-  const advantage = trace?.dropped == null ? trace?.info.advantage : null;
-  return typeof advantage === "number" && Number.isFinite(advantage) ? advantage : null;
 }
 
 /** The first second of the year 10000, which Python's `datetime` cannot hold. */

@@ -15,9 +15,10 @@ import {
   tokenCounts,
   usage,
 } from "@episodekit/aggregates";
+import { advantageOf, staleness } from "@episodekit/aggregates/internal";
 import { asFloat, type Episode, exactMember, exactObject, stringifyExact, type Trace } from "@episodekit/schema";
 import type { Columns } from "./columns.ts";
-import { advantageOf, asDate, asInt64, taskIndex } from "./numbers.ts";
+import { asDate, asInt64, taskIndex } from "./numbers.ts";
 import { episodeKeys } from "./trace-keys.ts";
 
 /** One trace as a flat row. For an episode without traces, `trace_id` and all that describes a trace are null. */
@@ -153,8 +154,6 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
   const keys = episodeKeys(episode, options);
   const version = episode.run?.work?.policy?.start ?? null;
   const trains = keys.kind === "train";
-  // Step s trains version s - 1.
-  const staleness = trains && version !== null && keys.step !== null ? Math.max(0, keys.step - 1 - version) : null;
   const key = taskKey(episode);
   return (episode.traces.length > 0 ? episode.traces : [null]).map((trace) => {
     const error = (trace && lastError(trace)) ?? lastError(episode);
@@ -200,7 +199,7 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
       scores: trace && stringifyExact(scoresOf(trace)),
       metrics: trace && stringifyExact(trace.metrics),
       policy_version: version,
-      staleness,
+      staleness: staleness(keys.kind, keys.step, version),
       effective: trace && trains ? trace.info.effective === true : null,
       dropped: trace?.dropped ?? null,
       judge_cost: (trace && sumUsage(trace.extra_usage)?.cost) ?? null,

@@ -1,7 +1,8 @@
 import { summaryTrace } from "@episodekit/aggregates";
+import { advantageOf } from "@episodekit/aggregates/internal";
 import { type Episode, exactMember } from "@episodekit/schema";
 import type { Columns } from "./columns.ts";
-import { advantageOf, asInt64, taskIndex } from "./numbers.ts";
+import { asInt64, taskIndex } from "./numbers.ts";
 import { projectEpisode, type SampleOptions } from "./project-episode.ts";
 import { SampleWriter } from "./sample-writer.ts";
 import { type Episodes, type Rows, type StreamOptions, streamRows } from "./stream.ts";

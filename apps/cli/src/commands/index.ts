@@ -13,6 +13,7 @@ import { registerRun } from "./run/command.ts";
 import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
 import { registerStatus } from "./status/command.ts";
+import { registerTasks } from "./tasks/command.ts";
 import { registerValidate } from "./validate/command.ts";
 import { registerView } from "./view/command.ts";
 import { registerWatch } from "./watch/command.ts";
@@ -26,6 +27,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerList,
   registerShow,
   registerCompare,
+  registerTasks,
   registerView,
   registerValidate,
   registerMigrate,

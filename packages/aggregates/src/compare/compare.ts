@@ -1,11 +1,15 @@
 import { taskLabel } from "../digest/task.ts";
+import { type ComponentComparison, compareComponents, type Disagreement, findDisagreement } from "./components.ts";
 import { type Pair, type PairKey, pairTasks, unpaired } from "./pairing.ts";
-import { criticalValue, twoSidedP } from "./student-t.ts";
+import { difference, type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
 import type { TaskScore, TaskScores } from "./task-scores.ts";
 
 export interface CompareOptions {
-  /** The default, `auto`, pairs by key, and then what is left by index unless the runs number their tasks differently. */
-  readonly pairBy?: PairKey | "auto" | undefined;
+  /**
+   * The default, `auto`, pairs by key, and then what is left by index unless the runs number their tasks differently.
+   * `none` is for two samples of one pool of tasks, and compares them unpaired.
+   */
+  readonly pairBy?: PairKey | "auto" | "none" | undefined;
   /** Of the interval, between 0 and 1. The default is 0.95. */
   readonly confidence?: number | undefined;
   /**
@@ -38,17 +42,13 @@ export interface TaskPair {
 }
 
 /** Run B against run A. Every task weighs the same, and every difference is B minus A. */
-export interface Comparison {
+export interface Comparison extends MeanDifference {
   readonly paired_tasks: number;
-  /** The three means are over the paired tasks, and null if there are none. */
-  readonly mean_difference: number | null;
-  readonly mean_a: number | null;
-  readonly mean_b: number | null;
-  /** These three are those of a paired t-test, and null with fewer than two pairs. */
-  readonly standard_error: number | null;
-  readonly confidence_interval: readonly [low: number, high: number] | null;
-  /** Two-sided. Also null if all the differences are equal, when the test says nothing. */
-  readonly p_value: number | null;
+  /**
+   * A paired test is over the paired tasks. An unpaired one is over `only_in_a` and `only_in_b`, which then hold all.
+   * @since 1.1.0
+   */
+  readonly test: "paired" | "unpaired";
   readonly confidence: number;
   /** The tasks on which B did better, worse and the same. */
   readonly won: number;
@@ -75,37 +75,55 @@ export interface Comparison {
    * @since 1.1.0
    */
   readonly filtered_by_reward: boolean;
+  /**
+   * Each named reward, then each metric.
+   * @since 1.1.0
+   */
+  readonly components: readonly ComponentComparison[];
+  /**
+   * Set if the rewards moved in opposite directions.
+   * @since 1.1.0
+   */
+  readonly disagreement: Disagreement | null;
 }
-
-/** Sums of the same rewards in another order can differ by this share of their size. */
-const ROUNDING = 1e-12;
 
 export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOptions = {}): Comparison {
   const { pairBy = "auto", confidence = 0.95, filteredByReward = false } = options;
   if (!(confidence > 0 && confidence < 1)) throw new RangeError(`A confidence is between 0 and 1, not ${confidence}.`);
-  const matched = pairTasks(a.tasks, b.tasks, pairBy);
+  const paired = pairBy !== "none";
+  const matched = paired ? pairTasks(a.tasks, b.tasks, pairBy) : [];
   const withEnv = [a.tasks, b.tasks].some((tasks) => tasks.some(({ env }) => env !== tasks[0]?.env));
   const pairs = matched.map((pair) => toTaskPair(pair, withEnv)).sort((x, y) => x.difference - y.difference);
   const differences = pairs.map((pair) => pair.difference);
   const pairedBy = (by: PairKey) => matched.filter((pair) => pair.by === by).length;
+  const alone = (side: "a" | "b") =>
+    unpaired({ a, b }[side].tasks, matched, side).map((task) => toResult([task], withEnv));
+  const only = { a: alone("a"), b: alone("b") };
+
+  const rewards = (side: "a" | "b") =>
+    (paired ? pairs.map((pair) => pair[side]) : only[side]).map(({ reward }) => reward);
+  const total = (paired ? pairedTest : unpairedTest)(rewards("a"), rewards("b"), confidence);
+  const tasks = (side: "a" | "b") =>
+    paired ? matched.map((pair) => pair[side]) : { a, b }[side].tasks.map((task) => [task]);
+  const components = compareComponents(tasks("a"), tasks("b"), paired, confidence);
   return {
     paired_tasks: pairs.length,
-    mean_difference: mean(differences),
-    mean_a: mean(pairs.map((pair) => pair.a.reward)),
-    mean_b: mean(pairs.map((pair) => pair.b.reward)),
-    ...pairedTest(differences, confidence),
+    ...total,
     confidence,
     won: differences.filter((difference) => difference > 0).length,
     lost: differences.filter((difference) => difference < 0).length,
     tied: differences.filter((difference) => difference === 0).length,
     paired_by: { key: pairedBy("key"), index: pairedBy("index"), field: pairedBy("field") },
     pairs,
-    only_in_a: unpaired(a.tasks, matched, "a").map((task) => toResult([task], withEnv)),
-    only_in_b: unpaired(b.tasks, matched, "b").map((task) => toResult([task], withEnv)),
+    only_in_a: only.a,
+    only_in_b: only.b,
     episodes_without_task: { a: a.episodesWithoutTask, b: b.episodesWithoutTask },
     dropped_episodes: { a: a.droppedEpisodes, b: b.droppedEpisodes },
     index_pairs_with_different_prompts: matched.filter((pair) => pair.by === "index" && promptsDiffer(pair)).length,
     filtered_by_reward: filteredByReward,
+    test: paired ? "paired" : "unpaired",
+    components,
+    disagreement: findDisagreement(total, components),
   };
 }
 
@@ -118,26 +136,9 @@ function promptsDiffer({ a, b }: Pair): boolean {
   );
 }
 
-function mean(values: readonly number[]): number | null {
-  return values.length === 0 ? null : values.reduce((sum, value) => sum + value) / values.length;
-}
-
-function pairedTest(differences: readonly number[], confidence: number) {
-  const [centre, df] = [mean(differences), differences.length - 1];
-  if (centre === null || df === 0) return { standard_error: null, confidence_interval: null, p_value: null };
-  const error = Math.sqrt(differences.reduce((sum, value) => sum + (value - centre) ** 2, 0) / df / (df + 1));
-  const margin = criticalValue(confidence, df) * error;
-  return {
-    standard_error: error,
-    confidence_interval: [centre - margin, centre + margin] as const,
-    p_value: error > ROUNDING * Math.abs(centre) ? twoSidedP(centre / error, df) : null,
-  };
-}
-
 function toTaskPair(pair: Pair, withEnv: boolean): TaskPair {
   const [a, b] = [toResult(pair.a, withEnv), toResult(pair.b, withEnv)];
-  const difference = b.reward - a.reward;
-  return { a, b, difference: Math.abs(difference) <= ROUNDING * Math.abs(a.reward) ? 0 : difference };
+  return { a, b, difference: difference(a.reward, b.reward) };
 }
 
 function toResult(scores: readonly TaskScore[], withEnv: boolean): TaskResult {

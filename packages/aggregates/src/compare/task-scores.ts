@@ -1,7 +1,18 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { TaskDigest } from "../digest/task.ts";
-import { droppedReason, episodeReward, withAgents } from "../digest/totals.ts";
+import { droppedReason, episodeReward, episodeValue, scoredTraces, withAgents } from "../digest/totals.ts";
 import { entry } from "../stats/maps.ts";
+
+/**
+ * The sum of one reward or metric over the episodes that have it.
+ * @since 1.1.0
+ */
+export interface NamedSum {
+  sum: number;
+  episodes: number;
+  /** Whether its weight is negative. */
+  penalty: boolean;
+}
 
 export interface TaskScore {
   /** The trainer's label for the environment, else its id. */
@@ -12,11 +23,18 @@ export interface TaskScore {
   readonly failed: number;
   /** The sum of its episodes' rewards. An episode without traces adds 0. */
   readonly reward: number;
+  /** @since 1.1.0 */
+  readonly rewards?: ReadonlyMap<string, NamedSum>;
+  /** @since 1.1.0 */
+  readonly metrics?: ReadonlyMap<string, NamedSum>;
 }
+
+type Sums = Map<string, NamedSum>;
+type Counted = { -readonly [K in keyof TaskScore]: TaskScore[K] } & { rewards: Sums; metrics: Sums };
 
 /** One side of a comparison: how a run did on each task. Its size grows with the tasks, not with the episodes. */
 export class TaskScores {
-  readonly #tasks = new Map<string, { -readonly [K in keyof TaskScore]: TaskScore[K] }>();
+  readonly #tasks = new Map<string, Counted>();
   readonly #agents: readonly string[] | undefined;
   #episodesWithoutTask = 0;
   #droppedEpisodes = 0;
@@ -37,13 +55,24 @@ export class TaskScores {
       this.#droppedEpisodes++;
       return this;
     }
-    const make = () => ({ env, envId, task, episodes: 0, failed: 0, reward: 0 });
+    const make = () => ({
+      env,
+      envId,
+      task,
+      episodes: 0,
+      failed: 0,
+      reward: 0,
+      rewards: new Map(),
+      metrics: new Map(),
+    });
     const score = entry(this.#tasks, JSON.stringify([env, task.key]), make);
     // A request that failed before the environment answered has the label for its id.
     if (envId !== env) score.envId = envId;
     score.episodes++;
     if (!episode.ok) score.failed++;
     score.reward += episodeReward(judged) ?? 0;
+    addNamed(score.rewards, judged, "scores");
+    addNamed(score.metrics, judged, "metrics");
     return this;
   }
 
@@ -63,5 +92,19 @@ export class TaskScores {
    */
   get droppedEpisodes(): number {
     return this.#droppedEpisodes;
+  }
+}
+
+function addNamed(sums: Sums, episode: EpisodeDigest, kind: "scores" | "metrics"): void {
+  const penalties = new Map<string, boolean>();
+  for (const trace of scoredTraces(episode)) {
+    for (const [at, [name]] of trace[kind].entries()) {
+      penalties.set(name, kind === "scores" && (trace.weights?.[at] ?? 1) < 0);
+    }
+  }
+  for (const [name, penalty] of penalties) {
+    const named = entry(sums, name, () => ({ sum: 0, episodes: 0, penalty }));
+    named.sum += episodeValue(episode, kind, name) ?? 0;
+    named.episodes++;
   }
 }

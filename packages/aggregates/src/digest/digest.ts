@@ -3,10 +3,11 @@ import { categoryOf, countUnreadParts } from "../classic.ts";
 import { numTurns, tokenCounts } from "../counts.ts";
 import { envName } from "../episode.ts";
 import { type Placement, placementOf } from "../placement.ts";
-import { reward, scoredMetrics, unweightedScores } from "../reward.ts";
+import { advantageOf, reward, scoredMetrics, scoredRewards, unweightedScores } from "../reward.ts";
 import type { RulesOptions } from "../rules.ts";
 import { duration, isTruncated, modelName } from "../trace.ts";
 import { sumUsage, usage } from "../usage.ts";
+import { type DataField, dataFields } from "./data-fields.ts";
 import { type ErrorDigest, errorsOf } from "./errors.ts";
 import { digestTask, excerpt, type TaskDigest } from "./task.ts";
 
@@ -48,6 +49,18 @@ export interface TraceDigest {
    * @since 1.1.0
    */
   readonly unreadParts?: number;
+  /**
+   * The weight of each of `scores`.
+   * @since 1.1.0
+   */
+  readonly weights?: readonly number[];
+  /** @since 1.1.0 */
+  readonly advantage?: number | null;
+  /**
+   * Whether it is marked as having been in a training batch.
+   * @since 1.1.0
+   */
+  readonly effective?: boolean;
 }
 
 /**
@@ -77,12 +90,27 @@ export interface EpisodeDigest {
    * @since 1.1.0
    */
   readonly category?: string | null;
+  /**
+   * The policy version that was live when it started, or null.
+   * @since 1.1.0
+   */
+  readonly policyVersion?: number | null;
+  /**
+   * The `fields` that were asked for, and the short values of its task's data.
+   * @since 1.1.0
+   */
+  readonly fields?: readonly DataField[];
 }
 
 /** A `kind` or `step` that is not given is that of `placementOf`. */
 export interface DigestOptions extends RulesOptions, Placement {
   /** A dotted path in the task's data, whose value is kept as `task.field`. */
   readonly taskField?: string | undefined;
+  /**
+   * The `task.PATH` and `info.PATH` fields that filters and breakdowns will name. A task's short values are always kept.
+   * @since 1.1.0
+   */
+  readonly fields?: readonly string[] | undefined;
 }
 
 export function digestEpisode(episode: Episode, options: DigestOptions = {}): EpisodeDigest {
@@ -100,6 +128,8 @@ export function digestEpisode(episode: Episode, options: DigestOptions = {}): Ep
     traces: episode.traces.map((trace) => digestTrace(trace, options)),
     group: episode.group?.id ?? null,
     category: category && excerpt(category),
+    policyVersion: episode.run?.work?.policy?.start ?? null,
+    fields: dataFields(episode, options.fields),
   };
 }
 
@@ -129,5 +159,8 @@ function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
     dropped: trace.dropped == null ? null : excerpt(trace.dropped),
     extraUsage: sumUsage(trace.extra_usage),
     unreadParts: countUnreadParts(trace),
+    weights: scoredRewards(trace).map(([, { weight }]) => weight),
+    advantage: advantageOf(trace),
+    effective: trace.info.effective === true,
   };
 }

@@ -2,6 +2,7 @@ import { type Episode, stringifyExact, type TaskData } from "@episodekit/schema"
 import { exactMember } from "@episodekit/schema/internal";
 import { taskKey } from "../episode.ts";
 import { messageText } from "../reply.ts";
+import { findField } from "./data-fields.ts";
 
 const EXCERPT_LENGTH = 160;
 
@@ -31,7 +32,7 @@ export function digestTask(episode: Episode, field: string | undefined): TaskDig
     name: data.name ?? (typeof data.id === "string" ? data.id : null),
     prompt: excerpt(promptOf(episode)),
     promptHash: hashPrompt(data),
-    field: field === undefined ? null : fieldOf(data, field),
+    field: field === undefined ? null : (fieldOf(data, field) ?? infoFieldOf(episode, field)),
   };
 }
 
@@ -74,6 +75,12 @@ function fieldOf(data: TaskData, path: string): string | null {
   let holder: unknown = data;
   for (const key of keys) holder = has(holder, key) ? holder[key] : undefined;
   return has(holder, last) ? textOf(holder, last) : null;
+}
+
+/** A classic row has no data but its prompt and answer: its other columns are in `info`. */
+function infoFieldOf(episode: Episode, path: string): string | null {
+  const value = findField(episode, `task.${path}`);
+  return value === undefined ? null : typeof value === "string" ? value : JSON.stringify(value);
 }
 
 function has(holder: unknown, key: string): holder is Record<string, unknown> {

@@ -15,16 +15,26 @@ export function droppedReason(episode: EpisodeDigest): string | null {
   return traces.every((trace) => trace.dropped != null) ? (traces[0]?.dropped ?? null) : null;
 }
 
-/**
- * The mean reward of an episode's trainable traces, or of all if none is trainable, without those that were dropped.
- * Null if that leaves none.
- */
+/** An episode's trainable traces, or all if none is trainable, without those that were dropped. */
+export function scoredTraces(episode: EpisodeDigest): readonly TraceDigest[] {
+  return judgedTraces(episode).filter((trace) => trace.dropped == null);
+}
+
+/** The mean reward of an episode's scored traces. Null if it has none. */
 export function episodeReward(episode: EpisodeDigest): number | null {
-  const traces = judgedTraces(episode).filter((trace) => trace.dropped == null);
-  const first = traces[0]?.reward;
+  return meanOf(scoredTraces(episode).map((trace) => trace.reward));
+}
+
+/** The mean of one score or metric over the scored traces that have it. Null if none does. */
+export function episodeValue(episode: EpisodeDigest, kind: "scores" | "metrics", name: string): number | null {
+  return meanOf(scoredTraces(episode).flatMap((trace) => trace[kind].find(([own]) => own === name)?.[1] ?? []));
+}
+
+export function meanOf(values: readonly number[]): number | null {
+  const [first] = values;
   if (first === undefined) return null;
-  // Measured from the first, so that equal rewards give exactly that reward and meet a threshold equal to it.
-  return first + traces.reduce((sum, trace) => sum + (trace.reward - first), 0) / traces.length;
+  // Measured from the first, so that equal values give exactly that value and meet a threshold equal to it.
+  return first + values.reduce((sum, value) => sum + (value - first), 0) / values.length;
 }
 
 /** An episode with the traces of these agents only, or as it is if none are named. */

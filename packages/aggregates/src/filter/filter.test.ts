@@ -52,3 +52,22 @@ test("the step is the one that the reader found, else the record's", () => {
 test.each(["", "..", "5..3", "1-2", "a", "1,,2"])("%j is not steps", (text) => {
   expect(() => parseSteps(text)).toThrow("is not a step");
 });
+
+test.each([
+  ["sounds confident. no", true],
+  ["Respond either", false],
+  ["in solve raise", true],
+  ["first line second", true],
+  ["one\ntwo", true],
+  ["the criterion was met", true],
+  ["ce24", false],
+  ["dd0c", false],
+  ["dd0ce24e9963", true],
+])("a search for %j gives %s", (text, found) => {
+  const record = JSON.parse(readLines(fixture("cases/judge-cost/in.jsonl"))[0]);
+  const [trace] = record.traces;
+  trace.errors = [{ type: "E", message: "one two", traceback: "File x, in solve\r\n    raise E" }];
+  trace.nodes[2].message.tool_calls[0].arguments = JSON.stringify({ code: "first line\nsecond line" });
+  trace.info.verdict = { verdicts: [{ reason: "The criterion was met." }] };
+  expect(episodeFilter({ text })(toEpisode(record))).toBe(found);
+});

@@ -2,9 +2,11 @@ import type { Episode } from "@episodekit/schema";
 import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
 import { allErrors, episodeReward, withAgents } from "../digest/totals.ts";
+import { isDataField } from "../fields.ts";
 import type { Placement } from "../placement.ts";
 import type { RulesOptions } from "../rules.ts";
-import { containsText, textPattern } from "./text.ts";
+import { parseCondition } from "./condition.ts";
+import { textPattern, textSearch } from "./text.ts";
 
 /** The steps from `from` to `to`, both included. An end that is absent is open. */
 export interface StepRange {
@@ -25,7 +27,7 @@ export interface EpisodeFilter {
   /** Bounds on the episode's reward, both included. One without traces, or whose traces were dropped, meets neither. */
   readonly minReward?: number | undefined;
   readonly maxReward?: number | undefined;
-  /** One of these agents took part. Reward, truncation and dropping are then judged on their traces alone. */
+  /** One of these agents took part. Reward, truncation, dropping and `where` are then judged on their traces alone. */
   readonly agents?: readonly string[] | undefined;
   /** Environments, by id or by the trainer's name. The category of a classic row counts as one. */
   readonly envs?: readonly string[] | undefined;
@@ -35,11 +37,35 @@ export interface EpisodeFilter {
   readonly tasks?: readonly string[] | undefined;
   /** Text in the type, status or message of an error on the episode, a trace or a call. Case is ignored. */
   readonly error?: string | undefined;
-  /** Text in the id, the prompt, a message, reasoning, a tool call or an error. Case is ignored. */
+  /**
+   * The exact `cause` of such an error, as in an `ErrorGroup`.
+   * @since 1.1.0
+   */
+  readonly cause?: string | undefined;
+  /** Text in the prompt, a message, reasoning, a tool call, a judge's answer or an error. Case and line breaks are ignored. */
   readonly text?: string | undefined;
+  /**
+   * Conditions such as `task.difficulty=hard`, `rewards.judge>=0.5` and `turns>20`, all of which must hold.
+   * @since 1.1.0
+   */
+  readonly where?: readonly string[] | undefined;
 }
 
 const MIN_KEY_PREFIX = 8;
+
+/** The fields that a filter's conditions name. Throws a `RangeError` if one cannot be read. */
+export function conditionFields({ where = [] }: EpisodeFilter): string[] {
+  return where.map((condition) => parseCondition(condition).field);
+}
+
+/** Whether a filter chooses episodes by how well they did. A classic row's rewards are among its metrics. */
+export function filtersByReward({ minReward, maxReward, where }: Omit<EpisodeFilter, "steps">): boolean {
+  const bounded = (minReward ?? maxReward) !== undefined;
+  return (
+    bounded ||
+    conditionFields({ where }).some((name) => /^(reward|(info\.)?advantage|(rewards|metrics)\..+)$/s.test(name))
+  );
+}
 
 /** A filter as a predicate on episodes. */
 export function episodeFilter(
@@ -47,16 +73,17 @@ export function episodeFilter(
   { rules }: RulesOptions = {},
 ): (episode: Episode, placement?: Placement) => boolean {
   const matches = Object.values(filter).some((value) => value !== undefined) ? digestFilter(filter) : undefined;
-  const pattern = text === undefined ? undefined : textPattern(text);
+  const hasText = text === undefined ? undefined : textSearch(text);
+  const fields = conditionFields(filter).filter(isDataField);
   return (episode, { kind, step } = {}) =>
-    (!matches || matches(digestEpisode(episode, { rules, kind, step }))) &&
-    (!pattern || containsText(episode, pattern));
+    (!matches || matches(digestEpisode(episode, { rules, kind, step, fields }))) && (!hasText || hasText(episode));
 }
 
 /** A filter as a predicate on digests. They hold no messages, so it cannot search for `text`. */
 export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: EpisodeDigest) => boolean {
-  const { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks } = filter;
+  const { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks, cause } = filter;
   const error = filter.error === undefined ? undefined : textPattern(filter.error);
+  const conditions = filter.where?.map(parseCondition);
   return (episode) => {
     const { step, task } = episode;
     if (failed !== undefined && episode.ok === failed) return false;
@@ -68,12 +95,14 @@ export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: Epi
     if (error && !allErrors(episode).some(({ cause, message }) => error.test(cause) || error.test(message))) {
       return false;
     }
+    if (cause !== undefined && !allErrors(episode).some((met) => met.cause === cause)) return false;
 
     const judged = withAgents(episode, agents);
     const { traces } = judged;
     if (agents && traces.length === 0) return false;
     if (truncated !== undefined && traces.some((trace) => trace.truncated) !== truncated) return false;
     if (dropped !== undefined && traces.some((trace) => trace.dropped != null) !== dropped) return false;
+    if (conditions && !conditions.every(({ test }) => test(judged))) return false;
     if (minReward === undefined && maxReward === undefined) return true;
     const reward = episodeReward(judged);
     return reward !== null && within(reward, minReward, maxReward);

@@ -1,32 +1,60 @@
-import type { Episode, Message, RecordedError } from "@episodekit/schema";
+import type { Episode, Message, RecordedError, Trace } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
 import { unreadParts } from "../classic.ts";
 import { messageText } from "../reply.ts";
 
-/** Finds `text` as it is written, in any case. */
+/** The start of an id is taken for one only if it is too long to be there by chance. */
+const MIN_ID_PREFIX = 8;
+
+/** A run of white space, also as the JSON of a tool call's arguments spells it. */
+const SPACE = String.raw`(?:\s|\\[nrt])`;
+
+/** Finds `text` in any case, however its lines are broken. */
 export function textPattern(text: string): RegExp {
-  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
+  const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // At either end one space is enough, and a repeat there would make a long run of them quadratic.
+  const spaced = literal.replace(/\s+/g, (run, at) =>
+    at === 0 || at + run.length === literal.length ? SPACE : `${SPACE}+`,
+  );
+  return new RegExp(spaced, "iu");
 }
 
-/** Whether anything that a person would read in the episode matches. */
-export function containsText({ id, task, errors, traces }: Episode, pattern: RegExp): boolean {
+/** Says whether the text is in anything that a person would read in an episode, or is its id. */
+export function textSearch(wanted: string): (episode: Episode) => boolean {
+  const pattern = textPattern(wanted);
+  const isId = (id: string) => id === wanted || (wanted.length >= MIN_ID_PREFIX && id.startsWith(wanted));
   const inText = (text: string | null | undefined) => text != null && pattern.test(text);
-  const inError = (error: RecordedError | null | undefined) => inText(error?.type) || inText(error?.message);
+  const inError = (error: RecordedError | null | undefined) =>
+    inText(error?.type) || inText(error?.message) || inText(error?.traceback);
   const inMessage = (message: Message) =>
     inText(messageText(message)) ||
     inText(message.reasoning_content) ||
     (message.tool_calls ?? []).some((call) => inText(call.name) || inText(call.arguments));
+  const inTrace = (trace: Trace) =>
+    isId(trace.id) ||
+    inText(trace.root_reply) ||
+    inText(trace.dropped) ||
+    trace.nodes.some((node, index) => inMessage(node.message) || unreadParts(trace, index).some(inText)) ||
+    trace.errors.some(inError) ||
+    trace.calls.some((call) => inError(call.error)) ||
+    judgeTexts(trace).some(inText);
 
-  const { prompt } = task.data;
-  return (
-    inText(id) ||
-    (typeof prompt === "string" ? inText(prompt) : (prompt ?? []).some(inMessage)) ||
+  return ({ id, task: { data }, errors, traces }) =>
+    isId(id) ||
+    (typeof data.prompt === "string" ? inText(data.prompt) : (data.prompt ?? []).some(inMessage)) ||
     errors.some(inError) ||
-    traces.some(
-      (trace) =>
-        inText(trace.root_reply) ||
-        trace.nodes.some((node, index) => inMessage(node.message) || unreadParts(trace, index).some(inText)) ||
-        trace.errors.some(inError) ||
-        trace.calls.some((call) => inError(call.error)),
-    )
-  );
+    traces.some(inTrace);
+}
+
+/** What judges answered. What they were asked is the same in every episode, so it would match them all. */
+function judgeTexts({ info }: Trace): string[] {
+  return Object.keys(info).flatMap((key) => (/judge|verdict/i.test(key) ? textsIn(info[key]) : []));
+}
+
+const NOT_AN_ANSWER = new Set(["request", "name", "role", "model", "id", "type", "provider_state"]);
+
+function textsIn(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(textsIn);
+  if (isRecord(value)) return Object.keys(value).flatMap((key) => (NOT_AN_ANSWER.has(key) ? [] : textsIn(value[key])));
+  return typeof value === "string" ? [value] : [];
 }

@@ -8,18 +8,19 @@ import {
   type Usage,
 } from "@episodekit/schema";
 import { exactMember } from "@episodekit/schema/internal";
-import type { Comparison } from "../compare/compare.ts";
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { taskLabel } from "../digest/task.ts";
+import type { FieldName } from "../fields.ts";
 import type { ErrorGroup } from "../stats/error-groups.ts";
 import type { Figures } from "../stats/figures.ts";
-import type { Dimension } from "../stats/grouping.ts";
+import type { GroupFigures } from "../stats/grouping.ts";
 import type { TaskFigures } from "../stats/task-table.ts";
 import { billedTokens } from "../usage.ts";
+import { comparisonWording } from "./comparison.ts";
 import { format } from "./format.ts";
 import type { Passage, TranscriptEntry } from "./transcript.ts";
 
-type Column = [name: string, cell: (group: Figures) => string];
+type Column = [name: string, cell: (group: GroupFigures) => string];
 type Field = [name: string, text: string];
 
 const { count, plural } = format;
@@ -30,52 +31,7 @@ const PLUMBING =
 
 /** Phrases that the command and the web page share. They hold a record's text raw, and may change in any release. */
 export const wording = {
-  /** What the comparison shows, and on what conditions. */
-  verdict(comparison: Comparison): string {
-    const { paired_tasks, filtered_by_reward, index_pairs_with_different_prompts: doubtful } = comparison;
-    if (paired_tasks === 0) return "No task is in both runs.";
-    const limits = [
-      filtered_by_reward && "That holds only for the episodes that the reward filter kept.",
-      doubtful > 0 && "That holds only if the tasks paired by index are the same, although their prompts differ.",
-    ];
-    return [`${finding(comparison)}.`, ...limits].filter(Boolean).join(" ");
-  },
-
-  /** `6 tasks, by key` */
-  pairing({ paired_tasks, paired_by }: Comparison): string {
-    const ways = Object.entries(paired_by).filter(([, tasks]) => tasks > 0);
-    const how = ways.map(([way, tasks]) => (ways.length > 1 ? `${count(tasks)} by ${way}` : `by ${way}`));
-    return [plural(paired_tasks, "task"), ...how].join(", ");
-  },
-
-  /** Reasons to doubt a comparison. */
-  cautions(comparison: Comparison): string[] {
-    const { pairs, paired_by, episodes_without_task: unknown, dropped_episodes: dropped } = comparison;
-    const doubtful = comparison.index_pairs_with_different_prompts;
-    const cautions: string[] = [];
-    if (doubtful > 0) {
-      cautions.push(
-        `The prompts differ in ${count(doubtful)} of ${plural(pairs.length, "pair")}, paired by index alone. They may be different tasks: pair by key or by a field to be sure.`,
-      );
-    }
-    if (comparison.filtered_by_reward) {
-      cautions.push(
-        "Episodes were filtered by their reward, which biases the result: it does not say which run is better.",
-      );
-    }
-    if (paired_by.index > 0 && pairs.some(({ a, b }) => a.env !== b.env && a.env_id !== b.env_id && a.key !== b.key)) {
-      cautions.push("Tasks of different environments were paired by index. Check that they are the same tasks.");
-    }
-    for (const side of ["a", "b"] as const) {
-      for (const [why, episodes] of [
-        ["for naming no task", unknown[side]],
-        ["as dropped", dropped[side]],
-      ] as const) {
-        if (episodes > 0) cautions.push(`Left out of ${side.toUpperCase()}, ${why}: ${plural(episodes, "episode")}.`);
-      }
-    }
-    return cautions;
-  },
+  ...comparisonWording,
 
   /** A trace's model, size, cost and time, and how it stopped. */
   traceFacts(trace: TraceDigest): string[] {
@@ -166,7 +122,7 @@ export const wording = {
   },
 
   /** The columns of a breakdown, after the group's name. */
-  groupColumns(dimension: Dimension): Column[] {
+  groupColumns(dimension: FieldName): Column[] {
     // A judge is never given a reward, and a 0 would read as a result.
     const scored = (figure: (group: Figures) => number | null | undefined) => (group: Figures) =>
       format.number(group.traces_without_reward === group.scored_traces ? null : figure(group));
@@ -186,21 +142,18 @@ export const wording = {
       ["cost", (group) => format.cost(group.usage?.cost)],
       ["agent time", (group) => format.seconds(group.agent_seconds)],
     ];
+    if (dimension === "group") {
+      // A group whose rewards are all equal teaches nothing.
+      const spread = ({ reward_range: range }: GroupFigures) => format.number(range && range[1] - range[0]);
+      columns.splice(3, 0, ["spread", spread]);
+    }
     // One task is one cluster, which has no standard error.
-    return columns.filter(([name]) => dimension !== "task" || name !== "±");
+    return columns.filter(([name]) => (dimension !== "task" && dimension !== "group") || name !== "±");
   },
 
   tasksSolved: ({ tasks_solved: { all, some, none } }: TaskFigures) =>
     `Tasks passed always: ${count(all)}, sometimes: ${count(some)}, never: ${count(none)}`,
 };
-
-function finding({ confidence_interval: interval, p_value, won, lost }: Comparison): string {
-  if (!interval) return "One task is too few to tell the runs apart";
-  if (won + lost === 0) return "The runs did the same on every task";
-  if (p_value === null) return `B did ${won > 0 ? "better" : "worse"} than A by the same amount on every task`;
-  if (interval[0] > 0) return "B is better than A";
-  return interval[1] < 0 ? "B is worse than A" : "These tasks do not tell the runs apart: the interval includes 0";
-}
 
 /** `95 tokens, $0.05` */
 function spent(usage: Usage): string {

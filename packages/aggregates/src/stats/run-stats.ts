@@ -1,16 +1,17 @@
 import { exactObject } from "@episodekit/schema";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { episodeTotals } from "../digest/totals.ts";
+import type { FieldName } from "../fields.ts";
 import { Distribution, type DistributionReport } from "./distribution.ts";
 import { type ErrorGroup, ErrorGroups } from "./error-groups.ts";
 import { type Figures, FigureTally } from "./figures.ts";
-import { type Dimension, type GroupFigures, Grouping } from "./grouping.ts";
+import { type GroupFigures, Grouping } from "./grouping.ts";
 import { increment } from "./maps.ts";
 import { type ScoreFigures, Scores, type ScoresSnapshot } from "./scores.ts";
 
 export interface StatsOptions {
   /** The breakdowns to report. Each takes a little memory for every task in every group. */
-  readonly by?: readonly Dimension[] | undefined;
+  readonly by?: readonly FieldName[] | undefined;
   /** An episode passes if it is ok and its reward is at least this. The default is 1. */
   readonly passThreshold?: number | undefined;
 }
@@ -29,7 +30,7 @@ export interface StatsReport extends Figures, ScoreFigures {
   /** The reward is that of each scored trace. The others are of each episode that has a trace. */
   readonly distributions: Readonly<Record<"reward" | "turns" | "total_tokens" | "seconds", DistributionReport | null>>;
   readonly errors: readonly ErrorGroup[];
-  readonly by: { readonly [D in Dimension]?: readonly GroupFigures[] };
+  readonly by: { readonly [Name in FieldName]?: readonly GroupFigures[] };
 }
 
 declare const opaque: unique symbol;

@@ -22,29 +22,48 @@ export interface ScoreFigures {
 
 type Sums = Map<string, { sum: number; traces: number }>;
 const emptySum = () => ({ sum: 0, traces: 0 });
+const KINDS = ["scores", "metrics"] as const;
+
+/** The sum of each named reward and metric of some traces. */
+export class NamedSums {
+  readonly scores: Sums = new Map();
+  readonly metrics: Sums = new Map();
+
+  add(trace: TraceDigest): void {
+    for (const kind of KINDS) {
+      for (const [name, value] of trace[kind]) {
+        const named = entry(this[kind], name, emptySum);
+        named.sum += value;
+        named.traces++;
+      }
+    }
+  }
+
+  merge(other: Fields<NamedSums>): void {
+    for (const kind of KINDS) for (const [name, sum] of other[kind]) addCounts(entry(this[kind], name, emptySum), sum);
+  }
+
+  report(): Pick<ScoreFigures, "rewards" | "metrics"> {
+    return { rewards: namedMeans(this.scores), metrics: namedMeans(this.metrics) };
+  }
+}
 
 export interface ScoresSnapshot {
   readonly means: TraceMeansJson;
   readonly reward: Fields<Distribution>;
-  readonly sums: Record<"scores" | "metrics", Sums>;
+  readonly sums: Fields<NamedSums>;
 }
 
 /** The named rewards and metrics of some traces, and how their total reward is spread. */
 export class Scores {
   readonly #means = new TraceMeans();
   readonly #reward = new Distribution();
-  readonly #sums: ScoresSnapshot["sums"] = { scores: new Map(), metrics: new Map() };
+  readonly #sums = new NamedSums();
 
   add(trace: TraceDigest): void {
     this.#means.addValues(trace.reward, mergeScores(trace.scores, trace.metrics));
     this.#reward.add(trace.reward);
-    for (const kind of KINDS) {
-      for (const [name, value] of trace[kind]) {
-        const named = entry(this.#sums[kind], name, emptySum);
-        named.sum += value;
-        named.traces++;
-      }
-    }
+    this.#sums.add(trace);
   }
 
   snapshot(): ScoresSnapshot {
@@ -54,22 +73,17 @@ export class Scores {
   merge({ means, reward, sums }: ScoresSnapshot): void {
     this.#means.merge(means);
     this.#reward.merge(reward);
-    for (const kind of KINDS) {
-      for (const [name, sum] of sums[kind]) addCounts(entry(this.#sums[kind], name, emptySum), sum);
-    }
+    this.#sums.merge(sums);
   }
 
   report(): ScoreFigures & { readonly reward: DistributionReport | null } {
     return {
       avg_metrics: this.#means.metrics,
-      rewards: namedMeans(this.#sums.scores),
-      metrics: namedMeans(this.#sums.metrics),
+      ...this.#sums.report(),
       reward: this.#reward.report(),
     };
   }
 }
-
-const KINDS = ["scores", "metrics"] as const;
 
 function namedMeans(sums: Sums): Record<string, NamedMean> {
   const means = [...sums].map(([name, { sum, traces }]) => [name, { mean: sum / traces, traces }] as const);

@@ -54,7 +54,7 @@ export class TaskTable {
       counts[trainable ? "trainable" : "fixed"]++;
       counts[trainable ? "trainableReward" : "fixedReward"] += reward;
     }
-    const passed = Number(episode.ok && (episodeReward(episode) ?? Number.NaN) >= passThreshold);
+    const passed = Number(passes(episode, passThreshold));
     counts.episodes++;
     counts.passed += passed;
     const group = groupOf(episode);
@@ -95,8 +95,12 @@ export class TaskTable {
   }
 }
 
+export function passes(episode: EpisodeDigest, passThreshold: number): boolean {
+  return episode.ok && (episodeReward(episode) ?? Number.NaN) >= passThreshold;
+}
+
 /** What the attempts of one policy at a task share in a training run: their group, else their step. Null outside one. */
-function groupOf({ kind, step, group }: EpisodeDigest): string | null {
+export function groupOf({ kind, step, group }: EpisodeDigest): string | null {
   if (group && (kind === "train" || step !== null)) return `group ${group}`;
   return step === null ? null : `${kind} ${step}`;
 }

@@ -1,5 +1,5 @@
 import type { ProblemItem } from "@episodekit/reader";
-import { filterOf } from "../filter.ts";
+import { fieldsOf, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import type { ExportNote, ExportOptions } from "./format.ts";
@@ -70,6 +70,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
       }
     }
     yield* format.encode(counted(), settings);
+    if (summary.rows === 0) await source.checkFields(fieldsOf(options));
     note("unread", skipped.rejected);
     note("filtered", skipped.filtered);
   }

@@ -6,8 +6,12 @@ import { type Filter, filterOf } from "../filter.ts";
  * Splits off the filters that can judge a trace. Training data needs them applied to each one: an episode with a
  * good mean reward may still hold a solver that was wrong.
  */
-export function splitFilters({ minReward, maxReward, truncated, dropped, agents, ...ofEpisodes }: Filter) {
-  return { ofEpisodes, ofTraces: { minReward, maxReward, truncated, dropped, agents } };
+export function splitFilters({ minReward, maxReward, truncated, dropped, agents, where, ...rest }: Filter) {
+  const countsTraces = (condition: string) => /^\s*(num_)?traces\b/.test(condition);
+  return {
+    ofEpisodes: { ...rest, where: where?.filter(countsTraces) },
+    ofTraces: { minReward, maxReward, truncated, dropped, agents, where: where?.filter((one) => !countsTraces(one)) },
+  };
 }
 
 /** What takes out of an episode the traces that the filters refuse. */

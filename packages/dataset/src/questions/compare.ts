@@ -1,17 +1,27 @@
-import { type Comparison, compareRuns, TaskScores } from "@episodekit/aggregates";
-import { wording } from "@episodekit/aggregates/internal";
+import {
+  type CompareOptions,
+  type Comparison,
+  compareRuns,
+  digestFilter,
+  type EpisodeDigest,
+  TaskScores,
+} from "@episodekit/aggregates";
+import { filtersByReward, format, wording } from "@episodekit/aggregates/internal";
 import type { SavedRun } from "@episodekit/reader";
-import type { Filter } from "../filter.ts";
+import { type Filter, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { inputWarnings, withInputChecks } from "./input-checks.ts";
 
 /** @since 1.1.0 */
 export interface CompareQuestion extends Filter {
-  /** `key`, `index`, or a field of the task's data such as `info.id`. By default the key, else the index. */
+  /** `key`, `index`, `none`, or a field of the task's data such as `info.id`. By default the key, else the index. */
   readonly pairBy?: string | undefined;
   /** Of the interval. The default is 0.95. */
   readonly confidence?: number | undefined;
+  /** The steps of A and of B. With both, one path will do. Tasks are paired only if most are in both ranges. */
+  readonly stepsA?: Filter["steps"];
+  readonly stepsB?: Filter["steps"];
 }
 
 /** @since 1.1.0 */
@@ -22,39 +32,88 @@ export interface CompareAnswer extends Comparison {
   readonly warnings: readonly string[];
 }
 
-interface Side {
+interface Path {
   readonly label: string;
   readonly runs: readonly SavedRun[];
 }
 
+/** A or B. Within a range of steps, training and evaluation are kept apart: they have other tasks and other sampling. */
+class Side {
+  readonly scores: Record<"train" | "eval", TaskScores>;
+  readonly #inRange: (digest: EpisodeDigest) => boolean;
+
+  constructor(steps: Filter["steps"], agents: Filter["agents"], byKind: boolean) {
+    const train = new TaskScores({ agents });
+    this.scores = { train, eval: byKind ? new TaskScores({ agents }) : train };
+    this.#inRange = digestFilter(filterOf({ steps }) ?? {});
+  }
+
+  add(digest: EpisodeDigest): void {
+    if (this.#inRange(digest)) this.scores[digest.kind].add(digest);
+  }
+}
+
 export async function compare(
   source: Source,
-  sides: readonly Side[],
+  paths: readonly Path[],
   question: CompareQuestion,
 ): Promise<CompareAnswer> {
-  const [sideA, sideB] = sides;
-  if (!sideA || !sideB || sides.length > 2) throw new UsageError("To compare runs, open two paths: A, then B.");
-  const { pairBy: named, confidence, ...filter } = question;
-  const pairBy = named === undefined ? "auto" : named === "key" || named === "index" ? named : "field";
+  const { pairBy: named, confidence, stepsA, stepsB, ...filter } = question;
+  const ranged = stepsA !== undefined && stepsB !== undefined;
+  if (paths.length !== 2 && !(paths.length === 1 && ranged)) {
+    throw new UsageError("Name two runs, A and B, or one run and the steps of both A and B.");
+  }
+  const way = (["key", "index", "none"] as const).find((known) => known === named);
   // `data.key` reaches a field that is itself called `key`.
-  const taskField = pairBy === "field" ? named?.replace(/^data\./, "") : undefined;
+  const taskField = way ? undefined : named?.replace(/^(data|task)\./, "");
 
+  const [a, b] = [new Side(stepsA, filter.agents, ranged), new Side(stepsB, filter.agents, ranged)];
   let rejected = 0;
   const warnings: string[] = [];
-  async function score({ label, runs }: Side): Promise<TaskScores> {
-    const scores = new TaskScores({ agents: filter.agents });
-    const fold = { add: scores.add.bind(scores), result: () => scores };
+  for (const [at, { label, runs }] of paths.entries()) {
+    const sides = paths.length === 1 ? [a, b] : [at === 0 ? a : b];
+    const fold = {
+      add(digest: EpisodeDigest) {
+        for (const side of sides) side.add(digest);
+      },
+      result: () => sides.flatMap(({ scores }) => [...scores.train.tasks, ...scores.eval.tasks]),
+    };
     const folded = await source.fold(withInputChecks(fold, runs), { ...filter, runs, taskField });
+    const [tasks, checks] = folded.result;
     rejected += folded.rejected;
-    warnings.push(...inputWarnings(folded.result[1]));
-    if (taskField !== undefined && scores.tasks.length > 0 && scores.tasks.every(({ task }) => task.field === null)) {
+    warnings.push(...inputWarnings(checks));
+    if (taskField !== undefined && tasks.length > 0 && tasks.every(({ task }) => task.field === null)) {
       throw new UsageError(
         `No task of ${label} has the field "${taskField}". "episodekit show" prints a task's fields.`,
       );
     }
-    return scores;
   }
-  const filteredByReward = (filter.minReward ?? filter.maxReward) !== undefined;
-  const comparison = compareRuns(await score(sideA), await score(sideB), { pairBy, confidence, filteredByReward });
+
+  const inBoth = (kind: "train" | "eval") => [a, b].every(({ scores }) => scores[kind].tasks.length > 0);
+  const kind = inBoth("train") ? "train" : "eval";
+  if (ranged) warnings.push(...checkRanges(a, b, kind));
+  const options = { confidence, filteredByReward: filtersByReward(filter) };
+  const compared = (pairBy: CompareOptions["pairBy"]) =>
+    compareRuns(a.scores[kind], b.scores[kind], { ...options, pairBy });
+
+  // Within one run a task keeps its key, so two with one index are different tasks.
+  let comparison = compared(way ?? (taskField ? "field" : paths.length === 1 ? "key" : "auto"));
+  const { paired_tasks, only_in_a, only_in_b } = comparison;
+  if (ranged && named === undefined && paired_tasks < Math.min(only_in_a.length, only_in_b.length)) {
+    comparison = compared("none");
+  }
   return { ...comparison, rejected, warnings: [...wording.cautions(comparison), ...warnings] };
+}
+
+/** Throws if a range has no episodes of this kind, and says what of the other kind is left out. */
+function checkRanges(a: Side, b: Side, kind: "train" | "eval"): string[] {
+  const episodes = ({ tasks }: TaskScores) => tasks.reduce((sum, task) => sum + task.episodes, 0);
+  for (const [name, { scores }] of Object.entries({ A: a, B: b })) {
+    if (episodes(scores.train) + episodes(scores.eval) === 0) {
+      throw new UsageError(`No episode is in the steps of ${name}. "episodekit stats --by step" lists the steps.`);
+    }
+  }
+  const other = kind === "train" ? "eval" : "train";
+  const left = episodes(a.scores[other]) + episodes(b.scores[other]);
+  return left === 0 ? [] : [`Left out: ${format.plural(left, `${other} episode`)}, which --kind ${other} compares.`];
 }

@@ -28,7 +28,7 @@ interface Candidate {
 export async function find(source: Source, { id, line, ...filter }: EpisodeQuestion): Promise<EpisodeItem | undefined> {
   let first: Candidate | undefined;
   let rival: string | undefined;
-  const readOnce = filter.text !== undefined || source.runs.some((run) => run.path === "-");
+  const readOnce = filter.text !== undefined || source.hasStream();
   for await (const candidates of (readOnce ? fromEpisodes : fromIndex)(source, filter)) {
     for (const candidate of candidates) {
       const { ids } = candidate;
@@ -56,7 +56,9 @@ async function* fromEpisodes(source: Source, filter: Filter): AsyncGenerator<Can
 async function* fromIndex(source: Source, filter: Filter): AsyncGenerator<Candidate[]> {
   const wanted = digestFilter(filterOf(filter) ?? {});
   const skipped = { rejected: 0, filtered: 0 };
-  for await (const { run, file, entries } of source.entries(source.digestJob(), skipped, { index: true })) {
+  for await (const { run, file, entries } of source.entries(await source.digestJobFor(filter), skipped, {
+    index: true,
+  })) {
     const kept = entries.filter(({ value }) => value.digest && wanted(value.digest));
     source.progress.filtered += entries.length - kept.length;
     yield kept.map((entry) => ({

@@ -1,14 +1,17 @@
 import {
   digestEpisode,
+  type EpisodeDigest,
   type EpisodeFilter,
-  episodeFilter,
   episodeTotals,
+  type FieldValue,
   lastError,
   lastReply,
   type RulesOptions,
   sumUsage,
   taskLabel,
 } from "@episodekit/aggregates";
+import { fieldOf, isDataField, withAgents } from "@episodekit/aggregates/internal";
+import { itemFilter } from "../filter.ts";
 import type { Job, JobItem } from "../scan/job.ts";
 
 /**
@@ -17,14 +20,30 @@ import type { Job, JobItem } from "../scan/job.ts";
  */
 export type ListRow = ReturnType<typeof listRow>;
 
-/** Its value is null for an episode that the filters leave out. */
-export function listJob({ rules, ...filter }: EpisodeFilter & RulesOptions): Job<ListRow | null> {
-  const wanted = episodeFilter(filter, { rules });
-  return { compact: true, map: (item) => (wanted(item.episode, item) ? listRow(item, { rules }) : null) };
+export interface RowSettings extends RulesOptions {
+  readonly sort?: string | undefined;
+  readonly fields?: readonly string[] | undefined;
+  readonly agents?: readonly string[] | undefined;
 }
 
-export function listRow({ episode, file, line, kind, step }: JobItem, { rules }: RulesOptions) {
-  const digest = digestEpisode(episode, { rules, kind, step });
+/** Of a list, its first item. Undefined if there is no sorting. */
+export function sortValue(digest: EpisodeDigest, { sort, agents }: RowSettings): FieldValue | null | undefined {
+  return sort === undefined ? undefined : (fieldOf(sort).values(withAgents(digest, agents))[0] ?? null);
+}
+
+/** Its value is null for an episode that the filters leave out. */
+export function listJob(settings: EpisodeFilter & RowSettings): Job<ListRow | null> {
+  const wanted = itemFilter(settings);
+  return { compact: true, map: (item) => (!wanted || wanted(item) ? listRow(item, settings) : null) };
+}
+
+export function listRow({ episode, file, line, kind, step }: JobItem, settings: RowSettings) {
+  const digest = digestEpisode(episode, {
+    rules: settings.rules,
+    kind,
+    step,
+    fields: settings.fields?.filter(isDataField),
+  });
   const { traces, task } = digest;
   const { reward, truncated, turns, totalTokens, seconds, failure, dropped } = episodeTotals(digest);
   const last = episode.traces.at(-1);
@@ -59,5 +78,6 @@ export function listRow({ episode, file, line, kind, step }: JobItem, { rules }:
     dropped: dropped ?? null,
     trace_dropped: traces.map((trace) => trace.dropped ?? null),
     extra_usage: sumUsage(traces.map((trace) => trace.extraUsage)),
+    ...(settings.sort !== undefined && { sort_value: sortValue(digest, settings) }),
   };
 }

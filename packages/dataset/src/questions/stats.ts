@@ -1,6 +1,6 @@
-import { type Rules, RunStats, type StatsOptions, type StatsReport } from "@episodekit/aggregates";
+import { type EpisodeDigest, type Rules, RunStats, type StatsOptions, type StatsReport } from "@episodekit/aggregates";
 import { format } from "@episodekit/aggregates/internal";
-import type { Filter } from "../filter.ts";
+import { type Filter, fieldsOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { type InputChecks, inputWarnings, withInputChecks } from "./input-checks.ts";
 import { recordedCost } from "./run-metadata.ts";
@@ -21,11 +21,23 @@ export interface StatsAnswer extends StatsReport, InputChecks {
 }
 
 export async function stats(source: Source, question: StatsQuestion): Promise<StatsAnswer> {
+  const { by = [] } = question;
+  const fields = fieldsOf({ fields: by });
   const tally = new RunStats(question);
-  const fold = { add: tally.add.bind(tally), result: () => tally.report() };
-  const { result, rejected, filtered } = await source.fold(withInputChecks(fold, source.runs), question);
+  const kinds = new Set<string>();
+  const fold = {
+    add(digest: EpisodeDigest) {
+      tally.add(digest);
+      if (digest.step !== null) kinds.add(digest.kind);
+    },
+    result: () => tally.report(),
+  };
+  const { result, rejected, filtered } = await source.fold(withInputChecks(fold, source.runs), { ...question, fields });
   const [{ episodes, traces, ...rest }, checks] = result;
   const warnings = inputWarnings(checks);
+  if (by.includes("step") && kinds.size > 1) {
+    warnings.push("Each step pools its training and its evaluation. --kind train or --kind eval shows one of them.");
+  }
   if (rest.unread_parts > 0) {
     warnings.push(
       `${format.plural(rest.unread_parts, "part")} of messages could not be read. Transcripts show each raw.`,

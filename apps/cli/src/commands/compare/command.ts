@@ -13,8 +13,13 @@ export function registerCompare(program: Command): void {
     .command("compare")
     .description("say whether run B did better than run A, task by task")
     .argument("<a>", "the run to measure from")
-    .argument("<b>", "the run to measure")
-    .option("--pair-by <what>", "key, index, or a field of the task's data such as info.id (default: key, else index)")
+    .argument("[b]", "the run to measure; without it, two ranges of steps of A are compared")
+    .option("--steps-a <steps>", "the steps of A, such as 1..20")
+    .option("--steps-b <steps>", "the steps of B, such as 180..")
+    .option(
+      "--pair-by <what>",
+      "key, index, none, or a field of the task's data such as info.id (default: key, else index)",
+    )
     .option("--confidence <level>", "of the interval", parseConfidence, 0.95)
     .option("--json", "print one JSON object, with every task");
   addFilterFlags(addInputFlags(command))
@@ -23,7 +28,8 @@ export function registerCompare(program: Command): void {
       `
 Examples:
   episodekit compare outputs/baseline outputs/new-prompt
-  episodekit compare outputs/baseline outputs/reworded --pair-by question_id`,
+  episodekit compare outputs/baseline outputs/reworded --pair-by question_id
+  episodekit compare outputs/my-training --steps-a ..20 --steps-b 180..`,
     )
     .action(async (a, b, flags) => (await import("./run.ts")).run(a, b, flags));
 }

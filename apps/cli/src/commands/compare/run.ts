@@ -8,15 +8,16 @@ interface Flags extends InputFlags, CompareQuestion {
   readonly json?: boolean;
 }
 
-export async function run(pathA: string, pathB: string, flags: Flags): Promise<void> {
+export async function run(pathA: string, pathB: string | undefined, flags: Flags): Promise<void> {
   if (pathA === "-" && pathB === "-") throw new StartError("Only one of the two runs can be standard input.");
-  const input = await openInput([pathA, pathB], flags);
+  const input = await openInput(pathB === undefined ? [pathA] : [pathA, pathB], flags);
   const { comparison, a, b } = await input.ask(async (dataset) => ({
     comparison: await dataset.compare(flags),
     a: dataset.runsIn(pathA),
-    b: dataset.runsIn(pathB),
+    b: dataset.runsIn(pathB ?? pathA),
   }));
   if (flags.json) await printJson(JSON.stringify(comparison));
-  else await print(describeComparison(comparison, a, b).join("\n"));
-  if (comparison.paired_tasks === 0) warn("Nothing was paired. --pair-by names a field that both runs' tasks have.");
+  else await print(describeComparison(comparison, a, b, flags).join("\n"));
+  if (comparison.mean_difference === null)
+    warn("Nothing was paired. --pair-by names a field that both runs' tasks have.");
 }

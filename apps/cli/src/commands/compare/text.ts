@@ -1,6 +1,6 @@
 import type { Comparison, TaskPair, TaskResult } from "@episodekit/aggregates";
 import { format, wording } from "@episodekit/aggregates/internal";
-import type { CompareAnswer } from "@episodekit/dataset";
+import type { CompareAnswer, CompareQuestion } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
 import { cappedTable } from "../../capped-table.ts";
@@ -9,45 +9,76 @@ import { describeRun, fit, header, paint, screenWidth, section, table } from "..
 const { count, number, signed } = format;
 
 const MAX_TASKS = 10;
+const MAX_COMPONENTS = 20;
 const LABEL_WIDTH = 36;
 
 export function describeComparison(
   comparison: CompareAnswer,
   a: readonly SavedRun[],
   b: readonly SavedRun[],
+  { stepsA, stepsB }: CompareQuestion,
 ): string[] {
-  const { pairs, only_in_a, only_in_b } = comparison;
+  const { pairs, only_in_a, only_in_b, test } = comparison;
+  const range = (steps: CompareQuestion["stepsA"]) => (typeof steps === "string" ? `, steps ${printable(steps)}` : "");
   return [
-    ...a.map((run) => `A  ${describeRun(run)}`),
-    ...b.map((run) => `B  ${describeRun(run)}`),
+    ...a.map((run) => `A  ${describeRun(run)}${range(stepsA)}`),
+    ...b.map((run) => `B  ${describeRun(run)}${range(stepsB)}`),
     "",
     paint("bold", wording.verdict(comparison)),
     ...comparison.warnings.map((warning) => paint("yellow", printable(warning))),
-    ...(pairs.length > 0 ? ["", ...figures(comparison)] : []),
+    ...(comparison.mean_difference === null ? [] : ["", ...figures(comparison)]),
+    ...section(`Rewards and metrics ${paint("dim", "(before weighting)")}`, components(comparison)),
     ...section("B won", pairTable(pairs.filter((pair) => pair.difference > 0).reverse())),
     ...section("B lost", pairTable(pairs.filter((pair) => pair.difference < 0))),
-    ...section("Only in A", loneTable(only_in_a)),
-    ...section("Only in B", loneTable(only_in_b)),
+    ...section("Only in A", test === "paired" ? loneTable(only_in_a) : []),
+    ...section("Only in B", test === "paired" ? loneTable(only_in_b) : []),
   ];
 }
 
 function figures(comparison: Comparison): string[] {
   const { confidence_interval: interval, p_value: p, pairs, won, lost, tied } = comparison;
+  const paired = comparison.test === "paired";
   const test = [
     interval && `${format.share(comparison.confidence)} interval ${signed(interval[0])} to ${signed(interval[1])}`,
     p !== null && `p = ${format.short(p)}`,
   ];
   const failed = (side: "a" | "b") => {
-    const total = (name: "failed" | "episodes") => count(pairs.reduce((sum, pair) => sum + pair[side][name], 0));
+    const tasks = paired ? pairs.map((pair) => pair[side]) : comparison[`only_in_${side}`];
+    const total = (name: "failed" | "episodes") => count(tasks.reduce((sum, task) => sum + task[name], 0));
     return `${total("failed")} of ${total("episodes")}`;
   };
   const rows = [
     ["B minus A", `${paint("bold", signed(comparison.mean_difference))}  ${test.filter(Boolean).join(", ")}`],
     ["Mean reward", `A ${number(comparison.mean_a)}, B ${number(comparison.mean_b)}`],
-    ["Paired", `${wording.pairing(comparison)}: B won ${count(won)}, lost ${count(lost)}, tied ${count(tied)}`],
+    paired
+      ? ["Paired", `${wording.pairing(comparison)}: B won ${count(won)}, lost ${count(lost)}, tied ${count(tied)}`]
+      : ["Tasks", wording.pairing(comparison)],
     ["Failed", `A ${failed("a")}, B ${failed("b")} episodes, which count in the means`],
   ];
   return table(rows, "ll");
+}
+
+/** A lone reward is the total again. */
+function components({ components: all, test }: Comparison): string[] {
+  const lone = all.filter(({ kind }) => kind === "reward").length === 1;
+  const rows = all
+    .filter(({ kind, mean_difference }) => mean_difference !== null && !(lone && kind === "reward"))
+    .map(({ name, kind, penalty, tasks, confidence_interval: interval, ...figure }) => [
+      fit(name, LABEL_WIDTH),
+      paint("dim", penalty ? "penalty" : kind),
+      number(figure.mean_a),
+      number(figure.mean_b),
+      signed(figure.mean_difference),
+      interval ? `${signed(interval[0])} to ${signed(interval[1])}` : "-",
+      format.short(figure.p_value),
+      test === "paired" ? count(tasks.a) : `${count(tasks.a)} and ${count(tasks.b)}`,
+    ]);
+  return cappedTable(
+    [header("name", "", "A", "B", "B - A", "interval", "p", "tasks"), ...rows],
+    "ll",
+    MAX_COMPONENTS,
+    "name",
+  );
 }
 
 const prompt = (task: TaskResult) => paint("dim", fit(task.prompt, Math.max(20, screenWidth() - LABEL_WIDTH - 32)));

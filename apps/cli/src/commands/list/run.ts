@@ -1,9 +1,12 @@
 import { format } from "@episodekit/aggregates/internal";
-import type { ListRow } from "@episodekit/dataset";
+import type { ListQuestion, ListRow } from "@episodekit/dataset";
 import { type InputFlags, openInput } from "../../input.ts";
 import { print, printJson, warn } from "../../output.ts";
 
-export async function run(paths: readonly string[], flags: InputFlags & { readonly json?: boolean }): Promise<void> {
+export async function run(
+  paths: readonly string[],
+  flags: InputFlags & ListQuestion & { readonly json?: boolean },
+): Promise<void> {
   const input = await openInput(paths, flags);
   const text = flags.json ? undefined : await import("./text.ts");
   await input.ask(async (dataset) => {
@@ -11,7 +14,7 @@ export async function run(paths: readonly string[], flags: InputFlags & { readon
     let [listed, traces, dropped] = [0, 0, 0];
     for await (const row of dataset.list(flags)) {
       if (text && !describe) {
-        const layout = text.chooseLayout(row, input.runs);
+        const layout = text.chooseLayout(row, input.runs, flags.sort?.replace(/^-/, ""));
         describe = layout.describe;
         // A script that counts or cuts the lines gets episodes only.
         if (process.stdout.isTTY) await print(layout.heading);
@@ -26,6 +29,7 @@ export async function run(paths: readonly string[], flags: InputFlags & { readon
         `Dropped: ${format.count(dropped)} of ${format.plural(traces, "listed trace")} (${format.share(dropped / traces)}).`,
       );
     }
+    if (listed === flags.limit) return;
     if (input.filtered > 0 && !flags.json) {
       warn(`${format.count(listed)} of ${format.plural(listed + input.filtered, "episode")} matched.`);
     }

@@ -23,8 +23,16 @@ function troubleOf({ failure, trace_dropped }: Row): string {
   return [failure && `${failure.type}: ${failure.message}`, dropped].filter(Boolean).join("; ");
 }
 
+function sortColumn(field: string): Column {
+  const name = fit(field, 2 * ENV_WIDTH);
+  const width = Math.max(name.length, 10);
+  const text = (value: Row["sort_value"]) =>
+    typeof value === "number" && !Number.isInteger(value) ? format.number(value) : String(value ?? "-");
+  return { name, width, align: "right", cell: (row) => fit(text(row.sort_value), width) };
+}
+
 /** Lines are printed as they come, so the columns have fixed widths and the first row decides which there are. */
-export function chooseLayout(first: Row, runs: readonly SavedRun[]) {
+export function chooseLayout(first: Row, runs: readonly SavedRun[], sort: string | undefined) {
   const manyEnvs = new Set(runs.flatMap((run) => run.environments)).size > 1;
   const optional: (Column | false)[] = [
     { name: "episode", width: Math.max(12, id(first).length), cell: id },
@@ -37,6 +45,7 @@ export function chooseLayout(first: Row, runs: readonly SavedRun[]) {
     { name: "tokens", width: 7, align: "right", cell: (row) => format.count(row.num_total_tokens) },
   ];
   const columns = optional.filter((column) => column !== false);
+  if (sort !== undefined && !columns.some(({ name }) => name === sort)) columns.push(sortColumn(sort));
   const rest = Math.max(24, screenWidth() - columns.reduce((used, { width }) => used + width + 2, 0));
   const line = (cell: (column: Column) => string, last: string) =>
     [...columns.map((column) => pad(cell(column), column.width, column.align)), last].join("  ").trimEnd();

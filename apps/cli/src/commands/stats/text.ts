@@ -1,4 +1,4 @@
-import type { Dimension, GroupFigures } from "@episodekit/aggregates";
+import type { FieldName, GroupFigures } from "@episodekit/aggregates";
 import { billedTokens, format, wording } from "@episodekit/aggregates/internal";
 import type { StatsAnswer as Report } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
@@ -11,6 +11,7 @@ const { count, number, plural, share, short, seconds } = format;
 const BAR_WIDTH = 32;
 const NAME_WIDTH = 40;
 const MAX_CAUSES = 10;
+const MAX_COMPONENTS = 8;
 const MAX_RUNS = 5;
 /** Some environments give every row a category of its own. */
 const MAX_UNASKED_GROUPS = 30;
@@ -18,7 +19,7 @@ const MAX_UNASKED_GROUPS = 30;
 const dim = (text: string) => paint("dim", text);
 
 /** The lines of `stats` for a person. A breakdown that was not `asked` for is shown if it has several groups. */
-export function describeStats(report: Report, runs: readonly SavedRun[], asked: readonly Dimension[]): string[] {
+export function describeStats(report: Report, runs: readonly SavedRun[], asked: readonly FieldName[]): string[] {
   const { episodes, traces, tasks, rejected, filtered_out } = report;
   const size = [plural(episodes, "episode"), plural(traces, "trace"), plural(tasks, "task")];
   if (filtered_out > 0) size.push(`${count(filtered_out)} filtered out`);
@@ -31,7 +32,7 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
   ];
   if (episodes === 0) return title;
 
-  const breakdowns = (Object.entries(report.by) as [Dimension, GroupFigures[]][]).filter(
+  const breakdowns = (Object.entries(report.by) as [FieldName, GroupFigures[]][]).filter(
     ([, groups]) => asked.length > 0 || groups.filter((group) => group.key !== null).length > 1,
   );
   return [
@@ -44,9 +45,16 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
     ...section("Dropped traces", dropReasons(report)),
     ...section("Errors", errors(report)),
     ...section("Tokens, cost and time", spending(report)),
-    ...breakdowns.flatMap(([dimension, groups]) =>
-      section(`By ${dimension}`, breakdown(dimension, groups, asked.length > 0 ? groups.length : MAX_UNASKED_GROUPS)),
-    ),
+    ...breakdowns.flatMap(([dimension, groups]) => [
+      ...section(
+        `By ${printable(dimension)}`,
+        breakdown(dimension, groups, asked.length > 0 ? groups.length : MAX_UNASKED_GROUPS),
+      ),
+      ...section(
+        `Rewards and metrics by ${printable(dimension)}`,
+        asked.length > 0 ? components(dimension, groups, report) : [],
+      ),
+    ]),
   ];
 }
 
@@ -164,7 +172,7 @@ function spending(report: Report): string[] {
   return table(rows, "lrrl");
 }
 
-function breakdown(dimension: Dimension, groups: readonly GroupFigures[], most: number): string[] {
+function breakdown(dimension: FieldName, groups: readonly GroupFigures[], most: number): string[] {
   const columns = wording.groupColumns(dimension);
   const rows = groups.map((group) => [fit(group.label, NAME_WIDTH), ...columns.map(([, cell]) => cell(group))]);
   return cappedTable(
@@ -174,4 +182,23 @@ function breakdown(dimension: Dimension, groups: readonly GroupFigures[], most: 
     "group",
     `--by ${dimension}`,
   );
+}
+
+/** Each reward before weighting, and each metric. A lone reward is the total again, which the breakdown has. */
+function components(dimension: FieldName, groups: readonly GroupFigures[], { rewards }: Report): string[] {
+  const named = (kind: "rewards" | "metrics") =>
+    [...new Set(groups.flatMap((group) => Object.keys(group[kind])))].map((name) => ({ kind, name }));
+  const all = [...(Object.keys(rewards).length > 1 ? named("rewards") : []), ...named("metrics")];
+  if (all.length === 0) return [];
+  const shown = all.slice(0, MAX_COMPONENTS);
+  const cell = (group: GroupFigures, { kind, name }: (typeof all)[number]) => {
+    const found = Object.hasOwn(group[kind], name) ? group[kind][name] : undefined;
+    return found ? `${number(found.mean)} ${dim(`(${count(found.traces)})`)}` : "-";
+  };
+  const rows = groups.map((group) => [fit(group.label, NAME_WIDTH), ...shown.map((column) => cell(group, column))]);
+  const more = all.length > shown.length ? `; --json has ${count(all.length - shown.length)} more` : "";
+  return [
+    ...table([header(printable(dimension), ...shown.map(({ name }) => fit(name, NAME_WIDTH))), ...rows], "l"),
+    dim(`Means before weighting, and in brackets the traces that have the value${more}`),
+  ];
 }

@@ -1,0 +1,99 @@
+// The free-form fields of an episode: `task.PATH` in its task's data, and `info.PATH` in its trace's info.
+import { type Episode, stringifyExact } from "@episodekit/schema";
+import { exactMember, isRecord } from "@episodekit/schema/internal";
+import { classicInfo } from "../classic.ts";
+import { summaryTrace } from "../episode.ts";
+
+/** @since 1.1.0 */
+export type FieldValue = string | number | boolean;
+
+/** A list has a value for each item. Null stands for what was too large to keep, and for all that is inside it. */
+export type DataField = readonly [name: string, value: FieldValue | readonly FieldValue[] | null];
+
+type Members = Readonly<Record<string, unknown>>;
+
+const MAX_TEXT = 80;
+const MAX_ITEMS = 32;
+
+/** Every task has these, and few questions are about them. */
+const RARELY_ASKED = new Set(
+  "prompt system_prompt network network_allow network_block scoring artifacts artifact_max_bytes skills timeout resources legacy".split(
+    " ",
+  ),
+);
+
+/** The short values of a task's data. A classic row's `info` is part of its task, since both came from the dataset. */
+function shortFields(episode: Episode): DataField[] {
+  const fields: DataField[] = [];
+  function visit(holder: Members, path: string, spelled: boolean): void {
+    const keys = Object.keys(holder);
+    if (keys.length > MAX_ITEMS || path.length > MAX_TEXT) return void fields.push([path, null]);
+    for (const key of keys) {
+      if (path === "task" && RARELY_ASKED.has(key)) continue;
+      const [name, member] = [`${path}.${key}`, holder[key]];
+      if (isRecord(member)) visit(member, name, spelled);
+      else if (!isShort(member)) fields.push([name, null]);
+      else if (member != null) fields.push([name, memberValue(holder, key, spelled)]);
+    }
+  }
+  visit(episode.task.data, "task", true);
+  const info = classicInfo(episode);
+  if (info) {
+    fields.push(["task.info", null]);
+    visit(info, "task", false);
+  }
+  return fields;
+}
+
+/** These fields, however large they are, before the short ones. */
+export function dataFields(episode: Episode, names: readonly string[] = []): DataField[] {
+  return [...names.map((name): DataField => [name, findField(episode, name) ?? []]), ...shortFields(episode)];
+}
+
+export function findField(episode: Episode, name: string): FieldValue | FieldValue[] | undefined {
+  const { data } = episode.task;
+  const path = name.slice(name.indexOf(".") + 1);
+  if (name.startsWith("info.")) return find(summaryTrace(episode)?.info, path, false) ?? find(data, name, true);
+  return find(data, path, true) ?? find(classicInfo(episode), path.replace(/^info\./, ""), false);
+}
+
+/** The values of a field, or undefined if the digest left it out. */
+export function heldValues(fields: readonly DataField[], name: string): readonly FieldValue[] | undefined {
+  const found = fields.find(([held, value]) => held === name || (value === null && name.startsWith(`${held}.`)));
+  if (found) return found[1] === null ? undefined : typeof found[1] === "object" ? found[1] : [found[1]];
+  const [root, first = ""] = name.split(".", 2);
+  return root === "info" || RARELY_ASKED.has(first) ? undefined : [];
+}
+
+/** A key may itself have dots in it. */
+function find(holder: unknown, path: string, spelled: boolean): FieldValue | FieldValue[] | undefined {
+  if (!isRecord(holder)) return undefined;
+  if (Object.hasOwn(holder, path) && holder[path] != null && !isRecord(holder[path])) {
+    return memberValue(holder, path, spelled);
+  }
+  for (const key of Object.keys(holder)) {
+    const found = path.startsWith(`${key}.`) ? find(holder[key], path.slice(key.length + 1), spelled) : undefined;
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+function isShort(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length <= MAX_ITEMS && value.every(isShort);
+  return typeof value !== "string" || value.length <= MAX_TEXT;
+}
+
+/** Only a task's data keeps the spelling of its numbers with and without `exact`, and so is `spelled`. */
+function memberValue(holder: Members, key: string, spelled: boolean): FieldValue | FieldValue[] {
+  const value = holder[key];
+  if (Array.isArray(value)) return value.filter(isFieldValue).map(withoutMinusZero);
+  if (spelled && Number.isInteger(value) && !Number.isSafeInteger(value)) {
+    return stringifyExact(exactMember(holder, key));
+  }
+  return isFieldValue(value) ? withoutMinusZero(value) : [];
+}
+
+const isFieldValue = (value: unknown): value is FieldValue =>
+  typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+
+const withoutMinusZero = (value: FieldValue) => (value === 0 ? 0 : value);

@@ -1,0 +1,94 @@
+import type { Comparison } from "../compare/compare.ts";
+import { format } from "./format.ts";
+
+const { count, number, plural } = format;
+
+/** The part of `wording` that describes a comparison. */
+export const comparisonWording = {
+  /** What the comparison shows, and on what conditions. */
+  verdict(comparison: Comparison): string {
+    const {
+      mean_difference,
+      disagreement,
+      filtered_by_reward,
+      index_pairs_with_different_prompts: doubtful,
+    } = comparison;
+    if (mean_difference === null) return "No task is in both runs.";
+    const limits = [
+      disagreement && "That holds only for the total: its rewards disagree.",
+      filtered_by_reward && "That holds only for the episodes that the reward filter kept.",
+      doubtful > 0 && "That holds only if the tasks paired by index are the same, although their prompts differ.",
+    ];
+    return [`${finding(comparison)}.`, ...limits].filter(Boolean).join(" ");
+  },
+
+  /** `6 tasks, by key` */
+  pairing({ test, paired_tasks, paired_by, only_in_a, only_in_b }: Comparison): string {
+    if (test === "unpaired")
+      return `${plural(only_in_a.length, "task")} in A and ${count(only_in_b.length)} in B, not paired`;
+    const ways = Object.entries(paired_by).filter(([, tasks]) => tasks > 0);
+    const how = ways.map(([way, tasks]) => (ways.length > 1 ? `${count(tasks)} by ${way}` : `by ${way}`));
+    return [plural(paired_tasks, "task"), ...how].join(", ");
+  },
+
+  /** Reasons to doubt a comparison. */
+  cautions(comparison: Comparison): string[] {
+    const { pairs, paired_by, episodes_without_task: unknown, dropped_episodes: dropped } = comparison;
+    const doubtful = comparison.index_pairs_with_different_prompts;
+    const cautions: string[] = [];
+    if (comparison.disagreement) {
+      const { better, worse } = comparison.disagreement;
+      cautions.push(
+        `The rewards disagree: B is better at ${moves(comparison, better)}, but worse at ${moves(comparison, worse)}. One reward may be gained at the cost of another: read some of B's episodes.`,
+      );
+    }
+    if (comparison.test === "unpaired") {
+      cautions.push(
+        "Tasks are not paired, so a change in which tasks were drawn would look like a change in the policy.",
+      );
+    }
+    if (doubtful > 0) {
+      cautions.push(
+        `The prompts differ in ${count(doubtful)} of ${plural(pairs.length, "pair")}, paired by index alone. They may be different tasks: pair by key or by a field to be sure.`,
+      );
+    }
+    if (comparison.filtered_by_reward) {
+      cautions.push(
+        "Episodes were filtered by their reward, which biases the result: it does not say which run is better.",
+      );
+    }
+    if (paired_by.index > 0 && pairs.some(({ a, b }) => a.env !== b.env && a.env_id !== b.env_id && a.key !== b.key)) {
+      cautions.push("Tasks of different environments were paired by index. Check that they are the same tasks.");
+    }
+    for (const side of ["a", "b"] as const) {
+      for (const [why, episodes] of [
+        ["for naming no task", unknown[side]],
+        ["as dropped", dropped[side]],
+      ] as const) {
+        if (episodes > 0) cautions.push(`Left out of ${side.toUpperCase()}, ${why}: ${plural(episodes, "episode")}.`);
+      }
+    }
+    return cautions;
+  },
+};
+
+function finding({ test, confidence_interval: interval, p_value, won, lost, mean_difference }: Comparison): string {
+  if (!interval) return "One task is too few to tell the runs apart";
+  if (test === "paired" ? won + lost === 0 : p_value === null && mean_difference === 0) {
+    return "The runs did the same on every task";
+  }
+  if (p_value === null) return `B did ${interval[0] > 0 ? "better" : "worse"} than A by the same amount on every task`;
+  if (interval[0] > 0) return "B is better than A";
+  return interval[1] < 0 ? "B is worse than A" : "These tasks do not tell the runs apart: the interval includes 0";
+}
+
+/** `judge (0.410 to 0.880) and the total (0.630 to 0.660)` */
+function moves(comparison: Comparison, names: readonly (string | null)[]): string {
+  const described = names.map((name) => {
+    const figure = comparison.components.find((one) => one.kind === "reward" && one.name === name) ?? comparison;
+    const [low = 0, high = 0] = figure.confidence_interval ?? [];
+    const doubt = low <= 0 && high >= 0 ? ", which may be noise" : "";
+    return `${name ?? "the total"} (${number(figure.mean_a)} to ${number(figure.mean_b)}${doubt})`;
+  });
+  return new Intl.ListFormat("en").format(described);
+}
