@@ -17,5 +17,5 @@ test("a worker starts from the bundle", async () => {
   const { status, stderr } = await episodekit(["push", run, "--sink", "platform,route=legacy"], { env: emulator.env });
   expect(status, stderr).toBe(0);
   expect(stderr).not.toContain("no worker would start");
-  expect(emulator.episodeIds()).toHaveLength(1);
+  expect(emulator.episodeIds().sort()).toEqual(["eval-0-0", "train-1-0"]);
 });
