@@ -1,7 +1,6 @@
 import { modelName, type TraceDigest } from "@episodekit/aggregates";
-import { promptSize } from "@episodekit/aggregates/internal";
+import { advantageOf, promptSize } from "@episodekit/aggregates/internal";
 import type { Call, Trace } from "@episodekit/schema";
-import { advantageOf } from "../numbers.ts";
 import { toolCallsOf } from "../tool-call-rows.ts";
 import type { TraceKeys } from "../trace-keys.ts";
 import { type ContentWriter, toolName } from "./content.ts";
