@@ -117,6 +117,12 @@ test.each([
     "traces[0].nodes[0].message.content[0].text",
     /expected string/,
   ],
+  [
+    "a token that is no integer",
+    withTrace({ nodes: [{ message: { role: "user", content: "" }, token_ids: [1, 2.5] }] }),
+    "traces[0].nodes[0].token_ids[1]",
+    /expected int/,
+  ],
   ["a cycle", withParents(null, 2, 1), "traces[0].nodes[1].parent", /cycle/],
   ["a node that is its own parent", withParents(0), "traces[0].nodes[0].parent", /cycle/],
   ["a parent past the end", withParents(null, 5), "traces[0].nodes[1].parent", /no node 5/],

@@ -1,6 +1,8 @@
 import { type FileHandle, open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
+import { startSlice } from "../waiting.ts";
 import { copyOpenFile, FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll } from "./files.ts";
 
 /** Where an episode's line is, and its CRC-32. */
@@ -67,7 +69,9 @@ export class Segments {
     let filled = 0;
     for (const run of neighbours(places)) {
       const read = await this.#readRange(run.segment, run.offset, jsonl.subarray(filled, filled + run.bytes));
+      let isOver = startSlice();
       for (const [, offset, bytes, crc] of run.places) {
+        if (isOver()) isOver = await setImmediate().then(() => startSlice());
         const line = read.subarray(offset - run.offset, offset - run.offset + bytes);
         const good = line.length === bytes && crc32(line) === crc;
         intact.push(good);

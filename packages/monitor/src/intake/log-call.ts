@@ -17,7 +17,7 @@ export interface LogReceipt {
 }
 
 /** How much of an array is copied before `log` returns: a few milliseconds' work. */
-const COPY_BUDGET = 200_000;
+const COPY_BUDGET = 100_000;
 
 /** An episode that `log` was given. `read` gives it as it was then, or throws why that cannot be done. */
 export interface Captured {

@@ -1,6 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { startSlice } from "../waiting.ts";
 
+/** While jobs come in every turn of the event loop, writes are this far apart, so that small items share one. */
+const WRITE_INTERVAL_MS = 20;
+
 interface Job<T> {
   readonly items: Iterator<T | undefined>;
   readonly resolve: () => void;
@@ -15,8 +18,8 @@ interface QueueOptions<T> {
 }
 
 /**
- * Works through jobs in order, a slice of time at a go, so that the event loop is never held for long. The items
- * that are made while one write is in flight share the next, up to `maxBytes`.
+ * Works through jobs in order, a slice of time at a go, so that the event loop is never held for long. It makes
+ * the items of the next write, up to `maxBytes`, while one is in flight.
  */
 export class SlicedQueue<T> {
   readonly #options: QueueOptions<T>;
@@ -24,6 +27,7 @@ export class SlicedQueue<T> {
   /** The next write, and the jobs that are done once it is. */
   #ready: { items: T[]; bytes: number; jobs: Job<T>[] } = { items: [], bytes: 0, jobs: [] };
   #storing: Promise<void> | undefined;
+  #storedAt = Number.NEGATIVE_INFINITY;
   #working = false;
 
   constructor(options: QueueOptions<T>) {
@@ -45,14 +49,16 @@ export class SlicedQueue<T> {
 
   async #work(): Promise<void> {
     this.#working = true;
-    while (this.#jobs.length > 0) {
+    for (let busy = true; busy; ) {
       // One slice for each turn of the event loop. The first wait also lets `add` return before any work is done.
       await setImmediate();
+      busy = this.#jobs.length > 0;
       this.#makeItems();
-      this.#storeIfIdle();
+      this.#storeIfDue();
       while (this.#ready.bytes >= this.#options.maxBytes) await this.#storing;
     }
     this.#working = false;
+    this.#storeIfDue();
   }
 
   #makeItems(): void {
@@ -71,15 +77,17 @@ export class SlicedQueue<T> {
     for (const job of this.#jobs.splice(0, done)) ready.jobs.push(job);
   }
 
-  #storeIfIdle(): void {
-    const { items, jobs } = this.#ready;
+  #storeIfDue(): void {
+    const { items, bytes, jobs } = this.#ready;
+    const { maxBytes, store, onError } = this.#options;
     if (this.#storing || items.length + jobs.length === 0) return;
-    const { store, onError } = this.#options;
+    if (this.#working && bytes < maxBytes && performance.now() < this.#storedAt + WRITE_INTERVAL_MS) return;
+    this.#storedAt = performance.now();
     this.#ready = { items: [], bytes: 0, jobs: [] };
     this.#storing = (items.length > 0 ? store(items).catch(onError) : Promise.resolve()).then(() => {
       for (const { resolve } of jobs) resolve();
       this.#storing = undefined;
-      this.#storeIfIdle();
+      this.#storeIfDue();
     });
   }
 }

@@ -18,6 +18,10 @@ const NOT_IN_FLAT_ARRAY = ['"', "[", "{", "\r", "\n"];
 /** An escape that `JSON.stringify` would not write. It may also match after an escaped backslash, which is harmless. */
 const NEEDLESS_ESCAPE = /\\(\/|u(?!00(0[0-7bef]|1[\da-f])))/;
 
+/** Plain searches rule most text out at a tenth of the pattern's cost. */
+const hasNeedlessEscape = (text: string) =>
+  (text.includes("\\u") || text.includes("\\/")) && NEEDLESS_ESCAPE.test(text);
+
 const NO_TOKENS: Spelling["tokens"] = [];
 
 /**
@@ -25,7 +29,7 @@ const NO_TOKENS: Spelling["tokens"] = [];
  * value lost. It freezes the value, since a record of how it was written must not go stale.
  */
 export function recordSpellings(text: string, value: unknown, wellFormed = text.isWellFormed()): void {
-  const tidyStrings = wellFormed && !NEEDLESS_ESCAPE.test(text);
+  const tidyStrings = wellFormed && !hasNeedlessEscape(text);
   // Members are nearly always in the order of the text, and pairing them by place saves looking up every key.
   if (!new Scanner(text, tidyStrings, "place").scanRoot(value)) new Scanner(text, tidyStrings, "key").scanRoot(value);
 }

@@ -48,10 +48,11 @@ export async function tracesFile(
 
   async function* slices() {
     for (const slice of splitLines(episodes.jsonl(), SLICE_BYTES)) {
+      await setImmediate();
       const stamped = storable(Buffer.concat(splitLines(slice).flatMap(piecesOf)));
+      await setImmediate();
       hash.update(stamped);
       yield stamped;
-      await setImmediate();
     }
   }
 
