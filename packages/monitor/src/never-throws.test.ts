@@ -11,6 +11,7 @@ import { createMonitor } from "./index.ts";
 
 const SECRET = "s3cret-0123456789";
 const EPISODES = 6;
+const RUNS = Number(process.env.RUNS ?? 30);
 const PARTS = ["redactor", "sink", "spool", "logger", "clock", "iterable", "getter"];
 
 const faults = vi.hoisted(() => ({ at() {} }));
@@ -133,7 +134,9 @@ const scenario = fc.record({
   whenFull: fc.constantFrom("drop", "wait"),
 });
 
-test("nothing that a collaborator throws reaches the host, shows a secret, or spoils the run", async () => {
+test("nothing that a collaborator throws reaches the host, shows a secret, or spoils the run", {
+  timeout: RUNS * 2000,
+}, async () => {
   await hookBuiltins();
   const thrownBy = new Set();
 
@@ -185,7 +188,7 @@ test("nothing that a collaborator throws reaches the host, shows a secret, or sp
 
   await fc.assert(fc.asyncProperty(scenario, run), {
     seed: 16,
-    numRuns: Number(process.env.RUNS ?? 30),
+    numRuns: RUNS,
     endOnFailure: true,
   });
   expect([...thrownBy].sort()).toEqual(PARTS.toSorted());

@@ -1,9 +1,10 @@
 import { errorMessage } from "@episodekit/schema/internal";
 import type { End, Run } from "@episodekit/sink";
+import { ArgumentChecker } from "./argument-checker.ts";
 import { type Admission, admitMetrics } from "./intake/admit.ts";
 import { type Captured, LogCall, type LogReceipt } from "./intake/log-call.ts";
 import type { FinishOptions, LogOptions, MetricsOptions, Monitor } from "./monitor.ts";
-import { limitsOf, unknownOptions } from "./options.ts";
+import { limitsOf } from "./options.ts";
 import type { Report } from "./report.ts";
 import { type DrainOptions, Session, type Setup } from "./session.ts";
 import { settled } from "./waiting.ts";
@@ -15,13 +16,13 @@ const READ_AHEAD = 32;
 const STATUSES: readonly End["status"][] = ["completed", "failed", "cancelled"];
 const DRAIN_OPTIONS = ["deadlineMs", "signal"] as const;
 
-/** The monitor's methods. They check their arguments, keep calls in order, and turn every failure into a warning. */
+/** The monitor's methods. They keep calls in order, and turn every failure into a warning. */
 export class SpoolingMonitor implements Monitor {
   readonly #setup: Setup;
   readonly #admission: Admission;
+  readonly #check: ArgumentChecker;
   /** The calls of `log` that are still reading an async iterable. */
   readonly #streams = new Set<Promise<void>>();
-  readonly #optionWarnings = new Set<string>();
   #latest: Session;
   /** The open session, if any. Each call chains on this promise, which keeps calls in order. */
   #session: Promise<Session | undefined>;
@@ -35,6 +36,7 @@ export class SpoolingMonitor implements Monitor {
     this.#session = Promise.resolve(session);
     this.#setup = { ...setup, options: { ...setup.options, fresh: false, retry: false } };
     this.#admission = admission;
+    this.#check = new ArgumentChecker(setup.warn);
   }
 
   get run(): Run {
@@ -42,8 +44,8 @@ export class SpoolingMonitor implements Monitor {
   }
 
   async log(episodes: unknown, options?: LogOptions): Promise<LogReceipt> {
-    const { kind, step } = this.#read("log", options, ["step", "kind"]);
-    const label = { kind: this.#kind(kind), step: this.#step(step) };
+    const { kind, step } = this.#check.options("log", options, ["step", "kind"]);
+    const label = { kind: this.#check.kind(kind) ?? this.run.kind, step: this.#check.step(step) };
     const call = new LogCall({
       redact: this.#setup.redact,
       onRejected: (warning) => {
@@ -94,9 +96,9 @@ export class SpoolingMonitor implements Monitor {
 
   async logMetrics(values: Readonly<Record<string, number>>, options?: MetricsOptions): Promise<void> {
     try {
-      const given = this.#read("logMetrics", options, ["step", "time"]);
+      const given = this.#check.options("logMetrics", options, ["step", "time"]);
       const time = Number.isFinite(given.time) ? Number(given.time) : Date.now() / 1000;
-      const { record, leftOut } = admitMetrics(values, { step: this.#step(given.step), time });
+      const { record, leftOut } = admitMetrics(values, { step: this.#check.step(given.step), time });
       if (leftOut.length > 0) {
         this.#invalid(`These metrics are not finite numbers, and are left out: ${leftOut.join(", ")}`);
       }
@@ -113,14 +115,14 @@ export class SpoolingMonitor implements Monitor {
   }
 
   async flush(options?: DrainOptions): Promise<Report> {
-    const limits = this.#limits(this.#read("flush", options, DRAIN_OPTIONS));
+    const limits = this.#check.limits(this.#check.options("flush", options, DRAIN_OPTIONS));
     await (await this.#session)?.flush(limits).catch((error) => this.#invalid(errorMessage(error), error));
     return this.report();
   }
 
   finish(options?: FinishOptions): Promise<Report> {
-    const given = this.#read("finish", options, ["status", "error", ...DRAIN_OPTIONS]);
-    const limits = this.#limits(given);
+    const given = this.#check.options("finish", options, ["status", "error", ...DRAIN_OPTIONS]);
+    const limits = this.#check.limits(given);
     return this.#endAfterStreams(limits, (session) => {
       const cause = given.error ?? undefined;
       const error = cause === undefined ? undefined : this.#setup.redact(errorMessage(cause));
@@ -133,13 +135,13 @@ export class SpoolingMonitor implements Monitor {
   }
 
   drain(options?: DrainOptions): Promise<Report> {
-    const limits = this.#limits(this.#read("drain", options, DRAIN_OPTIONS));
+    const limits = this.#check.limits(this.#check.options("drain", options, DRAIN_OPTIONS));
     return this.#endAfterStreams(limits, (session) => session.drain(limits));
   }
 
   close(options?: DrainOptions): Promise<Report> {
     this.#closed = true;
-    const limits = this.#limits(this.#read("close", options, DRAIN_OPTIONS));
+    const limits = this.#check.limits(this.#check.options("close", options, DRAIN_OPTIONS));
     const deadlineMs = limits.deadlineMs ?? Math.min(CLOSE_DEADLINE_MS, limitsOf(this.#setup.options).deadlineMs);
     return this.#end(this.#session, (session) => session.flush({ ...limits, deadlineMs }));
   }
@@ -202,52 +204,6 @@ export class SpoolingMonitor implements Monitor {
     });
     this.#session = ended.then(() => undefined);
     return ended;
-  }
-
-  /** A copy of a method's options. Each unknown one gets a warning, once. */
-  #read<Options extends object>(
-    method: string,
-    options: Options | undefined,
-    known: readonly (keyof Options & string)[],
-  ): Partial<Options> {
-    try {
-      for (const message of unknownOptions(method, options, known)) {
-        if (!this.#optionWarnings.has(message)) this.#setup.warn({ code: "unknown_option", message });
-        this.#optionWarnings.add(message);
-      }
-      return Object.fromEntries(known.map((name) => [name, options?.[name]])) as Partial<Options>;
-    } catch (error) {
-      this.#invalid(`The options of ${method} cannot be read, and are ignored: ${errorMessage(error)}`, error);
-      return {};
-    }
-  }
-
-  /** A bad limit must not keep the run from being delivered, so it gives way to the default. */
-  #limits(given: DrainOptions): DrainOptions {
-    const valid = <T>(name: keyof DrainOptions, value: T, expected: string, test: (value: T) => boolean) => {
-      try {
-        if (value == null || test(value)) return value ?? undefined;
-      } catch {
-        // Not even its type can be read.
-      }
-      return void this.#invalid(`The option ${name} is not ${expected}, and is ignored.`);
-    };
-    return {
-      deadlineMs: valid("deadlineMs", given.deadlineMs, "a number", (ms) => !Number.isNaN(Number(ms))),
-      signal: valid("signal", given.signal, "an AbortSignal", (signal) => typeof signal?.aborted === "boolean"),
-    };
-  }
-
-  #kind(kind: unknown): Run["kind"] {
-    if (kind === "train" || kind === "eval") return kind;
-    if (kind !== undefined) this.#invalid(`The kind ${errorMessage(kind)} is neither train nor eval, and is ignored.`);
-    return this.run.kind;
-  }
-
-  #step(step: unknown): number | undefined {
-    if (Number.isSafeInteger(step) && Number(step) >= 0) return Number(step);
-    if (step !== undefined) this.#invalid(`The step ${errorMessage(step)} is not a whole number, and is ignored.`);
-    return undefined;
   }
 
   #invalid(message: string, cause?: unknown): void {

@@ -58,8 +58,15 @@ function isScalar(schema: z.core.$ZodType): boolean {
  * it would be copied item by item.
  */
 function checkedApart(list: z.ZodType): z.core.$ZodType {
-  const compiledList = z.compile(list);
-  return z.custom((value) => z.validate(compiledList, value), { params: { list } });
+  const takesEmpty = z.validate(list, []);
+  let compiledList: z.ZodType | undefined;
+  const isValid = (value: unknown) => {
+    // An evaluation's lists are empty, so it never pays for compiling.
+    if (Array.isArray(value) && value.length === 0) return takesEmpty;
+    compiledList ??= z.compile(list);
+    return z.validate(compiledList, value);
+  };
+  return z.custom(isValid, { params: { list } });
 }
 
 function normalObject(schema: z.ZodObject): z.core.$ZodType {

@@ -52,10 +52,19 @@ export class IdIndex {
   }
 }
 
+/** An id is looked up several times on its way into the spool. */
+const recentDigests = new Map<string, number[]>();
+const MAX_RECENT = 1024;
+
 function digestOf(id: string): number[] {
+  const recent = recentDigests.get(id);
+  if (recent) return recent;
   // As JSON, because UTF-8 would make all lone surrogates alike.
   const digest = hash("sha256", JSON.stringify(id), "buffer");
-  return [digest.readUInt32LE(0), digest.readUInt32LE(4), digest.readUInt32LE(8)];
+  const words = [digest.readUInt32LE(0), digest.readUInt32LE(4), digest.readUInt32LE(8)];
+  if (recentDigests.size === MAX_RECENT) recentDigests.clear();
+  recentDigests.set(id, words);
+  return words;
 }
 
 /** A whole number for each id of an `IdIndex`, 0 until it is set. */
