@@ -1,11 +1,17 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { inspect } from "node:util";
 import { patch, stringifyEpisode } from "@episodekit/schema";
 import { asFloat } from "@episodekit/schema/internal";
 import { memorySink } from "@episodekit/sink/testing";
-import { describe, expect, test } from "vitest";
-import { account, episode, episodes, fail, ids, recorder, start, until } from "../test/helpers.ts";
+import { describe, expect, test, vi } from "vitest";
+import { account, episode, episodes, fail, ids, recorder, segmentFiles, start, until } from "../test/helpers.ts";
 import { readStatus } from "./index.ts";
+
+vi.mock("node:fs/promises", async (original) => {
+  const real = await original();
+  return { ...real, mkdir: vi.fn(real.mkdir) };
+});
 
 describe("log", () => {
   test("resolves to what became of each episode", async () => {
@@ -182,6 +188,22 @@ describe("a state folder that is deleted under a live monitor", () => {
       expect([sink.stored, again.warnings, again.monitor.run]).toEqual([ids(0, 6), [], monitor.run]);
     },
   );
+
+  test("is made again though the deletion is still going on", async () => {
+    const { monitor, dir } = await start([recorder()]);
+    await monitor.log(episode(0));
+    await monitor.flush();
+    rmSync(dir, { recursive: true });
+    vi.mocked(mkdir).mockImplementationOnce(async () => undefined);
+    expect(await monitor.log(episode(1))).toMatchObject({ accepted: 1 });
+  });
+
+  test("gets back its open segment, if only that has gone", async () => {
+    const { monitor, dir } = await start([recorder("r", { batching: { lingerMs: 60_000 } })]);
+    await monitor.log(episodes(0, 2));
+    for (const file of segmentFiles(dir)) rmSync(file);
+    expect((await monitor.finish()).sinks).toMatchObject([account({ delivered: 2 })]);
+  });
 
   test("names and counts the episodes that went with it", async () => {
     const sink = recorder("r", { open: () => fail("fatal") });

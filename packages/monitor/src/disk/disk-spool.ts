@@ -15,7 +15,7 @@ import type {
 } from "../spool/contract.ts";
 import { Notifier } from "../waiting.ts";
 import { copyError, type Warn } from "../warning.ts";
-import { ifPresent, makeFolder } from "./files.ts";
+import { ifPresent, isMissing, makeFolder } from "./files.ts";
 import type { Entry, EpisodeEntry, Journal, RecordEntry } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import { type Ledger, rowId } from "./ledger.ts";
@@ -48,6 +48,7 @@ type LocatedRecord = EpisodeRecord & { readonly place: LineLocation };
 
 /** How many drops are kept for the journal while the disk is full. Past that, only this process knows of them. */
 const MAX_UNSAVED = 10_000;
+const RESTORE_ATTEMPTS = 5;
 
 /** The spool of one process, in a folder. An episode's line is written first, and exists once the journal names it. */
 export class DiskSpool implements Spool {
@@ -174,7 +175,7 @@ export class DiskSpool implements Spool {
     const read = () => segments.read(records.map(({ place }) => place));
     let { jsonl, intact } = await read();
     if (intact.includes(false)) {
-      await this.#writes(() => this.#restoreIfDeleted());
+      await this.#writes(async () => ((await segments.isDeleted()) ? this.#restore() : this.#restoreIfDeleted()));
       ({ jsonl, intact } = await read());
     }
     const lost = records.filter((_, index) => !intact[index]);
@@ -244,7 +245,22 @@ export class DiskSpool implements Spool {
 
   /** Makes a deleted folder again, from memory and the files that are still open. The caller holds `#writes`. */
   async #restore(): Promise<void> {
-    const { layout, journal, segments, relock, warn } = this.#deps;
+    // An `rm -r` that is still at work may remove a folder that has just been made.
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await this.#rewriteFolder();
+        break;
+      } catch (error) {
+        if (!isMissing(error) || attempt === RESTORE_ATTEMPTS) throw error;
+      }
+    }
+    const { layout, warn } = this.#deps;
+    const message = `${layout.dir} was deleted while in use, and has been made again. What was set aside is gone. Any pending episode that is gone will be named.`;
+    warn({ code: "spool", message });
+  }
+
+  async #rewriteFolder(): Promise<void> {
+    const { layout, journal, segments, relock } = this.#deps;
     const found = await journal.findAt(layout.journal);
     if (found === "other") throw new Error(`${layout.dir} was deleted, and now holds another spool`);
     await relock();
@@ -255,8 +271,6 @@ export class DiskSpool implements Spool {
     }
     await segments.restore();
     if (found === "missing") await journal.restore(layout.journal);
-    const message = `${layout.dir} was deleted while in use, and has been made again. What was set aside is gone. Any pending episode that is gone will be named.`;
-    warn({ code: "spool", message });
   }
 
   /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */

@@ -8,12 +8,14 @@ export const makeFolder = (path: string) => mkdir(path, { recursive: true, mode:
 /** Opens a file for reading and writing at any offset, creating it if need be. */
 export const openInPlace = (path: string) => open(path, constants.O_RDWR | constants.O_CREAT, FILE_MODE);
 
+export const isMissing = (error: unknown) => (error as NodeJS.ErrnoException).code === "ENOENT";
+
 /** Undefined in place of the error for a path that does not exist. */
 export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
   try {
     return await operation;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    if (isMissing(error)) return undefined;
     throw error;
   }
 }

@@ -97,6 +97,11 @@ export class Segments {
     }
   }
 
+  /** Whether the segment that is being written has lost its path. */
+  async isDeleted(): Promise<boolean> {
+    return this.#active !== undefined && !(await ifPresent(stat(this.path(this.#active.segment))));
+  }
+
   /** Makes a deleted folder again. Only the segment that is still open can be recovered. */
   async restore(): Promise<void> {
     await makeFolder(this.#folder);
