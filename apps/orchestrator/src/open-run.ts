@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { dirname, resolve } from "node:path";
 import { type BuiltinSinks, createMonitor, type Monitor, type Report, type SinkEntry } from "@episodekit/monitor";
-import { createRedactor, findSecrets } from "@episodekit/monitor/unstable";
+import { createRedactor } from "@episodekit/monitor/redact";
 import { errorMessage } from "@episodekit/schema/internal";
 import { systemClock } from "./clock.ts";
 import { checkConfig } from "./config/check-config.ts";
@@ -77,7 +77,7 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
   try {
     const environments = [...new Set([...envs.train, ...envs.eval].map((env) => env.environment.id))];
     const run = { kind, name, model: config.model.name, environments, config: describeConfig(config) } as const;
-    const redact = { secrets: modelKeys(config) };
+    const redact = { configs: modelKeys(config) };
     const onWarning = ({ message }: { message: string }) => warn(message);
     const sinks = [...config.sinks, ...(options.sinks ?? [])];
     monitor = await createMonitor({ run, sinks, dir: folder.spool, cwd, builtins, onWarning, redact });
@@ -119,13 +119,12 @@ export async function openRun(source: RunConfig | string, options: RunOptions = 
 
 /** A failure ends up in terminals and CI logs. Home folders stay, since it may name a file to look at. */
 function withoutSecrets(text: string, config: ResolvedConfig): string {
-  const secrets = [...modelKeys(config), ...findSecrets([describeConfig(config)])];
-  return createRedactor({ secrets, home: false }).text(text);
+  return createRedactor({ configs: [modelKeys(config), describeConfig(config)], home: false }).text(text);
 }
 
 /** A provider's error may quote the key, whatever its variable is called. */
-function modelKeys({ model, train, eval: evaluation }: ResolvedConfig): string[] {
+function modelKeys({ model, train, eval: evaluation }: ResolvedConfig): { api_key: string | undefined }[] {
   const envs = [...(train?.env ?? []), ...(evaluation?.env ?? [])];
   const models = [model, ...envs.flatMap((env) => [env.model ?? model, ...Object.values(env.models ?? {})])];
-  return models.flatMap(({ api_key_var }) => (api_key_var && process.env[api_key_var]?.trim()) || []);
+  return models.map(({ api_key_var }) => ({ api_key: api_key_var ? process.env[api_key_var] : undefined }));
 }

@@ -5,7 +5,6 @@ import { createGuardedRedactor } from "./intake/guarded-redactor.ts";
 import { type CheckedSinks, type LoadedSink, loadSinks, type SinkEntry } from "./load/index.ts";
 import type { Monitor } from "./monitor.ts";
 import { checkOptions, type MonitorOptions, unknownMonitorOptions } from "./options.ts";
-import { findSecrets } from "./redact/index.ts";
 import { secretsOfSinks } from "./redact/sink-secrets.ts";
 import { Session, type Setup } from "./session.ts";
 import { SpoolingMonitor } from "./spooling-monitor.ts";
@@ -28,18 +27,16 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
   const sinks = await withFormerIds(options.dir, await loadSinks(options.sinks, options));
   const { redact = {}, run = {}, onWarning = warnOnStderr } = options;
   if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
+  const { name, model, environments, config } = run;
+  const described = { name, model, environments, config };
   const redactor =
     redact === false
       ? undefined
-      : createGuardedRedactor({
-          ...redact,
-          secrets: [...(redact.secrets ?? []), ...findSecrets([run.config]), ...secretsOfSinks(sinks)],
-        });
+      : createGuardedRedactor(secretsOfSinks(sinks), { ...redact, configs: [...(redact.configs ?? []), described] });
   const redactText = redactor?.text ?? String;
-  const config = redactor && run.config !== undefined ? redactor.config(run.config) : run.config;
   let runId: string | undefined;
   const setup: Setup = {
-    options: { ...options, run: { ...run, config } },
+    options: { ...options, run: { ...run, ...redactor?.config(described) } },
     sinks: sinks.map(withFixedName),
     redact: redactText,
     warn: (warning) => emitWarning(onWarning, { ...warning, run: runId }, redactText),

@@ -13,7 +13,7 @@ export {
 } from "./load/index.ts";
 export type { FinishOptions, LogOptions, MetricsOptions, Monitor } from "./monitor.ts";
 export type { MonitorOptions } from "./options.ts";
-export type { RedactOptions } from "./redact/index.ts";
+export type { RedactionKind, RedactionReport, RedactOptions } from "./redact/index.ts";
 export type { Report, SinkReport, SinkStatus } from "./report.ts";
 export type { DrainOptions } from "./session.ts";
 export { findSpools, readStatus, type Status } from "./status.ts";

@@ -81,7 +81,13 @@ const RUN_FIELDS: Record<keyof Run, true> = {
   environments: true,
   config: true,
 };
-const REDACT_OPTIONS: Record<keyof RedactOptions, true> = { secrets: true, env: true, home: true, hook: true };
+const REDACT_OPTIONS: Record<keyof RedactOptions, true> = {
+  secrets: true,
+  env: true,
+  configs: true,
+  home: true,
+  hook: true,
+};
 
 /** A warning's text for each member of `createMonitor`'s options that nothing reads. */
 export function unknownMonitorOptions(options: MonitorOptions): string[] {

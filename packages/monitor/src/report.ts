@@ -1,5 +1,6 @@
 import type { Account, RunSummary } from "@episodekit/sink";
 import type { SinkLedger } from "./disk/sink-ledger.ts";
+import type { RedactionReport } from "./redact/index.ts";
 
 /** Where one sink's episodes are. */
 export interface SinkStatus extends Account {
@@ -57,6 +58,11 @@ export interface Report {
   /** Episodes that this monitor was given and could not accept. Each had a warning. */
   readonly rejected: number;
   readonly sinks: readonly SinkReport[];
+  /**
+   * What this monitor has taken out of the run and of the episodes that it was given. Null if redaction is off.
+   * @since 1.1.0
+   */
+  readonly redaction: RedactionReport | null;
 }
 
 export function statusOf(id: string, ledger: SinkLedger): Required<SinkStatus> {

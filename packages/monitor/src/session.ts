@@ -203,7 +203,7 @@ export class Session {
     await this.#spool.close();
   }
 
-  report(): Omit<Report, "rejected"> {
+  report(): Omit<Report, "rejected" | "redaction"> {
     const sinks = this.#deliveries.ids.map((id) => ({
       ...statusOf(id, this.#spool.forSink(id)),
       ...backlogOf(this.#spool.forSink(id)),

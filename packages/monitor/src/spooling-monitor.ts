@@ -165,7 +165,7 @@ export class SpoolingMonitor implements Monitor {
   report(): Report {
     const { summary, sinks } = this.#latest.report();
     const counted = sinks.map((sink) => ({ ...sink, dropped_metrics: sink.dropped_metrics + this.#droppedRows }));
-    return { summary, sinks: counted, rejected: this.#rejected };
+    return { summary, sinks: counted, rejected: this.#rejected, redaction: this.#admission.redaction };
   }
 
   /** The open session. After `finish`, it takes the folder again. */

@@ -2,7 +2,8 @@
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
 export { backoffMs } from "./delivery/failure.ts";
 export { Bell, messageOf, type Part, type Refusal } from "./deprecated.ts";
-export { createRedactor, findSecrets } from "./redact/index.ts";
+export { createRedactor } from "./redact/index.ts";
+export { findSecrets } from "./redact/known.ts";
 export { secretsOfSinks } from "./redact/sink-secrets.ts";
 export {
   type Committed,

@@ -49,6 +49,7 @@ export async function deliver(monitor: Monitor, dir: string, options: PushOption
     state: dir,
     episodes: summary.episodes,
     rejected,
+    redaction: report.redaction,
     nonFinite: source?.nonFinite ?? 0,
     sinks,
     complete: !unsent && !refused && rejected === 0 && source?.fault === undefined,

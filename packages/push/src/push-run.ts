@@ -30,6 +30,7 @@ export const emptyResult = (name: string): PushResult => ({
   episodes: 0,
   rejected: 0,
   nonFinite: 0,
+  redaction: null,
   sinks: [],
   complete: false,
   unsent: false,

@@ -1,4 +1,4 @@
-import type { MonitorOptions, SinkReport, Warning } from "@episodekit/monitor";
+import type { MonitorOptions, RedactionReport, SinkReport, Warning } from "@episodekit/monitor";
 import type { DecodeOptions, EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import type { End, Run } from "@episodekit/sink";
 
@@ -79,6 +79,8 @@ export interface PushResult {
   readonly rejected: number;
   /** Numbers that were written as NaN or Infinity, and were sent as null. */
   readonly nonFinite: number;
+  /** What was taken out of the episodes that this call spooled. Null if redaction is off, or nothing was pushed. */
+  readonly redaction: RedactionReport | null;
   readonly sinks: readonly SinkReport[];
   /** The end that was asked for, or that the job's exit stands for. A sink's `finished` says whether it has it. */
   readonly status?: End["status"];

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
 import { describeProblem, type Episode, parseEpisode, stringifyExact } from "@episodekit/schema";
 import { GrowableArray, IdIndex } from "../disk/id-index.ts";
-import type { Redactor } from "../redact/index.ts";
+import type { RedactionReport, Redactor } from "../redact/index.ts";
 import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
 import { lineOf } from "../spool/line.ts";
 
@@ -26,6 +26,10 @@ export class Admission {
     // The first record compiles the validator, which would hold the caller's loop for 40 ms in the middle of a step.
     parseEpisode({ traces: [] });
     this.#keep = keep;
+  }
+
+  get redaction(): RedactionReport | null {
+    return this.#redactor?.report() ?? null;
   }
 
   /**

@@ -1,12 +1,12 @@
 import type { Episode } from "@episodekit/schema";
-import { createRedactor, type RedactOptions, type Redactor } from "../redact/index.ts";
+import { createRedactorHolding, type RedactOptions, type Redactor } from "../redact/redactor.ts";
 import { copyError, failSafe } from "../warning.ts";
 
 /**
- * A redactor whose failures show no secret. The engine's own errors quote the pattern that failed, which is made of
- * secrets, so only their name is passed on. The user's hook sees redacted episodes, so its errors are passed on whole.
+ * A redactor whose failures show no secret. An error may quote what was being redacted, so only its name is passed on.
+ * The user's hook sees redacted episodes, so its errors are passed on whole.
  */
-export function createGuardedRedactor({ hook, ...options }: RedactOptions): Redactor {
+export function createGuardedRedactor(keys: readonly string[], { hook, ...options }: RedactOptions): Redactor {
   let reachedHook = false;
   function guard<T>(work: () => T): T {
     reachedHook = false;
@@ -20,7 +20,7 @@ export function createGuardedRedactor({ hook, ...options }: RedactOptions): Reda
     reachedHook = true;
     return hook ? hook(episode) : episode;
   };
-  const redactor = guard(() => createRedactor({ ...options, hook: hook && notingHook }));
+  const redactor = guard(() => createRedactorHolding(keys, { ...options, hook: hook && notingHook }));
   return {
     ...redactor,
     episode: (episode) => guard(() => redactor.episode(episode)),

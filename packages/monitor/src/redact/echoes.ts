@@ -1,35 +1,114 @@
-import { REDACTED } from "./credentials.ts";
+import { ESCAPE } from "./shapes.ts";
+import { type RedactionKind, type Span, spanOf } from "./spans.ts";
+import { isRandom } from "./values.ts";
 
-/** One thing to take out of text. */
-export interface Scrubber {
-  scrub(text: string): string;
-  /** False if no string in this JSON text needs `scrub`. Much cheaper than looking at each. */
+/** Something to look for in every string. */
+export interface Finder {
+  /** False if it would find nothing in the strings of this JSON text. Much cheaper than looking at each. */
   mayMatch(json: string): boolean;
+  find(text: string, spans: Span[]): void;
 }
 
 /** How many times over a secret may have been quoted as JSON inside a string. */
 const MAX_QUOTING = 3;
+/** A longer secret is found piece by piece, which bounds the work at each place in a text. */
+const PIECE_LENGTH = 64;
+const ANCHOR_LENGTH = 4;
+/** Beyond this, searching a text for each secret is slower than reading it once. */
+const MAX_NEEDLES = 32;
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+// Scripts that put no space between words do not continue one.
+const LETTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]`;
+const STARTS_INSIDE = new RegExp(String.raw`(?<=${LETTER}_?)(?<!${ESCAPE})${LETTER}|(?<=\d\.)\d`, "uy");
+const ENDS_INSIDE = new RegExp(String.raw`(?<=${LETTER})_?${LETTER}|(?<=\d)\.\d`, "uy");
 
-/** Replaces these texts, as they are and as they look inside JSON or a URL. */
-export function literalScrubber(secrets: readonly string[]): Scrubber {
-  const forms = [...new Set(secrets.flatMap(formsOf))].sort((a, b) => b.length - a.length);
-  // Matching the marker too keeps a second pass from finding a secret inside it.
-  const pattern = new RegExp([...forms, REDACTED].map(escapeRegExp).join("|"), "g");
-  const needles = secrets.map(plainestPart);
+function isInsideWord(text: string, start: number, end: number): boolean {
+  STARTS_INSIDE.lastIndex = start;
+  ENDS_INSIDE.lastIndex = end;
+  return STARTS_INSIDE.test(text) || ENDS_INSIDE.test(text);
+}
+
+interface Piece {
+  readonly kind: RedactionKind;
+  readonly wholeWord: boolean;
+}
+
+/**
+ * Finds secrets as they are, and as they look inside JSON or a URL, in time that is linear however many and however
+ * long they are. They never become a RegExp, which has a limit on its size and quotes itself in its errors.
+ */
+export function echoFinder(secrets: ReadonlyMap<string, RedactionKind>): Finder {
+  const pieces = new Map<string, Piece>();
+  for (const [secret, kind] of secrets) {
+    // A random key is not part of a longer word by chance, and the user's own texts are taken as given.
+    const wholeWord = kind !== "custom" && secret.length <= PIECE_LENGTH && !(secret.length >= 20 && isRandom(secret));
+    for (const piece of piecesOf(secret)) pieces.set(piece, { kind, wholeWord });
+  }
+  const needles = pieces.size > MAX_NEEDLES ? [""] : Array.from(pieces.keys(), plainestPart);
+  const mayMatch = (text: string) => needles.some((needle) => text.includes(needle));
+  let search: Finder["find"] | undefined;
   return {
-    scrub: (text) => text.replace(pattern, REDACTED),
-    mayMatch: (json) => needles.some((needle) => json.includes(needle)),
+    mayMatch,
+    find(text, spans) {
+      if (!mayMatch(text)) return;
+      search ??= searchFor(pieces);
+      search(text, spans);
+    },
   };
 }
 
-export function patternScrubber(source: RegExp): Scrubber {
+/** The pieces overlap, so that their spans become one. */
+function piecesOf(secret: string): string[] {
+  if (secret.length <= PIECE_LENGTH) return [secret];
+  const chars = [...secret];
+  const starts = Array.from({ length: Math.ceil(chars.length / (PIECE_LENGTH - 1)) }, (_, n) => n * (PIECE_LENGTH - 1));
+  const last = Math.max(0, chars.length - PIECE_LENGTH);
+  return starts.map((start) => Math.min(start, last)).map((start) => chars.slice(start, start + PIECE_LENGTH).join(""));
+}
+
+function searchFor(pieces: ReadonlyMap<string, Piece>): Finder["find"] {
+  const forms = new Map<string, Piece>();
+  let width = ANCHOR_LENGTH;
+  for (const [text, piece] of pieces) {
+    for (const form of formsOf(text)) forms.set(form, piece);
+    width = Math.min(width, text.length);
+  }
+  const anchorAt = (text: string, start: number) => {
+    let anchor = 0;
+    for (let at = start; at < start + width; at++) anchor = (anchor << 7) | (text.charCodeAt(at) & 127);
+    return anchor;
+  };
+  /** The lengths of the forms that start with the same few characters. */
+  const lengths = new Map<number, Set<number>>();
+  for (const form of forms.keys()) {
+    const anchor = anchorAt(form, 0);
+    lengths.set(anchor, (lengths.get(anchor) ?? new Set<number>()).add(form.length));
+  }
+  return (text, spans) => {
+    for (let start = 0; start + width <= text.length; start++) {
+      const candidates = lengths.get(anchorAt(text, start));
+      if (!candidates) continue;
+      for (const length of candidates) {
+        const end = start + length;
+        const piece = end <= text.length ? forms.get(text.slice(start, end)) : undefined;
+        if (piece && !(piece.wholeWord && isInsideWord(text, start, end))) spans.push({ start, end, kind: piece.kind });
+      }
+    }
+  };
+}
+
+export function patternFinder(source: RegExp): Finder {
   const pattern = new RegExp(source, `${source.flags.replace(/[gy]/g, "")}g`);
-  return { scrub: (text) => text.replace(pattern, (match) => match && REDACTED), mayMatch: () => true };
+  return {
+    mayMatch: () => true,
+    find(text, spans) {
+      for (const match of text.matchAll(pattern)) spans.push(spanOf(match, "custom"));
+    },
+  };
 }
 
 function formsOf(secret: string): string[] {
+  if (/^[\w.-]*$/.test(secret)) return [secret];
   const forms = new Set([secret]);
   for (let depth = 0; depth < MAX_QUOTING; depth++) {
     for (const form of [...forms]) {
@@ -38,7 +117,8 @@ function formsOf(secret: string): string[] {
       forms.add(quoted).add(ascii).add(ascii.replaceAll("/", "\\/"));
     }
   }
-  return [...forms, encodeURIComponent(secret.toWellFormed())];
+  const encoded = encodeURIComponent(secret.toWellFormed());
+  return [...forms.add(encoded).add(encoded.replaceAll("%2F", "/")).add(encoded.replaceAll("%20", "+"))];
 }
 
 /** The longest stretch that every form of a text has in common. */

@@ -3,16 +3,13 @@ import { memorySink } from "@episodekit/sink/testing";
 import { fixture, readLines, scratch } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { episodeWith } from "../../test/redaction/made-up.ts";
 import { createMonitor } from "../index.ts";
-import { createRedactor, findSecrets } from "./index.ts";
+import { createRedactor } from "./index.ts";
+import { findSecrets } from "./known.ts";
 
 const redactor = createRedactor({ env: { PRIME_API_KEY: "our-own-key", EDITOR: "emacsclient" }, home: "/data/u/kim" });
 
-function episodeWith({ config = {}, text = "", prompt = "Hi", ...trace }) {
-  const task = { type: "T", data: { prompt } };
-  const nodes = [{ message: { role: "assistant", content: text } }];
-  return toEpisode({ id: "e", task, traces: [{ id: "t", task, agent: { config }, nodes, ...trace }] });
-}
 const textAfter = (fields, by = redactor) => by.episode(episodeWith(fields)).traces[0].nodes[0].message.content;
 
 test("credentials leave the config and its echoes, and every other byte stays", () => {
@@ -56,7 +53,7 @@ test("settings are masked in the config, and stay in the transcript", () => {
 
 test.each([
   [{}, "our-own-key"],
-  [{ client: { headers: { "x-api-key": "swordfish" } } }, "swordfish"],
+  [{ client: { headers: { "x-api-key": "swordfish-77" } } }, "swordfish-77"],
   [{ client: { headers: [["Authorization", "Basic dXNlcjpwdw=="]] } }, "dXNlcjpwdw=="],
   [{ sampling: { extra_headers: { Cookie: "theme=midnight; session=abc-def-ghi" } } }, "abc-def-ghi"],
   [{ harness: { env: { WANDB: "0a1b2c3d4e5f6a7b8c9d" } } }, "0a1b2c3d4e5f6a7b8c9d"],
@@ -93,7 +90,7 @@ test("an episode whose hook throws reaches no sink, and the others do", async ()
 });
 
 test("an echo is found in JSON nested in strings, and a second pass changes nothing", () => {
-  const secrets = fc.string({ unit: fc.constantFrom(...'qZ7"\\/é$(+.🚢'), minLength: 8 }).map((text) => `q${text}q`);
+  const secrets = fc.string({ unit: fc.constantFrom(...'qZ7"\\/é$(+.🚢'), minLength: 8 }).map((text) => `q7${text}-q`);
   fc.assert(
     fc.property(secrets, fc.nat(3), (secret, depth) => {
       const nest = (text, n) => (n === 0 ? text : nest(JSON.stringify({ out: text }), n - 1));
@@ -163,4 +160,30 @@ test("a run's config keeps its environment's settings, and loses its credentials
   });
   expect(redactor.config(config("abcdefgh"))).toEqual(config("[REDACTED]"));
   expect(findSecrets({ ...config("abcdefgh"), client: process })).toEqual(["abcdefgh"]);
+});
+
+test("a key that is a plain word stays in episodes, and leaves messages", () => {
+  const own = createRedactor({ env: { OPENAI_API_KEY: "anything" } });
+  expect(textAfter({ text: "Ask anything." }, own)).toBe("Ask anything.");
+  expect(own.text("Unknown key anything.")).toBe("Unknown key [REDACTED].");
+});
+
+test("a password is replaced only as a whole word", () => {
+  const config = { env: { DB_PASSWORD: "12345678" } };
+  expect(textAfter({ config, text: "12345678, 123456789" })).toBe("[REDACTED], 123456789");
+});
+
+test("a monitor redacts the run's name and model, and counts each kind of replacement", async () => {
+  const sink = memorySink();
+  const run = { name: "sums--home--quill--ckpt", model: "/home/quill/ckpt" };
+  const monitor = await createMonitor({ dir: scratch(), sinks: [sink], run, redact: { secrets: ["Heron"], env: {} } });
+  const config = { env: { A_TOKEN: "tok-12345", LANG: "C" }, password: "swordfish" };
+  await monitor.log([episodeWith({ config, text: "Heron tok-12345" }), patch(episodeWith({}), { id: "plain" })]);
+  expect((await monitor.finish()).redaction).toEqual({
+    checked: 2,
+    episodes: 1,
+    configs: 1,
+    replacements: { key: 2, password: 1, setting: 1, home: 2, custom: 1 },
+  });
+  expect(monitor.run).toMatchObject({ name: "sums--home--[REDACTED]--ckpt", model: "/home/[REDACTED]/ckpt" });
 });

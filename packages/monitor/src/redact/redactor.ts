@@ -1,115 +1,152 @@
 import { homedir } from "node:os";
 import { type Episode, patch, stringifyEpisode, stringifyExact } from "@episodekit/schema";
-import { hasEscapedLetters, literalScrubber, patternScrubber, type Scrubber } from "./echoes.ts";
-import { homeNames, homeScrubber, ownHomeScrubber } from "./homes.ts";
-import { maskConfig, secretsOfEnv } from "./mask-config.ts";
-import { scrubJson } from "./scrub-json.ts";
+import { echoFinder, type Finder, hasEscapedLetters, patternFinder } from "./echoes.ts";
+import { homeFinder, ownHomeFinder } from "./homes.ts";
+import { surveyConfigs } from "./known.ts";
+import { hasRepeatedKey, scrubJson } from "./scrub-json.ts";
+import { type RedactionKind, replaceSpans, type Span } from "./spans.ts";
+import { CONFIG, EPISODE, type Layout, OTHER, Survey } from "./survey.ts";
+import { findSecretsInText } from "./text.ts";
 
 export interface RedactOptions {
   /** More to take out of every string: exact texts, of any length, and patterns. */
   readonly secrets?: readonly (string | RegExp)[];
   /** Variables whose credentials are taken out. By default, the process's own. */
   readonly env?: Readonly<Record<string, string | undefined>>;
+  /**
+   * Configs, such as a run's, whose credentials and home folder names are taken out of every episode.
+   * @since 1.1.0
+   */
+  readonly configs?: readonly unknown[];
   /** The user's home folder, if it is not this process's. False leaves all home folder names in. */
   readonly home?: string | false;
   /** Your own redaction, which runs last. It returns a changed copy, or the episode itself. */
   readonly hook?: (episode: Episode) => Episode;
 }
 
-/** Each method returns its very argument when there is nothing to take out, and never modifies it. */
+/**
+ * What has been taken out of episodes and configs. It never holds a value.
+ * @since 1.1.0
+ */
+export interface RedactionReport {
+  /** How many episodes were looked at. */
+  readonly checked: number;
+  /** How many of them had a replacement. What a `hook` changes is not counted. */
+  readonly episodes: number;
+  /** How many configs had one. A monitor has one config: the run's, with its name and model. */
+  readonly configs: number;
+  readonly replacements: Readonly<Record<RedactionKind, number>>;
+}
+
+/**
+ * Each method returns its very argument when there is nothing to take out, and never modifies it.
+ * @since 1.1.0
+ */
 export interface Redactor {
   /** Ids, and a task's `hash` and `key`, stay as recorded. Throws if the episode is circular, or the hook throws. */
   episode(episode: Episode): Episode;
   config<T>(config: T): T;
+  /** For messages and logs. It is not counted. */
   text(text: string): string;
+  /** Whether `output`, which is JSON data made from this episode, holds a key, a password or one of `secrets`. */
+  exposes(episode: Episode, output: unknown): boolean;
+  /** The counts so far. */
+  report(): RedactionReport;
 }
 
-/** A redactor keeps nothing between calls: a result depends only on the argument and these options. */
+/**
+ * A result depends only on the argument and these options, never on an earlier call.
+ * @since 1.1.0
+ */
 export function createRedactor(options: RedactOptions = {}): Redactor {
-  const { secrets = [], env = process.env, home = homedir(), hook } = options;
-  const known = [...secrets.filter((secret) => typeof secret === "string"), ...secretsOfEnv(env)].filter(Boolean);
-  const knownScrubbers = known.length > 0 ? [literalScrubber(known)] : [];
-  const others = [
-    ...secrets.filter((secret) => typeof secret !== "string").map(patternScrubber),
-    ...(home === false ? [] : ownHomeScrubber(home)),
-  ];
+  return createRedactorHolding([], options);
+}
 
-  function scrubbersFor(found: ReadonlySet<string>, homes: readonly string[]): Scrubber[] {
+/** `keys` are known to be credentials, whatever they look like. */
+export function createRedactorHolding(keys: readonly string[], options: RedactOptions): Redactor {
+  const { secrets = [], env = process.env, configs = [], home = homedir(), hook } = options;
+  const known = surveyConfigs(configs, env);
+  const texts = new Map(known.secrets);
+  for (const key of keys) if (key) texts.set(key, "key");
+  for (const secret of secrets) if (secret && typeof secret === "string") texts.set(secret, "custom");
+  const standing = [
+    ...(texts.size > 0 ? [echoFinder(texts)] : []),
+    ...secrets.filter((secret) => secret instanceof RegExp).map(patternFinder),
+    ...(home === false ? [] : [...ownHomeFinder(home), ...homeFinder(known.homes)]),
+  ];
+  // A message is no training data, so it also loses a key that is a plain word.
+  const named = echoFinder(known.named);
+  const counts = { checked: 0, episodes: 0, configs: 0 };
+  const replacements = { key: 0, password: 0, setting: 0, home: 0, custom: 0 };
+
+  /** What is worth looking for in the strings of this JSON text. */
+  function findersFor(survey: Survey, json: string): Finder[] {
+    const absent = standing.filter((finder) => !finder.mayMatch(json));
     return [
-      // One pass for all texts, so that a secret inside a longer one does not leave the rest of that behind.
-      ...(found.size > 0 ? [literalScrubber([...known, ...found])] : knownScrubbers),
-      ...others,
-      ...(home !== false && homes.length > 0 ? [homeScrubber(homes)] : []),
+      ...(absent.length === 0 || hasEscapedLetters(json) ? standing : standing.filter((one) => !absent.includes(one))),
+      ...(survey.secrets.size > 0 ? [echoFinder(survey.secrets)] : []),
+      ...(home === false ? [] : homeFinder(survey.homes)),
     ];
   }
 
-  function scrubbed<T>(value: T, json: string, scrubbers: readonly Scrubber[]): T {
-    const needed = hasEscapedLetters(json) ? scrubbers : scrubbers.filter((scrubber) => scrubber.mayMatch(json));
-    if (needed.length === 0) return value;
-    const clean = scrubJson(value, (text) => apply(needed, text));
-    return clean === value ? withoutShadowed(value, json) : clean;
+  function redact<T>(value: T, layout: Layout, json: string, more: readonly Finder[] = []) {
+    const survey = new Survey();
+    const { replaced } = survey;
+    let clean = survey.mask(value, layout);
+    const finders = [...findersFor(survey, json), ...more];
+    if (finders.length + survey.texts.size > 0) {
+      clean = scrubJson(clean, (text) => {
+        const spans = survey.texts.has(text) ? findSecretsInText(text) : [];
+        for (const finder of finders) finder.find(text, spans);
+        return spans.length > 0 ? replaceSpans(text, spans, (kind) => replaced.push(kind)) : text;
+      });
+    }
+    // A line that was read is written again as it came, with the earlier values of a repeated key, which no walk sees.
+    if (clean === value && hasRepeatedKey(value, json, survey.members) && spansIn(json, finders).length > 0) {
+      clean = patch(value, {});
+    }
+    return { clean, replaced };
+  }
+
+  function count(replaced: readonly RedactionKind[]): void {
+    for (const kind of replaced) replacements[kind]++;
   }
 
   return {
     episode(original) {
-      const json = stringifyEpisode(original);
-      const found = new Set<string>();
-      const masked = maskConfigs(original, found);
-      const clean = keepIdentity(original, scrubbed(masked, json, scrubbersFor(found, personalHomes(original, json))));
-      return hook ? checked(hook(clean), clean) : clean;
+      const { clean, replaced } = redact(original, EPISODE, stringifyEpisode(original));
+      const kept = keepIdentity(original, clean);
+      const result = hook ? checked(hook(kept), kept) : kept;
+      counts.checked++;
+      if (replaced.length > 0) counts.episodes++;
+      count(replaced);
+      return result;
     },
     config(config) {
-      const json = stringifyExact(config);
-      const found = new Set<string>();
-      const masked = maskConfig(config, found);
-      return scrubbed(masked, json, scrubbersFor(found, homeNames(json)));
+      const { clean, replaced } = redact(config, CONFIG, stringifyExact(config));
+      if (replaced.length > 0) counts.configs++;
+      count(replaced);
+      return clean;
     },
-    text: (text) => apply(scrubbersFor(new Set(), homeNames(text)), text),
+    text(text) {
+      return redact(text, OTHER, text, [named]).clean;
+    },
+    exposes(episode, output) {
+      const survey = new Survey();
+      survey.mask(episode, EPISODE);
+      const finders = findersFor(survey, stringifyEpisode(episode));
+      if (finders.length + survey.texts.size + survey.replaced.length === 0) return false;
+      // A short password is known only by its name, so the output is also read as a text.
+      return spansIn(stringifyExact(output), finders).some(({ kind }) => kind !== "home");
+    },
+    report: () => ({ ...counts, replacements: { ...replacements } }),
   };
 }
 
-const apply = (scrubbers: readonly Scrubber[], text: string) =>
-  scrubbers.reduce((rest, scrubber) => scrubber.scrub(rest), text);
-
-/** A line that was read is written again as it came, with the earlier values of a repeated key, which no scrubber sees. */
-function withoutShadowed<T>(value: T, json: string): T {
-  if (typeof value !== "object" || value === null || Array.isArray(value) || !Object.isFrozen(value)) return value;
-  const rewritten = patch(value, {});
-  return stringifyExact(rewritten) === json ? value : rewritten;
-}
-
-/** Where a trace keeps configuration. `legacy.refused` holds what a migration moved out of the other two. */
-const CONFIG_PATHS = ["agent", "calls.*.sampling", "info.legacy.refused"].map((path) => `traces.*.${path}`.split("."));
-
-function maskConfigs(episode: Episode, secrets: Set<string>): Episode {
-  return CONFIG_PATHS.reduce(
-    (masked, path) => changeAt(masked, path, (config) => maskConfig(config, secrets)),
-    episode,
-  );
-}
-
-/** Applies `change` to what is at a path, in which `*` is each item of a list. What it leaves alone is shared. */
-function changeAt<T>(value: T, [key, ...rest]: readonly string[], change: (found: unknown) => unknown): T {
-  if (key === undefined) return change(value) as T;
-  if (key === "*" && Array.isArray(value)) {
-    const items = value.map((item) => changeAt(item, rest, change));
-    return items.every((item, index) => item === value[index]) ? value : (items as T);
-  }
-  if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return value;
-  const member: unknown = Reflect.get(value, key);
-  const changed = changeAt(member, rest, change);
-  return Object.is(changed, member) ? value : (patch<object>(value, { [key]: changed }) as T);
-}
-
-/** A home folder that the task names is part of the problem, unless the host's config or traceback has it too. */
-function personalHomes(episode: Episode, json: string): string[] {
-  const names = homeNames(json);
-  if (names.length === 0) return names;
-  const { task, errors, traces } = episode;
-  const ofTask = homeNames(stringifyExact(task.data));
-  const tracebacks = [...errors, ...traces.flatMap((trace) => trace.errors)].map((error) => error.traceback);
-  const ofHost = homeNames(stringifyExact([tracebacks, traces.map((trace) => trace.agent.config)]));
-  return names.filter((name) => !ofTask.includes(name) || ofHost.includes(name));
+function spansIn(text: string, finders: readonly Finder[]): Span[] {
+  const spans = findSecretsInText(text);
+  for (const finder of finders) finder.find(text, spans);
+  return spans;
 }
 
 /** Delivery counts episodes by id, and runs are paired by task, so no coincidence may change either. */

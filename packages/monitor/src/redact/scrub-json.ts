@@ -1,27 +1,61 @@
-import { exactMember, exactObject, mapStrings, writtenKeys } from "@episodekit/schema";
+import { exactObject, parseExact, patch, stringifyExact } from "@episodekit/schema";
+import { exactMember, writtenKeys } from "@episodekit/schema/internal";
+
+/** A plain word may be a field of the schema, or one of its choices, which must stay as they are. */
+const PLAIN_WORD = /^[a-z_]+$/;
+const SPACE = 32;
+const CHOICES = new Set(["role", "type", "finish_reason", "stop_condition"]);
 
 /** A value with `scrub` applied to every string and key. What it leaves alone is shared, not copied. */
 export function scrubJson<T>(value: T, scrub: (text: string) => string): T {
-  return scrubKeys(mapStrings(value, scrub), scrub) as T;
-}
-
-function scrubKeys(value: unknown, scrub: (text: string) => string): unknown {
+  if (typeof value === "string") return scrub(value) as T;
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
-    const items = value.map((item) => scrubKeys(item, scrub));
-    return items.every((item, index) => Object.is(item, value[index])) ? value : items;
+    const changes = new Map<number, unknown>();
+    value.forEach((item, index) => {
+      const scrubbed = scrubJson(item, scrub);
+      if (!Object.is(scrubbed, item)) changes.set(index, scrubbed);
+    });
+    return changes.size > 0 ? (withItems(value, changes) as T) : value;
   }
   const members = new Map<string, unknown>();
   let changed = false;
   for (const key of writtenKeys(value)) {
-    // A plain word may be a field of the schema, which must keep its name.
-    let name = /^[a-z_]+$/.test(key) ? key : scrub(key);
-    while (name !== key && (members.has(name) || Object.hasOwn(value, name))) name += "'";
+    let name = PLAIN_WORD.test(key) ? key : scrub(key);
+    if (name !== key && (members.has(name) || Object.hasOwn(value, name))) name += `#${members.size}`;
     const member: unknown = Reflect.get(value, key);
-    const scrubbed = scrubKeys(member, scrub);
+    const isChoice = CHOICES.has(key) && typeof member === "string" && PLAIN_WORD.test(member);
+    const scrubbed = isChoice ? member : scrubJson(member, scrub);
     const same = Object.is(scrubbed, member);
     members.set(name, same ? exactMember(value, key) : scrubbed);
     changed ||= name !== key || !same;
   }
-  return changed ? exactObject([...members]) : value;
+  return changed ? (exactObject([...members]) as T) : value;
+}
+
+/** A copy of a list with some items changed. */
+export function withItems(list: readonly unknown[], changes: ReadonlyMap<number, unknown>): unknown[] {
+  const items = list.map((item, index) => (changes.has(index) ? changes.get(index) : item));
+  if (!items.some((item) => typeof item === "number")) return items;
+  // Only the parser makes a list that keeps the spelling of its numbers, such as `1.0` or a 64-bit id.
+  const spelled = items.map((item, index) => (typeof item === "number" ? exactMember(list, index) : item));
+  return parseExact(stringifyExact(spelled)) as unknown[];
+}
+
+/** Whether a record's text has more keys than the record has `members`. */
+export function hasRepeatedKey<T>(value: T, json: string, members: number): value is T & object {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || !Object.isFrozen(value)) return false;
+  const written = countKeys(json);
+  return written > members && countKeys(stringifyExact(patch(value, {}))) < written;
+}
+
+/** At least the number of keys: a string that starts with a colon counts too. */
+function countKeys(json: string): number {
+  let count = 0;
+  for (let at = json.indexOf(":"); at >= 0; at = json.indexOf(":", at + 1)) {
+    let end = at - 1;
+    while (json.charCodeAt(end) <= SPACE) end--;
+    if (json[end] === '"' && json[end - 1] !== "\\") count++;
+  }
+  return count;
 }

@@ -1,0 +1,59 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { parseEpisode, stringifyEpisode, toEpisode } from "@episodekit/schema";
+import { fixture, readLines, root } from "@episodekit/testkit";
+import { describe, expect, test } from "vitest";
+import { episodeWith } from "../../test/redaction/made-up.ts";
+import { ORDINARY } from "../../test/redaction/ordinary.ts";
+import { SECRETS } from "../../test/redaction/secrets.ts";
+import { createRedactor } from "./index.ts";
+
+const redactor = createRedactor({ env: {}, home: "/root" });
+const withoutConfigs = (episode) => JSON.stringify(episode, (name, value) => (name === "agent" ? undefined : value));
+
+/** docs/redaction.md gives these. */
+const KNOWN_MISSES = { "with neither a name nor a shape": 2 };
+
+test.each(Object.entries(SECRETS))("secrets: %s", (group, cases) => {
+  const missed = cases.filter(([secret, fields]) => {
+    const episode = episodeWith(fields);
+    const once = redactor.episode(episode);
+    expect(stringifyEpisode(episode)).toContain(secret);
+    expect(redactor.episode(once)).toBe(once);
+    return stringifyEpisode(once).includes(secret);
+  });
+  expect(missed, JSON.stringify(missed)).toHaveLength(KNOWN_MISSES[group] ?? 0);
+});
+
+test.each(Object.entries(ORDINARY))("ordinary text: %s", (_, cases) => {
+  for (const episode of cases.map(episodeWith)) {
+    expect(withoutConfigs(redactor.episode(episode))).toBe(withoutConfigs(episode));
+  }
+});
+
+test.each(["secrets-in-task-data", "home-name-in-slug", "export-unredacted"])(
+  "nothing made up is left in %s",
+  (name) => {
+    const [line] = readLines(fixture(`cases/${name}/in.jsonl`));
+    expect(line).toContain("MADEUP");
+    expect(stringifyEpisode(redactor.episode(toEpisode(line)))).not.toContain("MADEUP");
+  },
+);
+
+// Other people's files, which may not be copied into this repository.
+const publicRuns = process.env.EPISODEKIT_PUBLIC_RUNS ?? join(root, "../shared/public-runs");
+
+describe.skipIf(!existsSync(publicRuns))("public runs", () => {
+  test("no text changes but the names of home folders", () => {
+    const own = createRedactor({ env: {}, home: false });
+    for (const file of readdirSync(publicRuns, { recursive: true }).filter((name) => /\.jsonl(\.gz)?$/.test(name))) {
+      const bytes = readFileSync(join(publicRuns, file));
+      for (const line of String(file.endsWith(".gz") ? gunzipSync(bytes) : bytes).split("\n")) {
+        const { episode } = parseEpisode(line);
+        if (episode) expect(withoutConfigs(own.episode(episode)), file).toBe(withoutConfigs(episode));
+      }
+    }
+    expect(own.report().checked).toBeGreaterThan(40);
+  });
+});
