@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readEpisodes } from "@episodekit/reader";
 import { startEmulator } from "@episodekit/sink-platform/testing";
@@ -90,6 +90,7 @@ test.each([
   expect((await first).status).toBe(status);
   expect(emulator.evaluations.filter((run) => /completed|failed|cancelled/i.test(run.status))).toEqual([]);
   const before = readFileSync(join(dir, "traces.jsonl"), "utf8");
+  expect(statSync(join(dir, ".state/journal")).mode & 0o077).toBe(0);
   appendFileSync(join(dir, ".state/journal"), '{"id":"torn by the ki');
 
   const refused = await episodekit(["run", "eval.toml"], options);

@@ -106,6 +106,8 @@ test("bad sinks are all reported before anything starts", async () => {
   const cwd = scratch();
   const { status, stderr } = await push(cwd, multi, "--sink", "file,folder=x", "--sink", "flie", "--sink", "s3");
   expect(status).toBe(2);
-  expect(stderr).toMatch(/file,dir=out.*"folder".*no package flie.*console, file, mlflow, otlp, platform, s3.*bucket=/s);
+  expect(stderr).toMatch(
+    /file,dir=out.*"folder".*no package flie.*console, file, mlflow, otlp, platform, s3.*bucket=/s,
+  );
   expect(readdirSync(cwd)).toEqual([]);
 });

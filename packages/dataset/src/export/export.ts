@@ -3,6 +3,7 @@ import { fieldsOf, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import type { ExportNote, ExportOptions } from "./format.ts";
+import { loadRedactor } from "./redaction.ts";
 
 /** @since 1.1.0 */
 export interface ExportSummary {
@@ -11,6 +12,8 @@ export interface ExportSummary {
   readonly rows: number;
   /** How often each thing was left out or changed. */
   readonly notes: { readonly [Note in ExportNote]?: number };
+  /** What the option `redaction` counted, if anything. */
+  readonly redaction?: Readonly<Record<string, number>>;
 }
 
 /**
@@ -25,7 +28,9 @@ export interface Export extends AsyncIterable<Uint8Array> {
 export function startExport(source: Source, options: ExportOptions): Export {
   // Checked now, so that a bad filter is refused before the caller opens its file.
   filterOf(options);
-  const summary = { episodes: 0, rows: 0, notes: {} as { [Note in ExportNote]?: number } };
+  const notes: { [Note in ExportNote]?: number } = {};
+  const redaction: Record<string, number> = {};
+  const summary = { episodes: 0, rows: 0, notes, ...(options.redaction && { redaction }) };
   const note = (what: ExportNote, count = 1) => {
     if (count > 0) summary.notes[what] = (summary.notes[what] ?? 0) + count;
   };
@@ -47,6 +52,8 @@ export function startExport(source: Source, options: ExportOptions): Export {
           }
           summary.episodes++;
           for (const [what, count] of value.notes) note(what, count);
+          for (const [what, count] of Object.entries(value.counts ?? {}))
+            redaction[what] = (redaction[what] ?? 0) + count;
           if (value.failure !== undefined) {
             onFailure?.({ file, line, id: location[0], message: value.failure });
             note("failed");
@@ -60,7 +67,8 @@ export function startExport(source: Source, options: ExportOptions): Export {
         skipped.rejected++;
         return source.options.onProblem?.(problem);
       };
-      for (const run of source.runs) yield* format.runRows?.(run, onProblem) ?? [];
+      const { text } = await loadRedactor(options.redaction);
+      for (const run of source.runs) yield* format.runRows?.({ ...run, label: text(run.label) }, onProblem) ?? [];
     }
     async function* counted(): AsyncGenerator<unknown> {
       const all = format.runRows ? runRows() : rows();

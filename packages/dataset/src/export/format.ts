@@ -3,6 +3,7 @@ import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import type { SampleNote, SftDialect, SftNote } from "@episodekit/samples";
 import type { Filter } from "../filter.ts";
 import type { JobItem, RunFacts } from "../scan/job.ts";
+import type { ExportRedaction } from "./redaction.ts";
 
 /** @since 1.1.0 */
 export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
@@ -55,6 +56,8 @@ export interface ExportOptions extends Filter {
   readonly minGap?: number | undefined;
   /** For parquet and csv. The default is `traces`. */
   readonly table?: ExportTable | undefined;
+  /** Redacts each episode before it becomes rows, or checks the rows for credentials. */
+  readonly redaction?: ExportRedaction | undefined;
   /** Is told of each episode that cannot be exported. The export goes on, and counts it as `failed`. */
   readonly onFailure?: ((failure: { file: string; line: number; id: string; message: string }) => void) | undefined;
 }

@@ -3,12 +3,13 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags, type InputFlags } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
+import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
 const FORMATS = ["samples", "training-parquet", "sft", "dpo", "episodes", "parquet", "csv"] satisfies ExportFormat[];
 const TABLES = ["traces", "calls", "tool-calls", "metrics"] satisfies ExportTable[];
 const DIALECTS: Record<NonNullable<ExportOptions["dialect"]>, true> = { openai: true, trl: true, "prime-rl": true };
 
-export interface ExportFlags extends InputFlags, ExportOptions {
+export interface ExportFlags extends InputFlags, RedactionFlags, ExportOptions {
   readonly out: string;
 }
 
@@ -40,7 +41,7 @@ export function registerExport(program: Command): void {
     .option("--best-per-task <n>", "sft: take only the n traces of each task with the highest rewards", wholeNumber)
     .option("--min-gap <reward>", "dpo: the least gap between the two rewards (default: any above 0)", gap)
     .addOption(rulesOption());
-  addFilterFlags(addInputFlags(command))
+  addFilterFlags(addInputFlags(addRedactFlags(command)))
     .addHelpText(
       "after",
       `

@@ -1,8 +1,10 @@
+import { exportRedaction } from "@episodekit/monitor/redact";
 import { counted } from "../../accounts.ts";
 import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { writeFile, writeText } from "../../out-file.ts";
 import { warn } from "../../output.ts";
+import { describeExposure, describeRedaction, secretsOf } from "../../redaction.ts";
 import type { ExportFlags } from "./command.ts";
 import { describeNotes } from "./notes.ts";
 
@@ -31,10 +33,12 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   const binary = flags.format.endsWith("parquet");
   if (binary && flags.out === "-")
     throw new StartError("Parquet is not text, so it cannot go to --out -. Name a file.");
+  const secrets = await secretsOf(flags);
   const input = await openInput(paths, flags, { out: flags.out });
   const total = await input.ask(async (dataset) => {
     const exported = dataset.export({
       ...flags,
+      redaction: exportRedaction({ secrets, configs: input.runs.map((run) => run.config), checkOnly: !flags.redact }),
       onFailure({ file, line, id, message }) {
         warn(`${file}:${line}: cannot export episode ${id}: ${message}`);
         process.exitCode = EXIT.incomplete;
@@ -51,6 +55,12 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
       : counted(total.episodes, "episode");
   warn(`Wrote ${counted(total.rows, "row")} from ${source}${destination}.`);
   for (const sentence of describeNotes(total.notes)) warn(sentence);
+  const { exposed = 0, episodes = 0, ...replacements } = total.redaction ?? {};
+  const report = { checked: total.episodes, episodes, configs: 0, replacements };
+  // Which of an episode's rows are kept is settled later, among all of them.
+  const isCertain = flags.format !== "dpo" && flags.bestPerTask === undefined;
+  const note = exposed > 0 ? describeExposure(exposed, isCertain) : describeRedaction(report);
+  if (note) warn(note);
   if (flags.format === "sft" && (flags.dialect ?? "openai") === "openai" && total.rows < OPENAI_MIN_ROWS) {
     warn(`OpenAI needs at least ${OPENAI_MIN_ROWS} rows to fine-tune.`);
   }

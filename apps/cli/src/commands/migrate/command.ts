@@ -1,10 +1,11 @@
 import type { MigrationTarget } from "@episodekit/schema";
 import { type Command, Option } from "commander";
 import { addInputFlags, type InputFlags } from "../../input.ts";
+import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
 const TARGETS = ["0.4.0", "0.4.1.dev86"] satisfies MigrationTarget[];
 
-export interface MigrateFlags extends InputFlags {
+export interface MigrateFlags extends InputFlags, RedactionFlags {
   readonly out: string;
   readonly target: MigrationTarget;
 }
@@ -18,7 +19,7 @@ export function registerMigrate(program: Command): void {
     .addOption(
       new Option("--target <release>", "the release of verifiers to write for").choices(TARGETS).default("0.4.0"),
     );
-  addInputFlags(command)
+  addInputFlags(addRedactFlags(command))
     .addHelpText(
       "after",
       `

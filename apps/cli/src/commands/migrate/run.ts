@@ -1,14 +1,19 @@
+import { createRedactor } from "@episodekit/monitor/redact";
 import { migrateEpisode, stringifyEpisode } from "@episodekit/schema";
 import { EXIT } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { writeLines } from "../../out-file.ts";
 import { warn } from "../../output.ts";
+import { describeExposure, describeRedaction, secretsOf } from "../../redaction.ts";
 import type { MigrateFlags } from "./command.ts";
 import { Report } from "./report.ts";
 
 export async function run(paths: readonly string[], flags: MigrateFlags): Promise<void> {
+  const secrets = await secretsOf(flags);
   const input = await openInput(paths, flags, { out: flags.out });
+  const redactor = createRedactor({ secrets, configs: input.runs.map((run) => run.config) });
   const report = new Report();
+  let exposed = 0;
 
   async function* lines(): AsyncGenerator<string> {
     for await (const { episode, generation, file, line } of input) {
@@ -22,9 +27,13 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
         report.add(generation, episode, []);
         process.exitCode = EXIT.incomplete;
       }
+      if (flags.redact) migrated = redactor.episode(migrated);
+      else if (redactor.exposes(migrated, migrated)) exposed++;
       yield stringifyEpisode(migrated);
     }
   }
   await writeLines(flags.out, lines());
   warn(report.describe(flags, input.rejected));
+  const note = exposed > 0 ? describeExposure(exposed) : describeRedaction(redactor.report());
+  if (note) warn(note);
 }

@@ -5,6 +5,7 @@ import { StartError } from "../../exit.ts";
 import { formatProblem, noteUnreadFiles } from "../../input.ts";
 import { spoolSinks } from "../../jetstream.ts";
 import { warn } from "../../output.ts";
+import { secretsOf } from "../../redaction.ts";
 import { openRejects } from "../../rejects.ts";
 import { builtinSinks } from "../../sinks.ts";
 import type { PushFlags } from "./flags.ts";
@@ -16,6 +17,7 @@ const MAX_SET_ASIDE_SHOWN = 20;
 export async function deliveryOptions(flags: PushFlags, say = warn) {
   const sinks = [...(flags.sink ?? []), ...(await spoolSinks(flags))];
   if (sinks.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
+  const secrets = await secretsOf(flags);
   let keep: ((problem: ProblemItem) => void) | undefined;
   let setAside = 0;
   return {
@@ -29,7 +31,7 @@ export async function deliveryOptions(flags: PushFlags, say = warn) {
     status: flags.status,
     fresh: flags.fresh,
     retry: flags.retry,
-    redact: flags.redact && {},
+    redact: flags.redact && { secrets },
     deadlineMs: flags.deadline * 1000,
     maxSpoolBytes: flags.maxSpool && flags.maxSpool * 2 ** 20,
     async onRuns(runs: readonly SavedRun[]) {

@@ -3,8 +3,9 @@ import { type Command, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags, type InputFlags } from "../../input.ts";
 import { collect, parsePositive } from "../../options.ts";
+import { addSecretFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
-export interface PushFlags extends InputFlags {
+export interface PushFlags extends InputFlags, RedactionFlags {
   readonly sink?: readonly string[];
   readonly spool?: string;
   readonly name?: string;
@@ -43,7 +44,7 @@ export function addDeliveryFlags(command: Command, status: string): Command {
     .option("--deadline <seconds>", "give up on a sink after this long without progress", parsePositive, 300)
     .option("--max-spool <MiB>", "the most disk that one lagging sink may use (default: 2048)", parsePositive)
     .option("--no-metrics", "leave out a training run's metrics.jsonl")
-    .option("--no-redact", "send secrets and home folder names as they are")
-    .option("--json", "print one JSON object for each run");
+    .option("--no-redact", "send secrets and home folder names as they are");
+  addSecretFlags(command).option("--json", "print one JSON object for each run");
   return addFilterFlags(addInputFlags(command));
 }

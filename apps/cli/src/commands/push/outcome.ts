@@ -3,13 +3,14 @@ import { accountLines, counted } from "../../accounts.ts";
 import { EXIT } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
 import { print, printJson, warn } from "../../output.ts";
+import { describeRedaction } from "../../redaction.ts";
 import type { PushFlags } from "./flags.ts";
 
 const ALREADY_DELIVERED = `Already delivered, so nothing was sent. The destinations were not looked at.
 To send it again to one sink, add a new id to it, as in --sink NAME,id=again. To start over for all, add --fresh.`;
 
-export function resultJson({ name, state, episodes, rejected, nonFinite, sinks }: PushResult): string {
-  return JSON.stringify({ name, state, episodes, rejected, non_finite: nonFinite, sinks });
+export function resultJson({ name, state, episodes, rejected, nonFinite, redaction, sinks }: PushResult): string {
+  return JSON.stringify({ name, state, episodes, rejected, non_finite: nonFinite, redaction, sinks });
 }
 
 /** The run's line, and one for each sink. */
@@ -20,8 +21,10 @@ export function resultText({ name, episodes, rejected, sinks }: PushResult, { pl
 }
 
 /** What `push` and `watch` both have to say beside the accounts. */
-export function resultNotes({ nonFinite, error, inputFault, state, sinks }: PushResult): string[] {
+export function resultNotes(result: PushResult): string[] {
+  const { nonFinite, redaction, alreadyDelivered, error, inputFault, state, sinks } = result;
   return [
+    !alreadyDelivered && describeRedaction(redaction),
     nonFinite > 0 && `${counted(nonFinite, "number")} became null: JSON has no NaN or Infinity.`,
     error,
     inputFault && `${inputFault}, so the remote run is left open.`,
