@@ -1,0 +1,120 @@
+import { format } from "../../present/format.ts";
+import { type Component, mean, type Observation } from "../observation.ts";
+import { type Contrast, contrastsOf, type Shift, shiftOf, shiftTest } from "../statistics/shifts.ts";
+import { type Check, describeSize, examples, type Sign } from "./check.ts";
+import { describeContrast, type EpisodePoint, NO_STEPS, pointsOf, shiftFigures, stepsOfChange } from "./shift-check.ts";
+
+/** As shares of a component's range. */
+const MIN_FALL = 0.08;
+const MIN_RISE = 0.04;
+const WANDER = 0.02;
+/** A finding needs a rise as well as a fall, and the contrasts overlap, so each test can be more lenient. */
+const LENIENCE = 5;
+const RISE_ALPHA = 0.01;
+
+const SUCCESS = /correct|accura|success|solved|pass|exact|match/i;
+const NO_SCORE = /err|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|trunc|hack|cheat|num_|count|calls|turns|tokens|len|time/i;
+
+interface Score {
+  readonly name: string;
+  readonly points: readonly EpisodePoint[];
+  /** -1 if lower is better. */
+  readonly sign: number;
+  readonly range: number;
+}
+
+export const rewardSplit: Check = ({ episodes, components, alpha }) => {
+  const total = scoreOf("the total reward", pointsOf(episodes, ({ rewards }) => mean(rewards)));
+  const contrasts = contrastsOf(total.points);
+  if (contrasts.length === 0) return episodes.some(({ rewards }) => rewards.length > 0) ? NO_STEPS : { detail: "no episode was scored" };
+  const parts = partsOf(episodes, components);
+  if (parts.length === 0) return { detail: "the reward has only one component" };
+
+  const tests = contrasts.length * parts.length;
+  const signs = parts.flatMap((part) => {
+    const others = parts.filter((other) => other !== part);
+    const splits = contrasts.flatMap((contrast) => {
+      const fall = moved(part, contrast, -MIN_FALL);
+      if (!fall || fall.p * tests > alpha * LENIENCE) return [];
+      const rises = (scores: Score[]) =>
+        scores.flatMap((score) => moved(score, contrast, MIN_RISE) ?? []).filter(({ p }) => p <= RISE_ALPHA);
+      const [rise = rises([total])[0]] = rises(others).sort((a, b) => b.size - a.size);
+      return rise ? [{ fall, rise, contrast }] : [];
+    });
+    const [best] = splits.sort((a, b) => a.fall.p - b.fall.p);
+    return best ? [describe(best.fall, best.rise, shiftOf(total.points, best.contrast), best.fall.p * tests)] : [];
+  });
+  const names = parts.map(({ name }) => name).join(", ");
+  return { detail: `${names} in ${describeSize(total.points.length, "episode", total.points)}`, signs };
+};
+
+function scoreOf(name: string, points: readonly EpisodePoint[], sign = 1): Score {
+  let [low, high] = [0, 0];
+  for (const { value } of points) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  return { name, points, sign, range: high - low };
+}
+
+/**
+ * The named rewards, and the metrics whose names say that they measure success. A classic row has only its total as a
+ * reward, so there a metric also counts if it goes with that total.
+ */
+function partsOf(episodes: readonly Observation[], components: readonly Component[]): Score[] {
+  const present = components.filter(({ index }) => episodes.some((one) => one.components[index] !== undefined));
+  const rewards = present.filter(({ weight }) => weight !== null);
+  const classic = rewards.length === 1 && rewards[0]?.name === "reward";
+  const metrics = present.filter(
+    ({ name, weight, index }) =>
+      weight === null &&
+      !NO_SCORE.test(name) &&
+      !rewards.some((reward) => reward.name === name) &&
+      (SUCCESS.test(name) || (classic && correlationWithReward(episodes, index) > 0.1)),
+  );
+  if (rewards.length + metrics.length < 2) return [];
+  return [...(classic ? [] : rewards), ...metrics].map(({ name, index, weight }) =>
+    scoreOf(`"${name}"`, pointsOf(episodes, (one) => one.components[index]), (weight ?? 1) < 0 ? -1 : 1),
+  );
+}
+
+function correlationWithReward(episodes: readonly Observation[], index: number): number {
+  const having = episodes.filter(({ components }) => components[index] !== undefined);
+  const centred = (values: number[]) => {
+    const middle = mean(values);
+    return values.map((value) => value - middle);
+  };
+  const x = centred(having.map(({ components }) => components[index] as number));
+  const y = centred(having.map(({ rewards }) => mean(rewards)));
+  const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * (b[at] as number), 0);
+  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y));
+}
+
+interface Move {
+  readonly score: Score;
+  readonly shift: Shift<EpisodePoint>;
+  readonly size: number;
+  readonly p: number;
+}
+
+/** The score's change for the better, or with a negative `least` for the worse, if it is at least that large. */
+function moved(score: Score, contrast: Contrast, least: number): Move | undefined {
+  const shift = shiftOf(score.points, contrast);
+  const size = (Math.sign(least) * score.sign * shift.change) / score.range;
+  if (!(size >= Math.abs(least))) return undefined;
+  return { score, shift, size, p: shiftTest(shift, WANDER * score.range)(Math.abs(shift.change)) };
+}
+
+function describe(fall: Move, rise: Move, total: Shift, p: number): Sign {
+  const went = ({ score, shift: { early, late, change } }: Move) =>
+    `${score.sign < 0 ? "the penalty " : ""}${score.name} ${change < 0 ? "fell" : "rose"} from ${format.number(early.mean)} to ${format.number(late.mean)}`;
+  const standing = ({ score }: Move, value: number) => (score.sign * value) / score.range;
+  const gains = new Map(rise.shift.late.points.map(({ id, value }) => [id, standing(rise, value)]));
+  const gap = ({ id, value }: EpisodePoint) => (gains.get(id) ?? 0) - standing(fall, value);
+  const figures = [fall, rise].flatMap(({ score, shift }) => shiftFigures(score.name, shift));
+  return {
+    message: `Going ${describeContrast(fall.shift)}, ${went(fall)} while ${went(rise)}, which may mean that the policy games one reward at the cost of the other.`,
+    steps: stepsOfChange(fall.shift),
+    subject: fall.score.name.slice(1, -1),
+    figures: rise.score.name.startsWith('"') ? [...figures, ...shiftFigures("the total reward", total)] : figures,
+    p_value: p,
+    episodes: examples(fall.shift.late.points.toSorted((a, b) => gap(b) - gap(a))),
+  };
+}

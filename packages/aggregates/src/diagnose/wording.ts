@@ -1,0 +1,39 @@
+import { format } from "../present/format.ts";
+import { describeSteps } from "./checks/check.ts";
+import type { DiagnosisReport, Finding, FindingCode, FindingFigure, Scope } from "./report.ts";
+
+const TITLES: Record<FindingCode, string> = {
+  "dead-groups": "Groups with no spread in reward",
+  "reward-split": "Reward components move apart",
+  "length-growth": "Replies grow longer",
+  repetition: "Degenerate repetition",
+  "error-spike": "Episodes fail",
+  truncation: "Episodes are cut short",
+  "tool-errors": "Tools fail",
+  staleness: "Stale episodes",
+  "logprob-mismatch": "Sampler and trainer disagree",
+};
+
+export function describeScope({ run, env, kind }: Scope, withRun = false): string {
+  return [withRun && run, env ?? "all environments", kind].filter(Boolean).join(", ");
+}
+
+/** A diagnosis as the command and the web page word it. */
+export const diagnosisWording = {
+  title: (code: FindingCode) => TITLES[code],
+  /** `math, train, steps 3 to 9` */
+  where: (finding: Finding, withRun = false) =>
+    `${describeScope(finding, withRun)}${finding.steps ? `, ${describeSteps(finding.steps)}` : ""}`,
+  /** The value and its denominator: `43%` and `165 of 384 episodes`, or `0.220` and `mean of 640 episodes`. */
+  figure: ({ value, count, of, unit }: FindingFigure): [value: string, denominator: string] =>
+    count === null
+      ? [format.number(value), `mean of ${format.plural(of, unit)}`]
+      : [format.share(value), `${format.count(count)} of ${format.plural(of, unit)}`],
+  summary({ findings, checks }: DiagnosisReport): string {
+    const made = checks.filter(({ status }) => status !== "skipped").length;
+    if (made === 0) return "The data allowed none of the checks.";
+    const basis = made === checks.length ? `all ${made} checks` : `the ${made} of ${checks.length} checks that the data allowed`;
+    if (findings.length === 0) return `No sign of trouble in ${basis}.`;
+    return `${format.plural(findings.length, "finding")} from ${basis}. A finding is a sign, not proof: read its episodes.`;
+  },
+};
