@@ -1,0 +1,2 @@
+export { TROUBLES } from "./plan.ts";
+export { simulateRun } from "./run.ts";
