@@ -12,3 +12,5 @@ export { advantageOf } from "./reward.ts";
 export { TaskOutcomes } from "./stats/task-outcomes.ts";
 export { groupOf } from "./stats/task-table.ts";
 export { billedTokens, promptSize } from "./usage.ts";
+export { diagnosisWording } from "./diagnose/wording.ts";
+export { toolRequests } from "./tool-requests.ts";

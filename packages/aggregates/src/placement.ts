@@ -40,8 +40,8 @@ export function staleness(kind: string | null, step: number | null, version: num
   return kind === "train" && version != null && step !== null ? Math.max(0, step - 1 - version) : null;
 }
 
-function markedStep({ traces }: Episode): number | undefined {
-  for (const name of STEP_MARKS) {
+export function markedStep({ traces }: Episode, marks = STEP_MARKS): number | undefined {
+  for (const name of marks) {
     for (const { info } of traces) {
       const mark = info[name];
       if (isRecord(mark) && typeof mark.step === "number" && Number.isInteger(mark.step)) return mark.step;

@@ -2,9 +2,10 @@ import { type EpisodeItem, findRuns, type Source as Path, type SavedRun } from "
 import type { Episode } from "@episodekit/schema";
 import { type Export, startExport } from "./export/export.ts";
 import type { ExportOptions } from "./export/format.ts";
-import type { Filter } from "./filter.ts";
+import { type Filter, filterOf } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import { type CompareAnswer, type CompareQuestion, compare } from "./questions/compare.ts";
+import { type DiagnoseAnswer, diagnose } from "./questions/diagnose.ts";
 import { type EpisodeQuestion, find } from "./questions/find.ts";
 import { type ListQuestion, list } from "./questions/list.ts";
 import type { ListRow } from "./questions/list-row.ts";
@@ -36,6 +37,8 @@ export interface Dataset {
   find(question?: EpisodeQuestion): Promise<EpisodeItem | undefined>;
   /** What `episodekit compare --json` prints. The dataset must have been opened with two paths, A and B, unless steps are compared. */
   compare(question?: CompareQuestion): Promise<CompareAnswer>;
+  /** What `episodekit diagnose --json` prints. */
+  diagnose(filter?: Filter): Promise<DiagnoseAnswer>;
   /** The file that `episodekit export` writes. */
   export(options: ExportOptions): Export;
   /** Answers a question of your own from the episodes' digests. */
@@ -70,6 +73,7 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
     find: (question = {}) => find(source, question),
     compare: (question = {}) => compare(source, sides, question),
+    diagnose: (filter = {}) => source.remember(["diagnose", filterOf(filter)], () => diagnose(source, filter)),
     export: (exportOptions) => startExport(source, exportOptions),
     fold: (fold, foldOptions = {}) => source.fold(fold, foldOptions),
     episodes: (episodesOptions = {}) => source.episodes(episodesOptions),

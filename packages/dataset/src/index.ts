@@ -17,6 +17,7 @@ export type { ExportRedaction } from "./export/redaction.ts";
 export { type Filter, itemFilter } from "./filter.ts";
 export { parquetRows } from "./parquet-rows.ts";
 export type { CompareAnswer, CompareQuestion } from "./questions/compare.ts";
+export type { DiagnoseAnswer } from "./questions/diagnose.ts";
 export type { EpisodeQuestion } from "./questions/find.ts";
 export type { ListQuestion } from "./questions/list.ts";
 export type { ListRow } from "./questions/list-row.ts";

@@ -41,8 +41,8 @@ export class Source {
   }
 
   /** The job whose values the index holds. Equal settings share an index, so each is spelled in one way. */
-  digestJob({ taskField, text, fields }: DigestSettings = {}): JobSpec<"digest"> {
-    return { name: "digest", settings: { rules: this.options.rules ?? "0.4", taskField, text, fields } };
+  digestJob({ taskField, text, fields, signals }: DigestSettings = {}): JobSpec<"digest"> {
+    return { name: "digest", settings: { rules: this.options.rules ?? "0.4", taskField, text, fields, signals } };
   }
 
   /** The usual job if its index holds the fields that a question names, else one that keeps them. */
@@ -51,7 +51,12 @@ export class Source {
     const fields = fieldsOf(options).filter(isDataField);
     const usual = (taskField ?? text) === undefined && fields.length > 0 && this.isIndexed();
     const held = fields.length === 0 || (usual && holdsFields(await this.#leftOutOfIndex(), fields));
-    return this.digestJob({ taskField, text, fields: held ? undefined : fields });
+    return this.digestJob({
+      taskField,
+      text,
+      fields: held ? undefined : fields,
+      signals: options.signals || undefined,
+    });
   }
 
   /** The task fields that some digest of the index lacks for their size. */
@@ -190,7 +195,15 @@ export class Source {
 function originOf(
   run: SavedRun,
   file: string,
-  { line, generation, nonFinite, derived, location }: Entry<Digested>,
+  { line, generation, nonFinite, derived, location, value }: Entry<Digested>,
 ): Origin {
-  return { run, file, line, generation, nonFinite, fingerprint: derived[0]?.[0] ?? location[0] };
+  return {
+    run,
+    file,
+    line,
+    generation,
+    nonFinite,
+    fingerprint: derived[0]?.[0] ?? location[0],
+    signals: value.signals,
+  };
 }

@@ -1,4 +1,4 @@
-import type { EpisodeDigest, FieldName, RulesOptions } from "@episodekit/aggregates";
+import type { EpisodeDigest, EpisodeSignals, FieldName, RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Filter } from "./filter.ts";
 
@@ -39,6 +39,8 @@ export interface Origin {
   readonly nonFinite: number;
   /** Equal for two copies of one episode: its id, or if that was derived, the hash of its record. */
   readonly fingerprint: string;
+  /** If the fold was asked for `signals`. */
+  readonly signals?: EpisodeSignals | undefined;
 }
 
 /**
@@ -60,6 +62,8 @@ export interface FoldOptions extends Filter {
   readonly taskField?: string | undefined;
   /** The fields that the fold will break its digests down by, such as `task.difficulty`. */
   readonly fields?: readonly FieldName[] | undefined;
+  /** Gives the fold what a `RunDiagnosis` needs. That reads every message, and has an index of its own. */
+  readonly signals?: boolean | undefined;
 }
 
 /**

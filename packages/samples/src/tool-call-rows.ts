@@ -1,4 +1,5 @@
 import { messageText } from "@episodekit/aggregates";
+import { toolRequests } from "@episodekit/aggregates/internal";
 import type { Episode, Trace } from "@episodekit/schema";
 import type { Columns } from "./columns.ts";
 import { keyedTraces, type TraceKeys, traceKeyColumns } from "./trace-keys.ts";
@@ -42,22 +43,14 @@ export function toolCallRows(episode: Episode, options: TraceRowOptions = {}): T
   return keyedTraces(episode, options).flatMap(([keys, trace]) => toolCallsOf(trace, keys));
 }
 
-export function toolCallsOf({ nodes }: Trace, keys: TraceKeys): ToolCallRow[] {
-  const rows: (ToolCallRow & { result: string | null })[] = [];
-  // Some providers number each turn's calls from 0, so a reply belongs to the latest turn that used its id.
-  const unanswered = new Map<string, typeof rows>();
-  for (const [node, { message, sampled }] of nodes.entries()) {
-    if (message.role === "tool") {
-      const row = unanswered.get(message.tool_call_id ?? "")?.shift();
-      if (row) row.result = messageText(message);
-    }
-    const calls = (sampled && message.tool_calls) || [];
-    for (const { id } of calls) unanswered.set(id, []);
-    for (const { id, namespace = null, name, arguments: text } of calls) {
-      const row = { ...keys, node, tool_call_id: id, namespace, name, arguments: text, result: null };
-      rows.push(row);
-      unanswered.get(id)?.push(row);
-    }
-  }
-  return rows;
+export function toolCallsOf(trace: Trace, keys: TraceKeys): ToolCallRow[] {
+  return toolRequests(trace).map(({ node, call: { id, namespace = null, name, arguments: text }, reply }) => ({
+    ...keys,
+    node,
+    tool_call_id: id,
+    namespace,
+    name,
+    arguments: text,
+    result: reply && messageText(reply),
+  }));
 }

@@ -2,8 +2,14 @@
 import type { Conditions, Environment } from "./plan.ts";
 import type { Random } from "./random.ts";
 
-const WORDS = "so the sum of both terms is then even and we can check each case by hand first but it follows that".split(" ");
-const LOOPS = ["Wait, let me check that again. ", "the ", "!", "I need to find the value of x, so I will start over.\n"];
+const WORDS =
+  "so the sum of both terms is then even and we can check each case by hand first but it follows that".split(" ");
+const LOOPS = [
+  "Wait, let me check that again. ",
+  "the ",
+  "!",
+  "I need to find the value of x, so I will start over.\n",
+];
 const BACKGROUND_ERRORS = [
   { type: "HarnessError", message: "tool arguments are not JSON: unterminated string at 412" },
   { type: "ProviderError", status_code: 429, message: "rate limit reached, retry in 20 s" },
@@ -34,7 +40,11 @@ export function attempt(random: Random, env: Environment, now: Conditions, group
   const cut = chance(now.truncation * Math.sqrt(group.wordiness));
   const loop = random.pick(LOOPS);
   const reply = prose(random, 28) + (chance(now.loops) ? ` ${loop.repeat(Math.ceil(600 / loop.length))}` : ".");
-  const messages = [{ role: "user", content: "Solve it." }, ...toolTurns(random, env, now), { role: "assistant", content: reply }];
+  const messages = [
+    { role: "user", content: "Solve it." },
+    ...toolTurns(random, env, now),
+    { role: "assistant", content: reply },
+  ];
   const nodes = messages.map((message, at) => ({
     parent: at === 0 ? null : at - 1,
     message,

@@ -50,7 +50,8 @@ export function drawSize(random: Random, maxEpisodes: number, trouble?: Trouble)
     const { steps, groups, groupSize, envs } = size;
     const needsSteps = ["reward-split", "length-growth", "staleness", "logprob-mismatch"].includes(trouble ?? "");
     const enoughGroups = steps * groups >= (trouble === "reward-split" ? 160 : trouble === "dead-groups" ? 64 : 32);
-    const visible = groups >= 4 && groups * groupSize >= 32 && enoughGroups && (steps >= 8 || (steps === 1 && !needsSteps));
+    const visible =
+      groups >= 4 && groups * groupSize >= 32 && enoughGroups && (steps >= 8 || (steps === 1 && !needsSteps));
     const clear = visible && (trouble !== "dead-groups" || groupSize > 2);
     if (steps * groups * groupSize * envs <= maxEpisodes && (!trouble || clear)) return size;
   }
@@ -82,7 +83,8 @@ export function drawEnvironment(random: Random, name: string, lag: number, troub
   return {
     name,
     binary: chance(0.65),
-    components: trouble === "reward-split" ? ["judge"] : pick([[], [], ["format"], ["judge"], ["format", "judge", "verbosity"]]),
+    components:
+      trouble === "reward-split" ? ["judge"] : pick([[], [], ["format"], ["judge"], ["format", "judge", "verbosity"]]),
     tools: trouble === "tool-errors" || chance(0.35),
     /** How many tasks there are, and how much they differ. */
     tasks: pick([64, 500, 1_000_000]),
@@ -117,9 +119,11 @@ export type Environment = ReturnType<typeof drawEnvironment>;
 export function drawTrouble(random: Random, trouble: Trouble, steps: number) {
   const { between, pick, whole } = random;
   const passing = ["error-spike", "truncation", "tool-errors", "logprob-mismatch"].includes(trouble);
-  const shape = steps === 1 ? "throughout" : pick(passing ? ["burst", "burst", "sudden", "gradual"] : ["sudden", "gradual"]);
+  const shape =
+    steps === 1 ? "throughout" : pick(passing ? ["burst", "burst", "sudden", "gradual"] : ["sudden", "gradual"]);
   const from = shape === "throughout" ? 1 : 1 + Math.round(steps * between(0.25, 0.6));
-  const to = shape === "burst" ? Math.min(steps, from + whole(trouble === "error-spike" ? 0 : 1, 1 + steps / 10)) : steps;
+  const to =
+    shape === "burst" ? Math.min(steps, from + whole(trouble === "error-spike" ? 0 : 1, 1 + steps / 10)) : steps;
   const strength = between(0, 1);
   const scaled = (low: number, high: number) => low + (high - low) * strength;
   let atOnset: Conditions | undefined;

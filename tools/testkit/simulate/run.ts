@@ -19,7 +19,9 @@ export function simulateRun({ seed, trouble, maxEpisodes = 2000, size: given }: 
   const size = { ...drawSize(random, maxEpisodes, trouble), ...given };
   const { steps, groups, groupSize } = size;
   const lag = random.pick([0, 0.5, 1, 2, 3]);
-  const envs = ENVIRONMENTS.slice(0, size.envs).map((name, at) => drawEnvironment(random, name, lag, at === 0 ? trouble : undefined));
+  const envs = ENVIRONMENTS.slice(0, size.envs).map((name, at) =>
+    drawEnvironment(random, name, lag, at === 0 ? trouble : undefined),
+  );
   const planted = trouble && drawTrouble(random, trouble, steps);
   const hasLogprobs = trouble === "logprob-mismatch" || random.chance(0.4);
   const evalEvery = steps >= 20 && random.chance(0.5) ? steps / 4 : Number.POSITIVE_INFINITY;
@@ -56,7 +58,8 @@ export function simulateRun({ seed, trouble, maxEpisodes = 2000, size: given }: 
       for (let group = 0; group < groups; group++) {
         addGroup(env, now, steps === 1 ? "eval" : "train", step, ((step - 1) * groups + group) % env.tasks);
       }
-      for (let task = 0; step % evalEvery === 0 && task < 16; task++) addGroup(env, healthy, "eval", step, 2_000_000 + task);
+      for (let task = 0; step % evalEvery === 0 && task < 16; task++)
+        addGroup(env, healthy, "eval", step, 2_000_000 + task);
     }
   }
   return { records, size, planted: planted && { env: "math", from: planted.from, to: planted.to } };

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { registerCompare } from "./compare/command.ts";
 import { registerDemo } from "./demo/command.ts";
+import { registerDiagnose } from "./diagnose/command.ts";
 import { registerExport } from "./export/command.ts";
 import { registerFinish } from "./finish/command.ts";
 import { registerList } from "./list/command.ts";
@@ -27,6 +28,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerList,
   registerShow,
   registerCompare,
+  registerDiagnose,
   registerTasks,
   registerView,
   registerValidate,

@@ -93,7 +93,7 @@ export class Observer {
       components: this.#componentsOf(scored),
       outputTokens: sum(traces.map((trace) => trace.outputTokens)),
       policyVersion,
-      staleness: digest.kind === "train" ? staleness(step, policyVersion) : null,
+      staleness: staleness(digest.kind, step, policyVersion),
       loops: signals ? read.some((trace) => trace.loops) : null,
       characters: sum(read.map((trace) => trace.characters)),
       tools: tools.length > 0 ? tools : NO_TOOLS,

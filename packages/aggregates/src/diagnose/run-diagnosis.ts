@@ -1,6 +1,7 @@
+import { isRecord } from "@episodekit/schema/internal";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { withAgents } from "../digest/totals.ts";
-import type { EpisodeFilter } from "../filter/filter.ts";
+import { conditionFields, type EpisodeFilter } from "../filter/filter.ts";
 import type { RulesOptions } from "../rules.ts";
 import { entry } from "../stats/maps.ts";
 import type { Check, Outcome } from "./checks/check.ts";
@@ -12,27 +13,31 @@ import { toolErrors } from "./checks/tool-errors.ts";
 import { type Observation, Observer } from "./observation.ts";
 import type { CheckReport, DiagnosisReport, Finding, FindingCode, Scope } from "./report.ts";
 import type { EpisodeSignals } from "./signals/signals.ts";
-import { describeScope } from "./wording.ts";
+import { diagnosisWording } from "./wording.ts";
 
 interface Registration {
   readonly check: Check;
   /** True for a trouble of the machinery, which can strike all environments at once. */
   readonly shared?: boolean;
-  /** The filters that choose episodes by the very thing that it measures. */
-  readonly biasedBy?: readonly (keyof EpisodeFilter)[];
+  /** The names of the filters and fields that choose episodes by the very thing that it measures. */
+  readonly biasedBy?: RegExp;
 }
 
-const BY_REWARD = ["minReward", "maxReward"] as const;
+const BY_REWARD = /^(minReward|maxReward|reward|rewards\..*|advantage|effective)$/;
 
 const CHECKS: Record<FindingCode, Registration> = {
   "dead-groups": { check: deadGroups, biasedBy: BY_REWARD },
   "reward-split": { check: rewardSplit, biasedBy: BY_REWARD },
   "length-growth": { check: lengthGrowth },
   repetition: { check: repetition },
-  "error-spike": { check: errorSpike, shared: true, biasedBy: ["failed", "error"] },
-  truncation: { check: truncation, biasedBy: ["truncated"] },
+  "error-spike": {
+    check: errorSpike,
+    shared: true,
+    biasedBy: /^(ok|failed|error(_type)?|cause|stop_condition|effective|minReward|maxReward|reward)$/,
+  },
+  truncation: { check: truncation, biasedBy: /^((is_)?truncated|stop_condition)$/ },
   "tool-errors": { check: toolErrors },
-  staleness: { check: staleEpisodes, shared: true },
+  staleness: { check: staleEpisodes, shared: true, biasedBy: /^staleness$/ },
   "logprob-mismatch": { check: logprobMismatch, shared: true },
 };
 
@@ -49,7 +54,7 @@ export interface DiagnosisOptions extends RulesOptions {
 export interface DiagnosedRun {
   readonly label: string;
   /** Its `max_off_policy_steps` says how stale an episode may be. */
-  readonly config?: Readonly<Record<string, unknown>> | undefined;
+  readonly config?: unknown;
 }
 
 /** One run's training, or its evaluation. */
@@ -76,10 +81,14 @@ type Result = Scope & Outcome;
 export class RunDiagnosis {
   readonly #options: DiagnosisOptions;
   readonly #parts = new Map<string, Part>();
+  readonly #filteredBy: readonly string[];
   #episodes = 0;
 
   constructor(options: DiagnosisOptions = {}) {
+    const { filter = {} } = options;
+    const given = Object.entries(filter).flatMap(([name, value]) => (value === undefined ? [] : name));
     this.#options = options;
+    this.#filteredBy = [...given, ...conditionFields(filter)];
   }
 
   /** Without `signals`, the checks that need messages or token lists are skipped. Runs are examined apart. */
@@ -88,7 +97,9 @@ export class RunDiagnosis {
     const start = () => ({ run, kind, observer: new Observer(this.#options), byEnv: new Map() });
     const { observer, byEnv } = entry(this.#parts, `${kind} ${run?.label}`, start);
     const judged = withAgents(digest, this.#options.filter?.agents);
-    entry(byEnv, env, () => []).push(observer.observe(judged, signals, (trace) => signals?.traces[traces.indexOf(trace)]));
+    entry(byEnv, env, () => []).push(
+      observer.observe(judged, signals, (trace) => signals?.traces[traces.indexOf(trace)]),
+    );
     this.#episodes++;
     return this;
   }
@@ -107,15 +118,21 @@ export class RunDiagnosis {
     return { episodes: this.#episodes, findings, checks };
   }
 
-  #examine({ run, kind, observer, byEnv }: Part, { check, shared, biasedBy = [] }: Registration): Result[] {
-    const biased = biasedBy.some((name) => this.#options.filter?.[name] !== undefined);
-    const limit = run?.config?.max_off_policy_steps;
-    const facts = { kind, components: observer.components, maxOffPolicySteps: typeof limit === "number" ? limit : undefined };
+  #examine({ run, kind, observer, byEnv }: Part, { check, shared, biasedBy }: Registration): Result[] {
+    const biased = this.#filteredBy.some((name) => biasedBy?.test(name));
+    const limit = isRecord(run?.config) ? run.config.max_off_policy_steps : undefined;
+    const facts = {
+      kind,
+      components: observer.components,
+      maxOffPolicySteps: typeof limit === "number" ? limit : undefined,
+    };
     const examine = (env: string | null, episodes: readonly Observation[], alpha: number): Result => ({
       run: run?.label ?? null,
       env,
       kind,
-      ...(biased ? { detail: "a filter chose the episodes by what it measures" } : check({ ...facts, episodes, alpha })),
+      ...(biased
+        ? { detail: "a filter chose the episodes by what it measures" }
+        : check({ ...facts, episodes, alpha })),
     });
     const apart = [...byEnv.keys()].sort().map((env) => examine(env, byEnv.get(env) ?? [], ALPHA / byEnv.size));
     if (!shared || byEnv.size === 1) return apart;
@@ -133,8 +150,5 @@ function reportOf(code: FindingCode, results: readonly Result[]): CheckReport {
     return { ...scope, status, detail };
   });
   const status = (["found", "clear"] as const).find((one) => scopes.some(({ status }) => status === one)) ?? "skipped";
-  const details = [...new Set(scopes.map(({ detail }) => detail))];
-  const severalRuns = scopes.some(({ run }) => run !== scopes[0]?.run);
-  const each = scopes.map((scope) => `${describeScope(scope, severalRuns)}: ${scope.detail}`);
-  return { code, status, detail: details.length > 1 ? each.join("; ") : (details[0] ?? "there are no episodes"), scopes };
+  return { code, status, detail: diagnosisWording.details(scopes) || "there are no episodes", scopes };
 }

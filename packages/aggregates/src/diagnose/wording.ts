@@ -1,6 +1,7 @@
 import { format } from "../present/format.ts";
+import { entry } from "../stats/maps.ts";
 import { describeSteps } from "./checks/check.ts";
-import type { DiagnosisReport, Finding, FindingCode, FindingFigure, Scope } from "./report.ts";
+import type { CheckReport, DiagnosisReport, Finding, FindingCode, FindingFigure, Scope } from "./report.ts";
 
 const TITLES: Record<FindingCode, string> = {
   "dead-groups": "Groups with no spread in reward",
@@ -14,7 +15,7 @@ const TITLES: Record<FindingCode, string> = {
   "logprob-mismatch": "Sampler and trainer disagree",
 };
 
-export function describeScope({ run, env, kind }: Scope, withRun = false): string {
+function describeScope({ run, env, kind }: Scope, withRun = false): string {
   return [withRun && run, env ?? "all environments", kind].filter(Boolean).join(", ");
 }
 
@@ -29,10 +30,24 @@ export const diagnosisWording = {
     count === null
       ? [format.number(value), `mean of ${format.plural(of, unit)}`]
       : [format.share(value), `${format.count(count)} of ${format.plural(of, unit)}`],
+  /** The details of some of a check's scopes, each led by what tells it from the others. */
+  details(some: CheckReport["scopes"], all = some): string {
+    const differs = (name: keyof Scope) => all.some((scope) => scope[name] !== all[0]?.[name]);
+    const telling = (["run", "env", "kind"] as const).filter(differs);
+    const byDetail = new Map<string, string[]>();
+    for (const scope of some) {
+      entry(byDetail, scope.detail, () => []).push(telling.map((name) => scope[name] ?? "all").join(" "));
+    }
+    const parts = [...byDetail].map(([detail, names]) =>
+      names.length === all.length ? detail : `${names.join(", ")}: ${detail}`,
+    );
+    return parts.join("; ");
+  },
   summary({ findings, checks }: DiagnosisReport): string {
     const made = checks.filter(({ status }) => status !== "skipped").length;
     if (made === 0) return "The data allowed none of the checks.";
-    const basis = made === checks.length ? `all ${made} checks` : `the ${made} of ${checks.length} checks that the data allowed`;
+    const basis =
+      made === checks.length ? `all ${made} checks` : `the ${made} of ${checks.length} checks that the data allowed`;
     if (findings.length === 0) return `No sign of trouble in ${basis}.`;
     return `${format.plural(findings.length, "finding")} from ${basis}. A finding is a sign, not proof: read its episodes.`;
   },

@@ -38,8 +38,12 @@ export function errorsOf(subject: Episode | Trace): readonly ErrorDigest[] {
 
 function digestError({ type, status_code, message: whole }: RecordedError, level: ErrorDigest["level"]): ErrorDigest {
   const statusCode = status_code ?? null;
-  // Cut after the numbers are gone, so that a longer number does not move the cut.
-  const pattern = excerpt(whole.slice(0, 1000).replace(VARIABLE, "#").replace(/\s+/g, " ").trim());
-  const cause = `${type}${statusCode === null ? "" : ` ${statusCode}`}: ${pattern}`;
+  const cause = `${type}${statusCode === null ? "" : ` ${statusCode}`}: ${messagePattern(whole)}`;
   return { level, type, statusCode, message: excerpt(whole), cause };
+}
+
+/** The start of a message, with `#` for its numbers and ids. */
+export function messagePattern(message: string): string {
+  // Cut after the numbers are gone, so that a longer number does not move the cut.
+  return excerpt(message.slice(0, 1000).replace(VARIABLE, "#").replace(/\s+/g, " ").trim());
 }

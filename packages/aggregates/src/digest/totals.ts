@@ -4,7 +4,7 @@ import type { ErrorDigest } from "./errors.ts";
 import { failureOf } from "./failure.ts";
 
 /** The traces that an episode is judged by: its trainable ones, or all of them if none is trainable. */
-function judgedTraces({ traces }: EpisodeDigest): readonly TraceDigest[] {
+export function judgedTraces({ traces }: EpisodeDigest): readonly TraceDigest[] {
   const trainable = traces.filter((trace) => trace.trainable);
   return trainable.length > 0 ? trainable : traces;
 }

@@ -1,7 +1,9 @@
 import {
   type DigestOptions,
   digestEpisode,
+  digestSignals,
   type EpisodeDigest,
+  type EpisodeSignals,
   episodeFilter,
   lastReply,
   summaryTrace,
@@ -16,6 +18,8 @@ const REPLY_LENGTH = 120;
 export interface DigestSettings extends Omit<DigestOptions, "kind" | "step"> {
   /** Text to look for. Digests hold no messages, so this is the one filter that the job itself applies. */
   readonly text?: string | undefined;
+  /** Also reads every message and token list, for a diagnosis. */
+  readonly signals?: true | undefined;
 }
 
 /** What the index holds of an episode. */
@@ -25,9 +29,10 @@ export interface Digested {
   readonly traceIds: readonly string[];
   /** The start of its last reply. */
   readonly reply: string;
+  readonly signals?: EpisodeSignals;
 }
 
-export function digestJob({ text, ...options }: DigestSettings): Job<Digested> {
+export function digestJob({ text, signals, ...options }: DigestSettings): Job<Digested> {
   const hasText = episodeFilter({ text });
   return {
     compact: true,
@@ -37,6 +42,7 @@ export function digestJob({ text, ...options }: DigestSettings): Job<Digested> {
         digest: hasText(episode) ? digestEpisode(episode, { ...options, kind, step }) : null,
         traceIds: episode.traces.map((trace) => trace.id),
         reply: summary ? lastReply(summary).slice(0, REPLY_LENGTH) : "",
+        ...(signals && { signals: digestSignals(episode) }),
       };
     },
   };

@@ -27,7 +27,9 @@ const MAX_EXAMPLES = 5;
 /** The ids of the first few, from different groups where there are enough. */
 export function examples(ranked: readonly { readonly id: string; readonly cluster: number }[]): string[] {
   const clusters = new Set<number>();
-  const varied = ranked.filter(({ cluster }) => clusters.size < MAX_EXAMPLES && !clusters.has(cluster) && clusters.add(cluster));
+  const varied = ranked.filter(
+    ({ cluster }) => clusters.size < MAX_EXAMPLES && !clusters.has(cluster) && clusters.add(cluster),
+  );
   return [...new Set([...varied, ...ranked.slice(0, MAX_EXAMPLES)].map(({ id }) => id))].slice(0, MAX_EXAMPLES);
 }
 

@@ -62,7 +62,10 @@ export const staleEpisodes: Check = ({ kind, episodes, alpha, maxOffPolicySteps 
   if (known.length === 0) return { detail: "no episode records its policy version" };
   const limit = maxOffPolicySteps ?? DEFAULT_MAX_OFF_POLICY_STEPS;
   const half = Math.max(4, Math.ceil(limit / 2));
-  const oldest = known.reduce((least, { one }) => Math.min(least, one.policyVersion ?? least), Number.POSITIVE_INFINITY);
+  const oldest = known.reduce(
+    (least, { one }) => Math.min(least, one.policyVersion ?? least),
+    Number.POSITIVE_INFINITY,
+  );
   const rate = (steps: number, rule: RateRule, among = known): Rate => ({
     cases: among.map(({ one, age }) => caseOf(one, age >= steps, null, age)),
     rule,

@@ -14,7 +14,8 @@ export const lengthGrowth: Check = ({ episodes, alpha }) => {
   const finished = episodes.filter(({ failure }) => failure === null);
   const tokens = pointsOf(finished, (episode) => episode.outputTokens || undefined);
   const characters = pointsOf(finished, (episode) => episode.characters || undefined);
-  const [unit, points] = 2 * tokens.length >= characters.length ? ["output tokens", tokens] : ["characters", characters];
+  const [unit, points] =
+    2 * tokens.length >= characters.length ? ["output tokens", tokens] : ["characters", characters];
   const contrasts = contrastsOf(points);
   if (contrasts.length === 0) {
     const measured = finished.some((episode) => episode.outputTokens + episode.characters > 0);
@@ -35,11 +36,16 @@ export const lengthGrowth: Check = ({ episodes, alpha }) => {
   if (!best) return { detail, signs: [] };
 
   const { early, late } = best.shift;
-  const reward = shiftOf(pointsOf(finished, ({ rewards }) => mean(rewards)), best.contrast);
+  const reward = shiftOf(
+    pointsOf(finished, ({ rewards }) => mean(rewards)),
+    best.contrast,
+  );
   const scored = !Number.isNaN(reward.change);
   const growth = `Episodes grew ${(late.mean / early.mean).toFixed(1)} times as long ${describeContrast(best.shift)}`;
   const lengths = `${format.short(early.mean)} to ${format.short(late.mean)} ${unit}`;
-  const gain = scored ? ` while the reward went from ${format.number(reward.early.mean)} to ${format.number(reward.late.mean)}` : "";
+  const gain = scored
+    ? ` while the reward went from ${format.number(reward.early.mean)} to ${format.number(reward.late.mean)}`
+    : "";
   const sign = {
     message: `${growth} (${lengths})${gain}, which may mean that length itself is rewarded.`,
     steps: stepsOfChange(best.shift),

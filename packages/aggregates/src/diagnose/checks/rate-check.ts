@@ -56,7 +56,17 @@ export function signsOf(rate: Rate, alpha: number): Sign[] {
     const figures: FindingFigure[] = [
       { label: `${predicate}, ${where}`, ...here, unit },
       ...(steps ? [{ label: `${predicate}, other steps`, ...usual, unit }] : []),
-      ...(cause ? [{ label: "with that cause", value: cause.count / cause.of, count: cause.count, of: cause.of, unit: "episode" }] : []),
+      ...(cause
+        ? [
+            {
+              label: "with that cause",
+              value: cause.count / cause.of,
+              count: cause.count,
+              of: cause.of,
+              unit: "episode",
+            },
+          ]
+        : []),
       ...(also?.(inside, where) ?? []),
       ...((steps && also?.(others, "other steps")) || []),
     ];

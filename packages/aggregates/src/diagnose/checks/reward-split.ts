@@ -13,7 +13,8 @@ const LENIENCE = 5;
 const RISE_ALPHA = 0.01;
 
 const SUCCESS = /correct|accura|success|solved|pass|exact|match/i;
-const NO_SCORE = /err|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|trunc|hack|cheat|num_|count|calls|turns|tokens|len|time/i;
+const NO_SCORE =
+  /err|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|trunc|hack|cheat|num_|count|calls|turns|tokens|len|time/i;
 
 interface Score {
   readonly name: string;
@@ -24,9 +25,13 @@ interface Score {
 }
 
 export const rewardSplit: Check = ({ episodes, components, alpha }) => {
-  const total = scoreOf("the total reward", pointsOf(episodes, ({ rewards }) => mean(rewards)));
+  const total = scoreOf(
+    "the total reward",
+    pointsOf(episodes, ({ rewards }) => mean(rewards)),
+  );
   const contrasts = contrastsOf(total.points);
-  if (contrasts.length === 0) return episodes.some(({ rewards }) => rewards.length > 0) ? NO_STEPS : { detail: "no episode was scored" };
+  if (contrasts.length === 0)
+    return episodes.some(({ rewards }) => rewards.length > 0) ? NO_STEPS : { detail: "no episode was scored" };
   const parts = partsOf(episodes, components);
   if (parts.length === 0) return { detail: "the reward has only one component" };
 
@@ -71,7 +76,11 @@ function partsOf(episodes: readonly Observation[], components: readonly Componen
   );
   if (rewards.length + metrics.length < 2) return [];
   return [...(classic ? [] : rewards), ...metrics].map(({ name, index, weight }) =>
-    scoreOf(`"${name}"`, pointsOf(episodes, (one) => one.components[index]), (weight ?? 1) < 0 ? -1 : 1),
+    scoreOf(
+      `"${name}"`,
+      pointsOf(episodes, (one) => one.components[index]),
+      (weight ?? 1) < 0 ? -1 : 1,
+    ),
   );
 }
 

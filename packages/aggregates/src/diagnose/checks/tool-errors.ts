@@ -27,7 +27,9 @@ export const toolErrors: Check = ({ episodes, alpha }) => {
   const matters = ({ steps, figures }: Sign) =>
     (figures[0]?.count ?? 0) * RARE >= episodes.filter(({ step }) => !steps || isWithin(step, steps)).length;
   const failing = [...byTool].filter(([, cases]) => cases.filter(({ count }) => count > 0).length > 1);
-  const named = failing.flatMap(([name, cases]) => signsOf(rateOf(cases, name), alpha / failing.length)).filter(matters);
+  const named = failing
+    .flatMap(([name, cases]) => signsOf(rateOf(cases, name), alpha / failing.length))
+    .filter(matters);
   return {
     detail: `${detail}, to ${format.plural(byTool.size, "tool")}`,
     signs: named.length > 0 ? named : signs.filter(matters),

@@ -76,7 +76,8 @@ export function shiftTest(shift: Shift, wander: number): (excess: number) => num
     let fewest = Number.POSITIVE_INFINITY;
     for (const [index, { points, mean }] of sides.entries()) {
       const weight = (index === 0 ? -1 : 1) / points.length;
-      for (const point of points) entry(residuals, point[unit], () => ({ sum: 0 })).sum += weight * (point.value - mean);
+      for (const point of points)
+        entry(residuals, point[unit], () => ({ sum: 0 })).sum += weight * (point.value - mean);
       fewest = Math.min(fewest, new Set(points.map((point) => point[unit])).size);
     }
     let squares = 0;
