@@ -11,6 +11,22 @@ interface Options {
   size?: Partial<ReturnType<typeof drawSize>>;
 }
 
+const NEVER = { start: 0, end: 0 };
+const AGENT_SPAN = { ...NEVER, model: { duration: 0 }, harness: { duration: 0 } };
+
+/** What a digest reads. With these a record needs no parsing, which would take most of a measurement's time. */
+const EMPTY_TRACE = {
+  agent: { config: { model: "policy" }, name: "agent", trainable: true },
+  nodes: [],
+  calls: [],
+  errors: [],
+  extra_usage: [],
+  rewards: {},
+  metrics: {},
+  info: {},
+  timing: { start: 0, boot: NEVER, setup: NEVER, agent: AGENT_SPAN, finalize: NEVER, scoring: NEVER },
+};
+
 const ENVIRONMENTS = ["math", "code", "search"];
 
 /** An invented run as current episode records, with what was planted in it. The seed decides everything else. */
@@ -46,8 +62,8 @@ export function simulateRun({ seed, trouble, maxEpisodes = 2000, size: given }: 
     for (let member = 0; member < groupSize; member++) {
       const id = `episode-${records.length}`;
       const outcome = attempt(random, env, now, shared, hasLogprobs && type === "train");
-      const trace = { id: `${id}-trace`, task, agent: { config: { model: "policy" } }, ...outcome };
-      records.push({ id, env: { id: env.name }, task, ...(steps > 1 && training), ok: trace.ok, traces: [trace] });
+      const trace = { id: `${id}-trace`, task, ...EMPTY_TRACE, ...outcome };
+      records.push({ id, env: { id: env.name }, task, ...(steps > 1 && training), ok: trace.ok, errors: [], traces: [trace] });
     }
   }
 

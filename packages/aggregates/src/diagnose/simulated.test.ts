@@ -1,5 +1,4 @@
 // How often a diagnosis is right on simulated runs. DIAGNOSE_RUNS=N measures on N runs of each kind, and larger ones.
-import { toEpisode } from "@episodekit/schema";
 import { simulateRun, TROUBLES } from "@episodekit/testkit/simulate";
 import { expect, test } from "vitest";
 import { digestEpisode, digestSignals, RunDiagnosis } from "../index.ts";
@@ -12,7 +11,7 @@ const timeout = 3_600_000;
 function diagnosed(seed, trouble) {
   const { records, ...run } = simulateRun({ seed, trouble, maxEpisodes });
   const diagnosis = new RunDiagnosis();
-  for (const episode of records.map((record) => toEpisode(record)))
+  for (const episode of records)
     diagnosis.add(digestEpisode(episode), digestSignals(episode));
   return { seed, trouble, ...run, findings: diagnosis.report().findings };
 }
