@@ -1,6 +1,7 @@
 // What episodekit's own packages share, mostly to show figures to a person. Users have no need of it.
 
 export { unreadParts } from "./classic.ts";
+export { diagnosisWording } from "./diagnose/wording.ts";
 export { withAgents } from "./digest/totals.ts";
 export { compareValues, fieldOf, holdsFields, isDataField, ownFieldNames } from "./fields.ts";
 export { conditionFields, filtersByReward } from "./filter/filter.ts";
@@ -11,6 +12,5 @@ export { wording } from "./present/wording.ts";
 export { advantageOf } from "./reward.ts";
 export { TaskOutcomes } from "./stats/task-outcomes.ts";
 export { groupOf } from "./stats/task-table.ts";
-export { billedTokens, promptSize } from "./usage.ts";
-export { diagnosisWording } from "./diagnose/wording.ts";
 export { toolRequests } from "./tool-requests.ts";
+export { billedTokens, promptSize } from "./usage.ts";

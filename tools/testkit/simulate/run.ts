@@ -63,7 +63,15 @@ export function simulateRun({ seed, trouble, maxEpisodes = 2000, size: given }: 
       const id = `episode-${records.length}`;
       const outcome = attempt(random, env, now, shared, hasLogprobs && type === "train");
       const trace = { id: `${id}-trace`, task, ...EMPTY_TRACE, ...outcome };
-      records.push({ id, env: { id: env.name }, task, ...(steps > 1 && training), ok: trace.ok, errors: [], traces: [trace] });
+      records.push({
+        id,
+        env: { id: env.name },
+        task,
+        ...(steps > 1 && training),
+        ok: trace.ok,
+        errors: [],
+        traces: [trace],
+      });
     }
   }
 

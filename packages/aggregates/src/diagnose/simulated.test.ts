@@ -11,8 +11,7 @@ const timeout = 3_600_000;
 function diagnosed(seed, trouble) {
   const { records, ...run } = simulateRun({ seed, trouble, maxEpisodes });
   const diagnosis = new RunDiagnosis();
-  for (const episode of records)
-    diagnosis.add(digestEpisode(episode), digestSignals(episode));
+  for (const episode of records) diagnosis.add(digestEpisode(episode), digestSignals(episode));
   return { seed, trouble, ...run, findings: diagnosis.report().findings };
 }
 

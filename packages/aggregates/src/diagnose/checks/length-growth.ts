@@ -6,7 +6,7 @@ import { describeContrast, NO_STEPS, pointsOf, shiftFigures, stepsOfChange } fro
 
 /** Replies lengthen somewhat in many runs that go well. */
 const MIN_RATIO = 1.6;
-const TOLERATED_RATIO = 1.25;
+const TOLERATED_RATIO = 1.3;
 const MIN_GROWTH = 16;
 const WANDER = 0.04;
 
@@ -30,7 +30,8 @@ export const lengthGrowth: Check = ({ episodes, alpha }) => {
       if (!(late.mean >= MIN_RATIO * early.mean && change >= MIN_GROWTH)) return [];
       const test = shiftTest(shift, WANDER * early.mean);
       const p = test(change) * contrasts.length;
-      return p <= alpha && test(late.mean - TOLERATED_RATIO * early.mean) <= 0.025 ? [{ contrast, shift, p }] : [];
+      const beyondTolerated = test(late.mean - TOLERATED_RATIO * early.mean) * contrasts.length <= 3 * alpha;
+      return p <= alpha && beyondTolerated ? [{ contrast, shift, p }] : [];
     })
     .sort((a, b) => b.shift.change - a.shift.change);
   if (!best) return { detail, signs: [] };

@@ -8,6 +8,8 @@ import { describeContrast, type EpisodePoint, NO_STEPS, pointsOf, shiftFigures, 
 const MIN_FALL = 0.08;
 const MIN_RISE = 0.04;
 const WANDER = 0.02;
+/** A score that stays near 0, as a mild length penalty does, uses only a part of its scale. */
+const MIN_RANGE = 0.7;
 /** A finding needs a rise as well as a fall, and the contrasts overlap, so each test can be more lenient. */
 const LENIENCE = 5;
 const RISE_ALPHA = 0.01;
@@ -56,7 +58,7 @@ export const rewardSplit: Check = ({ episodes, components, alpha }) => {
 function scoreOf(name: string, points: readonly EpisodePoint[], sign = 1): Score {
   let [low, high] = [0, 0];
   for (const { value } of points) [low, high] = [Math.min(low, value), Math.max(high, value)];
-  return { name, points, sign, range: high - low };
+  return { name, points, sign, range: Math.max(MIN_RANGE, high - low) };
 }
 
 /**
