@@ -100,6 +100,18 @@ test("the cost in metadata.json is given", async () => {
   expect(await stats(dir)).toMatchObject({ recorded_cost: 1.5, partial_runs: [] });
 });
 
+test.each([
+  [{ num_rollouts: 2, select: { limit: 4 } }, ["unless its taskset has fewer tasks than were asked for: 3 of 8 rollouts"]],
+  [{ num_rollouts: 2, num_tasks: null }, ["3 of at least 4 rollouts"]],
+  [{ num_rollouts: 3, num_tasks: null }, []],
+])("a run of three episodes with the config %j is told to be partial or not", async (config, phrases) => {
+  const dir = scratch();
+  mkdirSync(join(dir, "configs/resolved"), { recursive: true });
+  writeFileSync(join(dir, "configs/resolved/eval.json"), JSON.stringify({ model: "m", ...config }));
+  writeRun(dir, "traces", ["a", "b", "c"].map((id) => quizRecord(id)));
+  expect((await stats(dir)).warnings).toEqual(phrases.map((phrase) => expect.stringContaining(phrase)));
+});
+
 test("warnings do not depend on what the filters keep", async () => {
   const whole = await stats(path("env-group-pooled/run"), { minReward: 1 });
   const copies = await stats(path("job-and-rollout-copies/job"), { minReward: 5 });

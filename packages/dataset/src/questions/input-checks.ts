@@ -2,12 +2,17 @@ import { dirname } from "node:path";
 import { format } from "@episodekit/aggregates/internal";
 import type { SavedRun } from "@episodekit/reader";
 import type { Fold, Origin } from "../types.ts";
-import { expectedEpisodes } from "./run-metadata.ts";
+import { type Expected, expectedEpisodes } from "./run-metadata.ts";
 
 const { count, plural } = format;
 
 /** A tree of a thousand partial runs gets a few sentences, not a thousand. */
 const MAX_NAMED = 3;
+
+interface PartialRun extends Expected {
+  readonly run: string;
+  readonly episodes: number;
+}
 
 /**
  * What is amiss with the input as a whole, whatever the filters keep.
@@ -15,7 +20,7 @@ const MAX_NAMED = 3;
  */
 export interface InputChecks {
   /** The runs that hold fewer episodes than their config asked for, or than their page of samples says there are. */
-  readonly partial_runs: readonly { readonly run: string; readonly episodes: number; readonly expected: number }[];
+  readonly partial_runs: readonly PartialRun[];
   /** The files with episodes that an earlier file has too. Both copies are counted. */
   readonly repeated_files: readonly { readonly file: string; readonly repeats: string; readonly episodes: number }[];
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
@@ -58,31 +63,35 @@ export function withInputChecks<Result>(fold: Fold<Result>, runs: readonly Saved
   };
 }
 
-function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>) {
-  const wholes = new Map<string, { run: string; episodes: number; expected: number }>();
+function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>): PartialRun[] {
+  const wholes = new Map<string, { first: SavedRun; episodes: number }>();
   for (const run of runs) {
-    const expected = expectedEpisodes(run);
-    if (expected === undefined) continue;
     // Each saved page is a run of its own, and the pages of one evaluation count together.
-    const key = run.page ? `${run.page.of ?? dirname(run.path)} ${expected}` : run.path;
-    const whole = wholes.get(key) ?? { run: run.label, episodes: 0, expected };
-    wholes.set(key, { ...whole, episodes: whole.episodes + (episodesByRun.get(run) ?? 0) });
+    const key = run.page ? `${run.page.of ?? dirname(run.path)} ${run.page.total}` : run.path;
+    const { first = run, episodes = 0 } = wholes.get(key) ?? {};
+    wholes.set(key, { first, episodes: episodes + (episodesByRun.get(run) ?? 0) });
   }
-  return [...wholes.values()].filter(({ episodes, expected }) => episodes < expected);
+  return [...wholes.values()].flatMap(({ first, episodes }) => {
+    const whole = expectedEpisodes(first, episodes);
+    return whole && episodes < whole.expected ? { run: first.label, episodes, ...whole } : [];
+  });
+}
+
+function describePartial({ run, episodes, expected, bound }: PartialRun): string {
+  const here = `${count(episodes)} of ${bound === "at least" ? "at least " : ""}${plural(expected, "rollout")} are here`;
+  return bound === "at most"
+    ? `${run} is partial, unless its taskset has fewer tasks than were asked for: ${here}.`
+    : `${run} is partial: ${here}.`;
 }
 
 /** The checks that failed, as sentences for a person. */
 export function inputWarnings({ partial_runs, repeated_files, non_finite_numbers }: InputChecks): string[] {
-  const partial = partial_runs.map(
-    ({ run, episodes, expected }) =>
-      `${run} is partial: ${count(episodes)} of ${plural(expected, "rollout")} are here.`,
-  );
   const repeats = repeated_files.map(
     ({ file, repeats, episodes }) =>
       `${file} repeats ${plural(episodes, "episode")} of ${repeats}. Both copies are counted: name one of the files instead.`,
   );
   return [
-    ...firstFew(partial, "partial run"),
+    ...firstFew(partial_runs.map(describePartial), "partial run"),
     ...firstFew(repeats, "repeating file"),
     ...(non_finite_numbers > 0 ? [`${plural(non_finite_numbers, "number")} became null, being NaN or infinite.`] : []),
   ];
