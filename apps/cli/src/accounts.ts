@@ -32,3 +32,6 @@ export function accountLines(sinks: readonly (SinkStatus & { readonly left_behin
   });
   return table(rows, "llll").map((line) => `  ${line}`);
 }
+
+export const describeNonFinite = (numbers: number) =>
+  `${counted(numbers, "number")} became null: JSON has no NaN or Infinity.`;

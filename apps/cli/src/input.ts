@@ -1,6 +1,7 @@
 import type { Dataset, DatasetOptions, EpisodesOptions, Filter } from "@episodekit/dataset";
 import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import { type Command, InvalidArgumentError } from "commander";
+import { describeNonFinite } from "./accounts.ts";
 import { EXIT } from "./exit.ts";
 import { warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
@@ -44,6 +45,8 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   readonly rejected: number;
   /** How many episodes the filters have left out so far, over all runs. */
   readonly filtered: number;
+  /** Says how many numbers of the input became null, if any did. */
+  noteNonFinite(): void;
   /** Shows the progress bar while `question` runs. */
   ask<Answer>(question: (dataset: Dataset) => Promise<Answer>): Promise<Answer>;
   read(run: SavedRun): AsyncIterable<EpisodeItem>;
@@ -102,6 +105,9 @@ export async function openInput(
     },
     get filtered() {
       return dataset.progress.filtered;
+    },
+    noteNonFinite() {
+      if (dataset.progress.nonFinite > 0) warn(describeNonFinite(dataset.progress.nonFinite));
     },
     ask: (question) => question(dataset).finally(showBar()),
     read: (run) => read([run]),

@@ -33,7 +33,7 @@ interface Entries<Value> {
 export class Source {
   readonly runs: readonly SavedRun[];
   readonly options: SourceOptions;
-  readonly progress = { episodes: 0, rejected: 0, filtered: 0, bytes: 0 };
+  readonly progress = { episodes: 0, rejected: 0, filtered: 0, nonFinite: 0, bytes: 0 };
 
   constructor(runs: readonly SavedRun[], options: SourceOptions) {
     this.runs = runs;
@@ -120,7 +120,7 @@ export class Source {
       let entries: Entry<ValueOf<Name>>[] = [];
       for (const item of block.items) {
         if (item.type === "episode") {
-          this.progress.episodes++;
+          this.#count(item);
           entries.push(item);
           continue;
         }
@@ -152,7 +152,7 @@ export class Source {
           await this.#reject(item, skipped);
           continue;
         }
-        this.progress.episodes++;
+        this.#count(item);
         if (!wanted || wanted(item)) yield item;
         else this.countFiltered(skipped);
       }
@@ -179,6 +179,11 @@ export class Source {
   countFiltered(skipped: Skipped): void {
     skipped.filtered++;
     this.progress.filtered++;
+  }
+
+  #count({ nonFinite = 0 }: Pick<EpisodeItem, "nonFinite">): void {
+    this.progress.episodes++;
+    this.progress.nonFinite += nonFinite;
   }
 
   async #reject(problem: ProblemItem, skipped: Skipped): Promise<void> {

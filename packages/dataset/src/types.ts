@@ -21,6 +21,8 @@ export interface Progress {
   readonly rejected: number;
   /** How many of the episodes a filter left out. */
   readonly filtered: number;
+  /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
+  readonly nonFinite: number;
   /** One pass over every run adds up to the sum of their sizes. */
   readonly bytes: number;
 }

@@ -28,7 +28,11 @@ const line = fc
     return [`{${row}}`, `{"example_id":${idx},${row}}`, trace][shape] ?? episode;
   });
 
-const digest = (text, exact) => digestEpisode(parseEpisode(text, { exact }).episode, { taskField: "answer" });
+const digest = (text, exact) =>
+  digestEpisode(parseEpisode(text, { exact }).episode, {
+    taskField: "answer",
+    fields: ["task.answer.10", "task.timeout.agent"],
+  });
 
 test("a digest is plain JSON, and the same with and without exact, however the record is laid out", () => {
   fc.assert(
@@ -44,7 +48,19 @@ test("a digest is plain JSON, and the same with and without exact, however the r
 test("no figure depends on a breakdown, on a filter that keeps everything, or on how the run was split", async () => {
   const dir = scratch();
   let files = 0;
-  const dimensions = fc.subarray(["task", "agent", "env", "category", "step", "model", "kind"]);
+  const dimensions = fc.subarray([
+    "task",
+    "agent",
+    "env",
+    "category",
+    "step",
+    "model",
+    "kind",
+    "group",
+    "task.answer",
+    "task.prompt",
+    "turns",
+  ]);
   await fc.assert(
     fc.asyncProperty(fc.array(line, { minLength: 2, maxLength: 8 }), dimensions, async (lines, by) => {
       const file = join(dir, `${files++}.jsonl`);
@@ -53,7 +69,7 @@ test("no figure depends on a breakdown, on a filter that keeps everything, or on
       const plain = await dataset.stats();
       const tasks = [];
       for await (const row of dataset.list()) tasks.push(row.task_key);
-      for (const question of [{ by }, { by, tasks }, { text: "q", kind: "eval" }]) {
+      for (const question of [{ by }, { by, tasks }, { text: "q", kind: "eval" }, { where: ["task.prompt!=null"] }]) {
         expect({ ...(await dataset.stats(question)), by: {} }).toEqual(plain);
       }
 

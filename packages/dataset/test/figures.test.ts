@@ -101,14 +101,21 @@ test("the cost in metadata.json is given", async () => {
 });
 
 test.each([
-  [{ num_rollouts: 2, select: { limit: 4 } }, ["unless its taskset has fewer tasks than were asked for: 3 of 8 rollouts"]],
+  [
+    { num_rollouts: 2, select: { limit: 4 } },
+    ["unless its taskset has fewer tasks than were asked for: 3 of 8 rollouts"],
+  ],
   [{ num_rollouts: 2, num_tasks: null }, ["3 of at least 4 rollouts"]],
   [{ num_rollouts: 3, num_tasks: null }, []],
 ])("a run of three episodes with the config %j is told to be partial or not", async (config, phrases) => {
   const dir = scratch();
   mkdirSync(join(dir, "configs/resolved"), { recursive: true });
   writeFileSync(join(dir, "configs/resolved/eval.json"), JSON.stringify({ model: "m", ...config }));
-  writeRun(dir, "traces", ["a", "b", "c"].map((id) => quizRecord(id)));
+  writeRun(
+    dir,
+    "traces",
+    ["a", "b", "c"].map((id) => quizRecord(id)),
+  );
   expect((await stats(dir)).warnings).toEqual(phrases.map((phrase) => expect.stringContaining(phrase)));
 });
 
@@ -171,6 +178,18 @@ test.each([
     { key: "fish", avg_reward: 0 },
   ]);
   expect(await list(source(), { envs: ["fish"] })).toMatchObject([{ category: "fish" }, { category: "fish" }]);
+});
+
+test.each(["id", "info.id", "task.id"])("classic rows are paired by %s of their info", async (pairBy) => {
+  const run = (...ids) =>
+    writeRun(
+      scratch(),
+      "results",
+      ids.map((id, at) => ({ example_id: at, prompt: `Q${at}`, completion: "A", reward: 1, info: { id } })),
+    );
+  expect(await compare(run("x", "y"), run("z", "x"), { pairBy })).toMatchObject({
+    pairs: [{ a: { label: "#0" }, b: { label: "#1" } }],
+  });
 });
 
 describe("other providers' parts", () => {

@@ -7,6 +7,8 @@ from collections import defaultdict
 import numpy as np
 from scipy import stats
 
+type Tasks = dict[str, list[tuple[bool, float | None]]]
+
 
 def read(path):
     """Each task's episodes, as (ok, reward). An episode without a trace has no reward."""
@@ -50,9 +52,25 @@ def compare(a, b, confidence):
     }
 
 
+def compare_unpaired(a: Tasks, b: Tasks) -> dict[str, float]:
+    """Welch's test, with its degrees of freedom rounded down."""
+    before, after = ([np.mean([reward or 0 for _, reward in task]) for task in run.values()] for run in (a, b))
+    test = stats.ttest_ind(after, before, equal_var=False)
+    difference = np.mean(after) - np.mean(before)
+    return {
+        "mean_difference": difference,
+        "standard_error": difference / test.statistic,
+        "p_value": 2 * stats.t.sf(abs(test.statistic), np.floor(test.df)),
+    }
+
+
 def answer(case):
     a, b = read(case["a"]), read(case["b"])
-    return {"stats": describe(a, case["ks"]), "comparison": compare(a, b, case["confidence"])}
+    return {
+        "stats": describe(a, case["ks"]),
+        "comparison": compare(a, b, case["confidence"]),
+        "unpaired": compare_unpaired(a, b),
+    }
 
 
 print(json.dumps([answer(case) for case in json.loads(sys.argv[1])]))

@@ -46,20 +46,21 @@ test("means, standard errors, pass@k, quantiles, intervals and p-values are SciP
     const [a, b] = digests.map((run) => run.reduce((all, digest) => all.add(digest), new TaskScores()));
     const files = { a: writeRun(dir, `a${at}`, runs[0]), b: writeRun(dir, `b${at}`, runs[1]) };
     const question = { ...files, confidence: shape.confidence, ks: Object.keys(stats.pass_at_k).map(Number) };
-    return { question, stats, comparison: compareRuns(a, b, shape) };
+    return { question, stats, comparison: compareRuns(a, b, shape), unpaired: compareRuns(a, b, { pairBy: "none" }) };
   });
 
   const answers = JSON.parse(
     await python("statistics/reference.py", [JSON.stringify(ours.map(({ question }) => question))]),
   );
   expect(answers).toHaveLength(CASES.length);
-  for (const [at, { stats: theirs, comparison }] of answers.entries()) {
+  for (const [at, { stats: theirs, comparison, unpaired }] of answers.entries()) {
     const { error_of_task_means, quantiles, ...figures } = theirs;
     const { stats } = ours[at];
     const { p50, p90, p99 } = stats.distributions.reward;
     expectClose(stats, figures, `case ${at}`);
     expectClose([p50, p90, p99], quantiles, `case ${at} quantiles`);
     expectClose(ours[at].comparison, comparison, `case ${at}`);
+    expectClose(ours[at].unpaired, unpaired, `case ${at} unpaired`);
     // With equal groups, the clustered error is the plain standard error of the tasks' means.
     if (!CASES[at].crashes) expectClose(stats.reward_standard_error, error_of_task_means, `case ${at} sem`);
   }

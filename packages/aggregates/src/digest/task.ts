@@ -32,7 +32,7 @@ export function digestTask(episode: Episode, field: string | undefined): TaskDig
     name: data.name ?? (typeof data.id === "string" ? data.id : null),
     prompt: excerpt(promptOf(episode)),
     promptHash: hashPrompt(data),
-    field: field === undefined ? null : (fieldOf(data, field) ?? infoFieldOf(episode, field)),
+    field: field === undefined ? null : (fieldOf(data, field) ?? namedFieldOf(episode, field)),
   };
 }
 
@@ -77,9 +77,9 @@ function fieldOf(data: TaskData, path: string): string | null {
   return has(holder, last) ? textOf(holder, last) : null;
 }
 
-/** A classic row has no data but its prompt and answer: its other columns are in `info`. */
-function infoFieldOf(episode: Episode, path: string): string | null {
-  const value = findField(episode, `task.${path}`);
+/** The field as `--where` would find it, which includes a classic row's `info`. */
+function namedFieldOf(episode: Episode, path: string): string | null {
+  const value = findField(episode, /^(task|info)\./.test(path) ? path : `task.${path}`);
   return value === undefined ? null : typeof value === "string" ? value : JSON.stringify(value);
 }
 

@@ -23,6 +23,11 @@ test.each([
   expect([tasks, pass_at_k, pass_k_tasks, pass_k_within]).toEqual([1, { 1: 0.5, 2: 0.5 }, { 1: 2, 2: 2 }, "group"]);
 });
 
+test("a task that one step drew twice does not take k past the group size", () => {
+  const records = [0, 0, 1, 1, 2, 2, 2, 2].map((idx, i) => quizRecord(`e${i}`, { idx, ...during("train", 1) }));
+  expect(report(records).pass_k_tasks).toEqual({ 1: 3, 2: 3 });
+});
+
 test("outside training, a task's groups are pooled", () => {
   expect(report(attempts((step) => ({ group: { id: `g${step}` } })))).toMatchObject({
     pass_at_k: { 4: 1 },

@@ -2,7 +2,7 @@ import type { EpisodeDigest } from "../digest/digest.ts";
 import { droppedReason, episodeReward } from "../digest/totals.ts";
 import { passAtK, passHatK } from "../pass-at-k.ts";
 import type { Fields } from "./distribution.ts";
-import { addCounts, entry } from "./maps.ts";
+import { addCounts, entry, increment } from "./maps.ts";
 
 interface Attempts {
   episodes: number;
@@ -88,7 +88,7 @@ export class TaskTable {
     return {
       tasks: tasks.length,
       reward_standard_error: clusteredError(tasks.map((task) => [task[scored], task[`${scored}Reward`]])),
-      ...passFigures(whole.flatMap(comparableAttempts)),
+      ...passFigures(whole.flatMap(comparableAttempts), largestK([...this.environments.values()])),
       pass_k_within: whole.some((task) => task.groups) ? "group" : "task",
       tasks_solved: { none, some: tried.length - none - all, all },
     };
@@ -114,10 +114,14 @@ function addToGroup(task: Task, group: string, attempts: Attempts): void {
 }
 
 /** The sets of a task's attempts that pass@k draws from: each group, and those that are in none. */
-function comparableAttempts({ counts, groups }: Task): Attempts[] {
+function comparableAttempts(task: Task): Attempts[] {
+  return [...(task.groups?.values() ?? []), ungrouped(task)];
+}
+
+function ungrouped({ counts, groups }: Task): Attempts {
   const grouped = [...(groups?.values() ?? [])];
   const rest = (name: keyof Attempts) => grouped.reduce((left, group) => left - group[name], counts[name]);
-  return [...grouped, { episodes: rest("episodes"), passed: rest("passed") }];
+  return { episodes: rest("episodes"), passed: rest("passed") };
 }
 
 /** The cluster-robust standard error of a mean, with the usual G / (G - 1) correction for G clusters. */
@@ -130,9 +134,29 @@ function clusteredError(all: readonly (readonly [count: number, sum: number])[])
   return Math.sqrt((squares * clusters.length) / (clusters.length - 1)) / total;
 }
 
-/** For k = 1, 2, 4, ... and for the size of the largest group. */
-function passFigures(tasks: readonly Attempts[]) {
-  const largest = tasks.reduce((most, task) => Math.max(most, task.episodes), 0);
+/**
+ * The size of the largest group. A step that drew a task twice, and recorded no groups, seems to have one of twice the
+ * size, so such groups count with the size that is commonest in their environment.
+ */
+function largestK(environments: readonly ReadonlyMap<string, Task>[]): number {
+  let largest = 0;
+  for (const tasks of environments) {
+    const sizes = new Map<number, number>();
+    for (const task of tasks.values()) {
+      largest = Math.max(largest, ungrouped(task).episodes);
+      for (const [group, { episodes }] of task.groups ?? []) {
+        if (group.startsWith("train ")) increment(sizes, episodes);
+        else largest = Math.max(largest, episodes);
+      }
+    }
+    const [commonest = 0] = [...sizes].sort(([a, m], [b, n]) => n - m || b - a)[0] ?? [];
+    largest = Math.max(largest, commonest);
+  }
+  return largest;
+}
+
+/** For k = 1, 2, 4, ... and for `largest`. */
+function passFigures(tasks: readonly Attempts[], largest: number) {
   const figures: Record<"pass_at_k" | "pass_hat_k" | "pass_k_tasks", Record<string, number>> = {
     pass_at_k: {},
     pass_hat_k: {},

@@ -65,7 +65,7 @@ export async function compare(
   }
   const way = (["key", "index", "none"] as const).find((known) => known === named);
   // `data.key` reaches a field that is itself called `key`.
-  const taskField = way ? undefined : named?.replace(/^(data|task)\./, "");
+  const taskField = way ? undefined : named?.replace(/^data\./, "");
 
   const [a, b] = [new Side(stepsA, filter.agents, ranged), new Side(stepsB, filter.agents, ranged)];
   let rejected = 0;

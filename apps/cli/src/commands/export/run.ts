@@ -54,6 +54,7 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
       ? `the metrics.jsonl of ${counted(input.runs.length, "run")}`
       : counted(total.episodes, "episode");
   warn(`Wrote ${counted(total.rows, "row")} from ${source}${destination}.`);
+  input.noteNonFinite();
   for (const sentence of describeNotes(total.notes)) warn(sentence);
   const { exposed = 0, episodes = 0, ...replacements } = total.redaction ?? {};
   const report = { checked: total.episodes, episodes, configs: 0, replacements };

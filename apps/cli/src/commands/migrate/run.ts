@@ -36,4 +36,5 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
   warn(report.describe(flags, input.rejected));
   const note = exposed > 0 ? describeExposure(exposed) : describeRedaction(redactor.report());
   if (note) warn(note);
+  input.noteNonFinite();
 }

@@ -1,5 +1,5 @@
 import type { PushResult } from "@episodekit/push";
-import { accountLines, counted } from "../../accounts.ts";
+import { accountLines, counted, describeNonFinite } from "../../accounts.ts";
 import { EXIT } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
 import { print, printJson, warn } from "../../output.ts";
@@ -25,7 +25,7 @@ export function resultNotes(result: PushResult): string[] {
   const { nonFinite, redaction, alreadyDelivered, error, inputFault, state, sinks } = result;
   return [
     !alreadyDelivered && describeRedaction(redaction),
-    nonFinite > 0 && `${counted(nonFinite, "number")} became null: JSON has no NaN or Infinity.`,
+    nonFinite > 0 && describeNonFinite(nonFinite),
     error,
     inputFault && `${inputFault}, so the remote run is left open.`,
     sinks.some((sink) => sink.set_aside > 0) &&
