@@ -28,7 +28,7 @@ export function advantageOf(trace: Trace | null | undefined): number | null {
 type NamedValues = readonly (readonly [name: string, value: number])[];
 
 /** A trace's scores before weighting, in written order. */
-export function unweightedScores(trace: Trace): NamedValues {
+function unweightedScores(trace: Trace): NamedValues {
   return scoredRewards(trace).map(([name, { score }]) => [name, score]);
 }
 

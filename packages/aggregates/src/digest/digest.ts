@@ -3,7 +3,7 @@ import { categoryOf, countUnreadParts } from "../classic.ts";
 import { numTurns, tokenCounts } from "../counts.ts";
 import { envName } from "../episode.ts";
 import { type Placement, placementOf } from "../placement.ts";
-import { advantageOf, reward, scoredMetrics, scoredRewards, unweightedScores } from "../reward.ts";
+import { advantageOf, reward, scoredMetrics, scoredRewards } from "../reward.ts";
 import type { RulesOptions } from "../rules.ts";
 import { duration, isTruncated, modelName } from "../trace.ts";
 import { sumUsage, usage } from "../usage.ts";
@@ -136,6 +136,7 @@ export function digestEpisode(episode: Episode, options: DigestOptions = {}): Ep
 function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
   const { start, boot, setup, agent, finalize, scoring } = trace.timing;
   const tokens = tokenCounts(trace, options);
+  const terms = scoredRewards(trace);
   return {
     agent: trace.agent.name,
     trainable: trace.agent.trainable,
@@ -144,7 +145,7 @@ function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
     truncated: isTruncated(trace, options),
     stopCondition: trace.stop_condition ?? null,
     reward: reward(trace),
-    scores: unweightedScores(trace),
+    scores: terms.map(([name, { score }]) => [name, score]),
     metrics: scoredMetrics(trace),
     turns: numTurns(trace),
     inputTokens: tokens.input,
@@ -159,7 +160,7 @@ function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
     dropped: trace.dropped == null ? null : excerpt(trace.dropped),
     extraUsage: sumUsage(trace.extra_usage),
     unreadParts: countUnreadParts(trace),
-    weights: scoredRewards(trace).map(([, { weight }]) => weight),
+    weights: terms.map(([, { weight }]) => weight),
     advantage: advantageOf(trace),
     effective: trace.info.effective === true,
   };

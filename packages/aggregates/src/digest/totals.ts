@@ -22,6 +22,9 @@ export function scoredTraces(episode: EpisodeDigest): readonly TraceDigest[] {
 
 /** The mean reward of an episode's scored traces. Null if it has none. */
 export function episodeReward(episode: EpisodeDigest): number | null {
+  const [only] = episode.traces;
+  // Every fold asks this of every episode, and nearly all have one trace.
+  if (only && episode.traces.length === 1) return only.dropped == null ? only.reward : null;
   return meanOf(scoredTraces(episode).map((trace) => trace.reward));
 }
 
