@@ -13,7 +13,8 @@ export interface FollowSettledOptions extends Omit<FollowerOptions, "strict" | "
   readonly ended?: AbortSignal;
   /** Also gives the rows of metrics. */
   readonly metrics?: boolean;
-  readonly pollMs?: number;
+  /** Waits between looks at the run. By default it polls. */
+  readonly schedule?: Pick<Schedule, "wait">;
 }
 
 /**
@@ -26,13 +27,12 @@ export async function* followSettled(
   run: SavedRun,
   options: FollowSettledOptions,
 ): AsyncGenerator<ReadItem | MetricsItem> {
-  const { signal, ended } = options;
+  const { signal, ended, schedule = new Schedule(run.path) } = options;
   const config = await readConfig(run);
   if (config.problem) yield config.problem;
   const reading = new Reading(config.context, options);
   const follower = new Follower(run, config, reading, { ...options, strict: true });
   const metrics = new Map(options.metrics ? METRICS_FILES.map((name) => [name, new Tail("reread")]) : []);
-  const schedule = new Schedule(run.path, options.pollMs);
   const wake = AbortSignal.any([signal, ended].filter((one) => one !== undefined));
   try {
     while (!signal?.aborted) {

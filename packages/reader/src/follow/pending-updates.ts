@@ -1,11 +1,12 @@
 import { crc32 } from "node:zlib";
 import { readSpan } from "../bytes/spans.ts";
+import { annotationIn } from "../episodes/assemble.ts";
 import type { Reading } from "../episodes/reading.ts";
 import type { Update } from "../episodes/updates.ts";
 import type { RawRecord } from "../records.ts";
 import { inOrder } from "../runs/layout.ts";
 import type { ProblemItem } from "../types.ts";
-import { member, tryParse } from "../values.ts";
+import { member } from "../values.ts";
 
 /** A copy in `effective` or an annotation, with what it says of its trace's progress. */
 export interface PendingUpdate {
@@ -35,10 +36,13 @@ export class PendingUpdates {
 
   /** Returns the ids of the episodes or traces that the record adds to, and its problems. */
   add(record: RawRecord): { ids: string[]; problems: ProblemItem[] } {
+    // A line that a kill tore still names its trace, but says nothing of that trace's progress.
+    const parsed = record.file.role === "annotations" ? annotationIn(record) : undefined;
+    if (parsed && "problem" in parsed) return { ids: [], problems: [parsed.problem] };
     const problems = this.#reading.updates.add(record);
     const ids = [];
     for (const [id, stored] of this.#reading.updates.unclaimed()) {
-      const updates = [...this.of(id), ...stored.map((one) => this.#describe(one, record))];
+      const updates = [...this.of(id), ...stored.map((one) => this.#describe(one, record, parsed?.annotation))];
       this.#byId.set(id, updates);
       this.#advanceProducers(updates);
       ids.push(id);
@@ -63,10 +67,9 @@ export class PendingUpdates {
     });
   }
 
-  #describe(stored: Update, { file, bytes }: RawRecord): PendingUpdate {
+  #describe(stored: Update, { file }: RawRecord, annotation: unknown): PendingUpdate {
     if (file.role === "effective") return { record: stored, branches: [] };
     const producer = /annotations\/([^/]+?)(\/|\.jsonl$)/.exec(file.name)?.[1] ?? "";
-    const annotation = tryParse(bytes);
     const branches = [member(annotation, "branches") ?? []].flat().map((branch) => member(branch, "index"));
     if (member(annotation, "info", "effective") === undefined) {
       if (!this.#shippers.has(producer)) {

@@ -19,26 +19,24 @@ const RECENT_FILES = 4;
  */
 export class Schedule {
   readonly #root: string;
-  readonly #pollMs: number;
   #changedAt = performance.now();
   #stamp: string | undefined;
   #prompted = false;
 
-  constructor(root: string, pollMs = POLL_MS) {
+  constructor(root: string) {
     this.#root = root;
-    this.#pollMs = pollMs;
   }
 
   /** Waits after a look that listed these files, and found that they had `changed` or not. */
   async wait(files: readonly ListedFile[], changed: boolean, signal: AbortSignal): Promise<void> {
     const now = performance.now();
     if (changed) this.#changedAt = now;
-    const pollMs = now - this.#changedAt > QUIET_AFTER_MS ? QUIET_POLL_MS : this.#pollMs;
+    const pollMs = now - this.#changedAt > QUIET_AFTER_MS ? QUIET_POLL_MS : POLL_MS;
     const pause = (ms: number) => sleep(ms, undefined, { signal }).catch(() => {});
     // A new folder prompts a look before its file is there, so another look follows.
-    const dueAt = changed || this.#prompted ? now : now + files.length * IDLE_MS_PER_FILE * (this.#pollMs / POLL_MS);
+    const dueAt = changed || this.#prompted ? now : now + files.length * IDLE_MS_PER_FILE;
     this.#prompted = false;
-    await pause(Math.max(pollMs, Math.min(MAX_BUSY_MS, files.length * BUSY_MS_PER_FILE * (this.#pollMs / POLL_MS))));
+    await pause(Math.max(pollMs, Math.min(MAX_BUSY_MS, files.length * BUSY_MS_PER_FILE)));
     if (performance.now() >= dueAt) return;
 
     const paths = this.#recentPaths(files);

@@ -19,6 +19,8 @@ interface Waiting {
   reached: number;
   /** The run has been resumed since, and a resume forgets the work that was queued. */
   abandoned: boolean;
+  /** Training work has arrived since. */
+  overtaken: boolean;
 }
 
 /** Holds the episodes of a live run to which more may yet be added, outside memory. */
@@ -59,7 +61,8 @@ export class Unsettled {
     }
     const records = parts.map((part) => this.#reading.store.put(part.record, { fileMayGo: true }));
     const reached = arrival.step;
-    this.#waiting.add({ arrival, ids, records, sinceMs: Date.now(), modifiedMs, reached, abandoned: false });
+    const sinceMs = Date.now();
+    this.#waiting.add({ arrival, ids, records, sinceMs, modifiedMs, reached, abandoned: false, overtaken: false });
     for (const id of ids) this.#waitingIds.add(id);
   }
 
@@ -94,7 +97,9 @@ export class Unsettled {
     if (!resumed && step === this.#latest?.step && modifiedMs === this.#latest.modifiedMs) return false;
     this.#latest = { step, modifiedMs };
     for (const waiting of this.#waiting) {
-      waiting.abandoned ||= resumed;
+      // An evaluation with no training work after it may be the resumed run's own first work.
+      waiting.abandoned ||= resumed && (waiting.arrival.kind === "train" || waiting.overtaken);
+      waiting.overtaken = true;
       // A later step's folder can be left over from before a resume, and then says nothing of this episode.
       if (inStream || modifiedMs >= waiting.modifiedMs) waiting.reached = Math.max(waiting.reached, step);
     }
