@@ -608,7 +608,7 @@ importers:
   packages/push:
     dependencies:
       '@episodekit/monitor':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../monitor
       '@episodekit/reader':
         specifier: workspace:^

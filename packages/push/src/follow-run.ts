@@ -1,12 +1,13 @@
 import { findRuns, type SavedRun } from "@episodekit/reader";
-import { RunRewritten } from "@episodekit/reader/internal";
+import { episodeIds, RunRewritten } from "@episodekit/reader/internal";
 import { errorMessage } from "@episodekit/schema/internal";
 import { PushConfigError } from "./errors.ts";
 import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
-import type { PushResult } from "./types.ts";
+import type { PushOptions, PushResult } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
 import { warner } from "./warnings.ts";
 
+const REREAD_MS = 200;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 10 * 60_000;
 
@@ -18,13 +19,19 @@ export async function followRun(
   { path, label }: Pick<SavedRun, "path" | "label">,
   options: RunOptions,
 ): Promise<PushResult | undefined> {
-  const { signal, ended, pollMs = 200 } = options;
+  const { signal, ended } = options;
   const wake = anyOf(signal, ended);
   const reported = new Set<string>();
   let { fresh, retry } = options;
   let retryMs = FIRST_RETRY_MS;
+  const find = async () => (await findRuns(label, options).catch(() => [])).find((run) => run.path === path);
   const attempt = async (follow: boolean) => {
-    const saved = (await findRuns(label, options)).find((run) => run.path === path);
+    let saved = await find();
+    // Only an episode shows whether a folder that was emptied goes on with its run, or holds another.
+    while (follow && !wake.aborted && !(saved && (await hasEpisode(saved, options)))) {
+      await pause(FIRST_RETRY_MS, wake);
+      saved = await find();
+    }
     if (!saved) throw new Error(`${label} no longer holds a run`);
     return pushRun(saved, {
       ...options,
@@ -51,7 +58,7 @@ export async function followRun(
       if (first && !ended && error instanceof PushConfigError) throw error;
       const reason = errorMessage(error);
       if (error instanceof RunRewritten) {
-        await pause(pollMs, wake);
+        await pause(REREAD_MS, wake);
       } else if (!last && !signal?.aborted) {
         const message = `${label} will be read again in ${retryMs / 1000} s: ${reason}`;
         warner(options)({ code: "reading_again", message });
@@ -63,4 +70,9 @@ export async function followRun(
       return { ...emptyResult(label), path: label, status, error: reason };
     }
   }
+}
+
+export async function hasEpisode(run: SavedRun, options: PushOptions): Promise<boolean> {
+  for await (const _ of episodeIds(run, options)) return true;
+  return false;
 }

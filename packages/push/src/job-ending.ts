@@ -11,12 +11,14 @@ export function endingOfJob(
   received: readonly NodeJS.Signals[],
   madeAllSteps: boolean | undefined,
 ): Ending | undefined {
+  const had = (...names: NodeJS.Signals[]) => names.some((name) => received.includes(name));
   // A launcher between us and the job turns a signal into 128 and its number.
-  const had = (...names: NodeJS.Signals[]) =>
-    names.some((name) => received.includes(name) || code === 128 + constants.signals[name]);
+  const diedOf = (...names: NodeJS.Signals[]) => names.some((name) => code === 128 + constants.signals[name]);
   if (code === 0 && madeAllSteps) return { status: "completed" };
   if (had("SIGINT", "SIGQUIT")) return { status: "cancelled" };
-  if (had("SIGTERM", "SIGHUP")) return undefined;
+  if (had("SIGTERM", "SIGHUP") || diedOf("SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")) return undefined;
+  // Only now, since vf-eval exits with 130 after SIGTERM too.
+  if (diedOf("SIGINT", "SIGQUIT")) return { status: "cancelled" };
   // Schedulers warn with these, but jobs use them for other things too.
   if (had("SIGUSR1", "SIGUSR2") && (code !== 0 || madeAllSteps === false)) return undefined;
   if (code === 0) return { status: "completed" };

@@ -1,10 +1,9 @@
 import { findSpools, loadSinks, readStatus } from "@episodekit/monitor";
 import { findRuns, type SavedRun, type Source } from "@episodekit/reader";
-import { episodeIds } from "@episodekit/reader/internal";
 import { errorMessage } from "@episodekit/schema/internal";
 import { deliver } from "./deliver.ts";
 import { beforeWork, PushConfigError } from "./errors.ts";
-import { followRun } from "./follow-run.ts";
+import { followRun, hasEpisode } from "./follow-run.ts";
 import { checkOutputs, withSubfolders } from "./outputs.ts";
 import { emptyResult, openMonitor, pushRun } from "./push-run.ts";
 import { defaultStateFolder, isSpool } from "./state.ts";
@@ -94,11 +93,6 @@ async function waitForRuns(paths: readonly Source[], options: PushOptions): Prom
     await pause(WAIT_FOR_RUN_MS, signal);
   }
   return [];
-}
-
-async function hasEpisode(run: SavedRun, options: PushOptions): Promise<boolean> {
-  for await (const _ of episodeIds(run, options)) return true;
-  return false;
 }
 
 /** One of several runs that fails does not stop the rest. */

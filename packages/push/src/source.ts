@@ -11,7 +11,7 @@ import { isRecord } from "@episodekit/schema/internal";
 import type { PushOptions } from "./types.ts";
 import { warner } from "./warnings.ts";
 
-export type SourceOptions = PushOptions & Pick<FollowSettledOptions, "ended" | "pollMs">;
+export type SourceOptions = PushOptions & Pick<FollowSettledOptions, "ended" | "schedule">;
 
 /** One run's episodes and metrics, after the filter, and what reading them has shown about the run. */
 export class RunSource {
@@ -93,14 +93,14 @@ export class RunSource {
   }
 
   async *#growing(): AsyncGenerator<ReadItem | MetricsItem> {
-    const { signal, parquet, ended, pollMs } = this.#options;
+    const { signal, parquet, ended, schedule } = this.#options;
     let warned = false;
     const onLateUpdate = (id: string) => {
       const message = `${this.#run.label}: more was written about ${id} after it had been sent, so the sinks lack that part. A push with --fresh sends the whole run anew.`;
       if (!warned) warner(this.#options)({ code: "late_update", message });
       warned = true;
     };
-    const options = { signal, parquet, ended, pollMs, onLateUpdate, metrics: this.#wantsMetrics };
+    const options = { signal, parquet, ended, schedule, onLateUpdate, metrics: this.#wantsMetrics };
     for await (const item of followSettled(this.#run, options)) {
       // The file may hold annotations, so to read on could send episodes without them.
       if (item.type === "problem" && item.code === "unreadable-file") throw new Error(`${item.file}: ${item.message}`);

@@ -51,7 +51,7 @@ export async function spoolFolder(saved: SavedRun, firstId: string | undefined, 
   for (let number = latest; number > 0; number--) {
     if (await holdsRun(folder(number), saved, options)) return folder(number);
   }
-  const message = `${saved.label} holds a different run from the one that was pushed from there before, so it goes to a new remote run.`;
+  const message = `${saved.label} holds a different run from the one that was pushed from there before, so it goes to a new remote run. The earlier one is left as it is: see episodekit status --state ${folder(latest)}`;
   warner(options)({ code: "new_run", message });
   return folder(latest + 1);
 }

@@ -1,4 +1,5 @@
 import { type PushResult, watch } from "@episodekit/push";
+import { findRuns } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/schema/internal";
 import type { Command } from "commander";
 import { StartError } from "../../exit.ts";
@@ -17,7 +18,7 @@ export async function run(path: string, job: readonly string[], flags: PushFlags
   // The job's own output goes to the same place.
   const say = (message: string) => warn(`episodekit: ${message}`);
   const { onRuns, ...options } = await deliveryOptions(flags, say);
-  await onRuns([]);
+  if (flags.rejects !== undefined) await onRuns(await findRuns(path).catch(() => []));
   // A scheduler ends the job when this process ends, so nothing that a sink leaves uncaught may end it.
   process.on("uncaughtException", (error) => say(`carrying on after an unexpected error: ${errorMessage(error)}`));
 
