@@ -79,3 +79,17 @@ test("another address gets the run too, and a key from the config file is in no 
   }
   for (const path of filesUnder(state)) expect(readFileSync(path, "utf8")).not.toContain(key);
 });
+
+test("--retry adds to an evaluation that was kept open, and otherwise says that it goes to a second one", async () => {
+  const emulator = await platform();
+  async function refuseOneAndRetry(...flags) {
+    const args = ["push", RUN, "--sink", "platform,route=legacy,batch=1", "--state", scratch()];
+    emulator.faults.next("POST /evaluations/:id/samples", { status: 422 });
+    const { stderr } = await episodekit([...args, ...flags], { env: emulator.env });
+    expect((await episodekit([...args, "--retry"], { env: emulator.env })).status).toBe(0);
+    return stderr;
+  }
+  expect(await refuseOneAndRetry("--keep-open")).not.toContain("second run");
+  expect(await refuseOneAndRetry()).toContain("to a second run");
+  expect(emulator.evaluations.map(({ id }) => emulator.episodeIds(id).length)).toEqual([12, 11, 1]);
+});

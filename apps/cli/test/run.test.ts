@@ -231,3 +231,12 @@ test("a sink that fails does not end the run, and gets everything on resume", as
   expect([up.status, model.answered]).toEqual([0, 32]);
   expect(JSON.parse(up.stdout).sinks).toMatchObject([{ delivered: 32 }, { delivered: 32 }]);
 });
+
+test("a closed stdout and stderr do not fail a run", async () => {
+  const [emulator, model] = [await platform(), await stallingModel(Number.POSITIVE_INFINITY)];
+  const running = episodekit(["run", "eval.toml"], { cwd: project(model.url, toPlatform), env: emulator.env });
+  running.child.stdout.destroy();
+  running.child.stderr.destroy();
+  expect((await running).status).toBe(0);
+  expect([emulator.episodeIds().length, emulator.evaluations[0].status]).toEqual([32, "COMPLETED"]);
+});

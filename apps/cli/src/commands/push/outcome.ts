@@ -23,13 +23,14 @@ export function resultText({ name, episodes, rejected, sinks }: PushResult, { pl
 /** What `push` and `watch` both have to say beside the accounts. */
 export function resultNotes(result: PushResult): string[] {
   const { nonFinite, redaction, alreadyDelivered, error, inputFault, state, sinks } = result;
+  const finishedWithout = sinks.some((sink) => sink.name === "platform" && sink.finished && sink.set_aside > 0);
   return [
     !alreadyDelivered && describeRedaction(redaction),
     nonFinite > 0 && describeNonFinite(nonFinite),
     error,
     inputFault && `${inputFault}, so the remote run is left open.`,
     sinks.some((sink) => sink.set_aside > 0) &&
-      `--retry sends again what is set aside. To see it: episodekit status --state ${state}`,
+      `--retry sends again what is set aside${finishedWithout ? ", on the Platform to a second run, since this one has ended" : ""}. To see it: episodekit status --state ${state}`,
   ].filter((note) => typeof note === "string");
 }
 
