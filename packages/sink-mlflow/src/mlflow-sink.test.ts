@@ -103,6 +103,17 @@ test("metrics keep their step and time, under names that MLflow takes", async ()
   expect(writer.warnings).toEqual([expect.stringContaining("eval/a+b/pass@4 is eval/a_plus_b/pass_at_4")]);
 });
 
+test("rows that come again after a failure go on from the request that failed", async () => {
+  const server = await startMlflow();
+  const writer = await open(server);
+  const rows = [{ id: "row", time: 1, values: Object.fromEntries(Array.from({ length: 2500 }, (_, at) => [at, at])) }];
+  server.requests.length = 0;
+  server.intercept = () => (server.requests.length === 3 ? { status: 503 } : undefined);
+  await expect(writer.writeMetrics(rows, signal)).rejects.toThrow("HTTP 503");
+  await writer.writeMetrics(rows, signal);
+  expect([server.requests.length, server.runs[0].metrics.length]).toEqual([4, 2500]);
+});
+
 test("any names are taken, and no two become one", async () => {
   const server = await startMlflow();
   const unit = fc.constantFrom("a", "/", ".", "@", "_at_", "_", ":", "=", "𝒜", "🚢", "x".repeat(125));

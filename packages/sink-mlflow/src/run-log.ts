@@ -18,6 +18,8 @@ export class RunLog {
   readonly #info: StoredRun["info"];
   readonly #warn: (message: string) => void;
   #toldOfRenaming = false;
+  /** How many points are stored of the rows that start with this one, so that a retry need not start over. */
+  #progress: { readonly rowId: string | undefined; points: number } | undefined;
 
   constructor(api: Api, { info }: StoredRun, warn: (message: string) => void) {
     this.#api = api;
@@ -53,12 +55,18 @@ export class RunLog {
   }
 
   /** MLflow stores a point once if its key, step, time and value are the same. */
-  async metrics(rows: readonly Pick<MetricsBatch, "values" | "step" | "time">[], signal: AbortSignal): Promise<void> {
+  async metrics(rows: readonly MetricsBatch[], signal: AbortSignal): Promise<void> {
     const metrics = rows.flatMap(({ values, step = 0, time }) => {
       const timestamp = time > 0 ? Math.round(time * 1000) : this.#info.start_time;
       return this.#keyed(values).map(([key, value]) => ({ key, value, timestamp, step }));
     });
-    await this.#log("metrics", metrics, signal);
+    const rowId = rows[0]?.id;
+    if (!this.#progress || this.#progress.rowId !== rowId) this.#progress = { rowId, points: 0 };
+    for (const chunk of chunks(metrics.slice(this.#progress.points), MAX_ITEMS.metrics)) {
+      await this.#log("metrics", chunk, signal);
+      this.#progress.points += chunk.length;
+    }
+    this.#progress = undefined;
   }
 
   /** Logs the figures that differ from those in `stored`, so that a second end adds no second point. */

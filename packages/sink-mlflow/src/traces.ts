@@ -53,15 +53,15 @@ function forMlflow(span: Span): Span {
   const total_cost = attributes["episodekit.cost"];
   // Without this, MLflow prices the tokens from its own list.
   const cost = total_cost !== undefined && { "mlflow.llm.cost": JSON.stringify({ total_cost }) };
-  return { ...span, attributes: { ...attributes, ...cost, ...(!span.parentSpanId && rootAttributes(attributes)) } };
+  return { ...span, attributes: { ...attributes, ...cost, ...(!span.parentSpanId && traceTags(attributes)) } };
 }
 
-function rootAttributes(attributes: Attributes): Attributes {
+function traceTags(attributes: Attributes): Attributes {
   // MLflow reads a string as JSON where it can, so each is sent as JSON.
   const tags = Object.entries(TAGS).flatMap(([tag, name]) =>
     name in attributes ? [[`mlflow.traceTag.${tag}`, JSON.stringify(String(attributes[name]))]] : [],
   );
-  return { "mlflow.spanType": "WORKFLOW", ...Object.fromEntries(tags) };
+  return Object.fromEntries(tags);
 }
 
 function advise(error: unknown): never {

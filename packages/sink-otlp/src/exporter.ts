@@ -67,7 +67,7 @@ export class SpanExporter {
         const tooLarge = error.status === 413;
         if (!tooLarge && !this.#isFinal(error.status)) throw error;
         if (!tooLarge || spans.length === 1) return this.#note(spans, error.message);
-        this.#maxBytes = body.length - 1;
+        this.#maxBytes = body.length / 2;
       }
     }
     for (const half of traces.length > 1 ? halves(traces) : halves(spans).map((part) => [part])) {

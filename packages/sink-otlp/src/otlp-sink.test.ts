@@ -128,6 +128,7 @@ test.each([
   ],
   [{ status: 503 }, { kind: "ambiguous" }],
   [{ status: 400 }, { kind: "rejected" }],
+  [{ status: 422, body: "the header x-tenant is required" }, { kind: "fatal" }],
   [{ status: 404 }, { kind: "fatal" }],
   [{ status: 307, headers: { location: "/elsewhere" } }, { kind: "fatal" }],
   [{ status: 200, headers: { "content-type": "text/html" }, body: "<p>Sign in" }, { kind: "fatal" }],

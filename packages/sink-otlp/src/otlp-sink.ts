@@ -70,7 +70,10 @@ export const otlpSink: Sink<unknown, Json, OtlpOptions> = defineSink<Settings, J
 });
 
 function advise(error: unknown): never {
-  if (!(error instanceof HttpError) || error.kind !== "fatal") throw error;
+  if (!(error instanceof HttpError)) throw error;
+  // Some receivers call a missing header a bad request, which would set every episode aside.
+  if (error.kind === "rejected" && /header/i.test(error.message)) throw error.fatal("Check OTEL_EXPORTER_OTLP_HEADERS");
+  if (error.kind !== "fatal") throw error;
   if ([401, 403].includes(error.status)) throw error.fatal("Check the credentials in OTEL_EXPORTER_OTLP_HEADERS");
   if (error.status === 415) throw error.fatal("Try another protocol or compression");
   throw error.fatal("Check that the endpoint is that of OTLP over HTTP, usually on port 4318");

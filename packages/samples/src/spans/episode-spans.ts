@@ -58,6 +58,7 @@ export function episodeSpans(episode: Episode, options: SpanOptions): EpisodeSpa
 
   const attributes = {
     [ATTR.workflow]: episode.env.id || null,
+    [ATTR.spanKind]: "CHAIN",
     "episodekit.episode.id": episode.id,
     "episodekit.run.id": run.id,
     "episodekit.run.name": run.name,

@@ -25,7 +25,8 @@ export const ATTR = {
   scoreName: "gen_ai.evaluation.name",
   scoreValue: "gen_ai.evaluation.score.value",
   errorType: "error.type",
-  // OpenInference's, because back ends show these as text in a list, and messages there as JSON.
+  // OpenInference's, for the root: back ends know no kind for a workflow, and list messages as raw JSON.
+  spanKind: "openinference.span.kind",
   inputText: "input.value",
   outputText: "output.value",
 } as const;
