@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, request } from "node:http";
@@ -25,8 +25,8 @@ async function listen(server) {
  */
 export async function startMlflow() {
   const dir = mkdtempSync(join(tmpdir(), "episodekit-mlflow-"));
-  let child;
-  let port;
+  let child: ChildProcess;
+  let port: number;
 
   async function start() {
     const probe = createServer();

@@ -6,7 +6,7 @@ import { episodekit, fixture, quizRecord, readLines, scratch, writeRun } from "@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startMlflow } from "./mlflow-server.ts";
 
-let mlflow;
+let mlflow: Awaited<ReturnType<typeof startMlflow>>;
 beforeAll(async () => {
   mlflow = await startMlflow();
 });
