@@ -11,6 +11,7 @@ import { spellings } from "./exact/spelling.ts";
 import { stringifyExact } from "./exact/stringify.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
 import { normalize } from "./normalize.ts";
+import { scoresNeedOrder } from "./score-order.ts";
 import { identityNeedsSpelling } from "./task-spelling.ts";
 import { errorMessage } from "./unknown.ts";
 import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
@@ -72,7 +73,7 @@ function parseValue(value: unknown, text: string, options: ParseOptions): ParseR
   if (!isRawObject(value)) return refusal("not-an-episode", { message: "not an episode: expected a JSON object" });
   if (needsAdapter(value) || !isNormalEpisode(value)) return upgrade(value, text, options);
 
-  const exact = options.exact !== false || identityNeedsSpelling(value.task);
+  const exact = options.exact !== false || identityNeedsSpelling(value.task) || scoresNeedOrder(value);
   if (exact && !canBeCopied(text)) return upgrade(value, text, options);
   if (exact) accept(value, text);
   else checkNesting(value);
@@ -92,7 +93,7 @@ function upgrade(value: RawObject, text: string, options: ParseOptions): ParseRe
     // The path should lead into the line as it was written, which may have had no envelope.
     return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });
   }
-  if (options.exact !== false) accept(episode, stringifyExact(normal));
+  if (options.exact !== false || scoresNeedOrder(episode)) accept(episode, stringifyExact(normal));
   else if (identityNeedsSpelling(episode.task)) recordSpellings(stringifyExact(normal.task), episode.task, true);
   return { ok: true, episode, ...lineage };
 }

@@ -2,6 +2,7 @@ import { modernGeneration, needsAdapter } from "../adapters/chain.ts";
 import type { RawObject } from "../exact/raw.ts";
 import { type Episode, episodeSchema } from "../model/episode.ts";
 import type { ParseResult } from "../parse-episode.ts";
+import { scoresNeedOrder } from "../score-order.ts";
 import { identityNeedsSpelling } from "../task-spelling.ts";
 import { compile, type Hints } from "./compile.ts";
 import { Cursor, SURPRISE, type Utf8Bytes } from "./cursor.ts";
@@ -42,6 +43,7 @@ export function scanEpisode(bytes: Utf8Bytes): Extract<ParseResult, { ok: true }
     const episode = decode(pass) as Episode & RawObject;
     if (!pass.cursor.isDone() || needsAdapter(episode)) return undefined;
     finish(pass);
+    if (scoresNeedOrder(episode)) return undefined;
     if (identityNeedsSpelling(episode.task)) Object.assign(episode, { task: readTaskExactly(bytes) });
     return { ok: true, episode, generation: modernGeneration(episode), adapters: [] };
   } catch (thrown) {
