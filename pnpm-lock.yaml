@@ -591,6 +591,9 @@ importers:
       '@episodekit/samples':
         specifier: workspace:^
         version: link:../samples
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
       apache-arrow:
         specifier: 'catalog:'
         version: 21.2.0
@@ -598,9 +601,6 @@ importers:
         specifier: 'catalog:'
         version: 0.8.0
     devDependencies:
-      '@episodekit/schema':
-        specifier: workspace:^
-        version: link:../schema
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit

@@ -1,5 +1,15 @@
+import { checkWebAssembly } from "@episodekit/schema/internal";
+
+let loading: ReturnType<typeof importLibraries> | undefined;
+
 /** Arrow and the WebAssembly module take a third of a second to load, so that waits until a file is read or written. */
-export async function load() {
+export function load() {
+  loading ??= importLibraries();
+  return loading;
+}
+
+async function importLibraries() {
+  checkWebAssembly("Parquet");
   const [arrow, wasm] = await Promise.all([import("./arrow.ts"), import("parquet-wasm/node")]);
   return { ...arrow, wasm };
 }

@@ -8,3 +8,4 @@ export { scanEpisode } from "./lazy/scan-episode.ts";
 export { targetSchema } from "./migrate/refusals.ts";
 export { errorMessage, isRecord } from "./unknown.ts";
 export { unknownFields } from "./unknown-fields.ts";
+export { checkWebAssembly } from "./web-assembly.ts";

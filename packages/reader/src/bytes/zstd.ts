@@ -1,12 +1,21 @@
+import { checkWebAssembly } from "@episodekit/schema/internal";
 import { asBuffer, type Chunks, inPieces } from "./chunks.ts";
 import { Unreadable } from "./unreadable.ts";
 
 const PIECE_BYTES = 32 << 10;
 const SMALLEST_FRAME_BYTES = 8;
 
+let library: ReturnType<typeof importLibrary> | undefined;
+
+async function importLibrary() {
+  checkWebAssembly("zstd");
+  return import("zstddec/stream");
+}
+
 /** Decodes every frame, and passes over the skippable ones, such as a seek table. */
 export async function* unzstd(compressed: Chunks): Chunks {
-  const { ZSTDDecoder } = await import("zstddec/stream");
+  library ??= importLibrary();
+  const { ZSTDDecoder } = await library;
   const decoder = new ZSTDDecoder();
   await decoder.init();
 
