@@ -12,9 +12,14 @@ export interface InputFlags extends Filter, Omit<DatasetOptions, "onProblem"> {
   readonly rejects?: string;
 }
 
-/** Adds the flags that every command that reads episodes shares. This file is light enough for a `command.ts`. */
+/** Adds the flags of a command that asks a dataset. This file is light enough for a `command.ts`. */
 export function addInputFlags(command: Command): Command {
-  return addScanFlags(command.option("--rejects <file>", "keep the lines that could not be read in this file"));
+  return addScanFlags(addRejectsFlag(command));
+}
+
+/** The one input flag of a command that reads whole episodes, on one thread and with no index. */
+export function addRejectsFlag(command: Command): Command {
+  return command.option("--rejects <file>", "keep the lines that could not be read in this file");
 }
 
 /** Adds the flags for how a dataset is read. No result depends on them. */

@@ -1,6 +1,6 @@
 import type { MigrationTarget } from "@episodekit/schema";
 import { type Command, Option } from "commander";
-import { addInputFlags, type InputFlags } from "../../input.ts";
+import { addRejectsFlag, type InputFlags } from "../../input.ts";
 import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
 const TARGETS = ["0.4.0", "0.4.1.dev86"] satisfies MigrationTarget[];
@@ -19,7 +19,7 @@ export function registerMigrate(program: Command): void {
     .addOption(
       new Option("--target <release>", "the release of verifiers to write for").choices(TARGETS).default("0.4.0"),
     );
-  addInputFlags(addRedactFlags(command))
+  addRejectsFlag(addRedactFlags(command))
     .addHelpText(
       "after",
       `

@@ -1,7 +1,7 @@
 import type { End } from "@episodekit/sink";
 import { type Command, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
-import { addInputFlags, type InputFlags } from "../../input.ts";
+import { addRejectsFlag, type InputFlags } from "../../input.ts";
 import { collect, parsePositive } from "../../options.ts";
 import { addSecretFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
@@ -46,5 +46,5 @@ export function addDeliveryFlags(command: Command, status: string): Command {
     .option("--no-metrics", "leave out a training run's metrics.jsonl")
     .option("--no-redact", "send secrets and home folder names as they are");
   addSecretFlags(command).option("--json", "print one JSON object for each run");
-  return addFilterFlags(addInputFlags(command));
+  return addFilterFlags(addRejectsFlag(command));
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addInputFlags } from "../../input.ts";
+import { addRejectsFlag } from "../../input.ts";
 
 export function registerValidate(program: Command): void {
   const command = program
@@ -7,7 +7,7 @@ export function registerValidate(program: Command): void {
     .description("report every line that cannot be read, and the generations and unknown fields of the rest")
     .argument("<path...>", "the files and runs to check")
     .option("--json", "print one JSON object, with the problems in it");
-  addInputFlags(command)
+  addRejectsFlag(command)
     .addHelpText(
       "after",
       `
