@@ -17,5 +17,8 @@ const isRounded = (value: number) => Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
 function holdsNumber(value: unknown, matters: (value: number) => boolean): boolean {
   if (typeof value === "number") return matters(value);
-  return typeof value === "object" && value !== null && Object.values(value).some((item) => holdsNumber(item, matters));
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.some((item) => holdsNumber(item, matters));
+  for (const key in value) if (holdsNumber((value as Record<string, unknown>)[key], matters)) return true;
+  return false;
 }

@@ -1,4 +1,4 @@
-import { type Episode, stringifyExact, type TaskData } from "@episodekit/schema";
+import { type Episode, type Message, stringifyExact, type TaskData } from "@episodekit/schema";
 import { exactMember } from "@episodekit/schema/internal";
 import { taskKey } from "../episode.ts";
 import { messageText } from "../reply.ts";
@@ -58,10 +58,9 @@ function promptOf({ task, traces }: Episode): string {
 /** FNV-1a over the texts alone, so that a prompt has one hash as a string and as a list of messages. */
 function hashPrompt({ system_prompt, prompt }: TaskData): number | null {
   if (prompt == null) return null;
-  const contents = typeof prompt === "string" ? [prompt] : prompt.map(({ content }) => content);
-  const texts = contents.flatMap((content) =>
-    typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? part.image_url?.url ?? ""),
-  );
+  const textsOf = ({ content }: Message) =>
+    typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? part.image_url?.url ?? "");
+  const texts = typeof prompt === "string" ? [prompt] : prompt.flatMap(textsOf);
   let hash = 0x811c9dc5 | 0;
   for (const text of [system_prompt ?? "", ...texts]) {
     for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);

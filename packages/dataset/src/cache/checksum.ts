@@ -1,7 +1,7 @@
-import { createReadStream } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 
-const READ_BYTES = 4 << 20;
+const READ_BYTES = 1 << 20;
 
 /** The CRC-32 of a file's first `size` bytes. It tells a file that was only appended to from one that was also edited. */
 export class Checksum {
@@ -29,13 +29,19 @@ export class Checksum {
   /** Reads on, up to byte `end` of the file. */
   async extend(path: string, end: number): Promise<this> {
     if (end <= this.size) return this;
-    const add = this.follow(this.size);
+    let file: FileHandle | undefined;
     try {
-      for await (const chunk of createReadStream(path, { start: this.size, end: end - 1, highWaterMark: READ_BYTES }))
-        add(chunk);
+      file = await open(path);
+      const buffer = Buffer.allocUnsafe(READ_BYTES);
+      while (this.size < end) {
+        const { bytesRead } = await file.read(buffer, 0, Math.min(READ_BYTES, end - this.size), this.size);
+        if (bytesRead === 0) break;
+        this.follow(this.size)(buffer.subarray(0, bytesRead));
+      }
     } catch {
       this.forfeit();
     }
+    await file?.close();
     return this;
   }
 }

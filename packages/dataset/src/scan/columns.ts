@@ -29,74 +29,73 @@ export function decodeRows(bytes: Uint8Array): unknown[] {
 }
 
 function toColumn(values: readonly unknown[], strings: Map<string, number>): Column {
+  const uniform = uniformColumn(values, strings);
+  if (uniform) return uniform;
   const groups = new Map<unknown, { tag: number; values: unknown[] }>();
-  const shapeOf = shapes();
   const tags = values.map((value) => {
     const shape = shapeOf(value);
-    let group = groups.get(shape);
-    if (!group) {
-      group = { tag: groups.size, values: [] };
-      groups.set(shape, group);
-    }
-    group.values.push(value);
+    const group = groups.get(shape) ?? { tag: groups.size, values: [] };
+    if (group.values.push(value) === 1) groups.set(shape, group);
     return group.tag;
   });
-  if (groups.size <= 1) return uniformColumn(values, strings);
-  const variants = [...groups.values()].map(({ values }) => [values.length, uniformColumn(values, strings)] as const);
+  if (groups.size === 1) return { kind: "others", values };
+  const variants = [...groups.values()].map(({ values }) => [values.length, toColumn(values, strings)] as const);
   return { kind: "mixed", tags: pack(tags), variants };
 }
 
-/** Makes a function that gives equal results for values that can share a column. */
-function shapes(): (value: unknown) => unknown {
-  let lastKeys: string[] = [];
-  let lastShape = "[]";
-  return (value) => {
-    if (value == null || typeof value === "boolean") return value;
-    if (typeof value !== "object") return typeof value;
-    if (Array.isArray(value)) return "array";
-    if (!isPlainObject(value)) return "other";
-    // Neighbours nearly always have the same keys, and comparing them is far cheaper than joining them.
-    const keys = Object.keys(value);
-    if (keys.length !== lastKeys.length || keys.some((key, index) => key !== lastKeys[index])) {
-      [lastKeys, lastShape] = [keys, JSON.stringify(keys)];
-    }
-    return lastShape;
-  };
+/** Equal for values that can share a column. */
+function shapeOf(value: unknown): unknown {
+  if (value == null || typeof value === "boolean") return value;
+  if (typeof value !== "object") return typeof value;
+  if (Array.isArray(value)) return "array";
+  return isPlainObject(value) ? JSON.stringify(Object.keys(value)) : "other";
 }
 
-const isPlainObject = (value: unknown): value is Members => Object.getPrototypeOf(value) === Object.prototype;
+const isPlainObject = (value: unknown): value is Members =>
+  value != null && Object.getPrototypeOf(value) === Object.prototype;
 
-function uniformColumn(values: readonly unknown[], strings: Map<string, number>): Column {
+/** The column of values that all have the shape of the first. Undefined if they do not. */
+function uniformColumn(values: readonly unknown[], strings: Map<string, number>): Column | undefined {
   const [first] = values;
-  if (first == null || (typeof first !== "object" && values.every((value) => Object.is(value, first)))) {
-    return { kind: "constant", value: first };
+  if (Array.isArray(first)) return values.every(Array.isArray) ? arraysColumn(values, strings) : undefined;
+  if (isPlainObject(first)) {
+    const keys = Object.keys(first);
+    const members = objectCodec(keys).split(values);
+    return members && { kind: "objects", keys, members: members.map((member) => toColumn(member, strings)) };
   }
-  if (typeof first === "number") return { kind: "numbers", values: pack(values as number[]) };
-  if (typeof first === "string") {
-    const indexes = (values as string[]).map((text) => strings.get(text) ?? strings.set(text, strings.size).size - 1);
-    return { kind: "strings", indexes: pack(indexes) };
+  if (first === null || typeof first !== "object") {
+    let same = 1;
+    while (same < values.length && Object.is(values[same], first)) same++;
+    if (same >= values.length) return { kind: "constant", value: first };
   }
-  if (Array.isArray(first)) {
-    const items: unknown[] = [];
-    for (const array of values as unknown[][]) for (const item of array) items.push(item);
-    const lengths = pack((values as unknown[][]).map((array) => array.length));
-    return { kind: "arrays", lengths, items: toColumn(items, strings) };
+  if (values.every((value) => typeof value === "number")) return { kind: "numbers", values: pack(values) };
+  if (!values.every((value) => typeof value === "string")) return undefined;
+  const indexes = values.map((text) => strings.get(text) ?? strings.set(text, strings.size).size - 1);
+  return { kind: "strings", indexes: pack(indexes) };
+}
+
+function arraysColumn(arrays: readonly (readonly unknown[])[], strings: Map<string, number>): Column {
+  const items: unknown[] = [];
+  const lengths: number[] = [];
+  for (const array of arrays) {
+    lengths.push(array.length);
+    for (let at = 0; at < array.length; at++) items.push(array[at]);
   }
-  if (!isPlainObject(first)) return { kind: "others", values };
-  const keys = Object.keys(first);
-  const rows = (values as Members[]).map((object) => Object.values(object));
-  const columnAt = (index: number) => rows.map((row) => row[index]);
-  return { kind: "objects", keys, members: keys.map((_, index) => toColumn(columnAt(index), strings)) };
+  return { kind: "arrays", lengths: pack(lengths), items: toColumn(items, strings) };
 }
 
 /** The narrowest typed array that holds these numbers exactly. */
 function pack(numbers: readonly number[]): Numbers {
+  const doubles = new Float64Array(numbers.length);
+  let whole = true;
   let bits = 0;
-  for (const number of numbers) {
-    if (!Object.is(number, number >>> 0)) return new Float64Array(numbers);
+  for (let at = 0; at < doubles.length; at++) {
+    const number = numbers[at] as number;
+    doubles[at] = number;
+    whole &&= number >>> 0 === number && !Object.is(number, -0);
     bits |= number;
   }
-  return new (bits >>> 16 ? Uint32Array : bits >>> 8 ? Uint16Array : Uint8Array)(numbers);
+  return whole ? new (bits >>> 16 ? Uint32Array : bits >>> 8 ? Uint16Array : Uint8Array)(doubles) : doubles;
 }
 
 function fromColumn(column: Column, count: number, strings: readonly string[]): ArrayLike<unknown> {
@@ -107,7 +106,7 @@ function fromColumn(column: Column, count: number, strings: readonly string[]): 
     for (let row = 0; row < count; row++) values[row] = strings[column.indexes[row] as number];
   } else if (column.kind === "objects") {
     const members = column.members.map((member) => fromColumn(member, count, strings));
-    objectMaker(column.keys)(values, ...members);
+    objectCodec(column.keys).fill(values, members);
   } else if (column.kind === "arrays") {
     let total = 0;
     for (let row = 0; row < count; row++) total += column.lengths[row] as number;
@@ -130,18 +129,43 @@ function fromColumn(column: Column, count: number, strings: readonly string[]): 
   return values;
 }
 
-type ObjectMaker = (objects: unknown[], ...members: ArrayLike<unknown>[]) => void;
+/** Takes apart and builds the objects that have one list of keys. */
+interface ObjectCodec {
+  /** The values under each key. Undefined unless every value is a plain object with just these keys, in this order. */
+  split(values: readonly unknown[]): unknown[][] | undefined;
+  fill(objects: unknown[], members: readonly ArrayLike<unknown>[]): void;
+}
 
-const MAX_MAKERS = 1000;
-const makers = new Map<string, ObjectMaker>();
+const MAX_CODECS = 1000;
+const codecs = new Map<string, ObjectCodec>();
 
-/** An object literal is several times as fast as adding members one by one. Keys reach its source only as JSON strings. */
-function objectMaker(keys: readonly string[]): ObjectMaker {
+/** Code that names its keys is several times as fast as a loop over them. They reach its source only as JSON strings. */
+function objectCodec(keys: readonly string[]): ObjectCodec {
+  const name = JSON.stringify(keys);
+  const known = codecs.get(name);
+  if (known) return known;
+  const quoted = keys.map((key) => JSON.stringify(key));
   // Unless it is computed, a `__proto__` key sets the prototype.
-  const quoted = keys.map((key) => (key === "__proto__" ? '["__proto__"]' : JSON.stringify(key)));
-  const literal = `{ ${quoted.map((key, index) => `${key}: members[${index}][row]`).join(", ")} }`;
-  const loop = `for (let row = 0; row < objects.length; row++) objects[row] = ${literal};`;
-  const maker = makers.get(literal) ?? (new Function("objects", "...members", loop) as ObjectMaker);
-  if (makers.size < MAX_MAKERS) makers.set(literal, maker);
-  return maker;
+  const members = quoted.map((key, index) => `${key === '"__proto__"' ? `[${key}]` : key}: members[${index}][row]`);
+  const source = `return {
+    split(values) {
+      const members = keys.map(() => new Array(values.length));
+      for (let row = 0; row < values.length; row++) {
+        const object = values[row];
+        if (object == null) return undefined;
+        ${quoted.map((key, index) => `members[${index}][row] = object[${key}];`).join("")}
+        if (Object.getPrototypeOf(object) !== Object.prototype) return undefined;
+        let count = 0;
+        for (const key in object) if (key !== keys[count++]) return undefined;
+        if (count !== keys.length) return undefined;
+      }
+      return members;
+    },
+    fill(objects, members) {
+      for (let row = 0; row < objects.length; row++) objects[row] = { ${members.join()} };
+    },
+  };`;
+  const codec: ObjectCodec = new Function("keys", source)(keys);
+  if (codecs.size < MAX_CODECS) codecs.set(name, codec);
+  return codec;
 }

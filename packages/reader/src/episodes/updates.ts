@@ -92,7 +92,12 @@ export class Updates {
 
 /** Every id that an update to these parts of an episode may be filed under. */
 export function idsOf(parts: readonly { episode: Episode }[]): string[] {
-  return parts.flatMap(({ episode }) => [episode.id, ...episode.traces.map((trace) => trace.id)]);
+  const ids: string[] = [];
+  for (const { episode } of parts) {
+    ids.push(episode.id);
+    for (const trace of episode.traces) ids.push(trace.id);
+  }
+  return ids;
 }
 
 function writtenId(record: unknown): string | undefined {

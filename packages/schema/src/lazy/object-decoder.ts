@@ -52,11 +52,14 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
   const literals = new Map<number, (slots: unknown[]) => Members>();
   const first: Pick<Field, "next"> = { next: undefined };
 
+  let lastSet = 0;
+  let literal: (slots: unknown[]) => Members = () => ({});
+
   function build(slots: unknown[], set: number): Members {
-    let literal = literals.get(set);
-    if (!literal) {
-      literal = objectLiteral(fieldsIn(set));
+    if (set !== lastSet) {
+      literal = literals.get(set) ?? objectLiteral(fieldsIn(set));
       literals.set(set, literal);
+      lastSet = set;
     }
     return literal(slots);
   }
