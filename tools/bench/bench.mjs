@@ -1,9 +1,10 @@
-// `npm run bench`: measures the built command beside the pinned Python packages. See docs/performance.md.
+// `npm run bench`: measures the built command beside its first release and the pinned Python packages. See docs/performance.md.
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { compare, scale, stall, startup } from "./parts.mjs";
+import { release } from "./release.mjs";
 
-const PARTS = { compare, scale, stall, startup };
+const PARTS = { release, compare, scale, stall, startup };
 const CHOICES = {
   parts: Object.keys(PARTS),
   jobs: ["stats", "samples", "training-parquet", "push"],
@@ -18,6 +19,7 @@ const HELP = `Usage: npm run bench -- [flags]
   --megabytes N      the size of each input (200)
   --times N          how many times larger the input of the part "scale" is (10)
   --runs N           how often our side runs; the median counts (3)
+  --release DIR      a built checkout for the part "release" to measure against (release 1.0, built from git)
   --saved-baseline   reuse Python's figures from an earlier run at this size, where there are some
 
 Lists are separated by commas, and default to all.`;
@@ -35,11 +37,12 @@ function readFlags() {
       megabytes: text(200),
       times: text(10),
       runs: text(3),
+      release: { type: "string" },
       "saved-baseline": { type: "boolean" },
       help: { type: "boolean" },
     },
   });
-  const flags = { savedBaseline: values["saved-baseline"], help: values.help };
+  const flags = { savedBaseline: values["saved-baseline"], releaseDir: values.release, help: values.help };
   for (const [flag, all] of Object.entries(CHOICES)) {
     flags[flag] = values[flag].split(",");
     if (!flags[flag].every((name) => all.includes(name))) throw new Error(`--${flag} takes ${all.join(", ")}.`);

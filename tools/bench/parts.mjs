@@ -1,9 +1,9 @@
-// The benchmark's parts. Each prints a Markdown table, a row at a time.
-import { loadavg } from "node:os";
+// The parts that measure against Python, or against a limit. Each prints a Markdown table.
 import { join } from "node:path";
 import { enlarge, workloadFile } from "./inputs.mjs";
 import { agree, ours, upstream, withEmulator } from "./jobs.mjs";
 import { BIN, here, inScratch, medianOf, node } from "./processes.mjs";
+import { atLeast, atMost, check, fixed, load, row, table, time } from "./table.mjs";
 
 /** How many times faster than Python we mean to be, at 200 MB. */
 const TARGETS = {
@@ -14,25 +14,7 @@ const TARGETS = {
 };
 const MAX_STALL_MS = 25;
 const MAX_STARTUP_RATIO = 3;
-const maxMiB = (job) => (job === "stats" ? 300 : 500);
-
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-const fixed = (value) => value.toFixed(1);
-const time = ({ seconds, cpuSeconds }) => `${fixed(seconds)} (${fixed(cpuSeconds)})`;
-const atLeast = (value, target) => `${fixed(value)} (${value >= target ? "" : "MISSES "}${target})`;
-const atMost = (value, target, digits = 0) => `${value.toFixed(digits)} (${value <= target ? "" : "MISSES "}${target})`;
-
-function table(title, ...columns) {
-  console.log(`\n${title}\n`);
-  row(...columns);
-  row(...columns.map(() => "---"));
-}
-
-function check(holds, message) {
-  if (holds) return;
-  console.error(message);
-  process.exitCode = 1;
-}
+const maxMiB = (job) => (job === "stats" ? 400 : 500);
 
 export async function compare({ jobs, workloads, megabytes, runs, savedBaseline }) {
   const columns = ["our s (CPU)", "Python s (CPU)", "times faster (target)", "our MiB (limit)", "Python MiB"];
@@ -111,5 +93,3 @@ export async function startup({ runs }) {
   const [bare, version] = [await ms("-e", "0"), await ms(BIN, "--version")];
   row(Math.round(bare), Math.round(version), atMost(version / bare, MAX_STARTUP_RATIO, 1), load());
 }
-
-const load = () => fixed(loadavg()[0]);

@@ -9,7 +9,7 @@ import { createJiti } from "jiti";
 // Node 20 cannot import TypeScript.
 const jiti = createJiti(import.meta.url);
 const { python } = await jiti.import("../interop/python.ts");
-export const { cached } = await jiti.import("../testkit/cache.ts");
+export const { cached, installer } = await jiti.import("../testkit/cache.ts");
 
 export const here = (name) => join(import.meta.dirname, name);
 export const BIN = here("../../apps/cli/bin/episodekit.js");
@@ -21,11 +21,11 @@ export async function node(args, env = {}) {
   return { stdout, seconds: (performance.now() - start) / 1000 };
 }
 
-/** Our whole command, from the start of its process to the end. */
-export function episodekit(args, env) {
+/** Our whole command, from the start of its process to the end. It starts with no index, unless `env` names a cache. */
+export function episodekit(args, env, bin = BIN) {
   return inScratch(async (dir) => {
     const file = join(dir, "usage.json");
-    const result = await node(["--require", here("usage.cjs"), BIN, ...args], { ...env, HOME: dir, USAGE_FILE: file });
+    const result = await node(["--require", here("usage.cjs"), bin, ...args], { ...env, HOME: dir, USAGE_FILE: file });
     return { ...result, ...JSON.parse(await readFile(file, "utf8")), load: loadavg()[0] };
   });
 }
