@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 from scipy import stats
 
-type Tasks = dict[str, list[tuple[bool, float | None]]]
+Tasks = dict[str, list[tuple[bool, float | None]]]
 
 
 def read(path):

@@ -1,9 +1,9 @@
 import { episodekit, fixture, quizRecord, scratch, writeRun } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { NEWEST, PRE_RELEASE, python } from "../python.ts";
+import { python } from "../python.ts";
 
-test.each([NEWEST, PRE_RELEASE])("%s selects the tasks that are listed", async (environment) => {
-  const options = { environment, env: { PYTHONPATH: fixture("sample-run/env") } };
+test("verifiers selects the tasks that are listed", async () => {
+  const options = { env: { PYTHONPATH: fixture("sample-run/env") } };
   const select = async (...flags) =>
     JSON.parse(
       await python("statistics/selection.py", [JSON.stringify(flags.map((one) => ["sums", ...one]))], options),

@@ -50,3 +50,18 @@ test("different tasks can be compared unpaired", () => {
     "20 tasks in A and 20 in B, not paired",
   ]);
 });
+
+test("a classic run's rewards are found among its metrics", () => {
+  const classic = (reward, correct, turns) => {
+    const scores = new TaskScores();
+    for (let id = 0; id < 20; id++) {
+      const metrics = { correct_answer_reward_func: +(id < correct), num_turns: turns };
+      scores.add(digestEpisode(toEpisode({ example_id: id, prompt: "Q", completion: "A", reward, metrics })));
+    }
+    return scores;
+  };
+  expect(compareRuns(classic(0, 10, 5), classic(1, 2, 1)).disagreement).toEqual({
+    better: [null],
+    worse: ["correct_answer_reward_func"],
+  });
+});

@@ -1,3 +1,4 @@
+import { measuresSuccess } from "../metric-names.ts";
 import { type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
 import type { TaskScore } from "./task-scores.ts";
 
@@ -15,7 +16,8 @@ export interface ComponentComparison extends MeanDifference {
 }
 
 /**
- * The rewards that B is better and worse at, where there are both. Null stands for the total.
+ * What B is better and worse at, where there are both: rewards, and metrics whose names say that they measure success,
+ * as those of a classic row do. Null stands for the total.
  * @since 1.1.0
  */
 export interface Disagreement {
@@ -63,8 +65,10 @@ export function findDisagreement(
   components: readonly ComponentComparison[],
 ): Disagreement | null {
   const rewards = components.filter(({ kind }) => kind === "reward");
-  if (rewards.length < 2) return null;
-  const moves = [{ ...total, name: null, penalty: false }, ...rewards].flatMap((figure) => {
+  const successes = components.filter(({ name }) => measuresSuccess(name) && !rewards.some((one) => one.name === name));
+  // A lone reward is the total again.
+  const parts = [...(rewards.length > 1 ? rewards : []), ...successes];
+  const moves = [{ ...total, name: null, penalty: false }, ...parts].flatMap((figure) => {
     const { name, penalty, mean_difference: change, confidence_interval: interval, p_value: p } = figure;
     if (!change || !interval) return [];
     const clear = interval[0] > 0 || interval[1] < 0;

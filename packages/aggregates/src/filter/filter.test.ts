@@ -71,3 +71,8 @@ test.each([
   trace.info.verdict = { verdicts: [{ reason: "The criterion was met." }] };
   expect(episodeFilter({ text })(toEpisode(record))).toBe(found);
 });
+
+test("a search finds what the judge of a classic row answered", () => {
+  const row = { prompt: "Q", completion: "A", judge_response: { "Is it right?": "No, it is off by one." } };
+  expect(["off by one", "Is it right"].map((text) => episodeFilter({ text })(toEpisode(row)))).toEqual([true, false]);
+});

@@ -48,7 +48,10 @@ export function textSearch(wanted: string): (episode: Episode) => boolean {
 
 /** What judges answered. What they were asked is the same in every episode, so it would match them all. */
 function judgeTexts({ info }: Trace): string[] {
-  return Object.keys(info).flatMap((key) => (/judge|verdict/i.test(key) ? textsIn(info[key]) : []));
+  // A classic row's `judge_response` column is kept under `legacy`.
+  return [info, isRecord(info.legacy) ? info.legacy : {}].flatMap((holder) =>
+    Object.keys(holder).flatMap((key) => (/judge|verdict/i.test(key) ? textsIn(holder[key]) : [])),
+  );
 }
 
 const NOT_AN_ANSWER = new Set(["request", "name", "role", "model", "id", "type", "provider_state"]);

@@ -85,7 +85,7 @@ function finding({ test, confidence_interval: interval, p_value, won, lost, mean
 /** `judge (0.410 to 0.880) and the total (0.630 to 0.660)` */
 function moves(comparison: Comparison, names: readonly (string | null)[]): string {
   const described = names.map((name) => {
-    const figure = comparison.components.find((one) => one.kind === "reward" && one.name === name) ?? comparison;
+    const figure = comparison.components.find((one) => one.name === name) ?? comparison;
     const [low = 0, high = 0] = figure.confidence_interval ?? [];
     const doubt = low <= 0 && high >= 0 ? ", which may be noise" : "";
     return `${name ?? "the total"} (${number(figure.mean_a)} to ${number(figure.mean_b)}${doubt})`;

@@ -1,3 +1,4 @@
+import { mayBeScore, measuresSuccess } from "../../metric-names.ts";
 import { format } from "../../present/format.ts";
 import { type Component, mean, type Observation } from "../observation.ts";
 import { type Contrast, contrastsOf, type Shift, shiftOf, shiftTest } from "../statistics/shifts.ts";
@@ -13,10 +14,6 @@ const MIN_RANGE = 0.7;
 /** A finding needs a rise as well as a fall, and the contrasts overlap, so each test can be more lenient. */
 const LENIENCE = 5;
 const RISE_ALPHA = 0.01;
-
-const SUCCESS = /correct|accura|success|solved|pass|exact|match/i;
-const NO_SCORE =
-  /err|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|trunc|hack|cheat|num_|count|calls|turns|tokens|len|time/i;
 
 interface Score {
   readonly name: string;
@@ -72,9 +69,9 @@ function partsOf(episodes: readonly Observation[], components: readonly Componen
   const metrics = present.filter(
     ({ name, weight, index }) =>
       weight === null &&
-      !NO_SCORE.test(name) &&
+      mayBeScore(name) &&
       !rewards.some((reward) => reward.name === name) &&
-      (SUCCESS.test(name) || (classic && correlationWithReward(episodes, index) > 0.1)),
+      (measuresSuccess(name) || (classic && correlationWithReward(episodes, index) > 0.1)),
   );
   if (rewards.length + metrics.length < 2) return [];
   return [...(classic ? [] : rewards), ...metrics].map(({ name, index, weight }) =>

@@ -1,0 +1,10 @@
+// A metric does not say whether more of it is better, so only its name can.
+
+const SUCCESS = /correct|accura|success|solved|pass|exact|match/i;
+const NO_SCORE =
+  /err|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|trunc|hack|cheat|num_|count|calls|turns|tokens|len|time/i;
+
+/** False for a count, a size or a fault. */
+export const mayBeScore = (name: string) => !NO_SCORE.test(name);
+
+export const measuresSuccess = (name: string) => mayBeScore(name) && SUCCESS.test(name);
