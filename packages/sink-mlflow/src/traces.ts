@@ -35,7 +35,7 @@ export function traceWriter(context: OpenContext<Settings>, http: HttpClient, ap
 
   return async (batch: EpisodeBatch, signal: AbortSignal): Promise<Receipt> => {
     // A trace's id is unique across a server's experiments, so it derives from the remote run's.
-    const projected = project(batch, { idScope: run_id, fallbackTime: start_time / 1000 });
+    const projected = await project(batch, { idScope: run_id, fallbackTime: start_time / 1000 });
     const traces = projected.map((trace) => ({ ...trace, spans: trace.spans.map(forMlflow) }));
     const rejected = await exporter.export(traces, signal).catch(advise);
     const refused = new Set(rejected.map(({ episodeId }) => episodeId));

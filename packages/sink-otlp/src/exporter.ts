@@ -58,8 +58,9 @@ export class SpanExporter {
   async #send(traces: readonly (readonly Span[])[], signal: AbortSignal): Promise<void> {
     const spans = traces.flat();
     if (spans.length === 0) return;
-    const body = encodeSpans(spans, this.#options.protocol, this.#options.resource);
-    if (body.length <= this.#maxBytes || spans.length === 1) {
+    const limit = spans.length === 1 ? Number.POSITIVE_INFINITY : this.#maxBytes;
+    const body = leastBytes(spans) <= limit && encodeSpans(spans, this.#options.protocol, this.#options.resource);
+    if (body && body.length <= limit) {
       try {
         return this.#note(spans, await this.#post(body, traces, signal));
       } catch (error) {
@@ -98,6 +99,12 @@ export class SpanExporter {
   #note(spans: readonly Span[], refusal: string | undefined): void {
     for (const span of spans) this.#answered.set(keyOf(span), refusal);
   }
+}
+
+/** A floor under the size of a request, which saves encoding one that cannot fit. */
+function leastBytes(spans: readonly Span[]): number {
+  const entries = spans.flatMap(({ attributes }) => Object.entries(attributes));
+  return entries.reduce((sum, [key, value]) => sum + key.length + (typeof value === "string" ? value.length : 0), 0);
 }
 
 function halves<T>(items: readonly T[]): T[][] {

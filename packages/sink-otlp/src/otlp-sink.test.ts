@@ -177,6 +177,24 @@ test("after a 413 requests are smaller, and only an episode with a span that nev
   expect(receiver.spans).toHaveLength(SPANS);
 });
 
+test("the caller's event loop turns between episodes", async () => {
+  const { write } = await open();
+  let turned = false;
+  const seen = new Set();
+  const watched = episodes.map((episode) => ({
+    ...episode,
+    get group() {
+      seen.add(turned);
+      return null;
+    },
+  }));
+  setImmediate(() => {
+    turned = true;
+  });
+  await write(watched);
+  expect(seen).toEqual(new Set([false, true]));
+});
+
 test("cut text is told once", async () => {
   const { write, warnings } = await open({ messages: true, maxTextChars: 5 });
   await write();

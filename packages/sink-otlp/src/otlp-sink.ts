@@ -24,7 +24,7 @@ const only = <T>(record: Readonly<Record<string, T>>, keep: (name: string) => bo
 export const otlpSink: Sink<unknown, Json, OtlpOptions> = defineSink<Settings, Json, OtlpOptions>({
   name: "otlp",
   options: otlpOptions,
-  // Spans are made on the caller's event loop, so a batch is small.
+  // A kill repeats a batch, and not every back end merges repeats, so a batch is small.
   batching: { maxBytes: 2 * 2 ** 20, maxEpisodes: 200, lingerMs: 1000 },
   secrets: ({ headers }) => secretsOfHeaders(headers),
 
@@ -56,7 +56,9 @@ export const otlpSink: Sink<unknown, Json, OtlpOptions> = defineSink<Settings, J
         if (batch.type !== "episodes") return;
         // An episode with no time of its own goes beside the others of its batch.
         const peer = batch.episodes.flatMap(({ traces }) => traces).find(({ timing }) => timing.start > 0);
-        const traces = project(batch, { fallbackTime: Math.min(peer?.timing.start ?? Infinity, Date.now() / 1000) });
+        const traces = await project(batch, {
+          fallbackTime: Math.min(peer?.timing.start ?? Infinity, Date.now() / 1000),
+        });
         const rejected = await exporter.export(traces, signal).catch(advise);
         return { rejected, state: { version: 1, rejectedSpans } };
       },

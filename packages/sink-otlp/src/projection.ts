@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { type EpisodeSpans, episodeSpans } from "@episodekit/samples/internal";
 import type { EpisodeBatch, OpenContext } from "@episodekit/sink";
 import * as z from "zod";
@@ -11,7 +12,7 @@ export const projectionOptions = {
   /** The spans' `gen_ai.provider.name`. The default comes from each agent's `base_url`. */
   provider: z.string().min(1).optional(),
   /** The most bytes of spans in a request, before compression. A longer span travels alone. */
-  maxRequestBytes: z.int().min(1).default(4_000_000),
+  maxRequestBytes: z.int().min(1).default(1_000_000),
 };
 
 export type ProjectionSettings = z.output<z.ZodObject<typeof projectionOptions>>;
@@ -22,11 +23,13 @@ export function projector({ run, options, warn }: Pick<OpenContext<ProjectionSet
   const messages = options.messages ? { maxChars: maxTextChars } : undefined;
   let warned = false;
 
-  return (
-    { episodes, kind, step }: EpisodeBatch,
-    place: { fallbackTime: number; idScope?: string },
-  ): EpisodeSpans[] => {
-    const traces = episodes.map((episode) => episodeSpans(episode, { run, kind, step, provider, messages, ...place }));
+  return async ({ episodes, kind, step }: EpisodeBatch, place: { fallbackTime: number; idScope?: string }) => {
+    const traces: EpisodeSpans[] = [];
+    for (const episode of episodes) {
+      traces.push(episodeSpans(episode, { run, kind, step, provider, messages, ...place }));
+      // This is the caller's event loop too.
+      await setImmediate();
+    }
     const cut = warned ? undefined : traces.find(({ shortened }) => shortened);
     if (cut) {
       warned = true;

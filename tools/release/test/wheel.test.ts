@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { fixture, scratch } from "@episodekit/testkit";
+import { decodeSpans, fixture, scratch, startServer } from "@episodekit/testkit";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { expectWorkingCommand, npmPackage, run, shell } from "./project.ts";
 
@@ -44,6 +44,14 @@ test("the S3 sink and the spool on NATS are built in", async () => {
 
   const finishing = run(scratch(), ...withoutNode, "episodekit", "finish", "--spool", "nats://127.0.0.1:1");
   await expect(finishing).rejects.toThrow("Name the run");
+});
+
+test("the OTLP and MLflow sinks are built in", async () => {
+  const { url, requests } = await startServer(() => {});
+  const push = (sink) => run(scratch(), ...withoutNode, "episodekit", "push", multi, "--sink", sink);
+  await push(`otlp,endpoint=${url}`);
+  expect(requests.flatMap(decodeSpans).filter(({ parentSpanId }) => !parentSpanId)).toHaveLength(12);
+  await expect(push(`mlflow,url=${url}`)).rejects.toThrow("did not answer as MLflow does");
 });
 
 test.each([["episodekit"], ["python", "-m", "episodekit"]])("%s passes on signals and statuses", async (...command) => {

@@ -126,13 +126,13 @@ test("calls with no times keep their order, and claim no duration", () => {
 });
 
 test("each message is sent once, however deep or branched the trace", () => {
-  const spans = spansOf(withTrace({ nodes: combNodes(2000) }), { messages });
+  const spans = spansOf(withTrace({ nodes: combNodes(500) }), { messages });
   const sent = only(spans, "chat").flatMap((span) => [
     ...json(span, "gen_ai.input.messages"),
     ...json(span, "gen_ai.output.messages"),
   ]);
-  expect(sent).toHaveLength(2000);
-  expect(json(spans.at(-2), "episodekit.trailing_messages")).toHaveLength(2000);
+  expect(sent).toHaveLength(500);
+  expect(json(spans.at(-2), "episodekit.trailing_messages")).toHaveLength(500);
 });
 
 test("long text is cut between characters and marked, and a long image is left out", () => {

@@ -36,7 +36,7 @@ export type Sparse = Readonly<Record<string, Value | null | undefined>>;
 interface Draft {
   /** The span's place in its episode. The root's is empty. */
   readonly path: readonly (string | number)[];
-  readonly parent?: Draft["path"];
+  readonly parentSpanId?: string;
   readonly operation: "invoke_workflow" | "invoke_agent" | "chat" | "execute_tool";
   readonly subject: string | null | undefined;
   readonly time: Interval;
@@ -53,12 +53,14 @@ const MAX_ERROR_CHARS = 4000;
 export const shortHash = (digits: number, ...values: (string | number)[]): string =>
   bytesToHex(sha256(utf8ToBytes(JSON.stringify(values)))).slice(0, digits);
 
+export const spanIdOf = (traceId: string, path: Draft["path"]): string => shortHash(16, traceId, ...path);
+
 export function makeSpan(traceId: string, draft: Draft): Span {
-  const { path, parent, operation, subject, time, error, attributes, events = [] } = draft;
+  const { path, parentSpanId, operation, subject, time, error, attributes, events = [] } = draft;
   return {
     traceId,
-    spanId: shortHash(16, traceId, ...path),
-    parentSpanId: parent && shortHash(16, traceId, ...parent),
+    spanId: spanIdOf(traceId, path),
+    parentSpanId,
     name: shorten(subject ? `${operation} ${subject}` : operation, MAX_NAME_CHARS),
     kind: operation === "chat" ? "client" : "internal",
     start: time.start,

@@ -6,7 +6,7 @@ import type { TraceKeys } from "../trace-keys.ts";
 import { type ContentWriter, toolName } from "./content.ts";
 import { History } from "./history.ts";
 import { ATTR, PROVIDERS, SCORE_EVENT } from "./names.ts";
-import { type Interval, makeSpan, type Span, type Sparse } from "./span.ts";
+import { type Interval, makeSpan, type Span, type Sparse, spanIdOf } from "./span.ts";
 import { interval } from "./times.ts";
 
 export interface TraceContext {
@@ -29,6 +29,7 @@ const TICK_SECONDS = 5e-6;
 export function traceSpans(trace: Trace, context: TraceContext): Span[] {
   const { traceId, index, digest, time, content } = context;
   const path = [trace.id, index];
+  const parentSpanId = spanIdOf(traceId, path);
   const model = modelName(trace) ?? context.model;
   const shared = { [ATTR.provider]: context.provider ?? providerOf(trace), [ATTR.conversation]: trace.id };
   const history = new History(trace.nodes);
@@ -47,7 +48,7 @@ export function traceSpans(trace: Trace, context: TraceContext): Span[] {
     const subject = call.model ?? model;
     const messages = content && messagesOf(call, trace, history, content);
     const attributes = { ...shared, [ATTR.model]: subject, ...callAttributes(call), ...messages };
-    const own = { path: [...path, "call", place], parent: path, time: callTime, error: call.error };
+    const own = { path: [...path, "call", place], parentSpanId, time: callTime, error: call.error };
     spans.push(makeSpan(traceId, { ...own, operation: "chat", subject, attributes }));
   }
 
@@ -60,7 +61,7 @@ export function traceSpans(trace: Trace, context: TraceContext): Span[] {
       [ATTR.toolArguments]: content?.text(call.arguments),
       [ATTR.toolResult]: call.result === null ? null : content?.text(call.result),
     };
-    const own = { path: [...path, "tool", place], parent: path, operation: "execute_tool", subject } as const;
+    const own = { path: [...path, "tool", place], parentSpanId, operation: "execute_tool", subject } as const;
     spans.push(makeSpan(traceId, { ...own, time: { ...(gaps.get(call.node) ?? time), estimated: true }, attributes }));
   }
 
@@ -80,7 +81,12 @@ export function traceSpans(trace: Trace, context: TraceContext): Span[] {
     attributes: { [ATTR.scoreName]: name, [ATTR.scoreValue]: score },
   }));
   const error = trace.ok ? null : (trace.errors.at(-1) ?? digest.errors.at(-1) ?? UNEXPLAINED);
-  const own = { path, parent: [], operation: "invoke_agent", subject: trace.agent.name } as const;
+  const own = {
+    path,
+    parentSpanId: spanIdOf(traceId, []),
+    operation: "invoke_agent",
+    subject: trace.agent.name,
+  } as const;
   return [...spans, makeSpan(traceId, { ...own, time, error, attributes, events })];
 }
 
