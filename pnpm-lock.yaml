@@ -198,6 +198,9 @@ catalogs:
     '@hono/node-server':
       specifier: ^2.1.13
       version: 2.1.13
+    '@huggingface/tokenizers':
+      specifier: ^0.2.0
+      version: 0.2.0
     '@msgpack/msgpack':
       specifier: ^3.1.3
       version: 3.1.3
@@ -255,6 +258,9 @@ catalogs:
     jiti:
       specifier: ^2.7.0
       version: 2.7.0
+    lru-cache:
+      specifier: ^11.6.6
+      version: 11.6.6
     openai:
       specifier: ^6.49.0
       version: 6.49.0
@@ -446,6 +452,12 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../../packages/aggregates
+      '@episodekit/dataset':
+        specifier: workspace:^
+        version: link:../../packages/dataset
+      '@episodekit/monitor':
+        specifier: workspace:^
+        version: link:../../packages/monitor
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
@@ -455,9 +467,15 @@ importers:
       '@hono/node-server':
         specifier: 'catalog:'
         version: 2.1.13(hono@4.13.28)
+      '@huggingface/tokenizers':
+        specifier: 'catalog:'
+        version: 0.2.0
       hono:
         specifier: 'catalog:'
         version: 4.13.28
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -511,6 +529,12 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
+      p-timeout:
+        specifier: 'catalog:'
+        version: 7.0.2
       tinypool:
         specifier: 'catalog:'
         version: 2.2.0
@@ -1520,6 +1544,9 @@ packages:
     engines: {node: '>=20'}
     peerDependencies:
       hono: ^4 || ^5.0.0-0
+
+  '@huggingface/tokenizers@0.2.0':
+    resolution: {integrity: sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==}
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -5255,6 +5282,8 @@ snapshots:
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
+
+  '@huggingface/tokenizers@0.2.0': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:

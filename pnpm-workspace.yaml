@@ -14,6 +14,7 @@ catalog:
   # Exact: later minor releases drop Node 20.
   "@aws-sdk/client-s3": 3.1194.0
   "@hono/node-server": ^2.1.13
+  "@huggingface/tokenizers": ^0.2.0
   "@msgpack/msgpack": ^3.1.3
   # Exact, and all four alike: from 3.4.0 they depend on a package that asks for Node 22.
   "@nats-io/jetstream": 3.3.1
@@ -34,6 +35,7 @@ catalog:
   iconv-lite: ^0.7.0
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
+  lru-cache: ^11.6.6
   openai: ^6.49.0
   p-limit: ^7.3.3
   p-timeout: ^7.0.1

@@ -45,11 +45,15 @@ test("markup stays text in every field and every view", async () => {
   await showsText(region(page, "Rewards and metrics"));
   await page.getByRole("link", { name: "Compare" }).click();
   await showsText(region(page, "Tasks"));
-  await region(page, "Tasks").getByRole("link").first().click();
+  await region(page, "Tasks").getByRole("table").getByRole("link").first().click();
   await showsText(region(page, "Episodes"));
   await page.locator(".row-link").click();
   await showsText(page.locator(".assistant > pre"));
   await showsText(region(page, "Episode"));
+  await page.keyboard.press("g");
+  await showsText(page.locator(".attempts"));
+  await page.keyboard.press("4");
+  await showsText(region(page, "Runs"));
   expect(site.requests).toEqual([]);
 });
 

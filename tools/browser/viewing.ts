@@ -29,7 +29,7 @@ export async function view(paths, options = {}) {
   };
   onTestFinished(stop);
   await expect.poll(() => command.output.stdout, { interval: 10 }).toMatch(/\n$/);
-  return { url: command.output.stdout.trim(), stop };
+  return { url: command.output.stdout.trim(), pid: command.child.pid, stop };
 }
 
 /** Opens an address in a fresh profile. The test fails on a script error, a policy violation or a foreign request. */
@@ -37,10 +37,11 @@ export async function open(url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
   const faults = [];
+  const own = url.startsWith("file:") ? url.split("#")[0] : new URL(url).origin;
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(own) || faults.push(request.url()));
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);

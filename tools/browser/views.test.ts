@@ -75,7 +75,7 @@ test("a transcript has its agents, reasoning, tool calls, errors and branches", 
   const page = await open(`${url}#run=multi&episode=7b2b6a4c2d0b4fce9788e298ec6521ea`);
   const messages = page.getByRole("article");
   await textOf(messages).toContain("Trace error: ProviderError 500 upstream 500");
-  await page.getByRole("link", { name: "solver · reward 1" }).click();
+  await page.getByRole("link", { name: "solver 2 · reward 1" }).click();
   await textOf(messages).toContain('Reasoning Use the tool. Calls add call_187 {"a": 61, "b": 7}');
   await page.getByRole("link", { name: "judge" }).click();
   await textOf(region(page, "Agent: judge")).toContain("tiny-judge · not trainable");

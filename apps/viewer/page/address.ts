@@ -1,55 +1,83 @@
 // Everything that decides what is on screen lives after the `#`, so the address bar is always a link to it.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
-export const FILTERS = ["text", "status", "min", "max", "agent", "env", "kind", "steps", "task", "error"] as const;
+export const FILTERS = [
+  "text",
+  "status",
+  "min",
+  "max",
+  "agent",
+  "env",
+  "kind",
+  "steps",
+  "task",
+  "error",
+  "cause",
+  "where",
+] as const;
 
 type Name =
   | (typeof FILTERS)[number]
   | "run"
   | "view"
   | "by"
+  | "metric"
   | "sort"
   | "order"
   | "page"
   | "episode"
   | "trace"
   | "branch"
+  | "color"
+  | "group"
+  | "a"
   | "b"
-  | "pair";
+  | "pair"
+  | "outcome"
+  | "find";
 
 export type Address = { readonly [N in Name]?: string | undefined };
 
-const read = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+export const currentAddress = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 export function encode(address: Address): string {
   return String(new URLSearchParams(Object.entries(address).flatMap(([name, text]) => (text ? [[name, text]] : []))));
 }
 
 /** A link to the current address with these changes. An undefined value removes its name. */
-export const link = (changes: Address) => `#${encode({ ...read(), ...changes })}`;
+export const link = (changes: Address) => `#${encode({ ...currentAddress(), ...changes })}`;
 
-export function go(changes: Address): void {
-  location.hash = link(changes);
+/** With `replace`, the browser's Back button passes over the present address. */
+export function go(changes: Address, { replace = false } = {}): void {
+  location[replace ? "replace" : "assign"](link(changes));
 }
 
 export const pick = (address: Address, names: readonly Name[]): Address =>
   Object.fromEntries(names.map((name) => [name, address[name]]));
 
 /** What a link must drop to leave an episode, or to start a list from its top. */
-export const LEAVE: Address = { episode: undefined, trace: undefined, branch: undefined, page: undefined };
+export const LEAVE = pick({}, ["episode", "trace", "branch", "group", "page"]);
 
 export const NO_FILTERS = pick({}, FILTERS);
 
-/** A link to the table, narrowed further. */
-export const episodesLink = (changes: Address) => link({ ...LEAVE, view: "episodes", ...changes });
+/** The changes that open another run. */
+export const toRun = (run: string | undefined): Address => ({ ...LEAVE, ...NO_FILTERS, ...pick({}, ["a", "b"]), run });
+
+/** The changes that open the table, narrowed further. */
+export const toEpisodes = (changes: Address): Address => ({ ...LEAVE, view: "episodes", ...changes });
+
+export const episodesLink = (changes: Address) => link(toEpisodes(changes));
+
+export const groupLink = (group: string) => link({ ...LEAVE, view: "group", group });
 
 export function useAddress(): Address {
-  const [address, setAddress] = useState(read);
-  useEffect(() => {
-    const update = () => setAddress(read());
-    addEventListener("hashchange", update);
+  const [address, setAddress] = useState(currentAddress);
+  useLayoutEffect(() => {
+    const update = () => setAddress(currentAddress());
+    // It comes before `hashchange`, and so before the next key that is pressed.
+    addEventListener("popstate", update);
     update();
-    return () => removeEventListener("hashchange", update);
+    return () => removeEventListener("popstate", update);
   }, []);
   return address;
 }

@@ -1,69 +1,104 @@
 import { format } from "@episodekit/aggregates/internal";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { RunName, RunStatus } from "../src/api.ts";
-import { type Address, go, LEAVE, link, NO_FILTERS, useAddress } from "./address.ts";
+import { type Address, FILTERS, go, LEAVE, link, toRun, useAddress } from "./address.ts";
 import { Answer, Notice } from "./parts/answer.tsx";
 import { Select } from "./parts/controls.tsx";
 import { FilterBar } from "./parts/filter-bar.tsx";
+import { Problems } from "./parts/problems.tsx";
 import { ThemeButton } from "./parts/theme-button.tsx";
-import { useApi } from "./use-api.ts";
-import { useKeys } from "./use-keys.ts";
+import { report, sampleNote } from "./report.ts";
+import { RunVersion, useApi } from "./use-api.ts";
+import { forgetKeys, useKeys } from "./use-keys.ts";
 import { Compare } from "./views/compare.tsx";
 import { Episode } from "./views/episode.tsx";
 import { Episodes } from "./views/episodes.tsx";
+import { Group } from "./views/group.tsx";
 import { Overview } from "./views/overview.tsx";
+import { Runs } from "./views/runs.tsx";
 
-const VIEWS = { overview: "Overview", episodes: "Episodes", compare: "Compare" };
+const TABS = { overview: "Overview", episodes: "Episodes", compare: "Compare", runs: "Runs" };
+
+/** With more runs than this, the page opens on their list. */
+const FEW_RUNS = 2;
+
+const ICON = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
 
 export function App() {
   const address = useAddress();
-  const asked = useApi("runs", {}, { live: false });
+  const asked = useApi("runs", {});
   const runs = asked.data?.runs;
-  const first = runs?.[0]?.id;
   // The run goes into the address, so that a copied link does not depend on the order of the paths.
-  useEffect(() => {
-    if (first !== undefined && !address.run) location.replace(link({ run: first }));
-  }, [first, address.run]);
+  useLayoutEffect(() => {
+    if (!runs?.[0] || address.run) return;
+    const view = address.view ?? (runs.length > FEW_RUNS && !address.episode ? "runs" : undefined);
+    go({ run: runs[0].id, view }, { replace: true });
+  });
   return runs && address.run ? <RunPage runs={runs} address={address} /> : <Answer of={asked}>{() => null}</Answer>;
 }
 
 function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address }) {
-  const { run, episode } = address;
-  const view = episode ? "episodes" : address.view && Object.hasOwn(VIEWS, address.view) ? address.view : "overview";
+  const { run, episode, group } = address;
+  const tab =
+    episode || group ? "episodes" : address.view && Object.hasOwn(TABS, address.view) ? address.view : "overview";
+  const view = episode ? "episode" : group ? "group" : tab;
   const asked = useApi("status", { run });
   const status = asked.stale ? undefined : asked.data;
-  const about = runs.find(({ id }) => id === run);
+  const about = runs.find(({ id }) => id === (status?.id ?? run));
 
   useEffect(() => {
     document.title = `${run} · episodekit`;
   }, [run]);
-  useLayoutEffect(() => void scrollTo(0, 0), [run, view, episode, address.page]);
+  useLayoutEffect(() => void scrollTo(0, 0), [run, view, group]);
+  useLayoutEffect(forgetKeys, [run, tab]);
   const lastOpened = useRef<string>(undefined);
-  if (episode || view !== "episodes") lastOpened.current = episode;
-  useKeys(Object.fromEntries(Object.keys(VIEWS).map((name, at) => [at + 1, () => go({ ...LEAVE, view: name })])));
+  if (episode || tab !== "episodes") lastOpened.current = episode;
+  // The task that was opened from a comparison does not narrow that comparison.
+  const toTab = (name: string) => ({
+    ...LEAVE,
+    view: name,
+    ...(name === "compare" && address.task && { task: undefined, env: undefined }),
+  });
+  useKeys(Object.fromEntries(Object.keys(TABS).map((name, at) => [at + 1, () => go(toTab(name))])));
+
+  // A report's figures were worked out when it was written, so only its table can be filtered.
+  const filters = view === "episodes" || (!report && (view === "overview" || view === "compare"));
+  const note = report && sampleNote(report, run);
+
+  function content() {
+    if (view === "runs") return <Runs runs={runs} address={address} />;
+    if (view === "episode" && (status || asked.stale)) return <Episode address={address} />;
+    if (!status) {
+      return [
+        <Answer key="why" of={asked}>
+          {() => null}
+        </Answer>,
+        !asked.stale && <Runs key="runs" runs={runs} address={address} />,
+      ];
+    }
+    if (view === "group") return <Group address={address} />;
+    if (view === "episodes") return <Episodes address={address} status={status} cameFrom={lastOpened.current} />;
+    if (view === "compare") return <Compare address={address} runs={runs} current={status.id} />;
+    return <Overview key={run} address={address} status={status} />;
+  }
 
   return (
     <>
       <header class="top">
-        <img src="/icon.svg" alt="episodekit" width="22" height="22" />
+        <img src={ICON} alt="episodekit" width="22" height="22" />
         {runs.length > 1 || !about ? (
           <Select
             label="Run"
-            value={run}
+            value={about?.id ?? run}
             options={runs.map(({ id }) => id)}
-            onChange={(chosen) => go({ ...LEAVE, ...NO_FILTERS, run: chosen })}
+            onChange={(chosen) => go(toRun(chosen))}
           />
         ) : (
-          <h1>{run}</h1>
+          <h1 class="clip">{about.id}</h1>
         )}
         <nav aria-label="Views">
-          {Object.entries(VIEWS).map(([name, title]) => (
-            <a
-              key={name}
-              class="view"
-              href={link({ ...LEAVE, view: name })}
-              aria-current={name === view ? "page" : undefined}
-            >
+          {Object.entries(TABS).map(([name, title]) => (
+            <a key={name} class="view" href={link(toTab(name))} aria-current={name === tab ? "page" : undefined}>
               {title}
             </a>
           ))}
@@ -71,48 +106,32 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
         <span class="about muted clip">
           {[about?.model, about?.environments.join(", ")].filter(Boolean).join(" on ")}
         </span>
-        {status && (
-          <span class="muted count">
-            {format.plural(status.episodes, "episode")}
-            {status.busy && `, reading ${Math.floor(status.fraction * 100)}%`}
-          </span>
-        )}
+        {status && <Count status={status} />}
         <ThemeButton />
       </header>
       <main>
-        {status && <Problems status={status} />}
-        {!episode && <FilterBar address={address} status={status} />}
-        {!status ? (
-          <Answer of={asked}>{() => null}</Answer>
-        ) : episode ? (
-          <Episode address={address} />
-        ) : view === "episodes" ? (
-          <Episodes address={address} status={status} cameFrom={lastOpened.current} />
-        ) : view === "compare" ? (
-          <Compare address={address} runs={runs} />
-        ) : (
-          <Overview address={address} status={status} />
+        {note && view !== "runs" && <p class="notice info">{note}</p>}
+        {status && view !== "compare" && view !== "runs" && <Problems status={status} />}
+        {["runs", "episode", "group"].includes(view) && status && asked.error && <Notice>{asked.error}</Notice>}
+        {filters && <FilterBar address={address} status={status} />}
+        {report && (view === "overview" || view === "compare") && FILTERS.some((name) => address[name]) && (
+          <p class="muted">In a report, the filters apply only to the table of episodes.</p>
         )}
+        <RunVersion.Provider value={`${status?.version} ${status?.updating}`}>{content()}</RunVersion.Provider>
       </main>
       <footer class="muted">
-        <kbd>1</kbd> <kbd>2</kbd> <kbd>3</kbd> views <kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> next and previous
-        episode <kbd>Enter</kbd> open <kbd>Esc</kbd> back
+        <kbd>1</kbd>–<kbd>4</kbd> views <kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> next and previous episode{" "}
+        <kbd>n</kbd> next match <kbd>g</kbd> group <kbd>Enter</kbd> open <kbd>Esc</kbd> back
       </footer>
     </>
   );
 }
 
-function Problems({ status: { rejected, problems, failure } }: { status: RunStatus }) {
+function Count({ status: { episodes, busy, fraction, updating } }: { status: RunStatus }) {
   return (
-    <>
-      {failure !== null && <Notice>The reading stopped, so this is only part of the run: {failure}</Notice>}
-      {rejected > 0 && (
-        <details class="notice warning">
-          <summary>{format.plural(rejected, "line")} could not be read</summary>
-          <pre>{problems.join("\n")}</pre>
-          {rejected > problems.length && <p>episodekit validate lists them all.</p>}
-        </details>
-      )}
-    </>
+    <span class="muted">
+      {format.plural(episodes, "episode")}
+      {busy ? `, reading ${Math.floor(fraction * 100)}%` : updating && ", updating"}
+    </span>
   );
 }

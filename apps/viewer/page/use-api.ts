@@ -1,17 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
-import type * as api from "../src/api.ts";
+import { createContext } from "preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Answers } from "../src/api.ts";
 import { type Address, encode } from "./address.ts";
-
-interface Answers {
-  runs: api.RunList;
-  status: api.RunStatus;
-  overview: api.Overview;
-  curves: api.Curves;
-  rows: api.RowPage;
-  neighbours: api.Neighbours;
-  episode: api.EpisodeAnswer;
-  compare: api.ComparisonAnswer;
-}
+import { askReport, report } from "./report.ts";
 
 export interface Asked<Data> {
   readonly data?: Data | undefined;
@@ -20,29 +11,40 @@ export interface Asked<Data> {
   readonly stale: boolean;
 }
 
-const BUSY_MS = 200;
+/** Changes when the files of the run on screen may have. */
+export const RunVersion = createContext("");
+
+/** These read the files, so they are asked again only when those have changed. */
+const COSTLY: readonly string[] = ["episode", "tokens", "group"];
+
+const BUSY_MS = 100;
 const LIVE_MS = 1500;
 
-/** Asks the server, and asks again while it is busy. If `live`, it goes on asking, to follow a growing run. */
+/** Asks the server or the report, and asks again while it is busy. It goes on asking the server, to follow a growing run. */
 export function useApi<Name extends keyof Answers>(
   name: Name,
   query: Address,
-  { live = true } = {},
+  { skip = false } = {},
 ): Asked<Answers[Name]> {
   const url = `/api/${name}?${encode(query)}`;
   const [answer, setAnswer] = useState<{ url?: string; data?: Answers[Name]; error?: string }>({});
+  const version = useRef("");
+  version.current = useContext(RunVersion);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
+    if (skip) return;
     const left = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     let lastText: string | undefined;
+    let lastVersion: string | undefined;
     let busy = true;
 
     async function ask() {
       const started = performance.now();
       try {
+        const unchanged = COSTLY.includes(name) && lastText !== undefined && lastVersion === version.current;
         // Nobody is following a run in a hidden tab.
-        if (busy || !document.hidden) await load();
+        if (busy || !(document.hidden || unchanged)) await load();
       } catch {
         if (left.signal.aborted) return;
         lastText = undefined;
@@ -52,11 +54,13 @@ export function useApi<Name extends keyof Answers>(
       }
       if (left.signal.aborted) return;
       // A costly question is repeated less often, which leaves the server time to read.
-      if (busy || live) timer = setTimeout(ask, busy ? BUSY_MS : Math.max(LIVE_MS, 5 * (performance.now() - started)));
+      if (busy || !report)
+        timer = setTimeout(ask, busy ? BUSY_MS : Math.max(LIVE_MS, 5 * (performance.now() - started)));
     }
 
     async function load() {
-      const reply = await fetch(url, { signal: left.signal });
+      lastVersion = version.current;
+      const reply = await (report ? askReport(report, name, query) : fetch(url, { signal: left.signal }));
       const text = await reply.text();
       if (text === lastText || left.signal.aborted) return;
       lastText = text;
@@ -70,7 +74,7 @@ export function useApi<Name extends keyof Answers>(
       left.abort();
       clearTimeout(timer);
     };
-  }, [url, live]);
+  }, [url, skip]);
 
   return { data: answer.data, error: answer.error, stale: answer.url !== url };
 }

@@ -1,7 +1,9 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+
+type Actions = Readonly<Record<string, () => unknown>>;
 
 /** Single-key shortcuts, which give way to typing and to the browser's own. */
-export function useKeys(actions: Readonly<Record<string, () => unknown>>): void {
+export function useKeys(actions: Actions): void {
   useLayoutEffect(() => {
     const listen = (event: KeyboardEvent) => {
       const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
@@ -12,4 +14,31 @@ export function useKeys(actions: Readonly<Record<string, () => unknown>>): void 
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
   });
+}
+
+/** Keys that wait for the table or an episode to load. One of them may open the view that the next is meant for. */
+const waiting: string[] = [];
+
+export const forgetKeys = () => void waiting.splice(0);
+
+/**
+ * As `useKeys`, but keys wait while `ready` is false, and then take effect one after each rendering. Returns a
+ * function that presses a key.
+ */
+export function useQueuedKeys(ready: boolean, actions: Actions): (key: string) => void {
+  const [, setTurn] = useState(0);
+  const rerender = () => setTurn((turn) => turn + 1);
+  useLayoutEffect(() => {
+    if (!ready || waiting.length === 0) return;
+    actions[waiting.shift() as string]?.();
+    rerender();
+  });
+  function press(key: string) {
+    waiting.push(key);
+    rerender();
+  }
+  // Enter belongs to whatever has the focus, unless the keys that will move the focus are still waiting.
+  const keys = Object.keys(actions).filter((key) => key !== "Enter" || waiting.length > 0);
+  useKeys(Object.fromEntries(keys.map((key) => [key, () => press(key)])));
+  return press;
 }

@@ -1,14 +1,17 @@
 // What the server sends to the page. Both come from one build, so nothing here is a public contract.
 import type {
   Comparison,
+  DiagnosisReport,
   EpisodeDigest,
   EpisodeTotals,
-  GroupFigures,
   Passage,
   StatsReport,
+  TaskPair,
+  TaskResult,
   TraceDigest,
 } from "@episodekit/aggregates";
-import type { RecordedError } from "@episodekit/schema";
+import type { BreakdownRow, StepCurves } from "@episodekit/aggregates/internal";
+import type { Message, RecordedError } from "@episodekit/schema";
 
 /** Every answer about a run says how far the work behind it has come. */
 export interface Progress {
@@ -19,8 +22,12 @@ export interface Progress {
 
 export interface RunName {
   readonly id: string;
+  readonly path: string;
+  readonly kind: "train" | "eval";
   readonly model: string | null;
   readonly environments: readonly string[];
+  /** In bytes on disk. */
+  readonly size: number;
 }
 
 export interface RunList {
@@ -28,7 +35,15 @@ export interface RunList {
 }
 
 export interface RunStatus extends Progress {
+  /** The run's id in the list, which a link may spell in another way. */
+  readonly id: string;
   readonly episodes: number;
+  /** Changes when the files may have. */
+  readonly version: number;
+  /** True while changes to the files are being read. Answers are then of the files as they were before. */
+  readonly updating: boolean;
+  /** Reasons to doubt the figures. */
+  readonly warnings: readonly string[];
   readonly agents: readonly string[];
   readonly envs: readonly string[];
   readonly kinds: readonly string[];
@@ -41,23 +56,30 @@ export interface RunStatus extends Progress {
 }
 
 export interface Overview extends Progress {
-  readonly report: StatsReport;
+  readonly report: Omit<StatsReport, "by"> & { readonly by: Readonly<Record<string, readonly BreakdownRow[]>> };
   /** How many groups the breakdown has. The report holds only the first of them. */
   readonly groups: number;
 }
 
-export type StepPoint = Pick<GroupFigures, "episodes"> & {
-  readonly step: number;
-  readonly reward: number | null;
-  readonly error: number | null;
-  readonly failed: number;
-  readonly truncated: number;
-  readonly tokens: number;
-};
+export interface Curves extends Progress, StepCurves {}
 
-export interface Curves extends Progress {
-  readonly train: readonly StepPoint[];
-  readonly eval: readonly StepPoint[];
+export interface Findings extends Progress, DiagnosisReport {}
+
+export interface MetricCurve {
+  readonly key: string;
+  /** A key whose rows have no step is drawn by the seconds since the first row, or else by the row's number. */
+  readonly axis: "step" | "second" | "row";
+  readonly points: readonly (readonly [at: number, value: number])[];
+}
+
+export interface Metrics {
+  readonly keys: readonly string[];
+  /** Of the keys that were asked for. */
+  readonly curves: readonly MetricCurve[];
+  /** How many rows could not be read. */
+  readonly rejected: number;
+  /** How many keys a report left out for their size. */
+  readonly omitted?: number;
 }
 
 export interface Row extends EpisodeTotals, Pick<EpisodeDigest, "id" | "env" | "kind" | "step" | "ok"> {
@@ -66,12 +88,17 @@ export interface Row extends EpisodeTotals, Pick<EpisodeDigest, "id" | "env" | "
   readonly task: string | null;
   readonly prompt: string;
   readonly reply: string;
+  /** In a search, the text around the first match. */
+  readonly match: string | null;
 }
 
-export interface RowPage extends Progress {
+export interface Page {
   readonly matched: number;
   readonly offset: number;
   readonly pageSize: number;
+}
+
+export interface RowPage extends Progress, Page {
   readonly rows: readonly Row[];
 }
 
@@ -86,7 +113,29 @@ export interface Neighbours extends Progress {
 
 export type Fields = readonly (readonly [name: string, text: string])[];
 
+export const SIGNALS = ["logprob", "advantage", "mask", "entropy", "mismatch"] as const;
+export type Signal = (typeof SIGNALS)[number];
+
+/** The tokens of one message. Each list has an item for every token. */
+export interface NodeTokens {
+  readonly node: number;
+  /** Null for a reply that was recorded with logprobs alone. */
+  readonly ids: readonly number[] | null;
+  /** Null if they cannot be decoded. A token that ends inside a character has no text: the next one has it. */
+  readonly texts: readonly string[] | null;
+  readonly values: { readonly [S in Signal]?: readonly (number | null)[] };
+}
+
+export interface Tokens {
+  readonly nodes: readonly NodeTokens[];
+  readonly notes: readonly string[];
+}
+
 export interface TraceView {
+  /** The agent's name, and a number if the episode has it twice. */
+  readonly title: string;
+  /** What its tokens can be coloured by. */
+  readonly signals: readonly Signal[];
   readonly digest: TraceDigest;
   readonly passages: readonly Passage[];
   readonly answer: string | null;
@@ -99,6 +148,10 @@ export interface EpisodeView {
   readonly row: Row;
   readonly about: Fields;
   readonly taskKey: string | null;
+  /** The key of the attempts that it was scored with. */
+  readonly group: string | null;
+  /** The task's prompt, if no trace has a message. */
+  readonly prompt: readonly Message[];
   readonly errors: readonly RecordedError[];
   readonly traces: readonly TraceView[];
 }
@@ -108,9 +161,64 @@ export interface EpisodeAnswer extends Progress {
   readonly episode: EpisodeView | null;
 }
 
+export interface Group extends Progress {
+  /** How many episodes it has. Only the first of a very large group are here. */
+  readonly size: number;
+  readonly episodes: readonly EpisodeView[];
+}
+
+export const BREAKDOWNS = ["agent", "env", "model", "kind", "step", "task", "group"] as const;
+
+export const OUTCOMES = ["paired", "won", "tied", "lost", "only-a", "only-b"] as const;
+
+/** A page of the tasks with one outcome. One that is in a single run has only that side. */
+export interface TaskPage extends Page {
+  readonly rows: readonly (Partial<TaskPair> & { readonly task: TaskResult })[];
+}
+
 export interface ComparisonAnswer extends Progress {
   /** Its three lists of tasks are cut to their ends: the biggest losses and wins, and the first unpaired tasks. */
   readonly comparison: Comparison;
   readonly unpaired: { readonly a: number; readonly b: number };
   readonly cautions: readonly string[];
+  readonly tasks: TaskPage;
+}
+
+export interface Answers {
+  runs: RunList;
+  status: RunStatus;
+  overview: Overview;
+  curves: Curves;
+  findings: Findings;
+  metrics: Metrics;
+  rows: RowPage;
+  neighbours: Neighbours;
+  episode: EpisodeAnswer;
+  tokens: Tokens;
+  group: Group;
+  compare: ComparisonAnswer;
+}
+
+/** What is known of an episode without reading its messages. */
+export interface Entry extends Pick<Row, "ref" | "reply" | "match"> {
+  readonly digest: EpisodeDigest;
+}
+
+/** What a report holds of a run: answers about all of it, and some of its episodes. */
+export interface ReportedRun extends Pick<Answers, "status" | "curves" | "findings" | "metrics"> {
+  readonly name: RunName;
+  /** By breakdown. */
+  readonly overviews: Readonly<Record<string, Overview>>;
+  readonly episodes: readonly { readonly digest: EpisodeDigest; readonly view: EpisodeView }[];
+}
+
+export interface Compared {
+  readonly comparison: Comparison;
+  readonly cautions: readonly string[];
+}
+
+export interface Report {
+  readonly runs: readonly ReportedRun[];
+  readonly comparisons: readonly (Compared & { readonly a: string; readonly b: string })[];
+  readonly maxBytes: number;
 }

@@ -3,11 +3,12 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { getMimeType } from "hono/utils/mime";
+import type { Decode } from "./answers/tokens.ts";
 import type { Library } from "./library.ts";
 import { routes } from "./routes.ts";
 
 /** The same folder from `src` and from `dist`. */
-const PAGE = new URL("../dist/page/", import.meta.url);
+export const PAGE = new URL("../dist/page/", import.meta.url);
 
 /** Any port, so that a forwarded one works. Another name would be a site that has pointed itself at this machine. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
@@ -15,7 +16,7 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
-export async function createApp(library: Library): Promise<Hono> {
+export async function createApp(library: Library, decode: Decode | undefined): Promise<Hono> {
   const app = new Hono();
   app.use(
     secureHeaders({
@@ -39,7 +40,7 @@ export async function createApp(library: Library): Promise<Hono> {
   });
   app.onError((error, context) => context.text(error.message, error instanceof HTTPException ? error.status : 500));
 
-  app.route("/api", routes(library));
+  app.route("/api", routes(library, decode));
   // Each file is read now and gets a route of its own, so no request's path ever reaches the disk.
   for (const name of await readdir(PAGE)) {
     const bytes = new Uint8Array(await readFile(new URL(name, PAGE)));

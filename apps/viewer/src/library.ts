@@ -1,53 +1,111 @@
-import type { EpisodeFilter } from "@episodekit/aggregates";
-import type { SavedRun } from "@episodekit/reader";
+import { LiveRun, type LiveRunOptions, type SpooledStream, spoolStream } from "@episodekit/dataset/internal";
+import { findRuns, type SavedRun } from "@episodekit/reader";
+import { errorMessage } from "@episodekit/schema/internal";
 import { HTTPException } from "hono/http-exception";
-import type { RunName } from "./api.ts";
-import { Recent } from "./recent.ts";
-import { type IndexOptions, RunIndex } from "./run-index.ts";
-import { Selection } from "./selection.ts";
+import { LRUCache } from "lru-cache";
+import type { RunName, RunStatus } from "./api.ts";
+import { idOf, spellings } from "./run-ids.ts";
 
-const MAX_SELECTIONS = 8;
+const MAX_OPEN_RUNS = 6;
+/** A search for new runs is followed by a rest this many times as long. */
+const REST = 20;
 
-/** The runs that the viewer was given. A request names one by its id, never by a path. */
+interface Listed {
+  /** It stays, even if a run of the same name appears later. */
+  readonly id: string;
+  run: SavedRun;
+  readonly stream?: SpooledStream & { failure?: string };
+}
+
+export function describeRun(id: string, { label, kind, model, environments, size }: SavedRun): RunName {
+  return { id, path: label, kind, model: model ?? null, environments, size };
+}
+
+/** The runs at the paths that the viewer was given. A request names one by its id, never by a path. */
 export class Library {
-  readonly #runs = new Map<string, SavedRun>();
-  readonly #indexes = new Map<string, RunIndex>();
-  readonly #selections = new Recent<Selection>(MAX_SELECTIONS, (selection) => selection.close());
-  readonly #closing = new AbortController();
-  readonly #options: IndexOptions;
+  readonly #paths: readonly string[];
+  readonly #options: LiveRunOptions;
+  readonly #listed: Listed[] = [];
+  readonly #closings: Promise<void>[] = [];
+  readonly #open = new LRUCache<Listed, LiveRun>({
+    max: MAX_OPEN_RUNS,
+    dispose: (live) => this.#closings.push(live.close()),
+  });
+  #restUntil = 0;
 
-  constructor(runs: readonly SavedRun[], options: Omit<IndexOptions, "signal">) {
-    this.#options = { ...options, signal: this.#closing.signal };
-    for (const run of runs) {
-      // The name, so that a link works for anyone who views the same run, wherever it is kept.
-      const name = run.name || "run";
-      let id = name;
-      for (let copy = 2; this.#runs.has(id); copy++) id = `${name} (${copy})`;
-      this.#runs.set(id, run);
-    }
+  constructor(paths: readonly string[], runs: readonly SavedRun[], options: LiveRunOptions) {
+    // A stream can be opened only once.
+    this.#paths = paths.filter((path) => path !== "-" && !runs.some((run) => run.path === "-" && run.label === path));
+    this.#options = options;
+    this.#add(runs);
   }
 
   get names(): RunName[] {
-    return [...this.#runs].map(([id, { model = null, environments }]) => ({ id, model, environments }));
+    return this.#listed.map(({ id, run }) => describeRun(id, run));
+  }
+
+  /** Takes in the runs that have started under the paths, and the present size of the others. */
+  async lookForRuns(): Promise<void> {
+    const started = performance.now();
+    if (started < this.#restUntil) return;
+    this.#restUntil = Number.POSITIVE_INFINITY;
+    // A path may be gone or empty for a while. The runs that were there stay listed, and show what is wrong.
+    const found = await Promise.all(this.#paths.map((path) => findRuns(path, this.#options).catch(() => [])));
+    this.#add(found.flat());
+    this.#restUntil = started + (1 + REST) * (performance.now() - started);
+  }
+
+  #add(runs: readonly SavedRun[]): void {
+    const known = new Map(this.#listed.map((listed) => [listed.run.path, listed]));
+    const fresh = new Map<unknown, SavedRun>();
+    for (const run of runs) {
+      const listed = known.get(run.path);
+      if (listed) listed.run = { ...run, label: listed.run.label };
+      else fresh.set(run.path === "-" ? run : run.path, run);
+    }
+    // An id that was given out under an earlier name is taken too.
+    const all = [
+      ...this.#listed.map(({ id, run }) => ({ ...run, name: spellings(run).includes(id) ? run.name : id })),
+      ...fresh.values(),
+    ];
+    for (const run of fresh.values()) {
+      const stream: Listed["stream"] = run.path === "-" ? spoolStream(run) : undefined;
+      stream?.ended.catch((error) => Object.assign(stream, { failure: errorMessage(error) }));
+      this.#listed.push({ id: idOf(run, all), run, stream });
+    }
+  }
+
+  #find(id = ""): Listed {
+    const exact = this.#listed.find((listed) => listed.id === id);
+    const [only, other] = exact ? [exact] : this.#listed.filter(({ run }) => spellings(run).includes(id));
+    if (only && !other) return only;
+    const message = only
+      ? `Several runs are called "${id}". Choose the one that you mean.`
+      : `This viewer was not given a run called "${id}".`;
+    throw new HTTPException(404, { message });
   }
 
   /** A run is read from the first time that it is asked for. */
-  index(id = ""): RunIndex {
-    const run = this.#runs.get(id);
-    if (!run) throw new HTTPException(404, { message: `This viewer was not given a run called "${id}".` });
-    const index = this.#indexes.get(id) ?? new RunIndex(run, this.#options);
-    this.#indexes.set(id, index);
-    return index;
+  open(id: string | undefined): LiveRun {
+    const listed = this.#find(id);
+    const live = this.#open.get(listed);
+    if (live) return live;
+    const { run, stream } = listed;
+    const opened = stream
+      ? new LiveRun(stream.run, { ...this.#options, index: false })
+      : new LiveRun(run, this.#options);
+    this.#open.set(listed, opened);
+    return opened;
   }
 
-  selection(id: string | undefined, filter: EpisodeFilter): Selection {
-    const index = this.index(id);
-    return this.#selections.get(JSON.stringify([id, filter]), () => new Selection(index, filter));
+  async status(id: string | undefined): Promise<RunStatus> {
+    const [listed, status] = [this.#find(id), await this.open(id).status()];
+    return { ...status, id: listed.id, failure: listed.stream?.failure ?? status.failure };
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
-    await Promise.all(this.#selections.values.map((selection) => selection.close()));
-    await Promise.all([...this.#indexes.values()].map((index) => index.stopped));
+    this.#open.clear();
+    await Promise.all(this.#closings);
+    await Promise.all(this.#listed.map(({ stream }) => stream?.close()));
   }
 }

@@ -1,8 +1,9 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
+import { openDataset } from "@episodekit/dataset";
 import { fixture, quizRecord, scratch, writeRun } from "@episodekit/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startViewer } from "./index.ts";
@@ -10,8 +11,10 @@ import { startViewer } from "./index.ts";
 const singleA = fixture("sample-run/single-a");
 const PATIENT = { timeout: 30_000 };
 
-async function serve(...paths) {
-  const viewer = await startViewer(paths);
+/** Takes paths, and last any options. */
+async function serve(...given) {
+  const options = typeof given.at(-1) === "object" ? given.pop() : {};
+  const viewer = await startViewer(given, options);
   onTestFinished(() => viewer.close());
   const { hostname, port } = new URL(viewer.url);
   // Not `fetch`, which tidies a path and refuses to set Host.
@@ -71,12 +74,126 @@ test("a transcript leaves out the agent's config, which can hold secrets", async
   expect(JSON.stringify(episode)).not.toContain("made-up-secret");
 });
 
-test("runs with one name, and episodes with one id, can each be reached", async () => {
-  const twice = [quizRecord("e", { idx: 1 }), quizRecord("f"), quizRecord("e", { idx: 2 })];
-  const { ask, ids } = await serve(writeRun(scratch(), "run", []), writeRun(scratch(), "run", twice));
-  expect((await ask("runs")).runs.map(({ id }) => id)).toEqual(["run", "run (2)"]);
-  const [, , last] = await ids({ run: "run (2)" });
-  expect((await ask("episode", { run: "run (2)", episode: last })).episode.row.task).toBe("#2");
+test("episodes with one id can each be reached, and the start of an id will do unless several share it", async () => {
+  const records = [quizRecord("same", { idx: 1 }), quizRecord("sample"), quizRecord("same", { idx: 2 })];
+  const { ask, ids, request } = await serve(writeRun(scratch(), "run", records));
+  const [, , last] = await ids({ run: "run" });
+  expect((await ask("episode", { run: "run", episode: last })).episode.row.task).toBe("#2");
+  expect((await ask("episode", { run: "run", episode: "samp" })).episode.row.id).toBe("sample");
+  expect((await request("/api/episode?run=run&episode=sam")).body).toContain("Several episodes match sam");
+});
+
+test("runs of one name have the same ids in any order of the paths, and the bare name picks neither", async () => {
+  const dir = scratch();
+  const [low, high] = ["low", "high"].map((name, reward) => {
+    mkdirSync(join(dir, name));
+    return writeRun(join(dir, name), "run", [quizRecord("e", { reward })]);
+  });
+  const query = { run: "run (low/run.jsonl)", b: "run (high/run.jsonl)" };
+  for (const paths of [
+    [low, high],
+    [high, low],
+  ]) {
+    const { ask, request } = await serve(...paths);
+    expect((await ask("runs")).runs.map(({ id }) => id).sort()).toEqual([query.b, query.run]);
+    expect((await ask("compare", query)).comparison.mean_difference).toBe(1);
+    expect(await request("/api/status?run=run")).toMatchObject({
+      status: 404,
+      body: expect.stringContaining("Several"),
+    });
+  }
+  expect((await (await serve(high)).ask("status", { run: query.b })).episodes).toBe(1);
+});
+
+test("figures equal those of stats through appends, edits and removals, with the index and several blocks", async () => {
+  const padding = [{ role: "user", content: "x".repeat(30_000) }];
+  const record = (number, reward) => quizRecord(`e${number}`, { idx: number % 7, reward, messages: padding });
+  const records = Array.from({ length: 150 }, (_, number) => record(number, number % 2));
+  const dir = scratch();
+  const path = writeRun(dir, "run", records);
+  const { ask, request } = await serve(path);
+  const changes = [
+    () => {},
+    () => appendFileSync(path, `${JSON.stringify(record(150, 9))}\n`),
+    () => writeRun(dir, "run", records.with(149, record(149, 7))),
+    () => writeRun(dir, "run", records.with(3, record(3, 5))),
+    () => writeRun(dir, "run", records.slice(20)),
+  ];
+  for (const change of changes) {
+    change();
+    const { avg_reward, episodes, pass_at_k } = await (await openDataset(path, { index: false })).stats();
+    const shown = async () => (await ask("overview", { run: "run", by: "task" })).report;
+    await expect.poll(shown, PATIENT).toMatchObject({ avg_reward, episodes, pass_at_k });
+    const tasks = async () => (await shown()).by.task.reduce((sum, task) => sum + task.episodes, 0);
+    await expect.poll(tasks, PATIENT).toBe(episodes);
+  }
+  expect((await request("/api/episode?run=run&episode=e0")).status).toBe(404);
+});
+
+test("a condition can name a field that the index does not hold", async () => {
+  const records = ["yes", "no"].map((mood) => quizRecord(mood, { trace: { info: { mood } } }));
+  const { ids } = await serve(writeRun(scratch(), "run", records));
+  expect(await ids({ run: "run", where: "info.mood=yes; reward>0" })).toEqual(["yes"]);
+});
+
+test("tokens are decoded in their context, and each has its own values", async () => {
+  const dir = scratch();
+  const vocab = { caf: 0, Ã: 1, "©": 2, Ġau: 3 };
+  const bytes = { type: "ByteLevel" };
+  const parts = { normalizer: null, pre_tokenizer: bytes, post_processor: null, decoder: bytes, added_tokens: [] };
+  writeFileSync(join(dir, "tokenizer.json"), JSON.stringify({ ...parts, model: { type: "BPE", vocab, merges: [] } }));
+  const node = {
+    message: { role: "assistant", content: "café au" },
+    token_ids: [0, 1, 2, 3, 99],
+    mask: [false, true, true, true, false],
+    logprobs: [-1, -2, -3],
+    trainer_logprobs: [-1, -2.5, -2],
+    entropies: [0.5],
+  };
+  const { ask } = await serve(writeRun(dir, "run", [quizRecord("e", { trace: { nodes: [node] } })]), {
+    tokenizer: dir,
+  });
+  const { nodes, notes } = await ask("tokens", { run: "run", episode: "e" });
+  expect(nodes[0].texts).toEqual(["caf", "", "é", " au", "⟨99⟩"]);
+  expect(nodes[0].values).toEqual({
+    mask: [0, 1, 1, 1, 0],
+    logprob: [null, -1, -2, -3, null],
+    mismatch: [null, 0, -0.5, 1, null],
+  });
+  expect(notes.join(" ")).toMatch(/does not have 1 token.*1 list of values whose length/);
+  await expect(startViewer([dir], { tokenizer: join(dir, "run.jsonl") })).rejects.toThrow(
+    "cannot be read as a tokenizer",
+  );
+});
+
+test("a logged metric has its last value at each step, and one without steps goes by time", async () => {
+  const dir = scratch();
+  writeRun(dir, "traces", [quizRecord("e")]);
+  const rows = [
+    { step: 1, time: 10, loss: 3 },
+    { step: 2, loss: 9 },
+    { time: 14, load: 1 },
+    { step: 2, loss: 2 },
+    "bad",
+  ];
+  writeRun(dir, "metrics", rows);
+  const { ask } = await serve(dir);
+  const [{ id: run }] = (await ask("runs")).runs;
+  expect(await ask("metrics", { run, metric: "loss\nload" })).toEqual({
+    keys: ["loss", "load"],
+    curves: [
+      {
+        key: "loss",
+        axis: "step",
+        points: [
+          [1, 3],
+          [2, 2],
+        ],
+      },
+      { key: "load", axis: "second", points: [[4, 1]] },
+    ],
+    rejected: 1,
+  });
 });
 
 test("a compressed run is searched, and its bodies are read", async () => {

@@ -2,14 +2,24 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { RulesOptions } from "@episodekit/aggregates";
+import { type DatasetOptions, parquetRows } from "@episodekit/dataset";
 import { type DecodeOptions, findRuns } from "@episodekit/reader";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.ts";
 import { Library } from "./library.ts";
+import { loadTokenizer } from "./tokenizer.ts";
 
-export interface ViewerOptions extends RulesOptions, Pick<DecodeOptions, "parquet"> {
+export interface ViewerOptions
+  extends RulesOptions,
+    Pick<DecodeOptions, "parquet">,
+    Pick<DatasetOptions, "threads" | "index"> {
   /** The default, 0, takes any free port. */
   readonly port?: number | undefined;
+  /**
+   * The path of the model's tokenizer.json, or of its folder. Without it, tokens are shown as ids.
+   * @since 1.1.0
+   */
+  readonly tokenizer?: string | undefined;
 }
 
 export interface Viewer {
@@ -19,18 +29,27 @@ export interface Viewer {
   close(): Promise<void>;
 }
 
-/** Serves the runs at these paths on 127.0.0.1. Rejects if a path holds no run, or the port cannot be had. */
+/**
+ * Serves the runs at these paths on 127.0.0.1, and those that start there later. Rejects if a path holds no run, the
+ * tokenizer cannot be read, or the port cannot be had.
+ */
 export async function startViewer(paths: readonly string[], options: ViewerOptions = {}): Promise<Viewer> {
-  const { port = 0, rules, parquet } = options;
-  const library = new Library(await findRuns(paths, { parquet }), { rules, parquet });
-  const app = await createApp(library);
+  const { port = 0, rules, parquet = parquetRows, threads, index, tokenizer } = options;
+  const decode = tokenizer === undefined ? undefined : await loadTokenizer(tokenizer);
+  const library = new Library(paths, await findRuns(paths, { parquet }), { rules, parquet, threads, index });
+  const app = await createApp(library, decode);
   // The caller's own `Request` and `Response` are left alone.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  try {
+    await once(server.listen(port, "127.0.0.1"), "listening");
+  } catch (error) {
+    await library.close();
+    throw error;
+  }
 
   // The page opens on the first run, so its reading starts while the browser does.
   const [first] = library.names;
-  if (first) library.index(first.id);
+  if (first) void library.open(first.id).read();
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Fields } from "../../src/api.ts";
+import { Marked } from "./text.tsx";
 
 interface CardProps {
   title: string;
@@ -45,7 +46,9 @@ export function FieldList({ fields }: { fields: Fields }) {
       {fields.map(([name, text]) => (
         <div key={name}>
           <dt class="muted">{name}</dt>
-          <dd>{text}</dd>
+          <dd>
+            <Marked text={text} />
+          </dd>
         </div>
       ))}
     </dl>
@@ -104,3 +107,15 @@ export const figure = <Item,>(name: string, cell: Column<Item>["cell"]): Column<
   kind: "number",
   cell,
 });
+
+export const toneOf = (value: number) => (value > 0 ? "good" : value < 0 ? "bad" : "muted");
+
+/** A bar to the left or right of 0. A value of `reach` fills its half. */
+export function SignedBar({ value, reach }: { value: number; reach: number }) {
+  const share = value / (reach || 1);
+  return (
+    <svg class={`change ${toneOf(value)}`} viewBox="-1 0 2 1" preserveAspectRatio="none" aria-hidden="true">
+      <rect x={Math.min(0, share)} width={Math.max(0.015, Math.abs(share))} height="1" />
+    </svg>
+  );
+}

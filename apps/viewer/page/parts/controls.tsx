@@ -1,5 +1,8 @@
+import { format } from "@episodekit/aggregates/internal";
 import type { Ref } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Page } from "../../src/api.ts";
+import { link } from "../address.ts";
 
 interface SelectProps {
   label: string;
@@ -30,18 +33,37 @@ export function Select({ label, value = "", options, none, onChange }: SelectPro
   );
 }
 
+/** A search may read the whole run, so it does not start with every key. */
+const PAUSE_MS = 600;
+
 interface FieldProps {
   label: string;
   value: string | undefined;
   wide?: boolean;
   inputRef?: Ref<HTMLInputElement>;
-  onChange(value: string | undefined): void;
+  /** `again` if the field has already taken effect since it got the focus. */
+  onChange(value: string | undefined, again: boolean): void;
 }
 
-/** Takes effect on Enter or on leaving it, because a search may read the whole run. */
+/** Takes effect after a pause in the typing, on Enter and on leaving it, so what it shows is what applies. */
 export function Field({ label, value = "", wide, inputRef, onChange }: FieldProps) {
-  const [draft, setDraft] = useState(value);
-  useEffect(() => setDraft(value), [value]);
+  const [draft, setDraft] = useState<string>();
+  const edit = useRef<{ text?: string; timer?: ReturnType<typeof setTimeout>; again?: boolean }>({}).current;
+  useLayoutEffect(() => () => clearTimeout(edit.timer), []);
+
+  function apply() {
+    const { text, again = false } = edit;
+    clearTimeout(edit.timer);
+    if (text === undefined) return;
+    Object.assign(edit, { text: undefined, again: true });
+    onChange(text || undefined, again);
+    setDraft(undefined);
+  }
+  function type(text: string) {
+    clearTimeout(edit.timer);
+    Object.assign(edit, { text, timer: setTimeout(apply, PAUSE_MS) });
+    setDraft(text);
+  }
   return (
     <input
       ref={inputRef}
@@ -51,26 +73,71 @@ export function Field({ label, value = "", wide, inputRef, onChange }: FieldProp
       placeholder={label}
       title={label}
       spellcheck={false}
-      value={draft}
-      onInput={(event) => setDraft(event.currentTarget.value)}
-      onChange={(event) => onChange(event.currentTarget.value || undefined)}
+      value={draft ?? value}
+      onInput={(event) => type(event.currentTarget.value)}
+      onFocus={() => Object.assign(edit, { again: false })}
+      onBlur={apply}
       onKeyDown={(event) => (event.key === "Escape" || event.key === "Enter") && event.currentTarget.blur()}
     />
   );
 }
 
-interface TabsProps {
-  label: string;
-  tabs: readonly { readonly title: string; readonly href: string; readonly current: boolean; readonly mark?: string }[];
+/** Stays a link when it leads nowhere, so that it keeps the focus. */
+export function StepLink({ name, href, onClick }: { name: string; href: string | undefined; onClick?: () => void }) {
+  function follow(event: MouseEvent) {
+    if (!onClick || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    onClick();
+  }
+  return (
+    <a href={href ?? link({})} aria-disabled={href === undefined} onClick={follow}>
+      {name}
+    </a>
+  );
 }
 
-export function Tabs({ label, tabs }: TabsProps) {
+export function Pager({
+  page: { offset, pageSize, matched, busy },
+  noun,
+}: {
+  page: Page & { busy?: boolean };
+  noun: string;
+}) {
+  const end = Math.min(matched, offset + pageSize);
+  const to = (distance: number) => link({ page: String(offset / pageSize + 1 + distance) });
+  return (
+    <div class="bar">
+      <span class="muted grow">
+        {format.count(offset + 1)} to {format.count(end)} of {format.plural(matched, noun)}
+        {busy && " so far"}
+      </span>
+      {matched > pageSize && (
+        <>
+          <StepLink name="Previous" href={offset > 0 ? to(-1) : undefined} />
+          <StepLink name="Next" href={end < matched ? to(1) : undefined} />
+        </>
+      )}
+    </div>
+  );
+}
+
+interface Tab {
+  readonly title: string;
+  readonly href: string;
+  readonly current: boolean;
+  /** The status that a dot before the title shows. */
+  readonly mark?: string;
+  readonly hasMatch?: boolean;
+}
+
+export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }) {
   return (
     <nav class="tabs" aria-label={label}>
-      {tabs.map(({ title, href, current, mark }) => (
-        <a key={href} href={href} aria-current={current ? "true" : undefined}>
+      {tabs.map(({ title, href, current, mark, hasMatch }) => (
+        <a key={title} href={href} aria-current={current ? "true" : undefined}>
           {mark && <span class={`dot ${mark}`} role="img" aria-label={mark} />}
           {title}
+          {hasMatch && <span class="found">match</span>}
         </a>
       ))}
     </nav>

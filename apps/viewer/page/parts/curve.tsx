@@ -1,80 +1,144 @@
 import { format } from "@episodekit/aggregates/internal";
-import { useState } from "preact/hooks";
-import type { Curves, StepPoint } from "../../src/api.ts";
-import { episodesLink } from "../address.ts";
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { type Address, go, link, toEpisodes } from "../address.ts";
+import { report } from "../report.ts";
 import { Card } from "./blocks.tsx";
 import { scale, useWidth } from "./scale.ts";
 
-const HEIGHT = 190;
+const HEIGHT = 160;
 const MARGIN = { left: 46, right: 12, top: 8, bottom: 22 };
 /** With more points than this, a dot on each would hide the line. */
 const MAX_DOTS = 30;
+/** A press that moves less far than this is a click. */
+const DRAG_PIXELS = 6;
+
+export interface Point {
+  readonly at: number;
+  readonly value: number;
+  /** Half the height of the band around it. */
+  readonly error?: number | null;
+}
+
+export interface Line {
+  /** Undefined for a line that is not about one kind of episode. */
+  readonly kind?: "train" | "eval";
+  readonly points: readonly Point[];
+}
 
 interface Props {
   title: string;
-  curves: Curves;
-  figure: "reward" | "failed" | "truncated" | "tokens";
+  lines: readonly Line[];
   write(value: number): string;
+  /** What runs along the bottom. Only a step leads to episodes. */
+  axis?: string;
+  fromZero?: boolean;
+  /** Goes at the end of the heading. */
+  action?: ComponentChildren;
 }
 
-/** One figure by step, with training and evaluation apart. A click, or the arrows and Enter, opens a step. */
-export function Curve({ title, curves, figure, write }: Props) {
+/** One figure by step. A click, or the arrows and Enter, opens a step. A drag narrows the view to a range of steps. */
+export function Curve({ title, lines: given, write, axis = "step", fromZero, action }: Props) {
   const [ref, width] = useWidth();
-  const [step, setStep] = useState<number>();
+  const [chosen, choose] = useState<{ at: number; kind?: string | undefined }>();
+  const [dragged, setDragged] = useState<number>();
+  const pressed = useRef<{ pixel: number; at: number | undefined }>(undefined);
 
-  const mark = (point: StepPoint) => {
-    const value = point[figure];
-    return value === null ? [] : [{ step: point.step, value, error: (figure === "reward" && point.error) || 0 }];
-  };
-  const lines = (["train", "eval"] as const)
-    .map((kind) => ({ kind, marks: curves[kind].flatMap(mark) }))
-    .filter(({ marks }) => marks.length > 0);
-  const all = lines.flatMap(({ marks }) => marks);
-  const steps = [...new Set(all.map((point) => point.step))].sort((a, b) => a - b);
-  const extent = all.flatMap(({ value, error }) => [value - error, value + error]);
-  const x = scale(steps, [MARGIN.left + 6, width - MARGIN.right], { count: width / 90, widen: false, whole: true });
-  const y = scale(figure === "reward" ? extent : [0, ...extent], [HEIGHT - MARGIN.bottom, MARGIN.top]);
+  const lines = given.filter(({ points }) => points.length > 0);
+  const all = lines.flatMap(({ kind, points }) => points.map((point) => ({ ...point, kind })));
+  const places = [...new Set(all.map(({ at }) => at))].sort((a, b) => a - b);
+  const extent = all.flatMap(({ value, error }) => [value - (error ?? 0), value + (error ?? 0)]);
+  const x = scale(places, [MARGIN.left + 6, width - MARGIN.right], { count: width / 90, widen: false, whole: true });
+  const y = scale(fromZero ? [0, ...extent] : extent, [HEIGHT - MARGIN.bottom, MARGIN.top]);
+  const zooms = axis === "step" && !report;
 
-  const nearest = (pixel: number) =>
-    steps.reduce((a, b) => (Math.abs(x(b) - pixel) < Math.abs(x(a) - pixel) ? b : a), steps[0] ?? 0);
+  function nearest({ clientX, clientY }: MouseEvent) {
+    const { left = 0, top = 0 } = ref.current?.getBoundingClientRect() ?? {};
+    // The step decides, and the height only chooses among the lines that have it.
+    const distance = ({ at, value }: Point) =>
+      Math.abs(x(at) + left - clientX) * 1e6 + Math.abs(y(value) + top - clientY);
+    return all.reduce<(typeof all)[number] | undefined>((a, b) => (a && distance(a) <= distance(b) ? a : b), undefined);
+  }
+  const target = (point: typeof chosen): Address =>
+    axis === "step" && point ? toEpisodes({ steps: String(point.at), ...(point.kind && { kind: point.kind }) }) : {};
+
+  function onPointerMove(event: PointerEvent) {
+    const moved = Math.abs(event.clientX - (pressed.current?.pixel ?? event.clientX)) > DRAG_PIXELS;
+    if (zooms && moved && dragged === undefined) setDragged(pressed.current?.at);
+    choose(nearest(event));
+  }
+  function onClick(event: MouseEvent) {
+    // Enter, and a click that asks for a new tab, follow the link itself.
+    if (event.detail === 0 || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const point = nearest(event);
+    if (dragged === undefined || !point) go(target(point));
+    else go({ steps: `${Math.min(dragged, point.at)}..${Math.max(dragged, point.at)}` });
+    setDragged(undefined);
+  }
+  const pointAt = (at: number | undefined, kind = chosen?.kind) =>
+    all.find((point) => point.at === at && point.kind === kind) ?? all.find((point) => point.at === at);
   function onKeyDown(event: KeyboardEvent) {
-    const distance = event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0;
-    if (distance !== 0 && step !== undefined) setStep(steps[steps.indexOf(step) + distance] ?? step);
+    if (!chosen || !event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    const distance = (event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0) * (event.shiftKey ? 10 : 1);
+    const other = chosen.kind === "train" ? "eval" : "train";
+    choose((distance ? pointAt(places[places.indexOf(chosen.at) + distance]) : pointAt(chosen.at, other)) ?? chosen);
+  }
+  function leave() {
+    pressed.current = undefined;
+    setDragged(undefined);
+    choose(undefined);
   }
 
-  const legend = lines.map(({ kind, marks }) => {
-    const shown = step === undefined ? marks.at(-1) : marks.find((point) => point.step === step);
+  const legend = lines.map(({ kind, points }) => {
+    const shown = chosen ? points.find(({ at }) => at === chosen.at) : points.at(-1);
     return (
       <span key={kind} class="key">
-        <span class={`dot ${kind}`} />
+        {kind && <span class={`dot ${kind}`} />}
         {kind} <b>{shown ? write(shown.value) : "-"}</b>
       </span>
     );
   });
 
   return (
-    <Card title={title} aside={[step === undefined ? "latest" : `step ${format.count(step)}`, ...legend]}>
+    <Card title={title} aside={action}>
+      <p class="legend muted">
+        {chosen ? `${axis} ${format.count(chosen.at)}` : `last ${axis}`}
+        {legend}
+      </p>
       <div ref={ref}>
         <a
           class="chart"
-          href={episodesLink(step === undefined ? {} : { steps: String(step) })}
-          onPointerMove={(event) => setStep(nearest(event.clientX - event.currentTarget.getBoundingClientRect().left))}
-          onPointerLeave={() => setStep(undefined)}
-          onFocus={() => setStep(step ?? steps.at(-1))}
-          onBlur={() => setStep(undefined)}
+          href={link(target(chosen))}
+          draggable={false}
+          onPointerDown={(event) => {
+            pressed.current = { pixel: event.clientX, at: nearest(event)?.at };
+            setDragged(undefined);
+            choose(nearest(event));
+            event.currentTarget.setPointerCapture(event.pointerId);
+          }}
+          onPointerUp={() => {
+            pressed.current = undefined;
+          }}
+          onPointerMove={onPointerMove}
+          onPointerLeave={leave}
+          onClick={onClick}
+          onFocus={() => choose((point) => point ?? pointAt(places.at(-1)))}
+          onBlur={leave}
           onKeyDown={onKeyDown}
         >
           <svg
             width={width}
             height={HEIGHT}
             role="img"
-            aria-label={`${title}. The arrow keys choose a step, and Enter lists its episodes.`}
+            aria-label={`${title}. The arrow keys choose a point, and Enter lists its episodes.`}
           >
             {y.ticks.map((tick) => (
               <g key={tick} transform={`translate(0 ${y(tick)})`}>
                 <line class="grid" x1={MARGIN.left} x2={width} />
                 <text x={MARGIN.left - 6} dy="0.32em" text-anchor="end">
-                  {figure === "reward" ? format.short(tick) : write(tick)}
+                  {write === format.share ? write(tick) : tickLabel(tick)}
                 </text>
               </g>
             ))}
@@ -83,17 +147,27 @@ export function Curve({ title, curves, figure, write }: Props) {
                 {format.count(tick)}
               </text>
             ))}
-            {step !== undefined && <line class="cursor" x1={x(step)} x2={x(step)} y2={HEIGHT - MARGIN.bottom} />}
-            {lines.map(({ kind, marks }) => {
-              const along = (side: number) => marks.map((at) => `${x(at.step)},${y(at.value + side * at.error)}`);
+            {chosen && <line class="cursor" x1={x(chosen.at)} x2={x(chosen.at)} y2={HEIGHT - MARGIN.bottom} />}
+            {chosen && dragged !== undefined && (
+              <rect
+                class="range"
+                x={Math.min(x(dragged), x(chosen.at))}
+                width={Math.abs(x(dragged) - x(chosen.at))}
+                height={HEIGHT - MARGIN.bottom}
+              />
+            )}
+            {lines.map(({ kind, points }) => {
+              const along = (side: number) =>
+                points.map(({ at, value, error }) => `${x(at)},${y(value + side * (error ?? 0))}`);
+              const isChosen = (at: number) => at === chosen?.at && kind === chosen.kind;
               return (
-                <g key={kind} class={`series ${kind}`}>
+                <g key={kind} class={`series ${kind ?? "logged"}`}>
                   <polygon points={[...along(1), ...along(-1).reverse()].join(" ")} />
                   <polyline points={along(0).join(" ")} />
-                  {marks
-                    .filter((at) => marks.length <= MAX_DOTS || at.step === step)
-                    .map((at) => (
-                      <circle key={at.step} cx={x(at.step)} cy={y(at.value)} r={at.step === step ? 4 : 2.5} />
+                  {points
+                    .filter(({ at }) => points.length <= MAX_DOTS || isChosen(at))
+                    .map(({ at, value }) => (
+                      <circle key={at} cx={x(at)} cy={y(value)} r={isChosen(at) ? 4.5 : 2.5} />
                     ))}
                 </g>
               );
@@ -104,3 +178,8 @@ export function Curve({ title, curves, figure, write }: Props) {
     </Card>
   );
 }
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+
+const tickLabel = (tick: number) =>
+  tick !== 0 && Math.abs(tick) < 0.001 ? tick.toExponential() : compact.format(tick);

@@ -12,7 +12,7 @@ export function FilterBar({ address, status }: { address: Address; status: RunSt
 
   const bound = (name: Filter) => ({
     value: address[name],
-    onChange: (value: string | undefined) => go({ [name]: value, page: undefined }),
+    onChange: (value: string | undefined, replace = false) => go({ [name]: value, page: undefined }, { replace }),
   });
   const choose = (name: Filter, label: string, options: readonly string[] = []) =>
     (options.length > 1 || address[name]) && (
@@ -31,6 +31,12 @@ export function FilterBar({ address, status }: { address: Address; status: RunSt
       {(status?.hasSteps || address.steps) && <Field label="Steps: 5..10" {...bound("steps")} />}
       <Field label="Task" {...bound("task")} />
       <Field label="Error" {...bound("error")} />
+      <Field label="Where: turns>20" wide {...bound("where")} />
+      {address.cause && (
+        <a class="chip set" href={link({ cause: undefined, page: undefined })} title="Remove this filter">
+          <span class="clip">{address.cause}</span> ×
+        </a>
+      )}
       {FILTERS.some((name) => address[name]) && <a href={link({ ...NO_FILTERS, page: undefined })}>Clear</a>}
     </search>
   );

@@ -1,37 +1,16 @@
 import type { TranscriptEntry } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
+import { wording } from "@episodekit/aggregates/internal";
 import type { ContentPart, RecordedError } from "@episodekit/schema";
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { Marked, Text, useMatch } from "./text.tsx";
 
-const FOLD_LENGTH = 4000;
 const ROLES = ["system", "user", "assistant", "tool"];
 
 /** Kinds that hold only pixels. */
 const EMBEDDED_IMAGE = /^data:image\/(png|jpe?g|gif|webp);/i;
 
-/** Controls and the marks that reorder text, which would hide from the reader what the model wrote. */
-const INVISIBLE = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-
-const visible = (text: string) =>
-  text.replace(INVISIBLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-/** A record's text, exactly as text: never Markdown, HTML or links. */
-export function Text({ text, code = false }: { text: string; code?: boolean }) {
-  const [open, setOpen] = useState(false);
-  const folded = !open && text.length > FOLD_LENGTH;
-  return (
-    <>
-      <pre class={code ? "code" : "prose"}>{visible(folded ? `${text.slice(0, FOLD_LENGTH / 2)}…` : text)}</pre>
-      {folded && (
-        <button type="button" onClick={() => setOpen(true)}>
-          Show all {format.plural(text.length, "character")}
-        </button>
-      )}
-    </>
-  );
-}
-
-export function Message({ entry }: { entry: TranscriptEntry }) {
+/** `children` go below its text. */
+export function Message({ entry, children }: { entry: TranscriptEntry; children?: ComponentChildren }) {
   const { role, content, reasoning_content: reasoning, tool_calls: calls } = entry.message;
   const parts: readonly ContentPart[] =
     typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
@@ -48,13 +27,17 @@ export function Message({ entry }: { entry: TranscriptEntry }) {
           <Text text={reasoning} />
         </details>
       )}
-      {parts.map((part) => (
-        <Part key={part} part={part} code={role === "tool"} />
+      {parts.map((part, at) => (
+        <Part key={at} part={part} code={role === "tool"} />
       ))}
-      {calls?.map((call) => (
-        <div key={call} class="call">
+      {calls?.map((call, at) => (
+        <div key={at} class="call">
           <p>
-            <span class="muted">Calls</span> <b>{call.name}</b> <span class="muted">{call.id}</span>
+            <span class="muted">Calls</span>{" "}
+            <b>
+              <Marked text={call.name} />
+            </b>{" "}
+            <span class="muted">{call.id}</span>
           </p>
           <Text text={call.arguments} code />
         </div>
@@ -65,6 +48,7 @@ export function Message({ entry }: { entry: TranscriptEntry }) {
           <Text text={raw} code />
         </div>
       ))}
+      {children}
     </article>
   );
 }
@@ -89,16 +73,17 @@ function Part({ part, code }: { part: ContentPart; code: boolean }) {
 }
 
 export function ErrorBox({ title, error }: { title: string; error: RecordedError }) {
+  const matches = useMatch(error.traceback ?? "");
   return (
     <article class="message error">
       <header>
         <b>
-          {title}: {wording.errorName(error)}
+          {title}: <Marked text={wording.errorName(error)} />
         </b>
       </header>
       <Text text={error.message} code />
       {error.traceback && (
-        <details>
+        <details open={matches}>
           <summary>Traceback</summary>
           <Text text={error.traceback} code />
         </details>

@@ -1,55 +1,69 @@
-import type { Comparison, TaskPair, TaskResult } from "@episodekit/aggregates";
+import type { Comparison, ComponentComparison } from "@episodekit/aggregates";
 import { format, wording } from "@episodekit/aggregates/internal";
+import { useLayoutEffect } from "preact/hooks";
 import type { ComparisonAnswer, RunName } from "../../src/api.ts";
-import { type Address, episodesLink, FILTERS, go, link, pick } from "../address.ts";
+import { type Address, FILTERS, go, link, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { Card, figure, Table, Tile } from "../parts/blocks.tsx";
 import { Select } from "../parts/controls.tsx";
+import { Problems } from "../parts/problems.tsx";
 import { scale, useWidth } from "../parts/scale.ts";
+import { report } from "../report.ts";
 import { useApi } from "../use-api.ts";
+import { ComparedTasks } from "./compare-tasks.tsx";
 
-const { count, number, plural, signed } = format;
+const { count, number, signed } = format;
 
-export function Compare({ address, runs }: { address: Address; runs: readonly RunName[] }) {
+export function Compare({ address, runs, current }: { address: Address; runs: readonly RunName[]; current: string }) {
   const ids = runs.map(({ id }) => id);
-  const b = address.b ?? ids.find((id) => id !== address.run);
+  const a = address.a ?? current;
+  const b = address.b ?? ids.find((id) => id !== a);
+  // Both go into the address, so that neither a look at one run's episodes nor the order of the paths changes them.
+  useLayoutEffect(() => {
+    if (b !== undefined && (a !== address.a || b !== address.b)) go({ a, b }, { replace: true });
+  });
   if (b === undefined) return <Empty>There is one run. To compare two, start with both: episodekit view A B</Empty>;
   return (
     <>
       <div class="bar">
         <b>A</b>
-        <Select label="Run A" value={address.run} options={ids} onChange={(run) => go({ run, b })} />
+        <Select label="Run A" value={a} options={ids} onChange={(chosen) => go({ a: chosen, page: undefined })} />
         <b>B</b>
-        <Select label="Run B" value={b} options={ids} onChange={(chosen) => go({ b: chosen })} />
-        <a href={link({ run: b, b: address.run })}>Swap</a>
-        <span class="grow" />
-        <span class="muted">Pair tasks by</span>
-        <Select
-          label="Pair tasks by"
-          none="key, else index"
-          options={["key", "index"]}
-          value={address.pair}
-          onChange={(pair) => go({ pair })}
-        />
+        <Select label="Run B" value={b} options={ids} onChange={(chosen) => go({ b: chosen, page: undefined })} />
+        <a href={link({ a: b, b: a, page: undefined })}>Swap</a>
+        {!report && (
+          <span class="bar end">
+            <span class="muted">Pair tasks by</span>
+            <Select
+              label="Pair tasks by"
+              none="key, else index"
+              options={["key", "index"]}
+              value={address.pair}
+              onChange={(pair) => go({ pair })}
+            />
+          </span>
+        )}
       </div>
-      <Result query={{ ...pick(address, ["run", "pair", ...FILTERS]), b }} />
+      <SideProblems side="A" run={a} />
+      <SideProblems side="B" run={b} />
+      <Result address={{ ...address, a, b }} />
     </>
   );
 }
 
-function Result({ query }: { query: Address }) {
-  return <Answer of={useApi("compare", query)}>{(answer) => <Figures {...answer} a={query.run} b={query.b} />}</Answer>;
+function SideProblems({ side, run }: { side: string; run: string }) {
+  const { data, stale } = useApi("status", { run });
+  return data && !stale ? <Problems status={data} side={side} /> : null;
 }
 
-function Figures({
-  comparison,
-  unpaired,
-  cautions,
-  busy,
-  a,
-  b,
-}: ComparisonAnswer & Record<"a" | "b", string | undefined>) {
-  const { confidence_interval: interval, p_value: p, pairs, paired_tasks, won, lost, tied } = comparison;
+function Result({ address }: { address: Address }) {
+  const asked = useApi("compare", { ...pick(address, ["b", "pair", "outcome", "page", ...FILTERS]), run: address.a });
+  return <Answer of={asked}>{(answer) => <Figures answer={answer} address={address} />}</Answer>;
+}
+
+function Figures({ answer, address }: { answer: ComparisonAnswer; address: Address }) {
+  const { comparison, cautions, busy } = answer;
+  const { confidence_interval: interval, p_value: p, won, lost, tied } = comparison;
   return (
     <>
       {cautions.map((caution) => (
@@ -69,25 +83,41 @@ function Figures({
           value={signed(comparison.mean_difference)}
           note={interval ? `95% interval ${signed(interval[0])} to ${signed(interval[1])}` : "no interval"}
         />
-        <Tile name="Reward of A" value={number(comparison.mean_a)} note={a ?? ""} />
-        <Tile name="Reward of B" value={number(comparison.mean_b)} note={b ?? ""} />
+        <Tile name="Reward of A" value={number(comparison.mean_a)} note={address.a ?? ""} />
+        <Tile name="Reward of B" value={number(comparison.mean_b)} note={address.b ?? ""} />
         <Tile
           name="B won, tied, lost"
           value={[won, tied, lost].map(count).join(" · ")}
           note={wording.pairing(comparison)}
         />
       </div>
-      {pairs.length > 0 && (
-        <Card
-          title="Tasks"
-          aside={pairs.length < paired_tasks ? `the ${pairs.length / 2} best and worst for B` : "best for B first"}
-        >
-          <Pairs pairs={pairs.toReversed()} a={a} b={b} />
-        </Card>
-      )}
-      <Unpaired title="Only in A" tasks={comparison.only_in_a} total={unpaired.a} run={a} />
-      <Unpaired title="Only in B" tasks={comparison.only_in_b} total={unpaired.b} run={b} />
+      <Components comparison={comparison} />
+      <ComparedTasks answer={answer} address={address} />
     </>
+  );
+}
+
+function Components({ comparison: { components } }: { comparison: Comparison }) {
+  const items = components.filter(({ mean_difference }) => mean_difference !== null);
+  if (items.length < 2) return null;
+  return (
+    <Card title="Rewards and metrics" aside="before weighting">
+      <div class="tall">
+        <Table<ComponentComparison>
+          items={items}
+          keyOf={({ kind, name }) => kind + name}
+          columns={[
+            { name: "Name", kind: "fill", cell: ({ name }) => name },
+            { name: "Kind", cell: ({ kind, penalty }) => <span class="muted">{penalty ? "penalty" : kind}</span> },
+            figure("A", ({ mean_a }) => number(mean_a)),
+            figure("B", ({ mean_b }) => number(mean_b)),
+            figure("B minus A", ({ mean_difference }) => signed(mean_difference)),
+            figure("95% interval", ({ confidence_interval }) => confidence_interval?.map(signed).join(" to ") ?? "-"),
+            figure("Tasks", ({ tasks }) => count(tasks.a)),
+          ]}
+        />
+      </div>
+    </Card>
   );
 }
 
@@ -120,71 +150,5 @@ function Interval({
         </svg>
       )}
     </div>
-  );
-}
-
-function Reward({ task, run }: { task: TaskResult; run: string | undefined }) {
-  const title = `${plural(task.episodes, "episode")}, ${count(task.failed)} failed`;
-  return (
-    <a href={episodesLink({ run, b: undefined, task: task.key })} title={title}>
-      {number(task.reward)}
-    </a>
-  );
-}
-
-const tone = (difference: number) => (difference > 0 ? "good" : difference < 0 ? "bad" : "muted");
-
-function Pairs({ pairs, a, b }: { pairs: readonly TaskPair[] } & Record<"a" | "b", string | undefined>) {
-  const reach = Math.max(...pairs.map((pair) => Math.abs(pair.difference))) || 1;
-  const bar = ({ difference }: TaskPair) => (
-    <svg class={`change ${tone(difference)}`} viewBox="-1 0 2 1" preserveAspectRatio="none" aria-hidden="true">
-      <rect x={Math.min(0, difference / reach)} width={Math.max(0.015, Math.abs(difference / reach))} height="1" />
-    </svg>
-  );
-  return (
-    <Table<TaskPair>
-      items={pairs}
-      keyOf={(pair) => pair.a.env + pair.a.key}
-      columns={[
-        { name: "Task", cell: (pair) => pair.a.label },
-        { name: "Prompt", kind: "fill", cell: (pair) => <span class="muted">{pair.a.prompt}</span> },
-        figure("A", (pair) => <Reward task={pair.a} run={a} />),
-        figure("B", (pair) => <Reward task={pair.b} run={b} />),
-        figure("B minus A", ({ difference }) => <span class={tone(difference)}>{signed(difference)}</span>),
-        { name: "Change", heading: "", cell: bar },
-      ]}
-    />
-  );
-}
-
-function Unpaired({
-  title,
-  tasks,
-  total,
-  run,
-}: {
-  title: string;
-  tasks: readonly TaskResult[];
-  total: number;
-  run: string | undefined;
-}) {
-  if (total === 0) return null;
-  return (
-    <Card
-      title={title}
-      aside={`${total > tasks.length ? `the first ${tasks.length} of ` : ""}${plural(total, "task")}`}
-    >
-      <div class="tall">
-        <Table<TaskResult>
-          items={tasks}
-          keyOf={(task) => task.env + task.key}
-          columns={[
-            { name: "Task", cell: (task) => task.label },
-            { name: "Prompt", kind: "fill", cell: (task) => <span class="muted">{task.prompt}</span> },
-            figure("Reward", (task) => <Reward task={task} run={run} />),
-          ]}
-        />
-      </div>
-    </Card>
   );
 }

@@ -1,39 +1,53 @@
-import type { Passage, TranscriptEntry } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
+import { format, textPattern, wording } from "@episodekit/aggregates/internal";
+import { useMemo } from "preact/hooks";
 import type { EpisodeView, TraceView } from "../../src/api.ts";
-import { type Address, episodesLink, FILTERS, go, link, NO_FILTERS, pick } from "../address.ts";
+import { type Address, episodesLink, FILTERS, go, groupLink, LEAVE, link, NO_FILTERS, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { Card, FieldList, Status, statusOf } from "../parts/blocks.tsx";
-import { Tabs } from "../parts/controls.tsx";
-import { ErrorBox, Message, Text } from "../parts/message.tsx";
+import { StepLink, Tabs } from "../parts/controls.tsx";
+import { ErrorBox, Message } from "../parts/message.tsx";
+import { Search } from "../parts/text.tsx";
+import { textsOfTrace } from "../texts.ts";
 import { useApi } from "../use-api.ts";
-import { useKeys } from "../use-keys.ts";
+import { useKeys, useQueuedKeys } from "../use-keys.ts";
+import { useMatches } from "../use-matches.ts";
+import { Conversation } from "./conversation.tsx";
 
-const open = (episode: string | undefined): Address => ({ episode, trace: undefined, branch: undefined });
+const open = (episode: string): Address => ({ episode, trace: undefined, branch: undefined });
 
 export function Episode({ address }: { address: Address }) {
-  const asked = useApi("episode", pick(address, ["run", "episode"]), { live: false });
+  const asked = useApi("episode", pick(address, ["run", "episode"]));
   const around = useApi("neighbours", pick(address, ["run", "episode", ...FILTERS, "sort", "order"]));
-  const { previous, next, position, matched, pageSize } = (!around.stale && around.data) || {};
+  const { previous, next, position, matched, pageSize, busy } = (!around.stale && around.data) || {};
   const page = position == null || !pageSize ? address.page : String(Math.floor(position / pageSize) + 1);
-  const back = { ...open(undefined), view: "episodes", page };
-  useKeys({ j: () => next && go(open(next)), k: () => previous && go(open(previous)), Escape: () => go(back) });
+  // An episode that was opened from its group leads back there.
+  const back = address.group ? { ...LEAVE, group: address.group } : { ...LEAVE, view: "episodes", page };
 
-  const to = (name: string, ref: string | null | undefined) =>
-    ref ? <a href={link(open(ref))}>{name}</a> : <span class="muted">{name}</span>;
+  const move = (ref: string | null | undefined) => ref && go({ ...open(ref), group: undefined });
+  const group = asked.data?.episode?.group;
+  // With the viewer gone there is nothing to wait for.
+  const placed = around.error !== undefined || (!around.stale && !asked.stale && !(busy && position === null));
+  const press = useQueuedKeys(placed, {
+    j: () => move(next),
+    k: () => move(previous),
+    g: () => group && location.assign(groupLink(group)),
+    Escape: () => go(back),
+  });
+
+  const href = (ref: string | null | undefined) => (ref ? link(open(ref)) : around.stale ? link({}) : undefined);
   return (
     <>
-      <div class="bar">
+      <div class="bar pinned">
         <span class="grow">
-          <a href={link(back)}>← Episodes</a>
+          <a href={link(back)}>← {address.group ? "Group" : "Episodes"}</a>
         </span>
         {position != null && (
           <span class="muted">
             {format.count(position + 1)} of {format.count(matched)}
           </span>
         )}
-        {to("Previous", previous)}
-        {to("Next", next)}
+        <StepLink name="Previous" href={href(previous)} onClick={() => press("k")} />
+        <StepLink name="Next" href={href(next)} onClick={() => press("j")} />
       </div>
       <Answer of={asked}>
         {({ episode }) =>
@@ -48,47 +62,84 @@ export function Episode({ address }: { address: Address }) {
   );
 }
 
-function Body({
-  episode: { row, about, taskKey, errors, traces },
-  address,
-}: {
-  episode: EpisodeView;
-  address: Address;
-}) {
-  // Unless the link says which, the trace that explains the episode: the first that failed.
-  const chosen = traces[Number(address.trace) - 1] ?? traces.find(({ digest }) => !digest.ok) ?? traces[0];
-  const tabs = traces.map((trace, index) => ({
-    title: `${trace.digest.agent}${trace.digest.scores.length > 0 ? ` · reward ${format.short(trace.digest.reward)}` : ""}`,
+function Body({ episode, address }: { episode: EpisodeView; address: Address }) {
+  const { row, errors, prompt, traces } = episode;
+  const pattern = useMemo(() => (address.text ? textPattern(address.text) : undefined), [address.text]);
+  const matching = useMemo(
+    () => (pattern ? traces.filter((trace) => textsOfTrace(trace).some((text) => pattern.test(text))) : []),
+    [traces, pattern],
+  );
+  // Unless the link says which, the trace that explains why the episode was opened.
+  const chosen =
+    traces[Number(address.trace) - 1] ?? matching[0] ?? traces.find(({ digest }) => !digest.ok) ?? traces[0];
+  const numberOf = (trace: TraceView) => String(traces.indexOf(trace) + 1);
+
+  const matches = useMatches(`${chosen?.title} ${address.branch} ${address.text}`, (distance) => {
+    const other = matching.at((matching.indexOf(chosen as TraceView) + distance) % matching.length);
+    if (other && other !== chosen) go({ trace: numberOf(other), branch: undefined });
+    return other !== undefined && other !== chosen;
+  });
+  useKeys({ n: () => matches.step(1), N: () => matches.step(-1) });
+
+  const tabs = traces.map((trace) => ({
+    title: `${trace.title}${trace.digest.scores.length > 0 ? ` · reward ${format.short(trace.digest.reward)}` : ""}`,
     mark: statusOf(trace.digest),
-    href: link({ trace: String(index + 1), branch: undefined }),
+    hasMatch: matching.includes(trace),
+    href: link({ trace: numberOf(trace), branch: undefined }),
     current: trace === chosen,
   }));
+  const controls = (
+    <>
+      {traces.length > 1 && <Tabs label="Agents" tabs={tabs} />}
+      {pattern && (matches.count > 0 || matching.length > 0) && (
+        <button type="button" title="Next match (n)" onClick={() => matches.step(1)}>
+          {matches.count > 0 ? `Match ${format.count(matches.at + 1)} of ${format.count(matches.count)}` : "Next match"}{" "}
+          ↓
+        </button>
+      )}
+    </>
+  );
+  const preamble = (
+    <>
+      {errors.map((error, at) => (
+        <ErrorBox key={at} title="Episode error" error={error} />
+      ))}
+      {prompt.map((message, node) => (
+        <Message key={node} entry={{ node, message, parent: null, sampled: false, call: null }} />
+      ))}
+    </>
+  );
+
   return (
-    <div class="episode">
-      <div class="stack">
-        {errors.map((error) => (
-          <ErrorBox key={error} title="Episode error" error={error} />
-        ))}
-        {traces.length > 1 && <Tabs label="Agents" tabs={tabs} />}
-        {chosen ? (
-          <Conversation key={chosen} trace={chosen} address={address} />
-        ) : (
-          <Empty>This episode has no trace.</Empty>
-        )}
-      </div>
-      <aside class="stack">
-        <Card title="Episode" aside={<Status of={row} />}>
-          <FieldList fields={[["id", row.id], ["reward", format.number(row.reward)], ...about]} />
-          {taskKey !== null && <a href={episodesLink({ ...NO_FILTERS, task: taskKey })}>Every episode of this task</a>}
-        </Card>
-        {chosen && (
-          <Card title={`Agent: ${chosen.digest.agent}`} aside={<Status of={chosen.digest} />}>
-            <p class="muted">{wording.traceFacts(chosen.digest).join(" · ")}</p>
-            <FieldList
-              fields={
-                chosen.tools.length > 0 ? [...chosen.outcome, ["tools", chosen.tools.join(", ")]] : chosen.outcome
-              }
+    // Messages off the screen have no size yet, and a match among them could not be scrolled to.
+    <div class={pattern ? "episode laid-out" : "episode"} ref={matches.ref}>
+      <Search.Provider value={pattern}>
+        <div class="stack">
+          {chosen ? (
+            <Conversation
+              trace={chosen}
+              address={{ ...address, episode: row.ref, trace: numberOf(chosen) }}
+              controls={controls}
+              preamble={preamble}
             />
+          ) : (
+            <>
+              <div class="bar toolbar">{controls}</div>
+              {preamble}
+              <Empty>This episode has no trace.</Empty>
+            </>
+          )}
+        </div>
+      </Search.Provider>
+      <aside class="stack">
+        <About episode={episode} />
+        {chosen && (
+          <Card title={`Agent: ${chosen.title}`} aside={<Status of={chosen.digest} />}>
+            <p class="muted">{wording.traceFacts(chosen.digest).join(" · ")}</p>
+            <Search.Provider value={pattern}>
+              <FieldList fields={chosen.outcome} />
+            </Search.Provider>
+            {chosen.tools.length > 0 && <FieldList fields={[["tools", chosen.tools.join(", ")]]} />}
           </Card>
         )}
       </aside>
@@ -96,48 +147,16 @@ function Body({
   );
 }
 
-function Conversation({ trace: { passages, errors, answer }, address }: { trace: TraceView; address: Address }) {
-  // A branch that was interrupted has several passages. Its last one ends at its leaf.
-  const branches = [...new Map(passages.map((passage) => [passage.branch?.number, passage])).values()];
-  const branch = branches[Number(address.branch) - 1];
-  const tabs = [undefined, ...branches].map((passage, index) => ({
-    title: passage ? `Branch ${index}` : "All branches",
-    href: link({ branch: passage && String(index) }),
-    current: passage === branch,
-  }));
-  const messages = (entries: readonly TranscriptEntry[]) =>
-    entries.map((entry) => <Message key={entry.node} entry={entry} />);
+function About({ episode: { row, about, taskKey, group } }: { episode: EpisodeView }) {
   return (
-    <>
-      {errors.map((error) => (
-        <ErrorBox key={error} {...error} />
-      ))}
-      {passages.length === 0 && <Empty>This trace has no messages.</Empty>}
-      {passages.length > 1 && <Tabs label="Branches" tabs={tabs} />}
-      {branch
-        ? messages(wholeBranch(passages, branch))
-        : passages.map((passage, index) => [
-            index > 0 && (
-              <h3 key={passage} class="fork">
-                Branch {passage.branch?.number} <span class="muted">{wording.fork(passage)}</span>
-              </h3>
-            ),
-            messages(passage.entries),
-          ])}
-      {answer !== null && (
-        <Card title="Answer">
-          <Text text={answer} />
-        </Card>
-      )}
-    </>
+    <Card title="Episode" aside={<Status of={row} />}>
+      <FieldList fields={[["id", row.id], ["reward", format.number(row.reward)], ...about]} />
+      <div class="bar">
+        {group !== null && <a href={groupLink(group)}>Its group, side by side</a>}
+        {taskKey !== null && (
+          <a href={episodesLink({ ...NO_FILTERS, task: taskKey, env: row.env })}>Every episode of this task</a>
+        )}
+      </div>
+    </Card>
   );
-}
-
-/** A branch as the model saw it, with the messages that it shares. */
-function wholeBranch(passages: readonly Passage[], { entries }: Passage): TranscriptEntry[] {
-  const byNode = new Map<number | null, TranscriptEntry>();
-  for (const passage of passages) for (const entry of passage.entries) byNode.set(entry.node, entry);
-  const path: TranscriptEntry[] = [];
-  for (let entry = entries.at(-1); entry; entry = byNode.get(entry.parent)) path.push(entry);
-  return path.reverse();
 }

@@ -1,11 +1,13 @@
-import { format, wording } from "@episodekit/aggregates/internal";
-import { useEffect, useRef } from "preact/hooks";
-import type { Row, RowPage, RunStatus } from "../../src/api.ts";
+import { format, textPattern, wording } from "@episodekit/aggregates/internal";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Row, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, link, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { type Column, Status, Table } from "../parts/blocks.tsx";
+import { Pager } from "../parts/controls.tsx";
+import { Marked, Search } from "../parts/text.tsx";
 import { useApi } from "../use-api.ts";
-import { useKeys } from "../use-keys.ts";
+import { useQueuedKeys } from "../use-keys.ts";
 
 interface Props {
   address: Address;
@@ -17,8 +19,13 @@ interface Props {
 export function Episodes({ address, status, cameFrom }: Props) {
   const asked = useApi("rows", pick(address, ["run", ...FILTERS, "sort", "order", "page"]));
   const left = useRef<HTMLAnchorElement>(null);
-  useEffect(() => left.current?.focus(), [asked.data !== undefined]);
-  useKeys({ j: () => moveFocus(1), k: () => moveFocus(-1) });
+  useLayoutEffect(() => void scrollTo(0, 0), [address.page]);
+  useLayoutEffect(() => left.current?.focus(), [asked.data !== undefined]);
+  useQueuedKeys(!asked.stale, {
+    j: () => moveFocus(1),
+    k: () => moveFocus(-1),
+    Enter: () => document.querySelector<HTMLElement>(".row-link:focus")?.click(),
+  });
 
   /** A heading that sorts by its column, and on a second click turns the order round. */
   function sortable(name: string, sort: string | undefined, cell: Column<Row>["cell"]): Column<Row> {
@@ -29,7 +36,11 @@ export function Episodes({ address, status, cameFrom }: Props) {
 
   const columns = (rows: readonly Row[]): (Column<Row> | false | undefined)[] => [
     sortable("Episode", undefined, ({ id, ref }) => (
-      <a ref={ref === cameFrom ? left : undefined} class="row-link mono" href={link({ episode: ref })}>
+      <a
+        ref={ref === cameFrom || wording.shortId(id) === cameFrom ? left : undefined}
+        class="row-link mono"
+        href={link({ episode: ref })}
+      >
         {wording.shortId(id)}
       </a>
     )),
@@ -39,12 +50,22 @@ export function Episodes({ address, status, cameFrom }: Props) {
     { name: "Status", cell: (row) => <Status of={row} /> },
     sortable("Reward", "reward", (row) => format.number(row.reward)),
     { name: "Prompt", kind: "fill", cell: (row) => <span class="muted">{row.prompt}</span> },
-    {
-      name: "Reply or error",
-      kind: "fill",
-      cell: ({ failure, reply }) =>
-        failure ? <span class="bad">{`${failure.type}: ${failure.message}`}</span> : reply,
-    },
+    address.text
+      ? {
+          name: "Match",
+          kind: "fill",
+          cell: ({ match }) => (
+            <Search.Provider value={textPattern(address.text ?? "")}>
+              <Marked text={match ?? ""} />
+            </Search.Provider>
+          ),
+        }
+      : {
+          name: "Reply or error",
+          kind: "fill",
+          cell: ({ failure, reply }) =>
+            failure ? <span class="bad">{`${failure.type}: ${failure.message}`}</span> : reply,
+        },
     sortable("Turns", "turns", (row) => format.count(row.turns)),
     sortable("Tokens", "totalTokens", (row) => format.count(row.totalTokens)),
     (address.sort === "cost" || rows.some((row) => row.cost !== null)) &&
@@ -59,9 +80,9 @@ export function Episodes({ address, status, cameFrom }: Props) {
           <Empty>{page.busy ? "Searching…" : "No episode matches."}</Empty>
         ) : (
           <section class="card episodes" aria-label="Episodes">
-            <Pager page={page} />
+            <Pager page={page} noun="episode" />
             <Table items={page.rows} keyOf={(row) => row.ref} columns={columns(page.rows)} />
-            {page.matched > page.pageSize && <Pager page={page} />}
+            {page.matched > page.pageSize && <Pager page={page} noun="episode" />}
           </section>
         )
       }
@@ -73,19 +94,4 @@ function moveFocus(distance: number): void {
   const links = [...document.querySelectorAll<HTMLElement>(".row-link")];
   const at = links.indexOf(document.activeElement as HTMLElement);
   links[at < 0 ? 0 : at + distance]?.focus();
-}
-
-function Pager({ page: { offset, pageSize, rows, matched, busy } }: { page: RowPage }) {
-  const page = offset / pageSize + 1;
-  const to = (name: string, other: number, exists: boolean) =>
-    exists ? <a href={link({ page: String(other) })}>{name}</a> : <span class="muted">{name}</span>;
-  return (
-    <div class="bar">
-      <span class="muted grow">
-        {format.count(offset + 1)} to {format.count(offset + rows.length)} of {format.plural(matched, "episode")}
-        {busy && " so far"}
-      </span>
-      {matched > pageSize && [to("Previous", page - 1, offset > 0), to("Next", page + 1, offset + pageSize < matched)]}
-    </div>
-  );
 }

@@ -1,22 +1,13 @@
-import type { Dimension, ErrorGroup, GroupFigures, StatsReport } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
-import { episodesLink, link } from "../address.ts";
+import type { Dimension, ErrorGroup, StatsReport } from "@episodekit/aggregates";
+import { type BreakdownRow, format, wording } from "@episodekit/aggregates/internal";
+import { BREAKDOWNS, type Overview } from "../../src/api.ts";
+import { episodesLink, groupLink, link } from "../address.ts";
 import { Card, figure, Table } from "../parts/blocks.tsx";
 import { Tabs } from "../parts/controls.tsx";
 
 const { count, number, plural } = format;
 
 const MAX_CAUSES = 12;
-
-/** The filter that lists a group's episodes. */
-const FILTER_OF: Partial<Record<Dimension, string>> = {
-  agent: "agent",
-  env: "env",
-  model: undefined,
-  kind: "kind",
-  step: "steps",
-  task: "task",
-};
 
 export function Errors({ report: { errors } }: { report: StatsReport }) {
   if (errors.length === 0) return null;
@@ -30,7 +21,9 @@ export function Errors({ report: { errors } }: { report: StatsReport }) {
         columns={[
           {
             name: "Type",
-            cell: (group) => <a href={episodesLink({ error: group.cause })}>{wording.errorName(group)}</a>,
+            // The row for a type's other messages has no one cause to list.
+            cell: ({ cause, ...group }) =>
+              cause === group.type ? cause : <a href={episodesLink({ cause })}>{wording.errorName(group)}</a>,
           },
           { name: "Message", kind: "fill", cell: ({ message }) => <span title={message}>{message}</span> },
           { name: "On", cell: (group) => <span class="muted">{wording.errorLevels(group)}</span> },
@@ -42,21 +35,32 @@ export function Errors({ report: { errors } }: { report: StatsReport }) {
   );
 }
 
-export function Breakdown({ report, groups: total }: { report: StatsReport; groups: number }) {
-  const [by, groups] = Object.entries(report.by)[0] as [Dimension, readonly GroupFigures[]];
-  const tabs = Object.keys(FILTER_OF).map((name) => ({ title: name, href: link({ by: name }), current: name === by }));
-  const filter = FILTER_OF[by];
-  const name = ({ key, label }: GroupFigures) =>
-    filter && key !== null && key !== "" ? <a href={episodesLink({ [filter]: String(key) })}>{label}</a> : label;
+/** The link to a row's episodes, if a filter can list just those. */
+function linkOf(by: string, { key, env, kind }: BreakdownRow): string | undefined {
+  if (key === null || key === "") return undefined;
+  const value = String(key);
+  if (by === "group") return groupLink(value);
+  if (by === "task") return episodesLink({ task: value, env });
+  if (by === "step") return episodesLink({ steps: value, kind });
+  return episodesLink(by === "model" ? { where: `model="${value}"` } : { [by]: value });
+}
+
+export function Breakdown({ report, groups: total, busy }: Pick<Overview, "report" | "groups" | "busy">) {
+  const [by, groups] = Object.entries(report.by)[0] as [Dimension, readonly BreakdownRow[]];
+  const tabs = BREAKDOWNS.map((name) => ({ title: name, href: link({ by: name }), current: name === by }));
+  const name = (row: BreakdownRow) => {
+    const href = linkOf(by, row);
+    return href ? <a href={href}>{row.label}</a> : row.label;
+  };
 
   return (
     <Card title={`By ${by}`} aside={<Tabs label="Break down by" tabs={tabs} />}>
       <div class="tall">
-        <Table<GroupFigures>
+        <Table<BreakdownRow>
           items={groups}
           keyOf={(group) => `${groups.indexOf(group)}`}
           columns={[
-            { name: by === "task" ? "Task, hardest first" : "Name", kind: "fill", cell: name },
+            { name: by === "task" || by === "group" ? "Lowest reward first" : "Name", kind: "fill", cell: name },
             ...wording.groupColumns(by).map(([title, cell]) =>
               figure(
                 title.replace(/^(?!pass)./, (first) => first.toUpperCase()),
@@ -66,7 +70,8 @@ export function Breakdown({ report, groups: total }: { report: StatsReport; grou
           ]}
         />
       </div>
-      {total > groups.length && (
+      {busy && groups.length === 0 && <p class="muted">Reading…</p>}
+      {!busy && total > groups.length && (
         <p class="muted">
           The first {groups.length} of {count(total)}. episodekit stats --by {by} prints them all.
         </p>

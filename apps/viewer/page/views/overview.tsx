@@ -4,9 +4,10 @@ import type { RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { Tile } from "../parts/blocks.tsx";
-import { Curve } from "../parts/curve.tsx";
 import { Histogram } from "../parts/histogram.tsx";
 import { useApi } from "../use-api.ts";
+import { Curves, LoggedMetrics } from "./curves.tsx";
+import { Findings } from "./findings.tsx";
 import { Breakdown, Errors, Passing, Scores } from "./overview-tables.tsx";
 
 const { count, number, plural, share } = format;
@@ -18,11 +19,18 @@ export function Overview({ address, status }: { address: Address; status: RunSta
     <Answer of={asked}>
       {({ report, groups, busy }) =>
         report.episodes === 0 ? (
-          <Empty>{busy ? "Reading…" : status.episodes ? "No episode matches." : "This run has no episodes yet."}</Empty>
+          <>
+            <Empty>
+              {busy ? "Reading…" : status.episodes ? "No episode matches." : "This run has no episodes yet."}
+            </Empty>
+            <LoggedMetrics address={address} />
+          </>
         ) : (
           <>
             <Headline report={report} />
+            <Findings address={address} />
             {status.hasSteps && <Curves query={query} />}
+            <LoggedMetrics address={address} />
             <div class="grid small">
               <Histogram title="Reward per trace" of={report.distributions.reward} />
               <Histogram title="Tokens per episode" of={report.distributions.total_tokens} />
@@ -30,7 +38,7 @@ export function Overview({ address, status }: { address: Address; status: RunSta
               <Histogram title="Seconds per episode" of={report.distributions.seconds} />
             </div>
             <Errors report={report} />
-            <Breakdown report={report} groups={groups} />
+            <Breakdown report={report} groups={groups} busy={busy} />
             <div class="grid large">
               <Passing report={report} />
               <Scores report={report} />
@@ -72,20 +80,5 @@ function Headline({ report }: { report: StatsReport }) {
         note={`for ${count(traces_with_cost)} of ${plural(traces, "trace")}`}
       />
     </div>
-  );
-}
-
-function Curves({ query }: { query: Address }) {
-  return (
-    <Answer of={useApi("curves", query)}>
-      {(curves) => (
-        <div class="grid large">
-          <Curve title="Reward by step" curves={curves} figure="reward" write={number} />
-          <Curve title="Failed by step" curves={curves} figure="failed" write={share} />
-          <Curve title="Tokens per episode, by step" curves={curves} figure="tokens" write={format.short} />
-          <Curve title="Truncated by step" curves={curves} figure="truncated" write={share} />
-        </div>
-      )}
-    </Answer>
   );
 }

@@ -27,7 +27,7 @@ export interface EpisodeFilter {
   /** Bounds on the episode's reward, both included. One without traces, or whose traces were dropped, meets neither. */
   readonly minReward?: number | undefined;
   readonly maxReward?: number | undefined;
-  /** One of these agents took part. Reward, truncation, dropping and `where` are then judged on their traces alone. */
+  /** One of these agents took part. Reward, truncation, dropping, `cause` and `where` are then judged on their traces alone. */
   readonly agents?: readonly string[] | undefined;
   /** Environments, by id or by the trainer's name. The category of a classic row counts as one. */
   readonly envs?: readonly string[] | undefined;
@@ -95,11 +95,11 @@ export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: Epi
     if (error && !allErrors(episode).some(({ cause, message }) => error.test(cause) || error.test(message))) {
       return false;
     }
-    if (cause !== undefined && !allErrors(episode).some((met) => met.cause === cause)) return false;
 
     const judged = withAgents(episode, agents);
     const { traces } = judged;
     if (agents && traces.length === 0) return false;
+    if (cause !== undefined && !allErrors(judged).some((met) => met.cause === cause)) return false;
     if (truncated !== undefined && traces.some((trace) => trace.truncated) !== truncated) return false;
     if (dropped !== undefined && traces.some((trace) => trace.dropped != null) !== dropped) return false;
     if (conditions && !conditions.every(({ test }) => test(judged))) return false;

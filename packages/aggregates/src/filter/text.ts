@@ -6,6 +6,8 @@ import { messageText } from "../reply.ts";
 /** The start of an id is taken for one only if it is too long to be there by chance. */
 const MIN_ID_PREFIX = 8;
 
+const EXCERPT = { before: 30, after: 100 };
+
 /** A run of white space, also as the JSON of a tool call's arguments spells it. */
 const SPACE = String.raw`(?:\s|\\[nrt])`;
 
@@ -19,11 +21,29 @@ export function textPattern(text: string): RegExp {
   return new RegExp(spaced, "iu");
 }
 
-/** Says whether the text is in anything that a person would read in an episode, or is its id. */
-export function textSearch(wanted: string): (episode: Episode) => boolean {
+/** The first match in a text, on one line, with a little of what comes before it and more of what follows. */
+export function excerptAround(text: string, pattern: RegExp): string {
+  const { index = 0, 0: match = "" } = pattern.exec(text) ?? {};
+  const start = Math.max(0, index - EXCERPT.before);
+  const excerpt = text.slice(start, index + match.length + EXCERPT.after).toWellFormed();
+  return `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}`;
+}
+
+export const isIdOrStart = (wanted: string, id: string) =>
+  id === wanted || (wanted.length >= MIN_ID_PREFIX && id.startsWith(wanted));
+
+/**
+ * Says whether the text is in anything that a person would read in an episode, or is its id. `onMatch` is given the
+ * whole of the first text that has it.
+ */
+export function textSearch(wanted: string, onMatch?: (text: string) => void): (episode: Episode) => boolean {
   const pattern = textPattern(wanted);
-  const isId = (id: string) => id === wanted || (wanted.length >= MIN_ID_PREFIX && id.startsWith(wanted));
-  const inText = (text: string | null | undefined) => text != null && pattern.test(text);
+  const isId = (id: string) => isIdOrStart(wanted, id);
+  function inText(text: string | null | undefined): boolean {
+    if (text == null || !pattern.test(text)) return false;
+    onMatch?.(text);
+    return true;
+  }
   const inError = (error: RecordedError | null | undefined) =>
     inText(error?.type) || inText(error?.message) || inText(error?.traceback);
   const inMessage = (message: Message) =>
@@ -44,6 +64,19 @@ export function textSearch(wanted: string): (episode: Episode) => boolean {
     (typeof data.prompt === "string" ? inText(data.prompt) : (data.prompt ?? []).some(inMessage)) ||
     errors.some(inError) ||
     traces.some(inTrace);
+}
+
+/** Gives the excerpt around an episode's first match, "" if that is its id, and undefined if it has none. */
+export function textFinder(wanted: string): (episode: Episode) => string | undefined {
+  const pattern = textPattern(wanted);
+  let found = "";
+  const search = textSearch(wanted, (text) => {
+    found = text;
+  });
+  return (episode) => {
+    found = "";
+    return search(episode) ? excerptAround(found, pattern) : undefined;
+  };
 }
 
 /** What judges answered. What they were asked is the same in every episode, so it would match them all. */

@@ -73,6 +73,12 @@ class Group {
   }
 }
 
+/** Equal for the episodes that were scored together: those of a recorded group, else of one task at one step. */
+export function attemptsKey(episode: EpisodeDigest): string | null {
+  const { env, task, group } = episode;
+  return group || (task && [env, task.key, groupOf(episode)].filter(Boolean).join(" "));
+}
+
 /** The figures of each value of one field. */
 export class Grouping {
   readonly dimension: FieldName;
@@ -107,10 +113,9 @@ export class Grouping {
     }
   }
 
-  /** The episodes that were scored together: those of a recorded group, else of one task at one step. */
   #attempts(episode: EpisodeDigest): Group {
-    const { env, task, group, kind, step } = episode;
-    const id = group || (task && [env, task.key, groupOf(episode)].filter(Boolean).join(" "));
+    const { task, group, kind, step } = episode;
+    const id = attemptsKey(episode);
     if (!id) return this.#group(null);
     const label = [step !== null && `${kind} ${step}`, task && taskLabel(task), group?.slice(0, 8)];
     return this.#group(id, id, label.filter(Boolean).join(" "));

@@ -4,10 +4,10 @@ import {
   digestSignals,
   type EpisodeDigest,
   type EpisodeSignals,
-  episodeFilter,
   lastReply,
   summaryTrace,
 } from "@episodekit/aggregates";
+import { textFinder } from "@episodekit/aggregates/internal";
 import type { EpisodeItem } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
 import type { Entry } from "../scan/block.ts";
@@ -29,21 +29,25 @@ export interface Digested {
   readonly traceIds: readonly string[];
   /** The start of its last reply. */
   readonly reply: string;
+  /** With `text`, what stands around its first match. */
+  readonly match?: string;
   readonly signals?: EpisodeSignals;
 }
 
 export function digestJob({ text, signals, ...options }: DigestSettings): Job<Digested> {
-  const hasText = episodeFilter({ text });
+  const findText = text === undefined ? () => "" : textFinder(text);
   // One object serves every episode: a spread for each costs a twentieth of the scan.
   const placed: DigestOptions = options;
   return {
     compact: true,
     map({ episode, kind, step }) {
+      const found = findText(episode);
       const summary = summaryTrace(episode);
       return {
-        digest: hasText(episode) ? digestEpisode(episode, Object.assign(placed, { kind, step })) : null,
+        digest: found !== undefined ? digestEpisode(episode, Object.assign(placed, { kind, step })) : null,
         traceIds: episode.traces.map((trace) => trace.id),
         reply: summary ? lastReply(summary).slice(0, REPLY_LENGTH) : "",
+        ...(found && { match: found }),
         ...(signals && { signals: digestSignals(episode) }),
       };
     },

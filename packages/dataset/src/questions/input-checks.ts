@@ -63,7 +63,7 @@ export function withInputChecks<Result>(fold: Fold<Result>, runs: readonly Saved
   };
 }
 
-function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>): PartialRun[] {
+export function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>): PartialRun[] {
   const wholes = new Map<string, { first: SavedRun; episodes: number }>();
   for (const run of runs) {
     // Each saved page is a run of its own, and the pages of one evaluation count together.

@@ -1,16 +1,23 @@
 import { createServer } from "node:net";
-import { parquetRows as parquet } from "@episodekit/dataset";
 import { startViewer, type ViewerOptions } from "@episodekit/viewer";
-import { EXIT, starting } from "../../exit.ts";
+import { EXIT, StartError, starting } from "../../exit.ts";
 import { print, warn } from "../../output.ts";
+import type { RedactionFlags } from "../../redaction-flags.ts";
 
 /** Tried first, so that a link still works after a restart and on a colleague's machine. */
 const USUAL_PORT = 7878;
 
-export async function run(paths: readonly string[], { port, rules }: ViewerOptions): Promise<void> {
-  const viewer = await starting(async () => startViewer(paths, { port: await choosePort(port), rules, parquet }));
-  // Nothing is being written, so there is nothing to wind down.
-  process.on("SIGINT", () => process.exit(EXIT.interrupted));
+interface Flags extends ViewerOptions, RedactionFlags {
+  readonly maxMb?: number;
+}
+
+export async function run(paths: readonly string[], flags: Flags): Promise<void> {
+  if (flags.redact || flags.maxMb !== undefined) {
+    throw new StartError("--max-mb, --secrets-file and --secret-env go with --out. The live page is not redacted.");
+  }
+  const viewer = await starting(async () => startViewer(paths, { ...flags, port: await choosePort(flags.port) }));
+  // Nothing is being written, so there is nothing to wind down. Exiting removes the copy of a stream.
+  process.on("SIGINT", () => process.exit(EXIT.interrupted)).on("SIGTERM", () => process.exit(EXIT.interrupted));
   await print(viewer.url);
   warn("Open that address in a browser. Ctrl-C stops the viewer.");
 }

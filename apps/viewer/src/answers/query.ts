@@ -1,5 +1,7 @@
 import { type EpisodeFilter, parseSteps } from "@episodekit/aggregates";
+import { conditionFields } from "@episodekit/aggregates/internal";
 import { HTTPException } from "hono/http-exception";
+import type { Page } from "../api.ts";
 
 /** A request's parameters, which are those of the page's own address. */
 export type Query = Readonly<Record<string, string | undefined>>;
@@ -31,18 +33,37 @@ export function parseFilter(query: Query): EpisodeFilter {
     maxReward: number(query, "max"),
     agents: list("agent"),
     envs: list("env"),
-    steps: steps(query.steps),
+    steps: query.steps ? checked(parseSteps, query.steps) : undefined,
     kind: choice(query, "kind", ["train", "eval"]),
     tasks: list("task"),
     error: query.error || undefined,
+    cause: query.cause || undefined,
     text: query.text || undefined,
+    where: conditions(query.where),
   };
 }
 
-function steps(text: string | undefined) {
+/** Several are joined by `;`, unless that stands in quotes. */
+function conditions(text: string | undefined): string[] | undefined {
+  const where = text?.match(/(?:"[^"]*"|[^;])+/g)?.filter((condition) => condition.trim());
+  if (where) checked(conditionFields, { where });
+  return where;
+}
+
+function checked<Input, Value>(parse: (input: Input) => Value, input: Input): Value {
   try {
-    return text ? parseSteps(text) : undefined;
+    return parse(input);
   } catch (error) {
     throw refuse((error as RangeError).message);
   }
+}
+
+export const metricKeys = (query: Query) => (query.metric ? query.metric.split("\n") : []);
+
+export const PAGE_SIZE = 50;
+
+/** The page that the query asks for, or the last one if there are fewer. */
+export function pageOf(query: Query, matched: number): Page {
+  const page = Math.min(Math.floor(number(query, "page") ?? 1), Math.ceil(matched / PAGE_SIZE));
+  return { matched, offset: (Math.max(1, page) - 1) * PAGE_SIZE, pageSize: PAGE_SIZE };
 }

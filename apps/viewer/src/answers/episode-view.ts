@@ -1,0 +1,50 @@
+import { type TraceDigest, transcript } from "@episodekit/aggregates";
+import { attemptsKey, wording } from "@episodekit/aggregates/internal";
+import type { Episode, Message, Trace } from "@episodekit/schema";
+import type { Entry, EpisodeView, TraceView } from "../api.ts";
+import { toRow } from "./browse.ts";
+import { signalsOf } from "./tokens.ts";
+
+/** What the page shows of an episode. Token arrays are left out for their size, and configs for their secrets. */
+export function episodeView(entry: Entry & { file: string; line: number }, episode: Episode): EpisodeView {
+  const { digest, file, line } = entry;
+  const prompt = episode.traces.some(({ nodes }) => nodes.length > 0) ? [] : promptOf(episode);
+  const fields = wording.episodeFields(episode, digest).filter(([name]) => name !== "prompt");
+  const agents = digest.traces.map(({ agent }) => agent);
+  const title = (agent: string, index: number) =>
+    agents.indexOf(agent) === agents.lastIndexOf(agent)
+      ? agent
+      : `${agent} ${agents.slice(0, index + 1).filter((other) => other === agent).length}`;
+  return {
+    row: toRow(entry, digest),
+    about: [["file", `${file}:${line}`], ...fields],
+    taskKey: digest.task?.key ?? null,
+    group: attemptsKey(digest),
+    prompt,
+    errors: episode.errors,
+    traces: episode.traces.map((trace, index) =>
+      traceView(trace, digest.traces[index] as TraceDigest, title(trace.agent.name, index)),
+    ),
+  };
+}
+
+function promptOf({ task }: Episode): readonly Message[] {
+  const { system_prompt: system, prompt } = task.data;
+  return [
+    ...(system ? [{ role: "system", content: system }] : []),
+    ...(typeof prompt === "string" ? [{ role: "user", content: prompt }] : (prompt ?? [])),
+  ];
+}
+
+function traceView(trace: Trace, digest: TraceDigest, title: string): TraceView {
+  return {
+    title,
+    signals: signalsOf(trace),
+    digest,
+    passages: transcript(trace),
+    answer: trace.root_reply ?? null,
+    tools: trace.tools.map((tool) => tool.name),
+    errors: wording.traceErrors(trace),
+    outcome: wording.traceFields(trace),
+  };
+}

@@ -1,0 +1,38 @@
+import { type GroupFigures, Grouping } from "../stats/grouping.ts";
+import type { BrowseFold } from "./fold.ts";
+
+export interface StepPoint {
+  readonly step: number;
+  readonly episodes: number;
+  readonly reward: number | null;
+  /** The standard error of the reward. */
+  readonly error: number | null;
+  /** Each component's mean score, before weighting. */
+  readonly rewards: Readonly<Record<string, number>>;
+  readonly failed: number;
+  readonly truncated: number;
+  readonly tokens: number;
+}
+
+export type StepCurves = Readonly<Record<"train" | "eval", readonly StepPoint[]>>;
+
+export function stepCurves(): BrowseFold<StepCurves> {
+  const steps = { train: new Grouping("step"), eval: new Grouping("step") };
+  return {
+    add: (digest) => digest.step !== null && steps[digest.kind].add(digest, 1),
+    result: () => ({ train: steps.train.report().map(toPoint), eval: steps.eval.report().map(toPoint) }),
+  };
+}
+
+function toPoint(group: GroupFigures): StepPoint {
+  return {
+    step: Number(group.key),
+    episodes: group.episodes,
+    reward: group.avg_reward,
+    error: group.reward_standard_error,
+    rewards: Object.fromEntries(Object.entries(group.rewards).map(([name, { mean }]) => [name, mean])),
+    failed: group.avg_error,
+    truncated: group.avg_truncated,
+    tokens: group.num_total_tokens / group.episodes,
+  };
+}
