@@ -157,6 +157,21 @@ test("an unknown option gets one warning, without its value", async () => {
   expect(said("unknown_option").join()).not.toContain("hunter2");
 });
 
+test.each([[["hunter2"]], ["hunter2"]])(
+  "secrets that stand in the place of redact get a warning: %j",
+  async (redact) => {
+    const { said } = await start([], { redact });
+    expect(said("unknown_option")).toEqual([expect.stringContaining("redact: { secrets }")]);
+  },
+);
+
+test("secrets may be a Set, but not one text, whose every letter would be a secret", async () => {
+  const run = { name: "Project Heron" };
+  const { monitor } = await start([], { run, redact: { secrets: new Set(["Heron"]) } });
+  expect(monitor.run.name).toBe("Project [REDACTED]");
+  await expect(start([], { redact: { secrets: "Heron" } })).rejects.toThrow("redact.secrets: expected a list");
+});
+
 test("a signal or a deadline of the wrong type is named, and the run is delivered all the same", async () => {
   const { monitor, said } = await start([recorder()]);
   await monitor.log(episode(0));

@@ -57,6 +57,10 @@ const optionsSchema = z.object({
     .object({ id: text, name: text, kind: oneOf("train", "eval"), environments: texts }, "an object")
     .partial()
     .optional(),
+  redact: z
+    .custom<RedactOptions>((value) => value !== null, "false or an object")
+    .refine((redact) => typeof redact?.secrets !== "string", { path: ["secrets"], error: "a list" })
+    .optional(),
   backoff: z.object({ initialMs: duration, maxMs: duration }, "an object").partial().optional(),
   timeoutMs: positive.optional(),
   deadlineMs: duration.optional(),
@@ -72,7 +76,7 @@ export function checkOptions(options: MonitorOptions): void {
   throw Object.assign(new TypeError(message), { code: "ERR_MONITOR_CONFIG" });
 }
 
-const OTHER_OPTIONS = ["redact", "fresh", "retry", "onWarning", "cwd", "builtins"];
+const OTHER_OPTIONS = ["fresh", "retry", "onWarning", "cwd", "builtins"];
 const RUN_FIELDS: Record<keyof Run, true> = {
   id: true,
   kind: true,
@@ -91,7 +95,9 @@ const REDACT_OPTIONS: Record<keyof RedactOptions, true> = {
 
 /** A warning's text for each member of `createMonitor`'s options that nothing reads. */
 export function unknownMonitorOptions(options: MonitorOptions): string[] {
+  const bareSecrets = Symbol.iterator in Object(options.redact);
   return [
+    ...(bareSecrets ? ["redact is not an object, so it is ignored. Give your secrets as redact: { secrets }."] : []),
     ...unknownOptions("createMonitor", options, [...Object.keys(optionsSchema.shape), ...OTHER_OPTIONS]),
     ...unknownOptions("run", options.run, Object.keys(RUN_FIELDS)),
     ...unknownOptions("redact", options.redact, Object.keys(REDACT_OPTIONS)),

@@ -20,7 +20,9 @@ export function createGuardedRedactor(keys: readonly string[], { hook, ...option
     reachedHook = true;
     return hook ? hook(episode) : episode;
   };
-  const redactor = guard(() => createRedactorHolding(keys, { ...options, hook: hook && notingHook }));
+  // Programs in JavaScript also pass a `Set`.
+  const secrets = [...(options.secrets ?? [])];
+  const redactor = guard(() => createRedactorHolding(keys, { ...options, secrets, hook: hook && notingHook }));
   return {
     ...redactor,
     episode: (episode) => guard(() => redactor.episode(episode)),
