@@ -39,6 +39,7 @@ test("an agent that races two calls is ok, though the loser fails last", async (
 test.each([
   [failure(500, "crashed while growing the context window"), "ProviderError"],
   [[{ error: { type: "server_error", message: "lost the context window" } }], "ProviderError"],
+  [[{ error: { code: "500", message: "no fallback for this context window" } }], "ProviderError"],
   [failure(400, "input length and max_tokens exceed context limit"), "OverlongPromptError"],
 ])("only a refused request is an overflow: %#", async (reply, type) => {
   const { call, finish } = scriptedAgent(CHAT);

@@ -29,6 +29,10 @@ export function providerError(message: string, status?: number): Outcome {
 /** A failure that is reported inside a stream, or in the body of a 200. */
 export function reportedError(error: unknown): Outcome {
   const { code, type } = fields(error);
-  const status = integer(code) ?? STATUSES.get(text(code) ?? "") ?? STATUSES.get(text(type) ?? "");
+  // LiteLLM gives the status as text.
+  const status =
+    integer(/^\d{3}$/.test(`${code}`) ? Number(code) : code) ??
+    STATUSES.get(text(code) ?? "") ??
+    STATUSES.get(text(type) ?? "");
   return providerError(JSON.stringify(error), status);
 }
