@@ -7,6 +7,7 @@ const count = z.int().min(0).optional().catch(undefined);
 /** What our sink says of its own upload. */
 const ownMetadata = z.object({
   continues: z.string().optional(),
+  every_steps: count,
   account: z.object({ delivered: count, set_aside: count, skipped: count, dropped: count }).optional(),
 });
 
@@ -31,6 +32,13 @@ export function* caveats(description: Description): Generator<string> {
   if (isOpenStatus(`${description.run.status}`)) yield "The run has not ended. Pull it again for what comes later.";
   if (continues) yield `This run continues ${continues}, which holds the earlier episodes.`;
   if (unsent > 0) yield `${unsent} of the job's episodes were never uploaded.`;
+}
+
+/** Says so if our sink was told to upload only some of the steps. */
+export function thinnedSteps(description: Description): string | undefined {
+  const { every_steps = 1 } = ownOf(description) ?? {};
+  if (every_steps <= 1) return undefined;
+  return `This is a sample of the run: training episodes were uploaded only every ${every_steps} steps.`;
 }
 
 /** Says so if some of the steps that a run reached have no episodes. */

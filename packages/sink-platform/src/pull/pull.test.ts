@@ -111,6 +111,17 @@ test("a table that holds some of the steps is called a sample, and capped metric
   });
 });
 
+test.each(["traces", "legacy"])("a run that was pushed with everySteps is called a sample: %s", async (route) => {
+  const steps = [2, 3].map((step) => stepOf(step, [episode(`e${step}`)]));
+  const host = await uploaded(steps, { kind: "train", route, everySteps: 2 });
+  expect(await host.pull()).toMatchObject({ episodes: 1, notes: [expect.stringContaining("a sample of the run")] });
+});
+
+test("a run that is known to be empty does not put the team in doubt", async () => {
+  const host = await uploaded([]);
+  expect(await host.pull()).toMatchObject({ episodes: 0, expected: 0, notes: [] });
+});
+
 test("rows that carry no episode are kept as they are, equal ones too", async () => {
   const host = await uploaded([]);
   const row = { example_id: 1, reward: 1, completion: "4", info: "free text" };

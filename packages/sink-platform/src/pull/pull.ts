@@ -1,5 +1,5 @@
 import { hasStatus } from "../http.ts";
-import { caveats, claimedEpisodes, sampledSteps } from "./claims.ts";
+import { caveats, claimedEpisodes, sampledSteps, thinnedSteps } from "./claims.ts";
 import { Client } from "./client.ts";
 import { describe } from "./describe.ts";
 import { PullFolder } from "./folder.ts";
@@ -39,6 +39,7 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
   const traces = new TracesDownload(client, id, folder);
   const traced = await traces.count().catch((error) => (hasStatus(error, 403, 404) ? error : Promise.reject(error)));
   let missingRows = 0;
+  let sample = thinnedSteps(description);
   if (typeof traced === "number") {
     expected = Math.max(expected ?? 0, traced);
     // Only our own sink's claim counts the episodes that have no trace.
@@ -48,10 +49,10 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
     missingRows = await pullEvaluationTable(client, id, folder);
   } else {
     const table = await pullTrainingTable(client, id, folder);
-    const sample = sampledSteps(table.steps, [table.latestStep, ...metrics.map(({ step }) => step)]);
-    if (sample) notes.push(sample);
+    sample = sampledSteps(table.steps, [table.latestStep, ...metrics.map(({ step }) => step)]) ?? sample;
     missingRows = table.missingRows;
   }
+  if (sample) notes.push(sample);
 
   const got = () => folder.episodeIds.size;
   if (typeof traced !== "number" && got() < (claimed ?? 1)) {
@@ -66,7 +67,7 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
     faults.push(`Traces lists, and does not serve whole, ${unreadable.length}: ${unreadable.slice(0, 5).join(", ")}.`);
   if (missingRows > 0) faults.push(`The legacy table served ${missingRows} fewer rows than it counts.`);
   if (got() < (expected ?? 0)) faults.push(`The run claims ${expected} episodes, and the Platform gave ${got()}.`);
-  else if (got() === 0)
+  else if (got() === 0 && claimed === undefined)
     notes.push("The Platform gave no episodes. Traces shows a run only to its owner: check the team.");
   return {
     ...run,

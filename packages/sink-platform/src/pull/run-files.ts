@@ -26,7 +26,7 @@ export async function writeConfigs(folder: PullFolder, { run, config, fields }: 
 export async function pullMetrics({ platform, signal }: Client, id: string, folder: PullFolder): Promise<Fields[]> {
   const reply = z.object({ metrics: z.array(jsonObject) });
   const rows = new Map<string, Fields>();
-  // There is no cursor, and a reply may be capped. So ask from the last step on, until nothing later comes.
+  // There is no cursor, and a reply may be capped. So ask for what follows the last step, until nothing later comes.
   for (let last = -1, min_step: number | undefined; ; min_step = last + 1) {
     const options = { query: { min_step }, reply, exact: true, signal };
     const { metrics } = await platform.call("GET", path`/rft/runs/${id}/metrics`, options);

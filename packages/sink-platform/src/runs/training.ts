@@ -51,7 +51,7 @@ export function trainingLifecycle(upload: Upload): Lifecycle {
         batch_size: configuredCount(run, "batch_size"),
         rollouts_per_example: groupSizeOf(run),
         seq_len: configuredCount(run, "seq_len"),
-        run_config: { ...configOf(run), episodekit: ownMetadata(upload) },
+        run_config: { ...configOf(run), episodekit: { ...ownMetadata(upload), every_steps: settings.everySteps } },
       };
       const earlier = upload.state.doubtfulCreates > 0 ? await findOurs(signal) : undefined;
       const send = () => platform.call("POST", "/rft/external-runs", { json, reply: oneRun, signal });
