@@ -24,6 +24,8 @@ test("migrate writes for 0.4.0 unless told otherwise, and says that this release
   const migrate = (...flags) => episodekit(["migrate", RUN, "--out", "-", ...flags]);
   const [older, newer] = await Promise.all([migrate(), migrate("--target", "0.4.1.dev86")]);
   expect(older.stderr).toMatch(/11 {2}traces\[\]\.agent\.config\.deployment.*will count 2 dropped traces/s);
+  expect(older.stderr).toContain("ignores the network limits of 1 episode:");
+  expect(newer.stderr).not.toContain("network");
   expect(newer.stdout).toBe(readFileSync(`${RUN}/traces.jsonl`, "utf8"));
 });
 

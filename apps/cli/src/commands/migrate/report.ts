@@ -1,4 +1,5 @@
 import type { Episode, MigrationChange } from "@episodekit/schema";
+import { isConfinedByNetwork } from "@episodekit/schema/internal";
 import { counted } from "../../accounts.ts";
 import type { MigrateFlags } from "./command.ts";
 
@@ -19,9 +20,11 @@ export class Report {
   readonly #generations = new Map<string, number>();
   readonly #fields = { moved: new Map<string, number>(), filled: new Map<string, number>() };
   #dropped = 0;
+  #confined = 0;
 
-  add(generation: string, { traces }: Episode, changes: readonly MigrationChange[]): void {
+  add(generation: string, { task, traces }: Episode, changes: readonly MigrationChange[]): void {
     this.#dropped += traces.filter((trace) => trace.dropped != null).length;
+    if (isConfinedByNetwork(task.data)) this.#confined++;
     increment(this.#generations, generation);
     for (const { action, path, reason } of changes) {
       const counts = this.#fields[action];
@@ -45,6 +48,12 @@ export class Report {
     if (this.#dropped > 0 && target === "0.4.0") {
       const traces = counted(this.#dropped, "dropped trace");
       lines.push(`verifiers 0.4.0 will count ${traces} in its means. For 0.4.1, add --target 0.4.1.dev86.`);
+    }
+    if (this.#confined > 0 && target === "0.4.0") {
+      const episodes = counted(this.#confined, "episode");
+      lines.push(
+        `verifiers 0.4.0 ignores the network limits of ${episodes}: a task that it runs again is not confined.`,
+      );
     }
     if (rejected > 0) {
       const where = rejects === undefined ? "Add --rejects FILE to keep such lines." : `See ${rejects}.`;
