@@ -1,7 +1,7 @@
 import { candidateNameEnds, nameStart } from "./candidates.ts";
 import { type Role, roleOfField, roleOfVariable } from "./names.ts";
 import type { Span } from "./spans.ts";
-import { isHash, isIdentifier, isRandom, isSecret, SCHEME, secretsIn } from "./values.ts";
+import { isHash, isIdentifier, isRandom, isSecret, isSlug, SCHEME, secretsIn } from "./values.ts";
 
 /** What joins a name to its value: `": `, ` = `, `", ` in a list of arguments, `>` in XML, or a space. */
 const JOINT =
@@ -144,10 +144,12 @@ function isLiteral(whole: string, { name, role, form, value }: Assignment, text:
   const end = value.start + value.text.length;
   if (role === "key" && form !== "variable" && isHash(secret)) return false;
   if (form === "parameter") return true;
+  // `auth: oauth2-client-credentials` names a method, and a `bearer` in prose bears other things.
+  if (/^(?:auth|bearer)$/.test(name) && isSlug(secret)) return false;
   if (!value.isQuoted && /^[a-z_]\w*(?:\.[a-z_]\w*)+(?:$|[([])/i.test(secret) && !isRandom(secret)) return false;
   if (form === "prose") return /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z!@#$%])\S{8,}$/.test(secret) && !isIdentifier(secret);
   if (form === "connection") return !/^[a-z_]*pass[a-z_]*\)*$/i.test(secret);
-  if (form === "variable") return value.isQuoted || !/^[a-z_]+[([]/i.test(secret);
+  if (form === "variable") return value.isQuoted || !/^\w?[a-z_]{3,}[([]/.test(secret);
   if (form === "quoted") {
     // A form's label or a field's name, as in `"password": "Passwort"`.
     if (role === "password") return !/\s/.test(secret) && !/^[\p{L}_-]*pass[\p{L}_-]*$/iu.test(secret);
@@ -156,6 +158,9 @@ function isLiteral(whole: string, { name, role, form, value }: Assignment, text:
   if (/[([]/.test(text.charAt(end)) || secret.startsWith("-")) return false;
   if (role !== "password")
     return (/authorization$|cookie$/i.test(name) && !isIdentifier(secret)) || isSecret("token", whole);
+  const endsLine = matchAt(LINE_END, text, end) !== null;
+  // A variable in YAML.
+  if (/^[A-Z]+_[A-Z_]+$/.test(name) && /^[a-z]{8,}$/.test(secret)) return endsLine && !secret.includes("pass");
   if (!/[\d!@#$%^*+]/.test(secret) || secret.length < 6) return false;
-  return !isIdentifier(secret) || (!/pass|pwd|_/i.test(secret) && (form === "flag" || !!matchAt(LINE_END, text, end)));
+  return !isIdentifier(secret) || (!/pass|pwd|_/i.test(secret) && (form === "flag" || endsLine));
 }

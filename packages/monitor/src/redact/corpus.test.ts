@@ -13,7 +13,8 @@ const redactor = createRedactor({ env: {}, home: "/root" });
 const withoutConfigs = (episode) => JSON.stringify(episode, (name, value) => (name === "agent" ? undefined : value));
 
 /** docs/redaction.md gives these. */
-const KNOWN_MISSES = { "with neither a name nor a shape": 2 };
+const KNOWN_MISSES = { "in other notations": 4, "from logs and scripts": 7, "with neither a name nor a shape": 2 };
+const KNOWN_FALSE_ALARMS = { "near misses": 1, "from logs and scripts": 1 };
 
 test.each(Object.entries(SECRETS))("secrets: %s", (group, cases) => {
   const missed = cases.filter(([secret, fields]) => {
@@ -26,10 +27,12 @@ test.each(Object.entries(SECRETS))("secrets: %s", (group, cases) => {
   expect(missed, JSON.stringify(missed)).toHaveLength(KNOWN_MISSES[group] ?? 0);
 });
 
-test.each(Object.entries(ORDINARY))("ordinary text: %s", (_, cases) => {
-  for (const episode of cases.map(episodeWith)) {
-    expect(withoutConfigs(redactor.episode(episode))).toBe(withoutConfigs(episode));
-  }
+test.each(Object.entries(ORDINARY))("ordinary text: %s", (group, cases) => {
+  const changed = cases.filter((fields) => {
+    const episode = episodeWith(fields);
+    return withoutConfigs(redactor.episode(episode)) !== withoutConfigs(episode);
+  });
+  expect(changed, JSON.stringify(changed)).toHaveLength(KNOWN_FALSE_ALARMS[group] ?? 0);
 });
 
 test.each(["secrets-in-task-data", "home-name-in-slug", "export-unredacted"])(

@@ -3,7 +3,7 @@ import type { Span } from "./spans.ts";
 
 /** The accounts of images and machines. They name nobody. */
 const NOBODY =
-  /^(admin|administrator|agent|app|appuser|coder|default|dev|developer|ec2-user|guest|jovyan|linuxbrew|me|name|node|public|root|runner|sandbox|shared|test|ubuntu|user\d?|username|vscode|you|your_?-?(user)?name)$/i;
+  /^(admin|administrator|agent|app|appuser|coder|default|dev|developer|ec2-user|guest|jovyan|linuxbrew|me|name|node|public|root|runner|sandbox|shared|test|ubuntu|user\d?|username|vagrant|vscode|you|your_?-?(user)?name)$/i;
 /** What follows `/home/` in the routes and source trees of web apps. */
 const PAGE =
   /^(about|accounts?|api|assets|blog|cart|components?|contact|content|css|dashboard|data|details?|docs|edit|explore|feed|help|hooks|images|img|inbox|index|items|js|layouts?|list|login|main|messages|news?|notifications|orders|overview|pages?|posts|products|profile|screens|search|sections|services|settings|site|src|static|styles|timeline|users|utils|views|widgets|www)$/i;
@@ -12,7 +12,7 @@ const PAGE =
 const SLASH = String.raw`(?:\\{0,8}/|\\{1,8})`;
 /** Not the middle of a URL, an import alias or a longer path. `\n` may stand before it in quoted JSON. */
 const START = String.raw`(?<=^|[^\w.~/\\@#$})\]*-]|\\[nrt]|file://|\s-[IL]|\w--|\[[\d;]{1,12}m)`;
-const PARENT = String.raw`${START}(?:\\{0,8}/(?:home|Users)|(?:[A-Za-z]:|/mnt/[a-z])${SLASH}Users)${SLASH}`;
+const PARENT = String.raw`${START}(?:(?:/(?:var|data|export|mnt|nfs|fsx|gpfs|lustre|shared|usr))?\\{0,8}/(?:home|Users)|(?:[A-Za-z]:|/mnt/[a-z])${SLASH}Users)${SLASH}`;
 /** A path as tools spell it in the name of a folder: `-Users-kim-lab`, `C--Users-kim-lab`, `sums--home--kim--ckpt`. */
 const DASHED = String.raw`(?:(?<=^|[/\\]|\b[A-Z]-)-(?:home|Users)-|--(?:home|Users)--)`;
 const NAME = String.raw`\p{L}[\p{L}\p{N}._-]{0,63}`;
@@ -22,7 +22,7 @@ const GOES_ON = String.raw`(?=\\{0,8}/|(?<=\\[^\\/]{1,64})\\)`;
 const HOME_PATHS = [
   `${PARENT}(${NAME})${GOES_ON}`,
   // A path that stops at the home folder is known by where it stands.
-  String.raw`(?<=^|HOME=|PWD=|\bcd )/(?:home|Users)/(\p{L}[\p{L}\p{N}_-]{0,63}(?:\.\p{L}{5,32})?)(?=$|[\s"';]|\\n)`,
+  String.raw`(?<=^|(?:HOME|PWD|cwd)["']?[=:] ?["']?|\bcd )/(?:home|Users)/(\p{L}[\p{L}\p{N}_-]{0,63}(?:\.\p{L}{5,32})?)(?=$|[\s"';]|\\n)`,
   String.raw`${DASHED}(\p{L}[\p{L}\p{N}_.]{0,63})(?=-)`,
 ].map((source) => new RegExp(source, "gu"));
 

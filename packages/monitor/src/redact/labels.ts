@@ -43,7 +43,8 @@ export const variableLabel = (name: string): Label => ({
 /** In `credentials: { region, value }` only some members are secrets, so they need more proof than in `api_keys`. */
 export function memberRole({ name, role }: Label, member: string): Role {
   if (role === "password" || role === "credential") return role;
-  if (role !== "token") return "unknown";
+  if (role === "ordinary") return "unknown";
+  if (role !== "token") return "key";
   return /^(?:key|value)$/.test(member) || /cookies$/i.test(name) ? "token" : "key";
 }
 

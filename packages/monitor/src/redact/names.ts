@@ -38,7 +38,7 @@ const CREDENTIAL = ending(
     access_key_id (?:access|auth|bearer|refresh|session|security|private|id|bot|oauth)_?tokens? account_key
     ${SERVICES}_(?:key|token|secret|pat)s? (?:client|app|jwt|webhook|signing|consumer|session)_secret authorization`),
 );
-const TOKEN = ending("(?:token|secrets?|credentials?|creds|auth|cookies?|pat|jwt)");
+const TOKEN = ending("(?:token|secrets?|credentials?|creds|auth|cookies?|pat|jwt|bearer)");
 const KEY = /_keys?$|(?:^|_)(?:api_?key|token|secret|password)_|[a-z](?:token|secret)$/;
 
 /** `API_KEY_2` and `DB_PASSWORD_PROD` are what they would be without the last word. */

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { type Episode, patch, stringifyEpisode, stringifyExact } from "@episodekit/schema";
+import { isRecord } from "@episodekit/schema/internal";
 import { echoFinder, type Finder, hasEscapedLetters, patternFinder } from "./echoes.ts";
 import { homeFinder, ownHomeFinder } from "./homes.ts";
 import { surveyConfigs } from "./known.ts";
-import { hasRepeatedKey, scrubJson } from "./scrub-json.ts";
+import { scrubJson } from "./scrub-json.ts";
 import { type RedactionKind, replaceSpans, type Span } from "./spans.ts";
 import { CONFIG, EPISODE, type Layout, OTHER, Survey } from "./survey.ts";
 import { findSecretsInText } from "./text.ts";
@@ -48,7 +49,7 @@ export interface Redactor {
   config<T>(config: T): T;
   /** For messages and logs. It is not counted. */
   text(text: string): string;
-  /** Whether `output`, which is JSON data made from this episode, holds a key, a password or one of `secrets`. */
+  /** Whether `output`, which is data made from this episode, holds a key, a password or one of `secrets`. */
   exposes(episode: Episode, output: unknown): boolean;
   /** The counts so far. */
   report(): RedactionReport;
@@ -101,10 +102,7 @@ export function createRedactorHolding(keys: readonly string[], options: RedactOp
         return spans.length > 0 ? replaceSpans(text, spans, (kind) => replaced.push(kind)) : text;
       });
     }
-    // A line that was read is written again as it came, with the earlier values of a repeated key, which no walk sees.
-    if (clean === value && hasRepeatedKey(value, json, survey.members) && spansIn(json, finders).length > 0) {
-      clean = patch(value, {});
-    }
+    if (clean === value && finders.length > 0) clean = withoutShadowed(value, json, finders);
     return { clean, replaced };
   }
 
@@ -137,16 +135,31 @@ export function createRedactorHolding(keys: readonly string[], options: RedactOp
       const finders = findersFor(survey, stringifyEpisode(episode));
       if (finders.length + survey.texts.size + survey.replaced.length === 0) return false;
       // A short password is known only by its name, so the output is also read as a text.
-      return spansIn(stringifyExact(output), finders).some(({ kind }) => kind !== "home");
+      return spansIn(JSON.stringify(output, readable), finders).some(({ kind }) => kind !== "home");
     },
     report: () => ({ ...counts, replacements: { ...replacements } }),
   };
+}
+
+/** A row may hold its text as UTF-8. `value` is what `toJSON` made of the member. */
+function readable(this: Record<string, unknown>, name: string, value: unknown): unknown {
+  const member = this[name];
+  if (member instanceof Uint8Array) return new TextDecoder().decode(member);
+  return typeof value === "bigint" ? String(value) : value;
 }
 
 function spansIn(text: string, finders: readonly Finder[]): Span[] {
   const spans = findSecretsInText(text);
   for (const finder of finders) finder.find(text, spans);
   return spans;
+}
+
+/** A line that was read is written again as it came, with the earlier values of a repeated key, which no walk sees. */
+function withoutShadowed<T>(value: T, json: string, finders: readonly Finder[]): T {
+  if (!isRecord(value) || !Object.isFrozen(value)) return value;
+  const found = spansIn(json, finders).length;
+  const rewritten = patch(value, {});
+  return found > 0 && spansIn(stringifyExact(rewritten), finders).length < found ? rewritten : value;
 }
 
 /** Delivery counts episodes by id, and runs are paired by task, so no coincidence may change either. */

@@ -1,9 +1,8 @@
-import { exactObject, parseExact, patch, stringifyExact } from "@episodekit/schema";
+import { exactObject, parseExact, stringifyExact } from "@episodekit/schema";
 import { exactMember, writtenKeys } from "@episodekit/schema/internal";
 
 /** A plain word may be a field of the schema, or one of its choices, which must stay as they are. */
 const PLAIN_WORD = /^[a-z_]+$/;
-const SPACE = 32;
 const CHOICES = new Set(["role", "type", "finish_reason", "stop_condition"]);
 
 /** A value with `scrub` applied to every string and key. What it leaves alone is shared, not copied. */
@@ -40,22 +39,4 @@ export function withItems(list: readonly unknown[], changes: ReadonlyMap<number,
   // Only the parser makes a list that keeps the spelling of its numbers, such as `1.0` or a 64-bit id.
   const spelled = items.map((item, index) => (typeof item === "number" ? exactMember(list, index) : item));
   return parseExact(stringifyExact(spelled)) as unknown[];
-}
-
-/** Whether a record's text has more keys than the record has `members`. */
-export function hasRepeatedKey<T>(value: T, json: string, members: number): value is T & object {
-  if (typeof value !== "object" || value === null || Array.isArray(value) || !Object.isFrozen(value)) return false;
-  const written = countKeys(json);
-  return written > members && countKeys(stringifyExact(patch(value, {}))) < written;
-}
-
-/** At least the number of keys: a string that starts with a colon counts too. */
-function countKeys(json: string): number {
-  let count = 0;
-  for (let at = json.indexOf(":"); at >= 0; at = json.indexOf(":", at + 1)) {
-    let end = at - 1;
-    while (json.charCodeAt(end) <= SPACE) end--;
-    if (json[end] === '"' && json[end - 1] !== "\\") count++;
-  }
-  return count;
 }

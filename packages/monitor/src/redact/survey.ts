@@ -37,6 +37,8 @@ export const EPISODE = within({
 const MAX_DEPTH = 1000;
 /** No shorter text both names a secret and holds it. */
 const MIN_TEXT_LENGTH = 8;
+/** Most strings of an episode, which are not worth a search. */
+const WORD_OR_ID = /^(?:\w{0,19}|[\da-f]*)$/;
 
 /** One walk over a value. It masks the fields that are named as credentials, and notes what is left to take out of text. */
 export class Survey {
@@ -47,8 +49,6 @@ export class Survey {
   /** The strings that give a secret away themselves. */
   readonly texts = new Set<string>();
   readonly replaced: RedactionKind[] = [];
-  /** How many members all the objects have. */
-  members = 0;
   readonly #homes: Record<Owner, string[]> = { config: [], task: [], other: [] };
 
   /** A home folder that the task names is part of the problem, unless the host's config or traceback has it too. */
@@ -76,20 +76,23 @@ export class Survey {
   }
 
   #object(object: Record<string, unknown>, parent: Label, layout: Layout, depth: number): unknown {
-    const pairName = "value" in object ? (object.name ?? object.key ?? object.header) : undefined;
+    const isPair = (parent.holdsVariables || parent.holdsCredentials) && pairName(object) !== undefined;
     // In a run's config, `env` is also the name of the environment's own settings.
     const isEnvironment =
       parent.holdsVariables &&
       !/headers$|^secrets$/i.test(parent.name) &&
       (parent.name.includes("_env") || ["id", "taskset", "name"].some((field) => Object.hasOwn(object, field)));
     let changes: [string, unknown][] | undefined;
-    for (const name of Object.keys(object)) {
-      this.members++;
+    // `for…in` reads members several times as fast as a loop over `Object.keys`.
+    for (const name in object) {
       const member = object[name];
       let label = fieldLabel(name);
       if (!label.isPlain) this.#text(name, label, layout.owner);
-      if (typeof pairName === "string") {
-        if (name === "value") label = parent.holdsVariables ? variableLabel(pairName) : fieldLabel(pairName);
+      const given = name === "value" ? pairName(object) : undefined;
+      if (given !== undefined) {
+        label = parent.holdsVariables ? variableLabel(given) : fieldLabel(given);
+      } else if (isPair) {
+        label = UNNAMED;
       } else if (parent.holdsVariables && (typeof member !== "object" || isListOfText(member, parent))) {
         if (!isEnvironment || name === name.toUpperCase()) label = variableLabel(name);
       } else if (name === "key" && layout.owner === "config" && !parent.holdsCredentials) {
@@ -98,6 +101,7 @@ export class Survey {
         const role = /^pass$|^pwd$/i.test(name) ? "password" : memberRole(parent, name);
         label = { ...label, role };
       }
+      if (typeof member !== "string" && typeof member !== "object" && !label.isVariable) continue;
       const inner = layout.fields ? (layout.fields.get(name) ?? OTHER) : layout;
       const masked = this.#visit(member, label, inner, depth);
       if (Object.is(masked, member)) continue;
@@ -143,8 +147,8 @@ export class Survey {
 
     const isToken =
       inConfig && role === "unknown" && (/^Bearer /.test(value) || (/^[\w+/=.-]+$/.test(value) && isRandom(value)));
-    // Outside variables, `…_key` with a digest in it names a row or a cache entry.
-    const isDigest = role === "key" && !isVariable && isHash(value);
+    // Outside variables and configs, `…_key` with a digest in it names a row or a cache entry.
+    const isDigest = role === "key" && !isVariable && !inConfig && isHash(value);
     const secrets = isDigest ? [] : secretsIn(name, isToken ? "token" : role, value);
     const isAlwaysMasked =
       inConfig && (isVariable || role === "password" || role === "credential" || /^(?:token|secret)$/.test(name));
@@ -162,7 +166,7 @@ export class Survey {
   }
 
   #text(text: string, label: Label, owner: Owner): string {
-    if (text.length < MIN_TEXT_LENGTH) return text;
+    if (text.length < MIN_TEXT_LENGTH || WORD_OR_ID.test(text)) return text;
     this.#noteHomes(text, label, owner);
     const spans = this.#spans(text, owner);
     if (spans.length === 0) return text;
@@ -192,6 +196,12 @@ export class Survey {
   #noteHomes(text: string, { name }: Label, owner: Owner): void {
     for (const home of homeNames(text)) this.#homes[name === "traceback" ? "config" : owner].push(home);
   }
+}
+
+/** The name in `{ name: "API_KEY", value: … }`. */
+function pairName(object: Record<string, unknown>): string | undefined {
+  const name = "value" in object ? (object.name ?? object.key ?? object.header) : undefined;
+  return typeof name === "string" ? name : undefined;
 }
 
 /** A header may have several values. */

@@ -9,7 +9,7 @@ const TEMPLATE =
   /^(?:\$[A-Z_]+$|\$[a-z_]+$|\$[{(]|%\(?\w*\)?s(?:$|\W)|%\w+%$|[<[{].*[>\]}]$|\{\{|\W*$)|\*{3}|\.{3}|…|x{6}|X{6}/s;
 const VARIABLE_NAME = /^(?:[A-Z][A-Z\d]*_[A-Z\d_]*(?:KEY|TOKEN|SECRET|PASSWORD|PASS)|X-[\w-]+-(?:Key|Token))$/;
 const STAND_IN =
-  /^(?:(?:my|the|new|old|db|test|user)?[_-]?(?:pass|passwd|password|pwd|secret|token|key|api[_-]?key)|assistant|disabled|function|optional|postgres|required|undefined|none|null|nil|true|false|yes|no|str|string|text|hidden|test|root|admin|guest|example|lm-studio)$/i;
+  /^(?:(?:my|the|new|old|db|test|user)?[_-]?(?:pass|passwd|password|pwd|secret|token|key|api[_-]?key)|assistant|disabled|function|optional|postgres|required|undefined|none|null|nil|true|false|yes|no|str|string|text|hidden|test|root|admin|guest|example|lm-studio|!secret|!vault|0x[\da-f]{40})$/i;
 const STAND_IN_WORD =
   /(?:^|[^a-z])(?:your|dummy|placeholder|change_?-?me|replace|insert|here|not|no|unused|empty|redacted|todo)(?:[^a-z]|$)/i;
 const LOCATION =
@@ -32,7 +32,7 @@ export function isRandom(value: string): boolean {
 function isCamelCase(value: string): boolean {
   const words = value.match(/(?:^|[A-Z])(?=[a-z]{0,3}[aeiouy]|(?<=[AEIOU]))[a-z]{2,12}(?![a-z])/g) ?? [];
   const letters = words.join("");
-  const vowels = letters.replace(/[^aeiou]/gi, "");
+  const vowels = letters.replace(/[^aeiouy]/gi, "");
   return words.length > 1 && letters.length >= 0.7 * value.length && vowels.length >= 0.25 * letters.length;
 }
 
@@ -49,7 +49,7 @@ export function isIdentifier(value: string): boolean {
 }
 
 /** Words and numbers in one case, such as `orders-2024-q1`. */
-const isSlug = (value: string) =>
+export const isSlug = (value: string) =>
   (value === value.toLowerCase() || value === value.toUpperCase()) &&
   value.split(/[\W_]+/).every((part) => /^(?:[a-z]*\d*|\d+[a-z]{1,2})$/i.test(part));
 
@@ -71,11 +71,14 @@ export function isSecret(role: Role, whole: string): boolean {
 export const mayBeKey = (value: string): boolean =>
   value.length >= MIN_LENGTH && value.length <= JUDGED_LENGTH && !isStandIn(value) && !LOCATION.test(value);
 
-/** Pairs of consonants that words seldom hold. With two of them, letters alone are no word. */
+/** Pairs of consonants that words seldom hold. With two of them, or one in a long run, letters alone are no word. */
 const RARE_PAIR = /(?!(.)\1|ck|[cfpx]t|dg|x[cp])(?=[bcdfgjkpqtvwxz][bcdfgjkpqtvxz])/g;
 
 function isWordOrNumber(value: string): boolean {
-  return (isIdentifier(value) || /^(?:\p{L}+|\d{1,15})$/u.test(value)) && (value.match(RARE_PAIR)?.length ?? 0) < 2;
+  return (
+    (isIdentifier(value) || /^(?:\p{L}+|\d{1,15})$/u.test(value)) &&
+    (value.match(RARE_PAIR)?.length ?? 0) < (/^[a-z]{16,}$/.test(value) ? 1 : 2)
+  );
 }
 
 /** A digest or a UUID. */
