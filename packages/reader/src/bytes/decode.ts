@@ -16,7 +16,8 @@ export interface Decoded {
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match a file's first bytes, read as Latin-1
 const GZIP = /^\x1f\x8b/;
 const ZSTD = /^(\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/;
-const UTF16 = /^(\xff\xfe|\xfe\xff|\0?([^\0]\0){3})/;
+const UTF16LE = /^(\xff\xfe|([^\0]\0){3})/;
+const UTF16BE = /^(\xfe\xff|(\0[^\0]){3})/;
 const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^PK\x03\x04/, "a zip archive: unpack it first"],
   [/^.{257}ustar(\0| {2}\0)/s, "a tar archive: unpack it first"],
@@ -59,7 +60,8 @@ export async function decode(source: Chunks, maxDecompressedBytes?: number): Pro
       layer = limited(decompress(chunks));
       continue;
     }
-    if (UTF16.test(magic)) return { format: "text", chunks: utf16ToUtf8(chunks), plain: false };
+    const encoding = UTF16LE.test(magic) ? "utf16le" : UTF16BE.test(magic) ? "utf16be" : undefined;
+    if (encoding) return { format: "text", chunks: utf16ToUtf8(chunks, encoding), plain: false };
     return { format: magic.startsWith("PAR1") ? "parquet" : "text", chunks, plain: depth === 0 };
   }
 }
