@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type LoadedSink, loadSinks } from "@episodekit/monitor";
-import { findRuns } from "@episodekit/reader";
+import { findRuns, type SavedRun } from "@episodekit/reader";
 import { ActiveRuns } from "@episodekit/reader/internal";
 import { errorMessage } from "@episodekit/schema/internal";
 import { DEFAULT_DEADLINE_MS } from "./deliver.ts";
@@ -108,9 +108,7 @@ async function deliverActiveRuns(active: ActiveRuns, options: RunOptions): Promi
     try {
       for await (const place of active.next()) {
         const sinks = withSubfolders(options.sinks, loaded, { onlyIfTaken: runs.length === 0 });
-        const stopped = { ...emptyResult(place.label), path: place.label, unsent: true };
-        const status = () => (options.keepOpen ? undefined : options.endOf?.(undefined)?.status);
-        runs.push(followRun(place, { ...options, sinks }).then((result) => result ?? { ...stopped, status: status() }));
+        runs.push(deliverRun(place, { ...options, sinks }));
       }
     } catch (error) {
       const message = `Runs cannot be looked for: ${errorMessage(error)}`;
@@ -122,4 +120,12 @@ async function deliverActiveRuns(active: ActiveRuns, options: RunOptions): Promi
     await pause(Math.max(runs.length === 0 ? SEARCH_MS : 4 * SEARCH_MS, Math.min(MAX_SEARCH_MS, pauseMs)), wake);
   }
   return Promise.all(runs);
+}
+
+/** If delivery is stopped before the run's end, a part of it may be unread, even though nothing is pending. */
+async function deliverRun(place: Pick<SavedRun, "path" | "label">, options: RunOptions): Promise<PushResult> {
+  const result = await followRun(place, options);
+  if (result && (!options.signal?.aborted || result.sinks.some((sink) => sink.finished))) return result;
+  const status = options.keepOpen ? undefined : options.endOf?.(undefined)?.status;
+  return { ...emptyResult(place.label), path: place.label, status, ...result, complete: false, unsent: true };
 }

@@ -7,9 +7,9 @@ import { stampOf } from "./stamp.ts";
 const POLL_MS = 200;
 const QUIET_POLL_MS = 500;
 const QUIET_AFTER_MS = 10_000;
-/** Listing a run takes about a tenth of a millisecond for each file. These keep it to a small share of a core. */
+/** Listing a run takes up to a third of a millisecond for each file. These keep it to a small share of a core. */
 const BUSY_MS_PER_FILE = 2;
-const IDLE_MS_PER_FILE = 30;
+const IDLE_MS_PER_FILE = 60;
 const MAX_BUSY_MS = 5000;
 const RECENT_FILES = 4;
 
