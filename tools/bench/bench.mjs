@@ -3,8 +3,9 @@ import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { compare, scale, stall, startup } from "./parts.mjs";
 import { release } from "./release.mjs";
+import { watch } from "./watch.mjs";
 
-const PARTS = { release, compare, scale, stall, startup };
+const PARTS = { release, compare, scale, stall, startup, watch };
 const CHOICES = {
   parts: Object.keys(PARTS),
   jobs: ["stats", "samples", "training-parquet", "push"],
