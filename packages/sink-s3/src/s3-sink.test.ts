@@ -32,17 +32,21 @@ async function startStore() {
 describe("the S3 sink", () => {
   async function destination() {
     const store = await startStore();
-    const lines = ([key, body]) => (key.endsWith(".gz") ? gunzipSync(body).toString().trimEnd().split("\n") : []);
+    const lines = (table, run, decode) =>
+      [...store.objects]
+        .filter(([key]) => key.includes(`/${table}/run_id=${run.id}/`))
+        .flatMap(([, body]) => decode(body).toString().trimEnd().split("\n"));
     return {
       options: store.options,
-      read: () => [...store.objects].flatMap(lines).map((line) => JSON.parse(line)),
+      read: (run) => lines("episodes", run, gunzipSync),
+      readMetrics: (run) => lines("metrics", run, String).map((line) => JSON.parse(line)),
       stall() {
         store.stalled = true;
         return () => Object.assign(store, { stalled: false });
       },
     };
   }
-  for (const { name, run } of contractTests({ sink, destination })) test(name, run);
+  for (const { name, run } of contractTests({ sink, destination, revision: 2 })) test(name, run);
 });
 
 const { signal } = new AbortController();
