@@ -26,6 +26,7 @@ export type ExportNote =
   | "filtered"
   | "trace-filtered"
   | "traceless-row"
+  | "step-lost"
   | "unscored"
   | "not-best"
   | "not-paired"

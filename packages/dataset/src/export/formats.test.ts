@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import {
@@ -140,8 +140,18 @@ describe("dpo", () => {
 });
 
 test("episodes are the lines that the filters keep, byte for byte", async () => {
-  const { lines } = await exported(NEXT, { format: "episodes", dropped: true });
+  const { lines, notes } = await exported(NEXT, { format: "episodes", dropped: true });
   expect(lines).toEqual(readLines(join(NEXT, "traces.jsonl")).slice(1, 3));
+  expect(notes).toEqual({ filtered: 9 });
+});
+
+test("episodes that have their step only from their folder are counted", async () => {
+  const dir = scratch();
+  const own = { type: "train", id: "r", work: { type: "train", step: 3 } };
+  const records = [{ id: "a" }, { id: "b", run: own }].map((fields) => episodeRecord([traceRecord()], fields));
+  mkdirSync(join(dir, "step_3"));
+  writeFileSync(join(dir, "step_3", "traces.jsonl"), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  expect((await exported(dir, { format: "episodes" })).notes).toEqual({ "step-lost": 1 });
 });
 
 describe("tables", () => {

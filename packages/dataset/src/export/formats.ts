@@ -1,3 +1,4 @@
+import { placementOf } from "@episodekit/aggregates";
 import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
@@ -18,8 +19,11 @@ const trainingParquet = asParquet<TrainingRow>({
 
 const episodes: Format<string> = {
   rows:
-    () =>
-    ({ episode }) => [stringifyEpisode(episode)],
+    (_, onNote) =>
+    ({ episode, step }) => {
+      if (placementOf(episode).step !== step) onNote("step-lost");
+      return [stringifyEpisode(episode)];
+    },
   encode: encodeLines,
 };
 
