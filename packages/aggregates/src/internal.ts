@@ -10,7 +10,7 @@ export { withAgents } from "./digest/totals.ts";
 export { compareValues, fieldOf, holdsFields, isDataField, ownFieldNames } from "./fields.ts";
 export { conditionFields, filtersByReward } from "./filter/filter.ts";
 export { excerptAround, isIdOrStart, textFinder, textPattern } from "./filter/text.ts";
-export { staleness } from "./placement.ts";
+export { DEFAULT_MAX_OFF_POLICY_STEPS, maxOffPolicySteps, staleness } from "./placement.ts";
 export { format } from "./present/format.ts";
 export { wording } from "./present/wording.ts";
 export { advantageOf } from "./reward.ts";

@@ -2,7 +2,7 @@
 
 const SUCCESS = /correct|accura|success|solved|pass|exact|match/i;
 const NO_SCORE =
-  /err|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|trunc|hack|cheat|num_|count|calls|turns|tokens|len|time/i;
+  /error|fail|incorrect|mismatch|bypass|unsolved|invalid|penalt|truncat|hack|cheat|(?<![a-z])(?:num|count|calls|turns|tokens|len|length|time|cost)(?![a-z])/i;
 
 /** False for a count, a size or a fault. */
 export const mayBeScore = (name: string) => !NO_SCORE.test(name);

@@ -45,7 +45,7 @@ export function simulateRun({ seed, trouble, maxEpisodes = 2000, size: given }: 
   const records: object[] = [];
 
   function addGroup(env: Environment, now: Conditions, type: "train" | "eval", step: number, idx: number) {
-    const ofTask = seeded(seed ^ Math.imul(idx + 1, 7919 + env.name.length));
+    const ofTask = seeded(seed ^ Math.imul(idx + 1, 7919 + 2 * envs.indexOf(env)));
     const shared = {
       ease: env.spread * ofTask.normal(),
       wordiness: Math.exp(0.35 * ofTask.normal()),

@@ -84,7 +84,7 @@ export class Observer {
       id,
       step,
       arrivalStep,
-      cluster: numberOf(this.#clusters, group ? `${task} group ${group}` : `${task} step ${arrivalStep}`),
+      cluster: numberOf(this.#clusters, group && step !== null ? `${digest.env}\n${group}` : `${task} ${arrivalStep}`),
       task,
       failure: digest.ok ? null : (failureOf(digest)?.cause ?? "Unknown"),
       truncation: cut ? (this.#limits.find((limit) => limit === cut.stopCondition) ?? "max_tokens") : null,

@@ -1,7 +1,7 @@
-import { isRecord } from "@episodekit/schema/internal";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { withAgents } from "../digest/totals.ts";
 import { conditionFields, type EpisodeFilter } from "../filter/filter.ts";
+import { maxOffPolicySteps } from "../placement.ts";
 import type { RulesOptions } from "../rules.ts";
 import { entry } from "../stats/maps.ts";
 import type { Check, Outcome } from "./checks/check.ts";
@@ -120,12 +120,7 @@ export class RunDiagnosis {
 
   #examine({ run, kind, observer, byEnv }: Part, { check, shared, biasedBy }: Registration): Result[] {
     const biased = this.#filteredBy.some((name) => biasedBy?.test(name));
-    const limit = isRecord(run?.config) ? run.config.max_off_policy_steps : undefined;
-    const facts = {
-      kind,
-      components: observer.components,
-      maxOffPolicySteps: typeof limit === "number" ? limit : undefined,
-    };
+    const facts = { kind, components: observer.components, maxOffPolicySteps: maxOffPolicySteps(run?.config) };
     const examine = (env: string | null, episodes: readonly Observation[], alpha: number): Result => ({
       run: run?.label ?? null,
       env,

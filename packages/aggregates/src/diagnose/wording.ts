@@ -1,7 +1,7 @@
 import { format } from "../present/format.ts";
 import { entry } from "../stats/maps.ts";
-import { describeSteps } from "./checks/check.ts";
 import type { CheckReport, DiagnosisReport, Finding, FindingCode, FindingFigure, Scope } from "./report.ts";
+import { describeSteps } from "./steps.ts";
 
 const TITLES: Record<FindingCode, string> = {
   "dead-groups": "Groups with no spread in reward",

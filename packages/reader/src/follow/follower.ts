@@ -1,12 +1,11 @@
+import { maxOffPolicySteps } from "@episodekit/aggregates/internal";
 import type { FileEpisodes, Found } from "../episodes/file-episodes.ts";
 import type { Reading } from "../episodes/reading.ts";
 import { idsOf } from "../episodes/updates.ts";
 import type { RunConfig } from "../runs/config.ts";
 import { type ListedFile, listFiles } from "../runs/layout.ts";
 import type { ReadItem, ReadOptions, SavedRun } from "../types.ts";
-import { member } from "../values.ts";
 import { PendingUpdates } from "./pending-updates.ts";
-import { DEFAULT_MAX_OFF_POLICY_STEPS } from "./settling.ts";
 import { RunRewritten, Tail } from "./tail.ts";
 import { Unsettled } from "./unsettled.ts";
 
@@ -48,8 +47,7 @@ export class Follower {
     this.#reading = reading;
     this.#options = options;
     this.#updates = new PendingUpdates(reading);
-    const lag = member(config.config, "max_off_policy_steps");
-    const maxLag = typeof lag === "number" ? lag : DEFAULT_MAX_OFF_POLICY_STEPS;
+    const maxLag = maxOffPolicySteps(config.config);
     this.#unsettled = new Unsettled(reading, { updates: this.#updates, maxLag, strict: options.strict === true });
   }
 

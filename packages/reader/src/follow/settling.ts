@@ -1,13 +1,12 @@
 // prime-rl writes an episode when it arrives, its advantages when its batch ships, and the trainer's logprobs after
 // that. These rules say when nothing more can come for an episode.
+import { DEFAULT_MAX_OFF_POLICY_STEPS } from "@episodekit/aggregates/internal";
 import type { Trace } from "@episodekit/schema";
 import type { ParsedRecord } from "../episodes/parser.ts";
 import { placeRecord } from "../episodes/placement.ts";
 import type { Kind } from "../types.ts";
 import { member, tryParse } from "../values.ts";
 import { bytesInPlace, type PendingUpdate, type PendingUpdates } from "./pending-updates.ts";
-
-export const DEFAULT_MAX_OFF_POLICY_STEPS = 8;
 
 /** What an episode's own record says of its prospects. */
 export interface Arrival {

@@ -1,13 +1,14 @@
 import { format } from "../../present/format.ts";
 import type { Component, Observation } from "../observation.ts";
-import type { Finding, Scope, Steps } from "../report.ts";
+import type { Finding, Scope } from "../report.ts";
+import { type AtStep, stepsOf } from "../steps.ts";
 
 /** One environment's training or evaluation episodes, in the order of their files. */
 export interface Evidence {
   readonly kind: Scope["kind"];
   readonly episodes: readonly Observation[];
   readonly components: readonly Component[];
-  readonly maxOffPolicySteps: number | undefined;
+  readonly maxOffPolicySteps: number;
   /** The p-value that a test must reach. */
   readonly alpha: number;
 }
@@ -19,6 +20,11 @@ export interface Outcome {
   readonly detail: string;
   readonly signs?: readonly Sign[];
 }
+
+export const NO_SIGNALS = { detail: "the messages and token lists were not read" };
+export const NOT_TRAINED_ON = { detail: "an evaluation is not trained on" };
+
+export const lackSignals = (episodes: readonly Observation[]) => episodes.every(({ loops }) => loops === null);
 
 export type Check = (evidence: Evidence) => Outcome;
 
@@ -33,11 +39,8 @@ export function examples(ranked: readonly { readonly id: string; readonly cluste
   return [...new Set([...varied, ...ranked.slice(0, MAX_EXAMPLES)].map(({ id }) => id))].slice(0, MAX_EXAMPLES);
 }
 
-export const describeSteps = ({ from, to }: Steps) => (from === to ? `step ${from}` : `steps ${from} to ${to}`);
-
 /** `96 groups over 12 steps` */
-export function describeSize(size: number, unit: string, items: readonly { readonly step: number | null }[]): string {
-  const steps = new Set(items.map(({ step }) => step));
-  steps.delete(null);
-  return `${format.plural(size, unit)}${steps.size > 0 ? ` over ${format.plural(steps.size, "step")}` : ""}`;
+export function describeSize(size: number, unit: string, items: readonly AtStep[]): string {
+  const { length } = stepsOf(items);
+  return `${format.plural(size, unit)}${length > 0 ? ` over ${format.plural(length, "step")}` : ""}`;
 }

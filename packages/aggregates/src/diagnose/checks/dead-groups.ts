@@ -1,16 +1,14 @@
 import { format } from "../../present/format.ts";
 import { entry } from "../../stats/maps.ts";
 import { mean, type Observation } from "../observation.ts";
-import type { Check } from "./check.ts";
+import { type Check, NOT_TRAINED_ON } from "./check.ts";
 import { type Case, checkRates, type Rate } from "./rate-check.ts";
 
 /** Advantages are float32, so rewards that are closer than this are equal. */
 const TOLERANCE = 1e-6;
 
 export const deadGroups: Check = ({ kind, episodes, alpha }) => {
-  if (kind === "eval" && episodes.some(({ step }) => step !== null)) {
-    return { detail: "an evaluation is not trained on" };
-  }
+  if (kind === "eval" && episodes.some(({ step }) => step !== null)) return NOT_TRAINED_ON;
   const groups = groupsOf(episodes);
   if (groups.length === 0) return { detail: "no task has two scored attempts in one group" };
   const best = groups.reduce((most, { high }) => Math.max(most, high), Number.NEGATIVE_INFINITY);
@@ -37,8 +35,13 @@ export const deadGroups: Check = ({ kind, episodes, alpha }) => {
   // Groups that solve their task every time become commoner in any run that learns. These do not.
   const unsolved: Rate = {
     ...words,
-    cases: casesOf((reward) => reward < best - TOLERANCE),
-    rule: { rise: 0.25, floor: 0.4, fadesFrom: Number.POSITIVE_INFINITY },
+    cases: casesOf((reward) => reward < best - TOLERANCE || best === 0),
+    rule: {
+      rise: 0.25,
+      floor: 0.4,
+      level: Math.max(floor, kind === "eval" ? 0.8 : 0),
+      fadesFrom: Number.POSITIVE_INFINITY,
+    },
     predicate: "gave every attempt the same low reward",
   };
   return checkRates([equal, unsolved], alpha);

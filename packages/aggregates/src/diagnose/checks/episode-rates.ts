@@ -1,7 +1,7 @@
 // The checks on a share of episodes.
 import { mean, type Observation } from "../observation.ts";
 import type { RateRule } from "../statistics/rates.ts";
-import type { Check } from "./check.ts";
+import { type Check, lackSignals, NO_SIGNALS, NOT_TRAINED_ON } from "./check.ts";
 import { type Case, checkRates, type Rate } from "./rate-check.ts";
 
 function caseOf({ id, step, cluster }: Observation, shows: boolean, cause: string | null = null, severity = 0): Case {
@@ -10,15 +10,22 @@ function caseOf({ id, step, cluster }: Observation, shows: boolean, cause: strin
 
 const meanSeverity = (name: string) => (cases: readonly Case[], where: string) => {
   const value = mean(cases.map(({ severity = 0 }) => severity));
-  return [{ label: `${name}, ${where}`, value, count: null, of: cases.length, unit: "episode" }];
+  return [{ label: `${name} ${where}`, value, count: null, of: cases.length, unit: "episode" }];
 };
 
 const NO_REPLIES = { detail: "no episode has a reply from the model" };
-export const NO_SIGNALS = { detail: "the messages and token lists were not read" };
+
+/** Without steps, an outage still shows in the order of the file. Groups are numbered in that order. */
+const GROUPS_IN_A_STRETCH = 4;
 
 export const errorSpike: Check = ({ episodes, alpha }) => {
+  const ordinal = episodes.every(({ arrivalStep }) => arrivalStep === null);
   const rate = {
-    cases: episodes.map((one) => ({ ...caseOf(one, one.failure !== null, one.failure), step: one.arrivalStep })),
+    cases: episodes.map((one) => ({
+      ...caseOf(one, one.failure !== null, one.failure),
+      step: ordinal ? Math.floor(one.cluster / GROUPS_IN_A_STRETCH) : one.arrivalStep,
+    })),
+    ordinal,
     rule: { rise: 0.1, level: 0.2 },
     unit: "episode",
     predicate: "failed",
@@ -41,7 +48,7 @@ export const truncation: Check = ({ episodes, alpha }) => {
 };
 
 export const repetition: Check = ({ episodes, alpha }) => {
-  if (episodes.every((one) => one.loops === null)) return NO_SIGNALS;
+  if (lackSignals(episodes)) return NO_SIGNALS;
   const written = episodes.filter((one) => one.characters > 0);
   if (written.length === 0) return NO_REPLIES;
   const rate = {
@@ -54,13 +61,10 @@ export const repetition: Check = ({ episodes, alpha }) => {
   return checkRates([rate], alpha);
 };
 
-const DEFAULT_MAX_OFF_POLICY_STEPS = 8;
-
-export const staleEpisodes: Check = ({ kind, episodes, alpha, maxOffPolicySteps }) => {
-  if (kind === "eval") return { detail: "an evaluation is not trained on" };
+export const staleEpisodes: Check = ({ kind, episodes, alpha, maxOffPolicySteps: limit }) => {
+  if (kind === "eval") return NOT_TRAINED_ON;
   const known = episodes.flatMap((one) => (one.staleness === null ? [] : [{ one, age: one.staleness }]));
   if (known.length === 0) return { detail: "no episode records its policy version" };
-  const limit = maxOffPolicySteps ?? DEFAULT_MAX_OFF_POLICY_STEPS;
   const half = Math.max(4, Math.ceil(limit / 2));
   const oldest = known.reduce(
     (least, { one }) => Math.min(least, one.policyVersion ?? least),
@@ -75,20 +79,21 @@ export const staleEpisodes: Check = ({ kind, episodes, alpha, maxOffPolicySteps 
     also: meanSeverity("mean staleness"),
   });
   // Nothing can be stale in a run's first steps, so a steady lag would look like a rise from those.
-  const settled = known.filter(({ one, age }) => age + (one.policyVersion ?? 0) - oldest >= half);
+  const couldReach = (steps: number) =>
+    known.filter(({ one, age }) => age + (one.policyVersion ?? 0) - oldest >= steps);
   const stuck = known.every(({ one }) => one.policyVersion === oldest);
   return checkRates(
     [
       rate(limit + 1, { rise: 0.1, level: 0.1 }),
-      rate(half, { rise: 0.3, floor: 0.4 }, stuck ? known : settled),
-      rate(half + 2, { rise: 0.15, level: 0.5 }, settled),
+      rate(half, { rise: 0.3, floor: 0.4 }, stuck ? known : couldReach(half)),
+      rate(half + 2, { rise: 0.15, level: 0.5 }, couldReach(half + 2)),
     ],
     alpha,
   );
 };
 
 export const logprobMismatch: Check = ({ episodes, alpha }) => {
-  if (episodes.every((one) => one.loops === null)) return NO_SIGNALS;
+  if (lackSignals(episodes)) return NO_SIGNALS;
   const known = episodes.flatMap((one) => (one.mismatch === null ? [] : [{ one, kl: one.mismatch }]));
   if (known.length === 0) return { detail: "no episode has both the sampler's and the trainer's logprobs" };
   const rate = (bound: number, rule: RateRule): Rate => ({

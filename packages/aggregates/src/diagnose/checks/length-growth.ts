@@ -42,8 +42,8 @@ export const lengthGrowth: Check = ({ episodes, alpha }) => {
     best.contrast,
   );
   const scored = !Number.isNaN(reward.change);
-  const growth = `Episodes grew ${(late.mean / early.mean).toFixed(1)} times as long ${describeContrast(best.shift)}`;
-  const lengths = `${format.short(early.mean)} to ${format.short(late.mean)} ${unit}`;
+  const growth = `${describeContrast(best.shift)}, episodes were ${(late.mean / early.mean).toFixed(1)} times as long`;
+  const lengths = `${format.short(late.mean)} ${unit} against ${format.short(early.mean)}`;
   const gain = scored
     ? ` while the reward went from ${format.number(reward.early.mean)} to ${format.number(reward.late.mean)}`
     : "";

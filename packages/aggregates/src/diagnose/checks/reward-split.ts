@@ -1,8 +1,8 @@
-import { mayBeScore, measuresSuccess } from "../../metric-names.ts";
 import { format } from "../../present/format.ts";
-import { type Component, mean, type Observation } from "../observation.ts";
+import { mean } from "../observation.ts";
 import { type Contrast, contrastsOf, type Shift, shiftOf, shiftTest } from "../statistics/shifts.ts";
 import { type Check, describeSize, examples, type Sign } from "./check.ts";
+import { rewardParts } from "./reward-parts.ts";
 import { describeContrast, type EpisodePoint, NO_STEPS, pointsOf, shiftFigures, stepsOfChange } from "./shift-check.ts";
 
 /** As shares of a component's range. */
@@ -16,7 +16,8 @@ const LENIENCE = 5;
 const RISE_ALPHA = 0.01;
 
 interface Score {
-  readonly name: string;
+  /** Null for the total. */
+  readonly name: string | null;
   readonly points: readonly EpisodePoint[];
   /** -1 if lower is better. */
   readonly sign: number;
@@ -24,14 +25,15 @@ interface Score {
 }
 
 export const rewardSplit: Check = ({ episodes, components, alpha }) => {
-  const total = scoreOf(
-    "the total reward",
-    pointsOf(episodes, ({ rewards }) => mean(rewards)),
-  );
+  const totals = pointsOf(episodes, ({ rewards }) => mean(rewards));
+  const total = scoreOf(null, totals);
+  if (episodes.every(({ rewards }) => rewards.length === 0)) return { detail: "no episode was scored" };
   const contrasts = contrastsOf(total.points);
-  if (contrasts.length === 0)
-    return episodes.some(({ rewards }) => rewards.length > 0) ? NO_STEPS : { detail: "no episode was scored" };
-  const parts = partsOf(episodes, components);
+  if (contrasts.length === 0) return NO_STEPS;
+  const parts = rewardParts(episodes, components).map(({ name, index, weight }) => {
+    const points = pointsOf(episodes, (one) => one.components[index]);
+    return scoreOf(name, points, (weight ?? 1) < 0 ? -1 : 1);
+  });
   if (parts.length === 0) return { detail: "the reward has only one component" };
 
   const tests = contrasts.length * parts.length;
@@ -52,47 +54,10 @@ export const rewardSplit: Check = ({ episodes, components, alpha }) => {
   return { detail: `${names} in ${describeSize(total.points.length, "episode", total.points)}`, signs };
 };
 
-function scoreOf(name: string, points: readonly EpisodePoint[], sign = 1): Score {
+function scoreOf(name: string | null, points: readonly EpisodePoint[], sign = 1): Score {
   let [low, high] = [0, 0];
   for (const { value } of points) [low, high] = [Math.min(low, value), Math.max(high, value)];
   return { name, points, sign, range: Math.max(MIN_RANGE, high - low) };
-}
-
-/**
- * The named rewards, and the metrics whose names say that they measure success. A classic row has only its total as a
- * reward, so there a metric also counts if it goes with that total.
- */
-function partsOf(episodes: readonly Observation[], components: readonly Component[]): Score[] {
-  const present = components.filter(({ index }) => episodes.some((one) => one.components[index] !== undefined));
-  const rewards = present.filter(({ weight }) => weight !== null);
-  const classic = rewards.length === 1 && rewards[0]?.name === "reward";
-  const metrics = present.filter(
-    ({ name, weight, index }) =>
-      weight === null &&
-      mayBeScore(name) &&
-      !rewards.some((reward) => reward.name === name) &&
-      (measuresSuccess(name) || (classic && correlationWithReward(episodes, index) > 0.1)),
-  );
-  if (rewards.length + metrics.length < 2) return [];
-  return [...(classic ? [] : rewards), ...metrics].map(({ name, index, weight }) =>
-    scoreOf(
-      `"${name}"`,
-      pointsOf(episodes, (one) => one.components[index]),
-      (weight ?? 1) < 0 ? -1 : 1,
-    ),
-  );
-}
-
-function correlationWithReward(episodes: readonly Observation[], index: number): number {
-  const having = episodes.filter(({ components }) => components[index] !== undefined);
-  const centred = (values: number[]) => {
-    const middle = mean(values);
-    return values.map((value) => value - middle);
-  };
-  const x = centred(having.map(({ components }) => components[index] as number));
-  const y = centred(having.map(({ rewards }) => mean(rewards)));
-  const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * (b[at] as number), 0);
-  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y));
 }
 
 interface Move {
@@ -112,16 +77,18 @@ function moved(score: Score, contrast: Contrast, least: number): Move | undefine
 
 function describe(fall: Move, rise: Move, total: Shift, p: number): Sign {
   const went = ({ score, shift: { early, late, change } }: Move) =>
-    `${score.sign < 0 ? "the penalty " : ""}${score.name} ${change < 0 ? "fell" : "rose"} from ${format.number(early.mean)} to ${format.number(late.mean)}`;
+    `${score.name === null ? "the total reward" : `${score.sign < 0 ? "the penalty " : ""}"${score.name}"`} ${change < 0 ? "fell" : "rose"} from ${format.number(early.mean)} to ${format.number(late.mean)}`;
   const standing = ({ score }: Move, value: number) => (score.sign * value) / score.range;
   const gains = new Map(rise.shift.late.points.map(({ id, value }) => [id, standing(rise, value)]));
   const gap = ({ id, value }: EpisodePoint) => (gains.get(id) ?? 0) - standing(fall, value);
-  const figures = [fall, rise].flatMap(({ score, shift }) => shiftFigures(score.name, shift));
+  const figures = [fall, rise].flatMap(({ score, shift }) =>
+    score.name === null ? [] : shiftFigures(score.name, shift),
+  );
   return {
-    message: `Going ${describeContrast(fall.shift)}, ${went(fall)} while ${went(rise)}, which may mean that the policy games one reward at the cost of the other.`,
+    message: `${describeContrast(fall.shift)}, ${went(fall)} while ${went(rise)}, which may mean that the policy games one reward at the cost of the other.`,
     steps: stepsOfChange(fall.shift),
-    subject: fall.score.name.slice(1, -1),
-    figures: rise.score.name.startsWith('"') ? [...figures, ...shiftFigures("the total reward", total)] : figures,
+    subject: fall.score.name,
+    figures: [...figures, ...shiftFigures("total reward", total)],
     p_value: p,
     episodes: examples(fall.shift.late.points.toSorted((a, b) => gap(b) - gap(a))),
   };

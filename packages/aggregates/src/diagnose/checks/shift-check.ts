@@ -1,7 +1,7 @@
 import type { Observation } from "../observation.ts";
 import type { FindingFigure } from "../report.ts";
 import type { Point, Shift } from "../statistics/shifts.ts";
-import { describeSteps } from "./check.ts";
+import { describeSteps } from "../steps.ts";
 
 export type EpisodePoint = Point & { readonly id: string };
 
@@ -20,7 +20,7 @@ export function pointsOf(episodes: readonly Observation[], read: (episode: Obser
 
 export function shiftFigures(name: string, { early, late }: Shift): FindingFigure[] {
   return [late, early].map(({ steps, mean, points }) => ({
-    label: `${name}, ${describeSteps(steps)}`,
+    label: `${name} at ${describeSteps(steps)}`,
     value: mean,
     count: null,
     of: points.length,
@@ -29,7 +29,7 @@ export function shiftFigures(name: string, { early, late }: Shift): FindingFigur
 }
 
 export const describeContrast = ({ early, late }: Shift) =>
-  `from ${describeSteps(early.steps)} to ${describeSteps(late.steps)}`.replace(/(\d) to (\d)/g, "$1–$2");
+  `At ${describeSteps(late.steps)}, compared with ${describeSteps(early.steps)}`;
 
 /** The change came about at some point after the earlier stretch. */
 export const stepsOfChange = ({ early, late }: Shift) => ({ from: early.steps.to + 1, to: late.steps.to });

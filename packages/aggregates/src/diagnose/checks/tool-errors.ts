@@ -2,9 +2,8 @@ import { format } from "../../present/format.ts";
 import { entry } from "../../stats/maps.ts";
 import type { Observation } from "../observation.ts";
 import type { ToolUse } from "../signals/tool-uses.ts";
-import { isWithin } from "../statistics/shifts.ts";
-import type { Check, Sign } from "./check.ts";
-import { NO_SIGNALS } from "./episode-rates.ts";
+import { isWithin } from "../steps.ts";
+import { type Check, lackSignals, NO_SIGNALS, type Sign } from "./check.ts";
 import { type Case, checkRates, type Rate, signsOf } from "./rate-check.ts";
 
 /** Trial and error is how an agent works, so a steady share has to be high to matter. */
@@ -13,7 +12,7 @@ const RULE = { rise: 0.15, level: 0.4, fadesFrom: 0.55 };
 const RARE = 20;
 
 export const toolErrors: Check = ({ episodes, alpha }) => {
-  if (episodes.every((one) => one.loops === null)) return NO_SIGNALS;
+  if (lackSignals(episodes)) return NO_SIGNALS;
   const byTool = new Map<string, Case[]>();
   const together: Case[] = [];
   for (const episode of episodes) {
@@ -47,7 +46,7 @@ function rateOf(cases: readonly Case[], tool?: string): Rate {
     cases,
     rule: RULE,
     unit: "call",
-    predicate: `to ${tool === undefined ? "tools" : `"${tool}"`} got an error`,
+    predicate: `got an error from ${tool === undefined ? "a tool" : `"${tool}"`}`,
     meaning: "that a tool is broken, or that the model misuses it",
     subject: tool,
   };

@@ -54,5 +54,5 @@ function isLoop(text: string, at: number, period: number): boolean {
   if (length < Math.min(LONG_LOOP, text.length / 4)) return false;
   // Rules, padding and grids of numbers repeat for a reason, but they come to an end.
   if (!/\p{L}/u.test(text.slice(at, at + period))) return length >= 300 && end === text.length;
-  return (length >= 120 && length >= 8 * period) || (length >= 300 && length >= 4 * period);
+  return (length >= 120 && length >= 8 * period) || (length >= 200 && length >= 5 * period);
 }

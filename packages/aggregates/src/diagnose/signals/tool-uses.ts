@@ -17,12 +17,13 @@ const TRACEBACK = "Traceback (most recent call last)";
 
 /** No record marks a failed call, so a reply is judged by how it starts. One that merely mentions errors is a result. */
 const FAILURES = [
-  /^\W{0,3}(?:tool[ _]?(?:call|use|execution)?[ _]?|execution |internal (?:server )?)?(?:error|exception|fatal|failed|failure)(?:\s*[:>\]!(]|\s*$|\s+(?:-|\d{3}\b|\w+ing\b|to\b|in\b|while\b|with\b|code\b|occurred\b))/i,
+  /^\W{0,3}(?:tool[ _]?(?:call|use|execution)?[ _]?|execution |internal (?:server )?)?(?:error|exception|fatal|failed|failure)(?:\s*[:>\]!(]|\s*$|\s+(?:-|\d{3}\b|(?:call|execut|runn|invok|read|open|pars|fetch|connect)ing\b|to\b|in\b|while\b|with\b|code\b|occurred\b))/i,
+  /^\W{0,3}(?:ERROR|FATAL)\b/,
   /^\W{0,3}[\w.]*[a-zA-Z](?:Error|Exception)\s*[:(]/,
   /^(?:an? (?:\w+ )?error (?:has )?occurred|unknown tool|no such tool|invalid (?:tool|arguments?|json)\b|tool \S+ (?:failed|not found|raised))/i,
   /^\{\s*["']error["']\s*:\s*(?!null|None|false|False|""|''|\[\]|\{\}|[\d\s])/,
   /^\{[^{[]*"(?:(?:is_?error)"\s*:\s*true|(?:ok|success)"\s*:\s*false|status"\s*:\s*"error")/i,
-  /^[^\n]{0,100}\b(?:command not found|timed out|connection refused|permission denied|service unavailable)\b[^\n]{0,100}$/i,
+  /^[^\n]{0,100}\b(?:command (?:not found|failed)|no such file or directory|timed out|connection refused|permission denied|service unavailable)\b[^\n]{0,100}$/i,
 ];
 
 /** What each tool was asked and how often it failed. */

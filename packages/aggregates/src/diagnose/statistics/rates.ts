@@ -3,6 +3,7 @@
 import { twoSidedP } from "../../compare/student-t.ts";
 import { entry } from "../../stats/maps.ts";
 import type { Steps } from "../report.ts";
+import { stepsOf } from "../steps.ts";
 
 /** `count` of `of` trials showed it. Trials with one `cluster` may be correlated. */
 export interface Trials {
@@ -115,7 +116,7 @@ export function findExcess(trials: readonly Trials[], rule: RateRule, alpha: num
   const inflation = inflationOf(all);
 
   let found: { steps: Steps; p: number }[] = [];
-  const steps = [...sums.keys()].filter((step) => step !== null).sort((a, b) => a - b);
+  const steps = stepsOf(trials);
   let left = steps;
   while (found.length < MAX_STRETCHES) {
     const series = left.map((step) => sums.get(step) as Sums);
@@ -140,11 +141,12 @@ export function findExcess(trials: readonly Trials[], rule: RateRule, alpha: num
   return p <= alpha ? [{ steps: null, p }] : [];
 }
 
-/** Scans stretches of every length on a geometric grid, and corrects the best one's p-value for their number. */
+/** Scans stretches of every length on a geometric grid, and corrects the best one's p-value for their number and the two baselines. */
 function bestStretch(series: readonly Sums[], rule: RateRule, inflation: number) {
   const upTo = [NOTHING];
   for (const sums of series) upTo.push(combine(upTo.at(-1) as Sums, sums, 1));
   const all = upTo.at(-1) as Sums;
+  const third = Math.ceil(series.length / 3);
 
   function score(start: number, end: number): number {
     const [before, through] = [upTo[start], upTo[end]];
@@ -159,7 +161,9 @@ function bestStretch(series: readonly Sums[], rule: RateRule, inflation: number)
     if (zTowards(observed, target, usual) < MARGIN) return 0;
     const mayBeFading = share < (rule.fadesFrom ?? 0);
     if (mayBeFading && (start === 0 || zScore(observed, estimateStretch(before, inflation)) < MARGIN)) return 0;
-    return zScore(observed, estimateStretch(outside, inflation));
+    // After a gradual rise the other steps are half way up, and the first third shows the change better.
+    const baselines = start > third ? [outside, upTo[third] as Sums] : [outside];
+    return Math.max(...baselines.map((baseline) => zScore(observed, estimateStretch(baseline, inflation))));
   }
 
   let best = { start: 0, end: 0, z: 0 };
@@ -172,7 +176,7 @@ function bestStretch(series: readonly Sums[], rule: RateRule, inflation: number)
     for (let end = series.length; end >= length; end -= Math.ceil(length / 3), tried++) consider(end - length, end);
   }
   if (best.z === 0) return undefined;
-  const p = Math.min(1, upperTail(best.z) * tried);
+  const p = Math.min(1, upperTail(best.z) * tried * 2);
   // The grid is coarse. The edges are then put where they fit best, which does not change the p-value.
   for (let pass = 0; pass < 2; pass++) {
     for (let start = 0; start < best.end; start++) consider(start, best.end);

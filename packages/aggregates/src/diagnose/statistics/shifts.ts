@@ -2,6 +2,7 @@
 import { twoSidedP } from "../../compare/student-t.ts";
 import { entry } from "../../stats/maps.ts";
 import type { Steps } from "../report.ts";
+import { type AtStep, isWithin, stepsOf } from "../steps.ts";
 
 export interface Point {
   readonly step: number;
@@ -27,11 +28,9 @@ const SHAPES = [
   [0, 1 / 3, 0.45, 0.7], // undone by the end
 ] as const;
 
-export const isWithin = (step: number | null, { from, to }: Steps) => step !== null && step >= from && step <= to;
-
-/** The pairs of stretches to compare. None if there is only one step. */
-export function contrastsOf(points: readonly Point[]): Contrast[] {
-  const steps = [...new Set(points.map(({ step }) => step))].sort((a, b) => a - b);
+/** The pairs of stretches to compare, starting with the first and last third. None if there is only one step. */
+export function contrastsOf(items: readonly AtStep[]): Contrast[] {
+  const steps = stepsOf(items);
   const stretch = (from: number, to: number) => {
     const start = Math.min(steps.length - 1, Math.round(from * steps.length));
     return { from: steps[start] as number, to: steps[Math.max(start, Math.round(to * steps.length) - 1)] as number };
@@ -70,7 +69,7 @@ export function shiftOf<P extends Point>(all: readonly P[], contrast: Contrast):
  */
 export function shiftTest(shift: Shift, wander: number): (excess: number) => number {
   const sides = [shift.early, shift.late];
-  const drift = sides.reduce((sum, { points }) => sum + wander ** 2 / new Set(points.map(({ step }) => step)).size, 0);
+  const drift = sides.reduce((sum, { points }) => sum + wander ** 2 / stepsOf(points).length, 0);
   const errors = (["cluster", "task"] as const).map((unit) => {
     const residuals = new Map<number, { sum: number }>();
     let fewest = Number.POSITIVE_INFINITY;
