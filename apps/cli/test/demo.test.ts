@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { openDataset } from "@episodekit/dataset";
 import { episodekit, scratch } from "@episodekit/testkit";
 import { expect, onTestFinished, test } from "vitest";
 
@@ -40,4 +41,7 @@ test("the demo runs beside an earlier one, and ignores the user's account", { ti
   const stats = await episodekit([...suggestion.split(" "), "--json"], { cwd });
   expect([JSON.parse(stats.stdout).episodes, Number(stored)]).toEqual([Number(written), Number(written)]);
   expect(Number(written)).toBeGreaterThanOrEqual(12 * 24);
+  expect(Object.keys(JSON.parse(stats.stdout).rewards)).toEqual(["judged_right", "close"]);
+  const { findings } = await (await openDataset(join(cwd, "episodekit-out/demo-2"))).diagnose();
+  expect(findings.map(({ code }) => code)).toContain("error-spike");
 });

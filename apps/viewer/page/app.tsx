@@ -120,8 +120,8 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
         <RunVersion.Provider value={`${status?.version} ${status?.updating}`}>{content()}</RunVersion.Provider>
       </main>
       <footer class="muted">
-        <kbd>1</kbd>–<kbd>4</kbd> views <kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> next and previous episode{" "}
-        <kbd>n</kbd> next match <kbd>g</kbd> group <kbd>Enter</kbd> open <kbd>Esc</kbd> back
+        <kbd>1–4</kbd> views <kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> next and previous episode <kbd>n</kbd> next
+        match <kbd>g</kbd> group <kbd>Enter</kbd> open <kbd>Esc</kbd> back
       </footer>
     </>
   );

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { errorMessage } from "@episodekit/schema/internal";
 import { ownEndpoints } from "../env/own-endpoints.ts";
 
 interface ChatRequest {
@@ -30,8 +31,9 @@ export async function serveModels(models: ReadonlyMap<string, (prompt: string) =
     try {
       const completion = complete((await json(request)) as ChatRequest);
       response.writeHead(200, { "content-type": "application/json" }).end(completion);
-    } catch {
-      response.writeHead(400).end();
+    } catch (error) {
+      const body = JSON.stringify({ error: { message: errorMessage(error) } });
+      response.writeHead(400, { "content-type": "application/json" }).end(body);
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

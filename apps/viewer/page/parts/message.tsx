@@ -9,11 +9,15 @@ const ROLES = ["system", "user", "assistant", "tool"];
 /** Kinds that hold only pixels. */
 const EMBEDDED_IMAGE = /^data:image\/(png|jpe?g|gif|webp);/i;
 
-/** `children` go below its text. */
-export function Message({ entry, children }: { entry: TranscriptEntry; children?: ComponentChildren }) {
-  const { role, content, reasoning_content: reasoning, tool_calls: calls } = entry.message;
-  const parts: readonly ContentPart[] =
-    typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
+interface Props {
+  entry: TranscriptEntry;
+  /** They go below its text, or with `textless` in its place. */
+  children?: ComponentChildren;
+  textless?: boolean;
+}
+
+export function Message({ entry, children, textless }: Props) {
+  const { role } = entry.message;
   return (
     <article class={`message ${ROLES.includes(role) ? role : ""}`}>
       <header>
@@ -21,6 +25,18 @@ export function Message({ entry, children }: { entry: TranscriptEntry; children?
         <span class="muted clip">{wording.messageFacts(entry).join(" · ")}</span>
         <span class="muted">{entry.node}</span>
       </header>
+      {!textless && <Content entry={entry} />}
+      {children}
+    </article>
+  );
+}
+
+function Content({ entry }: { entry: TranscriptEntry }) {
+  const { role, content, reasoning_content: reasoning, tool_calls: calls } = entry.message;
+  const parts: readonly ContentPart[] =
+    typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
+  return (
+    <>
       {reasoning && (
         <details class="reasoning" open>
           <summary>Reasoning</summary>
@@ -48,8 +64,7 @@ export function Message({ entry, children }: { entry: TranscriptEntry; children?
           <Text text={raw} code />
         </div>
       ))}
-      {children}
-    </article>
+    </>
   );
 }
 

@@ -39,9 +39,11 @@ export function Conversation({ trace: { passages, errors, answer, signals }, add
   }));
   function message(entry: TranscriptEntry) {
     const own = tokensOf.get(entry.node);
+    const coloured = palette && own?.values[palette.signal];
+    // Decoded tokens say all that the text does, but a search marks only the text.
     return (
-      <Message key={entry.node} entry={entry}>
-        {palette && own?.values[palette.signal] && <TokenText tokens={own} palette={palette} />}
+      <Message key={entry.node} entry={entry} textless={Boolean(coloured && own.texts && !address.text)}>
+        {coloured && <TokenText tokens={own} palette={palette} />}
       </Message>
     );
   }

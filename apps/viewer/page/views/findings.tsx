@@ -12,7 +12,10 @@ export function Findings({ address }: { address: Address }) {
     <Answer of={useApi("findings", { run: address.run })}>
       {({ findings, checks, busy }) => {
         const made = checks.filter(({ status }) => status !== "skipped").length;
-        const result = findings.length > 0 ? `${format.plural(findings.length, "sign")} of trouble, not proof` : "None";
+        const result =
+          findings.length > 0
+            ? `${format.plural(findings.length, "sign")} of trouble, not proof`
+            : "No sign of trouble";
         const scope = busy ? " so far" : filtered ? ", in the whole run" : "";
         return (
           <Card title="Findings" aside={result + scope}>

@@ -90,7 +90,7 @@ export function Passing({ report }: { report: StatsReport }) {
           { name: "Attempts", kind: "fill", cell: (k) => `k = ${k}` },
           figure("pass@k", (k) => number(report.pass_at_k[k])),
           figure("pass^k", (k) => number(report.pass_hat_k[k])),
-          figure("Tasks", (k) => count(report.pass_k_tasks[k])),
+          figure(report.pass_k_within === "group" ? "Groups" : "Tasks", (k) => count(report.pass_k_tasks[k])),
         ]}
       />
       <p class="muted">{wording.tasksSolved(report)}</p>

@@ -18,13 +18,15 @@ export function scanned(run: SavedRun, settings: DigestSettings, options: Source
   const job = source.digestJob(settings);
   const memory = new MemoryStorage();
   const shared = options.index !== false && settings.text === undefined;
+  // Nobody waits at the page for signals, so this thread takes the place of one worker and its memory.
+  const background = !settings.signals;
   const storageOf = () => (shared && openDiskStorage([run], job)) || memory;
   return {
     stamp: () => stampOfRuns([run]),
     async *blocks(signal, onBytes) {
       for await (const { block } of scan([run], job, {
         ...source.options,
-        background: true,
+        background,
         storageOf,
         signal,
         onBytes,

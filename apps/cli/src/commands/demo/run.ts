@@ -19,7 +19,7 @@ export async function run(): Promise<void> {
   const dir = await starting(newFolder);
   await print(introduction().join("\n"));
 
-  const [toy, emulator] = await Promise.all([startToy(), startEmulator()]);
+  const [toy, emulator] = await Promise.all([startToy({ outage: [4, 5] }), startEmulator()]);
   try {
     // Naming a context keeps a project's pinned one from being looked up. Every address is the emulator's.
     const platform = { ...emulator.sinkOptions, context: "production", attach: false };

@@ -14,6 +14,7 @@ export function introduction(): string[] {
     "",
     "The model is a toy: a table of odds that starts out guessing digits at random.",
     "The rest is real: the orchestrator, the recorder, GRPO advantages and delivery.",
+    "The judge has an outage along the way, so that there is a trouble to find.",
   ];
 }
 
@@ -59,6 +60,7 @@ export function conclusion({ dir, beliefs, written, stored }: Ending): string[] 
   const next = [
     [`stats ${dir}`, "the run's figures"],
     [`list ${dir}`, "a line for each episode"],
+    [`diagnose ${dir}`, "what went wrong, and when"],
     [`view ${dir}`, "browse it in a web page"],
     ["--help", "every command"],
   ].map(([args, purpose = ""]) => [`${command} ${args}`, paint("dim", purpose)]);

@@ -1,4 +1,5 @@
 import { createServer } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import { startViewer, type ViewerOptions } from "@episodekit/viewer";
 import { EXIT, StartError, starting } from "../../exit.ts";
 import { print, warn } from "../../output.ts";
@@ -15,6 +16,8 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
   if (flags.redact || flags.maxMb !== undefined) {
     throw new StartError("--max-mb, --secrets-file and --secret-env go with --out. The live page is not redacted.");
   }
+  // By default V8 lets garbage grow to several times what is alive, and the viewer runs for days beside a training run.
+  setFlagsFromString("--heap-growing-percent=25");
   const viewer = await starting(async () => startViewer(paths, { ...flags, port: await choosePort(flags.port) }));
   // Nothing is being written, so there is nothing to wind down. Exiting removes the copy of a stream.
   process.on("SIGINT", () => process.exit(EXIT.interrupted)).on("SIGTERM", () => process.exit(EXIT.interrupted));
