@@ -7,7 +7,9 @@ import { column, open, region, textOf, view } from "./viewing.ts";
 test("a finding leads to its episodes, and each reward and logged metric has a curve", async () => {
   const dir = scratch();
   const size = { steps: 20, groups: 8, groupSize: 4, envs: 1 };
-  writeRun(dir, "traces", simulateRun({ seed: 3, trouble: "error-spike", size }).records);
+  const { records } = simulateRun({ seed: 3, trouble: "error-spike", size });
+  for (const { traces } of records) traces[0].metrics = { retries: 2 };
+  writeRun(dir, "traces", records);
   writeRun(
     dir,
     "metrics",
@@ -17,6 +19,8 @@ test("a finding leads to its episodes, and each reward and logged metric has a c
   for (const name of ["correct", "format"])
     await region(page, `Reward: ${name}`).locator(".train polyline").waitFor({ state: "attached" });
 
+  await page.getByRole("checkbox").check();
+  await textOf(region(page, "Metric: retries")).toContain("train 2.000");
   await page.getByLabel("Find a metric").fill("GRAD");
   await page.keyboard.press("Enter");
   await textOf(region(page, "optim/grad_norm")).toContain("last step 0.750");

@@ -92,8 +92,10 @@ test("a group's attempts stand side by side with their advantages, and lead to t
       ...tokens,
       trainer_logprobs: [-0.5, -3],
     };
-    const nodes = [{ message: said("The question", "user") }, reply];
-    return quizRecord(id, { reward, group: { id: group }, trace: { nodes, info: { advantage } } });
+    // One has its advantage only on its tokens.
+    const perToken = id === "better" ? { advantages: [advantage, advantage] } : undefined;
+    const nodes = [{ message: said("The question", "user") }, { ...reply, ...perToken }];
+    return quizRecord(id, { reward, group: { id: group }, trace: { nodes, info: perToken ? {} : { advantage } } });
   };
   const records = [attempt("worse", "g1", 0, -0.5), attempt("apart", "g2", 1, 0), attempt("better", "g1", 1, 0.5)];
   const page = await open(`${(await view([writeRun(scratch(), "run", records)])).url}#episode=worse`);

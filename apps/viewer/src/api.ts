@@ -134,6 +134,8 @@ export interface Tokens {
 export interface TraceView {
   /** The agent's name, and a number if the episode has it twice. */
   readonly title: string;
+  /** The one that was recorded for it, else the mean of its tokens'. */
+  readonly advantage: number | null;
   /** What its tokens can be coloured by. */
   readonly signals: readonly Signal[];
   readonly digest: TraceDigest;

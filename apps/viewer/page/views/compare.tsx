@@ -99,7 +99,7 @@ function Figures({ answer, address }: { answer: ComparisonAnswer; address: Addre
 
 function Components({ comparison: { components } }: { comparison: Comparison }) {
   const items = components.filter(({ mean_difference }) => mean_difference !== null);
-  if (items.length < 2) return null;
+  if (items.length === 0 || components.length < 2) return null;
   return (
     <Card title="Rewards and metrics" aside="before weighting">
       <div class="tall">

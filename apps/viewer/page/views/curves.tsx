@@ -13,6 +13,7 @@ const { count, number, plural, share, short } = format;
 const MAX_OFFERED = 12;
 
 export function Curves({ query }: { query: Address }) {
+  const [withMetrics, showMetrics] = useState(false);
   return (
     <Answer of={useApi("curves", query)}>
       {(curves) => {
@@ -24,26 +25,39 @@ export function Curves({ query }: { query: Address }) {
               return typeof value === "number" ? [{ at: point.step, value, error: band ? point.error : null }] : [];
             }),
           }));
-        const components = new Set([...curves.train, ...curves.eval].flatMap(({ rewards }) => Object.keys(rewards)));
+        const names = (of: "rewards" | "metrics") => [
+          ...new Set([...curves.train, ...curves.eval].flatMap((point) => Object.keys(point[of]))),
+        ];
+        const named = (of: "rewards" | "metrics", noun: string) =>
+          names(of).map((name) => (
+            <Curve
+              key={noun + name}
+              title={`${noun}: ${name}`}
+              lines={lines((point) => point[of][name])}
+              write={number}
+            />
+          ));
         return (
           <>
             <div class="grid medium">
               <Curve title="Reward by step" lines={lines(({ reward }) => reward, true)} write={number} />
-              {[...components].map((name) => (
-                <Curve
-                  key={name}
-                  title={`Reward: ${name}`}
-                  lines={lines(({ rewards }) => rewards[name])}
-                  write={number}
-                />
-              ))}
+              {named("rewards", "Reward")}
               <Curve title="Failed by step" lines={lines(({ failed }) => failed)} write={share} fromZero />
               <Curve title="Truncated by step" lines={lines(({ truncated }) => truncated)} write={share} fromZero />
               <Curve title="Tokens per episode, by step" lines={lines(({ tokens }) => tokens)} write={short} fromZero />
+              {withMetrics && named("metrics", "Metric")}
             </div>
-            <p class="hint muted">
-              Click a step to list its episodes.{!report && " Drag across steps to zoom in on them."}
-            </p>
+            <div class="bar hint muted">
+              {names("metrics").length > 0 && (
+                <label>
+                  <input type="checkbox" checked={withMetrics} onChange={() => showMetrics(!withMetrics)} /> Draw the
+                  episodes' {plural(names("metrics").length, "metric")} too
+                </label>
+              )}
+              <span class="end">
+                Click a step to list its episodes.{!report && " Drag across steps to zoom in on them."}
+              </span>
+            </div>
           </>
         );
       }}

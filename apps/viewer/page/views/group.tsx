@@ -60,7 +60,8 @@ function Attempts({ episodes, size }: { episodes: readonly EpisodeView[]; size: 
   const prompt = sharedPrompt(attempts);
   const digests = attempts.flatMap(({ trace }) => (trace && trace.digest.dropped == null ? [trace.digest] : []));
   const rewards = digests.map((digest) => digest.reward);
-  const reach = Math.max(0, ...digests.map(({ advantage }) => Math.abs(advantage ?? 0)));
+  const advantages = attempts.flatMap(({ trace }) => trace?.advantage ?? []);
+  const reach = Math.max(0, ...advantages.map(Math.abs));
   const { env, task, kind, step } = (episodes[0] as EpisodeView).row;
   const facts = [
     env,
@@ -68,7 +69,7 @@ function Attempts({ episodes, size }: { episodes: readonly EpisodeView[]; size: 
     `${plural(attempts.length, "attempt")}, best first`,
     size > episodes.length && `from the first ${episodes.length} of ${plural(size, "episode")}`,
     rewards.length > 0 && `mean reward ${number(rewards.reduce((sum, value) => sum + value) / rewards.length)}`,
-    digests.every(({ advantage }) => advantage == null) && "no advantages were recorded",
+    advantages.length === 0 && "no advantages were recorded",
   ];
   return (
     <>
@@ -103,7 +104,8 @@ function Column({
   reach,
 }: Attempt & { shared: number; reach: number }) {
   const name = [wording.shortId(row.id), traces.length > 1 && trace?.title].filter(Boolean).join(" ");
-  const { advantage, reward, scores = [], dropped } = trace?.digest ?? {};
+  const advantage = trace?.advantage;
+  const { reward, scores = [], dropped } = trace?.digest ?? {};
   const passages = (trace?.passages ?? []).map((passage, at) =>
     at === 0 ? { ...passage, entries: passage.entries.slice(shared) } : passage,
   );

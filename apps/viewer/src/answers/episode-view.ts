@@ -37,8 +37,11 @@ function promptOf({ task }: Episode): readonly Message[] {
 }
 
 function traceView(trace: Trace, digest: TraceDigest, title: string): TraceView {
+  const perToken = trace.nodes.flatMap((node) => node.advantages ?? []).filter((value) => value !== null);
+  const mean = perToken.length > 0 ? perToken.reduce((sum, value) => sum + value) / perToken.length : null;
   return {
     title,
+    advantage: digest.advantage ?? (digest.dropped == null ? mean : null),
     signals: signalsOf(trace),
     digest,
     passages: transcript(trace),

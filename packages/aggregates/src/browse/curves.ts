@@ -9,6 +9,8 @@ export interface StepPoint {
   readonly error: number | null;
   /** Each component's mean score, before weighting. */
   readonly rewards: Readonly<Record<string, number>>;
+  /** A classic row has its reward's components among these. */
+  readonly metrics: Readonly<Record<string, number>>;
   readonly failed: number;
   readonly truncated: number;
   readonly tokens: number;
@@ -24,13 +26,17 @@ export function stepCurves(): BrowseFold<StepCurves> {
   };
 }
 
+const means = (named: GroupFigures["rewards"]) =>
+  Object.fromEntries(Object.entries(named).map(([name, { mean }]) => [name, mean]));
+
 function toPoint(group: GroupFigures): StepPoint {
   return {
     step: Number(group.key),
     episodes: group.episodes,
     reward: group.avg_reward,
     error: group.reward_standard_error,
-    rewards: Object.fromEntries(Object.entries(group.rewards).map(([name, { mean }]) => [name, mean])),
+    rewards: means(group.rewards),
+    metrics: means(group.metrics),
     failed: group.avg_error,
     truncated: group.avg_truncated,
     tokens: group.num_total_tokens / group.episodes,
