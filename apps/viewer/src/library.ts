@@ -8,7 +8,7 @@ import { idOf, spellings } from "./run-ids.ts";
 
 const MAX_OPEN_RUNS = 6;
 /** A search for new runs is followed by a rest this many times as long. */
-const REST = 20;
+const REST = 8;
 
 interface Listed {
   /** It stays, even if a run of the same name appears later. */
