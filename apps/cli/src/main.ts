@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { commands } from "./commands/index.ts";
+import { commandGroups } from "./commands/index.ts";
 import { EXIT, isStartError } from "./exit.ts";
 
 const manifest: { version: string; description: string } = JSON.parse(
@@ -23,7 +23,10 @@ Exit status:
   2    could not start
   130  interrupted`,
   );
-for (const register of commands) register(program);
+for (const [heading, commands] of Object.entries(commandGroups)) {
+  program.commandsGroup(heading);
+  for (const register of commands) register(program);
+}
 
 // A reader that has seen enough, such as `head`, is not an error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -20,27 +20,21 @@ import { registerView } from "./view/command.ts";
 import { registerWatch } from "./watch/command.ts";
 
 /**
- * Every command, in the order of the help. Each folder's `command.ts` declares its flags and imports its
+ * Every command, under its heading in the help. Each folder's `command.ts` declares its flags and imports its
  * `run.ts` only when chosen, so that starting costs nothing for the commands that were not.
  */
-export const commands: readonly ((program: Command) => void)[] = [
-  registerStats,
-  registerList,
-  registerShow,
-  registerCompare,
-  registerDiagnose,
-  registerTasks,
-  registerView,
-  registerValidate,
-  registerMigrate,
-  registerExport,
-  registerPush,
-  registerPull,
-  registerWatch,
-  registerStatus,
-  registerRun,
-  registerDemo,
-  registerRelay,
-  registerFinish,
-  registerRemove,
-];
+export const commandGroups: Readonly<Record<string, readonly ((program: Command) => void)[]>> = {
+  "Deliver a run:": [registerWatch, registerPush, registerStatus, registerPull],
+  "Understand a run:": [
+    registerStats,
+    registerDiagnose,
+    registerView,
+    registerList,
+    registerShow,
+    registerCompare,
+    registerTasks,
+  ],
+  "Check and convert:": [registerValidate, registerMigrate, registerExport],
+  "Make a run:": [registerDemo, registerRun],
+  "Collect from a cluster:": [registerRelay, registerFinish, registerRemove],
+};
