@@ -1040,6 +1040,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../../packages/sink
+      '@episodekit/sink-platform':
+        specifier: workspace:^
+        version: link:../../packages/sink-platform
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -1,9 +1,7 @@
 // Makes `npm install git+URL` work: npm runs this in its clone, and then packs `dist`, which is the bundled
 // command.
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { stageCommand } from "../package/command.mjs";
-import { build, install, providePnpm, root } from "./workspace.mjs";
+import { build, install, providePnpm, root, step } from "./workspace.mjs";
 
 const { env } = process;
 
@@ -18,5 +16,4 @@ if (env._PACOTE_NO_PREPARE_ && env.npm_config_global === "true" && env.npm_confi
 providePnpm();
 install();
 build();
-rmSync(join(root, "dist"), { recursive: true, force: true });
-stageCommand(join(root, "dist"));
+step("", process.execPath, [join(root, "tools/package/stage-root.mjs")]);

@@ -10,7 +10,10 @@ import { episodekit, root, scratch } from "@episodekit/testkit";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 
 const DEMO = "episodekit-out/demo";
-const pages = execFileSync("git", ["ls-files", "*.md", ":!*.api.md", ":!**/fixtures/**"], { cwd: root, encoding: "utf8" })
+const pages = execFileSync("git", ["ls-files", "*.md", ":!*.api.md", ":!**/fixtures/**"], {
+  cwd: root,
+  encoding: "utf8",
+})
   .trim()
   .split("\n");
 const read = (page) => readFileSync(join(root, page), "utf8");
@@ -95,7 +98,9 @@ test("every link leads to a file, and to a heading in it", () => {
   const broken = pages.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, path, anchor]) => {
       const target = path ? join(dirname(page), path) : page;
-      return existsSync(join(root, target)) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+      return existsSync(join(root, target)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : `${page}: ${link}`;
     }),
   );
   expect(broken).toEqual([]);
