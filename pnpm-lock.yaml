@@ -903,6 +903,9 @@ importers:
       '@episodekit/sink-platform':
         specifier: workspace:^
         version: link:../../packages/sink-platform
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../testkit
       jiti:
         specifier: 'catalog:'
         version: 2.7.0

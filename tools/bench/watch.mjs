@@ -1,6 +1,6 @@
 // The benchmark's part "watch": what `episodekit watch` costs beside a job. It needs Linux.
 import { join } from "node:path";
-import { simulateJob } from "../testkit/live/writer.mjs";
+import { simulateJob } from "@episodekit/testkit/writer";
 import { workloadFile } from "./inputs.mjs";
 import { withEmulator } from "./jobs.mjs";
 import { episodekit, here, inScratch } from "./processes.mjs";

@@ -38,7 +38,7 @@ type Name =
 
 export type Address = { readonly [N in Name]?: string | undefined };
 
-export const currentAddress = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const currentAddress = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 export function encode(address: Address): string {
   return String(new URLSearchParams(Object.entries(address).flatMap(([name, text]) => (text ? [[name, text]] : []))));

@@ -30,7 +30,7 @@ export interface RunName {
   readonly size: number;
 }
 
-export interface RunList {
+interface RunList {
   readonly runs: readonly RunName[];
 }
 
@@ -65,7 +65,7 @@ export interface Curves extends Progress, StepCurves {}
 
 export interface Findings extends Progress, DiagnosisReport {}
 
-export interface MetricCurve {
+interface MetricCurve {
   readonly key: string;
   /** A key whose rows have no step is drawn by the seconds since the first row, or else by the row's number. */
   readonly axis: "step" | "second" | "row";

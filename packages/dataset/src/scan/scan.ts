@@ -9,7 +9,7 @@ import { scanRun } from "./scan-run.ts";
 import { usableCores, Workers } from "./threads.ts";
 
 /** The sizes that a scan works in. */
-export interface Tuning {
+interface Tuning {
   readonly batchBytes: number;
   /** The input that makes a worker worth its start. */
   readonly bytesPerWorker: number;

@@ -4,7 +4,7 @@ import type { Finding, Scope } from "../report.ts";
 import { type AtStep, stepsOf } from "../steps.ts";
 
 /** One environment's training or evaluation episodes, in the order of their files. */
-export interface Evidence {
+interface Evidence {
   readonly kind: Scope["kind"];
   readonly episodes: readonly Observation[];
   readonly components: readonly Component[];
