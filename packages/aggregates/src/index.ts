@@ -12,7 +12,14 @@ export type { MeanDifference } from "./compare/t-test.ts";
 export { type NamedSum, type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
 export { format, wording } from "./deprecated.ts";
-export type { CheckReport, DiagnosisReport, Finding, FindingCode, FindingFigure } from "./diagnose/report.ts";
+export type {
+  CheckOutcome,
+  CheckReport,
+  DiagnosisReport,
+  Finding,
+  FindingCode,
+  FindingFigure,
+} from "./diagnose/report.ts";
 export { type DiagnosisOptions, RunDiagnosis } from "./diagnose/run-diagnosis.ts";
 export { digestSignals, type EpisodeSignals } from "./diagnose/signals/signals.ts";
 export type { DataField, FieldValue } from "./digest/data-fields.ts";

@@ -59,7 +59,7 @@ export interface Finding extends Scope {
   readonly episodes: readonly string[];
 }
 
-interface CheckOutcome {
+export interface CheckOutcome {
   /** `skipped` if the data did not allow the check. */
   readonly status: "found" | "clear" | "skipped";
   /** What was looked at, or why nothing could be. */
