@@ -114,3 +114,16 @@ test.each(["push", "watch"])("%s outlives a closed stdout and stderr", async (co
   expect((await running).status).toBe(0);
   expect([platform.episodeIds().length, statuses()]).toEqual([8, ["completed"]]);
 });
+
+test("a misspelt field in --where is named, and leaves the run open for the corrected push", async () => {
+  const { platform, cli, watch, statuses } = await project();
+  const watched = await watch(jobCommand("outputs/run", { steps: 2 }), "--where", "task.ixd>=0");
+  expect(watched).toMatchObject({ status: 0, stderr: expect.stringContaining('No episode has "task.ixd"') });
+  expect(watched.stderr).toMatch(/The filters left out \d+ episodes/);
+  const push = (where) => cli(["push", "outputs/run", "--sink", "platform", "--where", where]);
+  expect(await push("task.ixd>=0")).toMatchObject({ status: 2, stderr: expect.stringContaining("Some have task.idx") });
+  expect([platform.episodeIds(), statuses()]).toEqual([[], ["running"]]);
+
+  expect((await push("task.idx>=0")).status).toBe(0);
+  expect([platform.episodeIds().length > 0, statuses()]).toEqual([true, ["completed"]]);
+});

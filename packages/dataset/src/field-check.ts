@@ -1,5 +1,6 @@
-import type { EpisodeDigest } from "@episodekit/aggregates";
-import { fieldOf, ownFieldNames } from "@episodekit/aggregates/internal";
+import { digestEpisode, type EpisodeDigest } from "@episodekit/aggregates";
+import { fieldOf, isDataField, ownFieldNames } from "@episodekit/aggregates/internal";
+import type { Episode } from "@episodekit/schema";
 import { UsageError } from "./usage-error.ts";
 
 const MAX_SUGGESTIONS = 30;
@@ -23,11 +24,21 @@ export class FieldCheck {
     if (this.#known.size < MAX_SUGGESTIONS) for (const name of ownFieldNames(digest)) this.#known.add(name);
   }
 
+  addEpisode(episode: Episode): void {
+    if (this.#unseen.length > 0) this.add(digestEpisode(episode, { fields: this.#unseen.filter(isDataField) }));
+  }
+
+  /** Names such a field, going by the episodes so far. */
+  get problem(): string | undefined {
+    const [name] = this.#unseen;
+    if (name === undefined || this.#episodes === 0) return undefined;
+    const others = [...this.#known].filter((known) => known !== name).slice(0, MAX_SUGGESTIONS);
+    return `No episode has "${name}".${others.length > 0 ? ` Some have ${others.join(", ")}.` : ""}`;
+  }
+
   /** Throws a `UsageError` if there is such a field. */
   finish(): void {
-    const [name] = this.#unseen;
-    if (name === undefined || this.#episodes === 0) return;
-    const others = [...this.#known].filter((known) => known !== name).slice(0, MAX_SUGGESTIONS);
-    throw new UsageError(`No episode has "${name}".${others.length > 0 ? ` Some have ${others.join(", ")}.` : ""}`);
+    const { problem } = this;
+    if (problem) throw new UsageError(problem);
   }
 }

@@ -28,7 +28,8 @@ export async function deliver(monitor: Monitor, dir: string, options: PushOption
   let end: Promise<unknown> | undefined;
   try {
     if (work.feed) await unlessAborted(work.feed(), signal);
-    if (!options.keepOpen && !signal.aborted && source?.fault === undefined) end = work.end(overdue.signal);
+    const isRead = !signal.aborted && source?.fault === undefined;
+    if (isRead && !options.keepOpen && options.mayEnd?.() !== false) end = work.end(overdue.signal);
     await (end ?? monitor.close({ deadlineMs, signal: overdue.signal }));
   } finally {
     await monitor.close({ signal: overdue.signal });
@@ -48,6 +49,7 @@ export async function deliver(monitor: Monitor, dir: string, options: PushOption
     name: monitor.run.name,
     state: dir,
     episodes: summary.episodes,
+    filtered: source?.filtered ?? 0,
     rejected,
     redaction: report.redaction,
     nonFinite: source?.nonFinite ?? 0,

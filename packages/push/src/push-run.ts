@@ -28,6 +28,7 @@ export const emptyResult = (name: string): PushResult => ({
   name,
   state: null,
   episodes: 0,
+  filtered: 0,
   rejected: 0,
   nonFinite: 0,
   redaction: null,
@@ -109,7 +110,8 @@ async function* untilASinkRecovers<T>(items: AsyncIterable<T>, monitor: Monitor)
   check();
 }
 
-function nothingToPush({ name, label }: SavedRun, { rejected, fault }: RunSource, options: RunOptions): PushResult {
+function nothingToPush({ name, label }: SavedRun, source: RunSource, options: RunOptions): PushResult {
+  const { filtered, rejected, fault } = source;
   const account = { url: null, delivered: 0, pending: 0, set_aside: 0, skipped: 0, dropped: 0, left_behind: 0 };
   const backlog = { pending_metrics: 0, dropped_metrics: 0, backlog_bytes: 0, backlog_age_ms: 0 };
   const idle = { ...account, ...backlog, state: "delivering", last_success: null } as const;
@@ -120,7 +122,7 @@ function nothingToPush({ name, label }: SavedRun, { rejected, fault }: RunSource
     finished: false,
     problem: null,
   }));
-  return { ...emptyResult(name), path: label, rejected, sinks, complete: rejected === 0 && !fault, inputFault: fault };
+  return { ...emptyResult(name), path: label, filtered, rejected, sinks, complete: rejected === 0 && !fault, inputFault: fault };
 }
 
 export function openMonitor(dir: string, described: Partial<Run>, options: PushOptions): Promise<Monitor> {

@@ -15,6 +15,7 @@ export type SourceOptions = PushOptions & Pick<FollowSettledOptions, "ended" | "
 
 /** One run's episodes and metrics, after the filter, and what reading them has shown about the run. */
 export class RunSource {
+  filtered = 0;
   rejected = 0;
   nonFinite = 0;
   /** Why what was given may not be the whole run. */
@@ -56,7 +57,10 @@ export class RunSource {
         this.#lastStep = Math.max(this.#lastStep ?? 0, item.step);
         if (item.type === "episode") this.#firstStep = Math.min(this.#firstStep, item.step);
       }
-      if (item.type === "episode" && filter && !filter(item)) continue;
+      if (item.type === "episode" && filter && !filter(item)) {
+        this.filtered++;
+        continue;
+      }
       if (item.type === "episode") this.nonFinite += item.nonFinite ?? 0;
       yield item;
     }

@@ -19,6 +19,8 @@ export interface DeliveryOptions
   readonly metrics?: boolean;
   /** Leaves the remote runs open. */
   readonly keepOpen?: boolean;
+  /** Is asked before each run is ended. False leaves that one open. */
+  readonly mayEnd?: () => boolean;
   /** How the runs ended. By default `completed` in `push`, and as the job did in `watch`. */
   readonly status?: End["status"];
   /** By default, warnings go to stderr. */
@@ -75,6 +77,8 @@ export interface PushResult {
   /** The run's state folder. Null if there was nothing to push. */
   readonly state: string | null;
   readonly episodes: number;
+  /** Episodes that `filter` left out. */
+  readonly filtered: number;
   /** Records that could not be read or accepted. */
   readonly rejected: number;
   /** Numbers that were written as NaN or Infinity, and were sent as null. */

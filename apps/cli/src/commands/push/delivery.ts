@@ -1,4 +1,5 @@
 import { itemFilter } from "@episodekit/dataset";
+import { FieldCheck, fieldsOf } from "@episodekit/dataset/internal";
 import { PushConfigError, type PushOptions } from "@episodekit/push";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "../../exit.ts";
@@ -12,22 +13,36 @@ import type { PushFlags } from "./flags.ts";
 
 /** `status` lists them all. */
 const MAX_SET_ASIDE_SHOWN = 20;
+/** A live run is not read to its end for days, so a field that this many episodes lack is named early. */
+const EPISODES_BEFORE_FIELD_WARNING = 100;
 
-/** The library's options for the flags that `push` and `watch` share. */
-export async function deliveryOptions(flags: PushFlags, say = warn) {
+/** The library's options for the flags that `push` and `watch` share, and the check of the fields in `--where`. */
+export async function deliveryOptions(flags: PushFlags, { say = warn, live = flags.follow } = {}) {
   const sinks = [...(flags.sink ?? []), ...(await spoolSinks(flags))];
   if (sinks.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
   const secrets = await secretsOf(flags);
   let keep: ((problem: ProblemItem) => void) | undefined;
   let setAside = 0;
-  return {
+  const wanted = itemFilter(flags);
+  const fields = new FieldCheck(fieldsOf(flags));
+  let seen = 0;
+  const filter: PushOptions["filter"] =
+    wanted &&
+    ((item) => {
+      fields.addEpisode(item.episode);
+      if (live && ++seen === EPISODES_BEFORE_FIELD_WARNING && fields.problem) say(`--where, so far: ${fields.problem}`);
+      return wanted(item);
+    });
+  const options = {
     sinks,
     builtins: builtinSinks({ json: flags.json }),
     state: flags.state,
     run: { name: flags.name, model: flags.model, environments: flags.env },
-    filter: itemFilter(flags),
+    filter,
     metrics: flags.metrics,
     keepOpen: flags.keepOpen,
+    // A run that a misspelt field has left empty must still be able to take its episodes.
+    mayEnd: () => fields.problem === undefined,
     status: flags.status,
     fresh: flags.fresh,
     retry: flags.retry,
@@ -46,6 +61,7 @@ export async function deliveryOptions(flags: PushFlags, say = warn) {
       if (code !== "set_aside" || ++setAside <= MAX_SET_ASIDE_SHOWN) say(message);
     },
   } satisfies PushOptions;
+  return { options, fields };
 }
 
 /** Throws again, with the library's "could not start" as the command's. */

@@ -22,9 +22,10 @@ export function resultText({ name, episodes, rejected, sinks }: PushResult, { pl
 
 /** What `push` and `watch` both have to say beside the accounts. */
 export function resultNotes(result: PushResult): string[] {
-  const { nonFinite, redaction, alreadyDelivered, error, inputFault, state, sinks } = result;
+  const { filtered, nonFinite, redaction, alreadyDelivered, error, inputFault, state, sinks } = result;
   const finishedWithout = sinks.some((sink) => sink.name === "platform" && sink.finished && sink.set_aside > 0);
   return [
+    filtered > 0 && `The filters left out ${counted(filtered, "episode")}.`,
     !alreadyDelivered && describeRedaction(redaction),
     nonFinite > 0 && describeNonFinite(nonFinite),
     error,

@@ -9,7 +9,7 @@ import type { PushFlags } from "./flags.ts";
 import { conclude } from "./outcome.ts";
 
 export async function run(paths: readonly string[], flags: PushFlags): Promise<void> {
-  const shared = await deliveryOptions(flags);
+  const { options: shared, fields } = await deliveryOptions(flags);
   const needsPath = flags.fresh ? "--fresh" : flags.follow && "--follow";
   if (needsPath && paths.length === 0) throw new StartError(`${needsPath} needs a PATH.`);
 
@@ -28,6 +28,7 @@ export async function run(paths: readonly string[], flags: PushFlags): Promise<v
   };
   try {
     await (paths.length > 0 ? push(paths, options) : pushPending(options)).catch(rethrow);
+    if (!options.signal?.aborted) fields.finish();
   } finally {
     stopProgress();
     exitSoon();

@@ -17,8 +17,8 @@ export async function run(path: string, job: readonly string[], flags: PushFlags
   }
   // The job's own output goes to the same place.
   const say = (message: string) => warn(`episodekit: ${message}`);
-  const { onRuns, ...options } = await deliveryOptions(flags, say);
-  if (flags.rejects !== undefined) await onRuns(await findRuns(path).catch(() => []));
+  const { options, fields } = await deliveryOptions(flags, { say, live: true });
+  if (flags.rejects !== undefined) await options.onRuns(await findRuns(path).catch(() => []));
   // A scheduler ends the job when this process ends, so nothing that a sink leaves uncaught may end it.
   process.on("uncaughtException", (error) => say(`carrying on after an unexpected error: ${errorMessage(error)}`));
 
@@ -29,11 +29,15 @@ export async function run(path: string, job: readonly string[], flags: PushFlags
     if (flags.json) await printJson(resultJson(result));
     else if (result.state !== null) say(resultText(result, { plain: true }));
     for (const note of resultNotes(result)) say(note);
-    const advice = adviceOn(result, flags);
+    const advice = fields.problem
+      ? { text: `${fields.problem} So the run stays open. To complete it, correct --where in:`, flags: endFlags(result) }
+      : adviceOn(result, flags);
     if (advice) say(`${advice.text}\n  ${pushCommand(result.path ?? path, command, advice.flags)}`);
   }
   exitSoon();
 }
+
+const endFlags = ({ status }: PushResult) => (status ? ["--status", status] : ["--keep-open"]);
 
 function adviceOn(result: PushResult, { keepOpen }: PushFlags): { text: string; flags: string[] } | undefined {
   const { status, unsent, error, inputFault, sinks } = result;
@@ -41,7 +45,7 @@ function adviceOn(result: PushResult, { keepOpen }: PushFlags): { text: string; 
   const dropped = sinks.some((sink) => sink.dropped + sink.dropped_metrics > 0);
   if (unsent || dropped || retry.length > 0 || (error ?? inputFault) !== undefined) {
     const text = `Not everything is delivered${status || keepOpen ? "" : ", and the run stays open"}. To complete it:`;
-    return { text, flags: [...retry, ...(status ? ["--status", status] : ["--keep-open"])] };
+    return { text, flags: [...retry, ...endFlags(result)] };
   }
   if (status || keepOpen) return undefined;
   const text =
