@@ -3,6 +3,7 @@ import { episodeIds, RunRewritten } from "@episodekit/reader/internal";
 import { errorMessage } from "@episodekit/schema/internal";
 import { PushConfigError } from "./errors.ts";
 import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
+import { divideSinks, withRefusals } from "./refusals.ts";
 import type { PushOptions, PushResult } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
 import { warner } from "./warnings.ts";
@@ -22,6 +23,7 @@ export async function followRun(
   const { signal, ended } = options;
   const wake = anyOf(signal, ended);
   const reported = new Set<string>();
+  const isNews = (key: string) => !reported.has(key) && reported.add(key);
   let { fresh, retry } = options;
   let retryMs = FIRST_RETRY_MS;
   const find = async () => (await findRuns(label, options).catch(() => [])).find((run) => run.path === path);
@@ -33,19 +35,27 @@ export async function followRun(
       saved = await find();
     }
     if (!saved) throw new Error(`${label} no longer holds a run`);
-    return pushRun(saved, {
+    // A job cannot be refused once it has started, and one sink's refusal must not cost the others its run.
+    const { willing, refusing } = ended
+      ? divideSinks(options.sinks, options.loaded, saved.kind)
+      : { willing: {}, refusing: [] };
+    for (const { id, name, problem } of refusing.filter(({ id }) => isNews(id))) {
+      const message = `${name} will not get ${label}: ${problem}. Put this right, then push the run.`;
+      warner(options)({ code: "stopped", sink: id, message });
+    }
+    const result = await pushRun(saved, {
       ...options,
+      ...willing,
       fresh,
       retry,
       follow,
       onOpen() {
         fresh = retry = false;
       },
-      onProblem(problem) {
-        const key = `${problem.file}:${problem.line}:${problem.message}`;
-        return !reported.has(key) && reported.add(key) && options.onProblem?.(problem);
-      },
+      onProblem: (problem) =>
+        isNews(`${problem.file}:${problem.line}:${problem.message}`) && options.onProblem?.(problem),
     });
+    return result && withRefusals(result, refusing);
   };
 
   for (let first = true; ; first = false) {

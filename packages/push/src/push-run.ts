@@ -4,6 +4,7 @@ import type { End, Run } from "@episodekit/sink";
 import { deliver } from "./deliver.ts";
 import { beforeWork } from "./errors.ts";
 import { feed } from "./feed.ts";
+import { unopenedReport } from "./refusals.ts";
 import { RunSource, type SourceOptions } from "./source.ts";
 import { noteModel, spoolFolder } from "./state.ts";
 import type { PushOptions, PushResult } from "./types.ts";
@@ -112,16 +113,7 @@ async function* untilASinkRecovers<T>(items: AsyncIterable<T>, monitor: Monitor)
 
 function nothingToPush({ name, label }: SavedRun, source: RunSource, options: RunOptions): PushResult {
   const { filtered, rejected, fault } = source;
-  const account = { url: null, delivered: 0, pending: 0, set_aside: 0, skipped: 0, dropped: 0, left_behind: 0 };
-  const backlog = { pending_metrics: 0, dropped_metrics: 0, backlog_bytes: 0, backlog_age_ms: 0 };
-  const idle = { ...account, ...backlog, state: "delivering", last_success: null } as const;
-  const sinks = options.loaded.map(({ id, sink }) => ({
-    id,
-    name: sink.name,
-    ...idle,
-    finished: false,
-    problem: null,
-  }));
+  const sinks = options.loaded.map(unopenedReport);
   return { ...emptyResult(name), path: label, filtered, rejected, sinks, complete: rejected === 0 && !fault, inputFault: fault };
 }
 

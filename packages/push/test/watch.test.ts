@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { episodeRecord, scratch } from "@episodekit/testkit";
-import { expect, test } from "vitest";
-import { watch } from "../src/index.ts";
+import { episodeRecord, jobCommand, scratch } from "@episodekit/testkit";
+import { expect, test, vi } from "vitest";
+import { push, watch } from "../src/index.ts";
 import { memorySink } from "./helpers.ts";
 
 test("a run whose reading the deadline cuts short is reported as unsent, though nothing is pending", async () => {
@@ -14,4 +14,20 @@ test("a run whose reading the deadline cuts short is reported as unsent, though 
   const { exitCode, runs } = await watch(dir, job, options);
   expect([exitCode, store.ends]).toEqual([130, []]);
   expect(runs).toMatchObject([{ status: "cancelled", unsent: true, complete: false }]);
+});
+
+test("a sink that refuses a training run is named, and the others get the run", async () => {
+  const [dir, store, picky, warnings] = [join(scratch(), "run"), memorySink(), memorySink(), []];
+  const checkKind = vi.fn(() => expect.fail("it needs a team"));
+  const sinks = [{ ...picky.sink, name: "picky", checkKind }, store.sink];
+  const options = { sinks, state: scratch(), onWarning: ({ message }) => warnings.push(message) };
+  const { runs } = await watch(dir, jobCommand(dir, { steps: 2 }), options);
+  const { size } = store.episodes;
+  expect([store.ends, warnings]).toEqual([["completed"], [expect.stringMatching(/^picky .*needs a team/)]]);
+  const refused = { name: "picky", state: "stopped", left_behind: size };
+  expect(runs).toMatchObject([{ complete: false, unsent: true, sinks: [{ delivered: size }, refused] }]);
+
+  checkKind.mockImplementation(() => {});
+  expect(await push(dir, options)).toMatchObject([{ complete: true }]);
+  expect([picky.episodes, picky.ends, store.twice]).toEqual([store.episodes, ["completed"], []]);
 });
