@@ -72,10 +72,8 @@ export class RunSource {
 
   async *#saved(): AsyncGenerator<ReadItem | MetricsItem> {
     const run = this.#run;
-    const { signal, parquet } = this.#options;
-    const before = run.path === "-" ? undefined : await snapshotOf(run);
-    const hasChanged = async () => before && (before.size < run.size || before.stamp !== (await snapshotOf(run)).stamp);
-    const changed = `${run.label} was moved or changed while it was being read`;
+    const { signal, parquet, keepOpen } = this.#options;
+    const compare = run.path === "-" ? undefined : await snapshotOf(run);
     const onBytes = (bytes: number) => {
       this.#bytes += bytes;
     };
@@ -83,12 +81,14 @@ export class RunSource {
       yield item;
       if (item.type !== "problem") continue;
       // A file's torn last line is what a killed writer leaves. A stream's means that the rest never came.
-      if (item.code !== "unreadable-file" && (before || item.code !== "cut-short")) continue;
+      if (item.code !== "unreadable-file" && (compare || item.code !== "cut-short")) continue;
       this.fault ??= `${item.file} could not be read to its end`;
       // What follows could lack the annotations that have just gone, and an episode is sent only once.
-      if (await hasChanged()) break;
+      if ((await compare?.()) === "changed") break;
     }
-    if (await hasChanged()) this.fault = changed;
+    const change = await compare?.();
+    if (change === "changed") this.fault = `${run.label} was moved or changed while it was being read`;
+    if (change === "grown" && !keepOpen) this.fault ??= `${run.label} is still being written`;
     if (!this.#wantsMetrics || signal?.aborted) return;
     for await (const item of readMetrics(run, { signal })) {
       yield item;

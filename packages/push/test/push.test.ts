@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readLines, scratch } from "@episodekit/testkit";
+import { episodeRecord, readLines, scratch } from "@episodekit/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { push, pushPending } from "../src/index.ts";
 import { fileMethods, memorySink, writeJob } from "./helpers.ts";
@@ -56,6 +56,17 @@ test.each([
 
   await pushPending({ ...run.options, state: result.state, status: "failed" });
   expect(run.store.ends).toEqual(["failed"]);
+});
+
+test.each([
+  [{}, { complete: false, inputFault: expect.stringContaining("still being written") }],
+  [{ keepOpen: true }, { complete: true }],
+])("a run that grows while it is pushed with %j stays open", async (options, result) => {
+  const run = project();
+  writeJob(run.dir, { layout: "eval", steps: 1 });
+  const grow = () => appendFileSync(join(run.dir, "traces.jsonl"), `${JSON.stringify(episodeRecord())}\n`) ?? true;
+  expect(await run.push({ ...options, filter: vi.fn(() => true).mockImplementationOnce(grow) })).toMatchObject(result);
+  expect(run.store.ends).toEqual([]);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { stampOfFile } from "../follow/stamp.ts";
 import { readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
 import { readConfig } from "./config.ts";
-import { listFiles } from "./layout.ts";
+import { type ListedFile, listFiles } from "./layout.ts";
 
 /**
  * The ids of a run's episodes, some more than once. The first comes without the rest of the run being read.
@@ -21,10 +21,22 @@ export async function* episodeIds(run: SavedRun, options: DecodeOptions = {}): A
 }
 
 /**
- * The size of a run's records now, and text that differs once any of them has been changed, added or removed.
+ * Notes a run's files. What it returns tells whether they have since only been added to, or were `changed` in some
+ * other way. A run that has shrunk since it was found has changed too.
  * @since 1.1.0
  */
-export async function snapshotOf(run: SavedRun): Promise<{ size: number; stamp: string }> {
-  const files = await listFiles(run);
-  return { size: files.reduce((sum, file) => sum + file.size, 0), stamp: files.map(stampOfFile).join("\n") };
+export async function snapshotOf(run: SavedRun): Promise<() => Promise<"same" | "grown" | "changed">> {
+  const before = await listFiles(run);
+  const hasShrunk = before.reduce((sum, file) => sum + file.size, 0) < run.size;
+  return async () => {
+    const now = new Map((await listFiles(run)).map((file) => [file.name, file]));
+    const stamps = new Set([...now.values()].map(stampOfFile));
+    const differing = before.filter((file) => !stamps.has(stampOfFile(file)));
+    const hasGrown = ({ name, inode, size }: ListedFile) => {
+      const file = now.get(name);
+      return file?.inode === inode && file.size > size;
+    };
+    if (hasShrunk || !differing.every(hasGrown)) return "changed";
+    return differing.length > 0 || now.size > before.length ? "grown" : "same";
+  };
 }
