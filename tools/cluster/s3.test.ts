@@ -17,16 +17,12 @@ const { signal } = new AbortController();
 const Bucket = s3.options.bucket;
 const list = async (Prefix) => (await s3.client.send(new ListObjectsV2Command({ Bucket, Prefix }))).Contents ?? [];
 
-async function storedLines(prefix) {
+async function storedLines(prefix, { table = "episodes", run } = {}) {
   const lines = [];
-  for (const { Key } of await list(`${prefix}/episodes/`)) {
+  for (const { Key } of await list(`${prefix}/${table}/${run ? `run_id=${run.id}/` : ""}`)) {
     const { Body } = await s3.client.send(new GetObjectCommand({ Bucket, Key }));
-    lines.push(
-      ...gunzipSync(await Body.transformToByteArray())
-        .toString()
-        .trimEnd()
-        .split("\n"),
-    );
+    const bytes = Buffer.from(await Body.transformToByteArray());
+    lines.push(...`${table === "episodes" ? gunzipSync(bytes) : bytes}`.trimEnd().split("\n"));
   }
   return lines;
 }
@@ -34,10 +30,14 @@ async function storedLines(prefix) {
 describe("the S3 sink, on SeaweedFS,", () => {
   function destination() {
     const prefix = randomUUID();
-    const read = async () => (await storedLines(prefix)).map((line) => JSON.parse(line));
-    return { options: { ...s3.options, prefix }, read };
+    return {
+      options: { ...s3.options, prefix },
+      read: (run) => storedLines(prefix, { run }),
+      readMetrics: async (run) => (await storedLines(prefix, { table: "metrics", run })).map((row) => JSON.parse(row)),
+    };
   }
-  for (const { name, run } of contractTests({ sink, destination, kind: "train", timeoutMs: 120_000 })) test(name, run);
+  const tests = contractTests({ sink, destination, revision: 2, kind: "train", timeoutMs: 120_000 });
+  for (const { name, run } of tests) test(name, run);
 });
 
 const open = (options) =>

@@ -67,26 +67,38 @@ test("once the reader has gone, episodes count as skipped", async () => {
 });
 
 describe("the console sink", () => {
-  // A line shows only the start of an id, so the test keeps a list of the whole ones.
-  const ids = [];
+  // A line shows only the start of an id, and not its run, so the test notes what each run prints.
+  let stdout = { text: "" };
+  const runs = new Map();
   const listing = {
     ...sink,
     open(context) {
       const writer = sink.open(context);
-      const write = (batch, signal) => {
-        ids.push(...(batch.episodes ?? []).map(({ id }) => id));
-        return writer.write(batch, signal);
-      };
+      const noted = runs.get(context.run.id) ?? { ids: [], text: "" };
+      runs.set(context.run.id, noted);
+      async function write(batch, signal) {
+        const { length } = stdout.text;
+        noted.ids.push(...(batch.episodes ?? []).map(({ id }) => id));
+        return writer.write(batch, signal).finally(() => {
+          noted.text += stdout.text.slice(length);
+        });
+      }
       return { ...writer, write };
     },
   };
   function destination() {
-    const stdout = capture();
-    ids.length = 0;
-    const lines = () => stdout.text.split("\n").filter((line) => /^(ok|failed) /.test(line));
-    return { read: () => lines().map((line) => ids.find((id) => line.startsWith(id.slice(0, 8), 8))) };
+    stdout = capture();
+    const printed = (run, pattern) => Array.from(runs.get(run.id).text.matchAll(pattern), ([, part]) => part);
+    return {
+      read: (run) =>
+        printed(run, /^(?:ok {6}|failed {2})(.*)/gm).map((rest) =>
+          runs.get(run.id).ids.find((id) => rest.startsWith(id.slice(0, 8))),
+        ),
+      readMetrics: (run) => printed(run, /^step (\d+) metrics/gm).map((step) => ({ step: Number(step) })),
+    };
   }
-  for (const { name, run } of contractTests({ sink: listing, destination, delivery: "at-least-once" })) test(name, run);
+  const tests = contractTests({ sink: listing, destination, revision: 2, delivery: "at-least-once" });
+  for (const { name, run } of tests) test(name, run);
 });
 
 test("a dropped trace shows its reason in place of a reward, and the summary their share", async () => {

@@ -15,9 +15,17 @@ describe.each([
 ])("a run of kind %s, on the %s route", (kind, route) => {
   async function destination() {
     const emulator = await startEmulator({ keepBodies: false });
-    return { options: { ...emulator.sinkOptions, route }, read: () => emulator.episodeIds(), close: emulator.close };
+    const remotesOf = (run) =>
+      [...emulator.evaluations, ...emulator.trainingRuns].filter(({ fields }) => fields.name === run.name);
+    return {
+      options: { ...emulator.sinkOptions, route },
+      read: (run) => remotesOf(run).flatMap(({ id }) => emulator.episodeIds(id)),
+      readMetrics: kind === "eval" ? null : (run) => remotesOf(run).flatMap(({ metrics }) => metrics),
+      close: emulator.close,
+    };
   }
-  for (const { name, run } of contractTests({ sink, kind, destination, timeoutMs: 55_000 })) test(name, run);
+  const tests = contractTests({ sink, kind, destination, revision: 2, timeoutMs: 55_000 });
+  for (const { name, run } of tests) test(name, run);
 
   test("delivers NaN and lone surrogates as strict JSON, and keeps big integers", async () => {
     const episodes = ["non-finite-tokens", "lone-surrogates", "big-integers"].flatMap((it) => awkward(`${it}.jsonl`));
