@@ -127,3 +127,15 @@ test("a misspelt field in --where is named, and leaves the run open for the corr
   expect((await push("task.idx>=0")).status).toBe(0);
   expect([platform.episodeIds().length > 0, statuses()]).toEqual([true, ["completed"]]);
 });
+
+test("after a job that moves its run away, the last line is a push that needs no path", async () => {
+  const { cwd, platform, cli, watch, statuses } = await project();
+  const job = ["sh", "-c", '"$@"; until test -e go; do sleep 0.1; done; mv outputs/run kept', "sh"];
+  const running = watch([...job, ...jobCommand("outputs/run", EVAL)], "--sink", "file,dir=copy");
+  await expect.poll(() => readJsonl(join(cwd, "copy/traces.jsonl")).length).toBe(8);
+  writeFileSync(join(cwd, "go"), "");
+  const { stderr } = await running;
+  expect([stderr, statuses()]).toEqual([expect.stringContaining("8 delivered"), ["running"]]);
+  expect((await cli(stderr.trim().split("\n").at(-1).trim().split(" ").slice(1))).status).toBe(0);
+  expect([platform.episodeIds().length, statuses()]).toEqual([8, ["completed"]]);
+});

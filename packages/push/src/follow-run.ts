@@ -3,6 +3,7 @@ import { episodeIds, RunRewritten } from "@episodekit/reader/internal";
 import { errorMessage } from "@episodekit/schema/internal";
 import { PushConfigError } from "./errors.ts";
 import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
+import { ReadingTotal } from "./reading-total.ts";
 import { divideSinks, withRefusals } from "./refusals.ts";
 import type { PushOptions, PushResult } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
@@ -24,6 +25,7 @@ export async function followRun(
   const wake = anyOf(signal, ended);
   const reported = new Set<string>();
   const isNews = (key: string) => !reported.has(key) && reported.add(key);
+  const total = new ReadingTotal();
   let { fresh, retry } = options;
   let retryMs = FIRST_RETRY_MS;
   const find = async () => (await findRuns(label, options).catch(() => [])).find((run) => run.path === path);
@@ -49,13 +51,14 @@ export async function followRun(
       fresh,
       retry,
       follow,
-      onOpen() {
+      onOpen(monitor, dir) {
+        total.add(monitor, dir);
         fresh = retry = false;
       },
       onProblem: (problem) =>
         isNews(`${problem.file}:${problem.line}:${problem.message}`) && options.onProblem?.(problem),
     });
-    return result && withRefusals(result, refusing);
+    return result && withRefusals({ ...result, ...(result.state !== null && total.result) }, refusing);
   };
 
   for (let first = true; ; first = false) {
@@ -77,7 +80,7 @@ export async function followRun(
       }
       if (!last && !signal?.aborted) continue;
       const status = options.keepOpen ? undefined : options.endOf?.(undefined)?.status;
-      return { ...emptyResult(label), path: label, status, error: reason };
+      return { ...emptyResult(label), ...total.result, path: label, status, error: reason };
     }
   }
 }

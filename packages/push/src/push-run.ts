@@ -21,7 +21,7 @@ export interface RunOptions extends SourceOptions {
   /** How the run ended, given whether it made all its steps. Undefined leaves it open. */
   readonly endOf?: (madeAllSteps: boolean | undefined) => Ending | undefined;
   /** Called once the spool has been opened, and so `fresh` and `retry` have had their effect. */
-  readonly onOpen?: () => void;
+  readonly onOpen?: (monitor: Monitor, dir: string) => void;
 }
 
 /** The result for a run of which nothing was sent. */
@@ -56,7 +56,7 @@ export async function pushRun(saved: SavedRun, options: RunOptions): Promise<Pus
 
     const { name, kind, model, environments, config } = saved;
     const monitor = await openMonitor(dir, { name, kind, model, environments, config }, options);
-    options.onOpen?.();
+    options.onOpen?.(monitor, dir);
     await noteModel(dir, saved);
     async function* all() {
       if (first) yield first;
@@ -114,7 +114,15 @@ async function* untilASinkRecovers<T>(items: AsyncIterable<T>, monitor: Monitor)
 function nothingToPush({ name, label }: SavedRun, source: RunSource, options: RunOptions): PushResult {
   const { filtered, rejected, fault } = source;
   const sinks = options.loaded.map(unopenedReport);
-  return { ...emptyResult(name), path: label, filtered, rejected, sinks, complete: rejected === 0 && !fault, inputFault: fault };
+  return {
+    ...emptyResult(name),
+    path: label,
+    filtered,
+    rejected,
+    sinks,
+    complete: rejected === 0 && !fault,
+    inputFault: fault,
+  };
 }
 
 export function openMonitor(dir: string, described: Partial<Run>, options: PushOptions): Promise<Monitor> {

@@ -114,6 +114,19 @@ test("a follower waits for its run, and does not merge it with one that replaces
   expect([run.store.runs.size, run.store.ends]).toEqual([2, []]);
 });
 
+test("what a follower redacted before a resume is still counted after it", async () => {
+  const run = project();
+  const [first, second] = ["a", "b"].map((id) => `${JSON.stringify(episodeRecord([], { id, note: "hunter2" }))}\n`);
+  writeFileSync(run.dir, first);
+  const redact = { secrets: ["hunter2"] };
+  const stop = follow({ push: (options) => run.push({ ...options, redact, run: { name: "hunter2" } }) });
+  await expect.poll(() => run.store.episodes.size).toBe(1);
+  writeFileSync(`${run.dir}.tmp`, first + second);
+  renameSync(`${run.dir}.tmp`, run.dir);
+  await expect.poll(() => run.store.episodes.size).toBe(2);
+  expect((await stop()).redaction).toMatchObject({ checked: 2, episodes: 2, configs: 1, replacements: { custom: 3 } });
+});
+
 test("a follower sends metrics, and leaves what the trainer may yet annotate to the next push", async () => {
   const run = project();
   writeJob(run.dir, { steps: 6, writes: 70 });

@@ -5,8 +5,8 @@ import type { Command } from "commander";
 const NOT_REPEATED = ["--fresh", "--retry", "--status", "--keep-open", "--json", "--rejects"];
 
 /** The `push` of one run with the flags that `watch` was given, for a shell. It goes into a job's log, so holds no secret. */
-export function pushCommand(path: string, watch: Command, more: readonly string[]): string {
-  const words = ["episodekit", "push", path.startsWith("-") ? `./${path}` : path];
+export function pushCommand(path: string | undefined, watch: Command, more: readonly string[]): string {
+  const words = ["episodekit", "push", ...(path === undefined ? [] : [path.replace(/^-/, "./-")])];
   const given = process.argv.slice(0, process.argv.indexOf("--"));
   for (let at = 0; at < given.length; at++) {
     const word = given[at] as string;

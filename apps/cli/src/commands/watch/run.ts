@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type PushResult, watch } from "@episodekit/push";
 import { findRuns } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/schema/internal";
@@ -29,26 +30,36 @@ export async function run(path: string, job: readonly string[], flags: PushFlags
     if (flags.json) await printJson(resultJson(result));
     else if (result.state !== null) say(resultText(result, { plain: true }));
     for (const note of resultNotes(result)) say(note);
-    const advice = fields.problem
-      ? { text: `${fields.problem} So the run stays open. To complete it, correct --where in:`, flags: endFlags(result) }
-      : adviceOn(result, flags);
-    if (advice) say(`${advice.text}\n  ${pushCommand(result.path ?? path, command, advice.flags)}`);
+    const advice = adviceOn(result, flags, fields.problem);
+    if (advice) say(`${advice.text}\n  ${pushCommand(advice.path, command, advice.flags)}`);
   }
   exitSoon();
 }
 
-const endFlags = ({ status }: PushResult) => (status ? ["--status", status] : ["--keep-open"]);
+interface Advice {
+  readonly text: string;
+  /** The rest is for the `push` that the text leads up to. */
+  readonly path?: string;
+  readonly flags: readonly string[];
+}
 
-function adviceOn(result: PushResult, { keepOpen }: PushFlags): { text: string; flags: string[] } | undefined {
-  const { status, unsent, error, inputFault, sinks } = result;
+function adviceOn(result: PushResult, { keepOpen }: PushFlags, misspelt: string | undefined): Advice | undefined {
+  const { path, state, status, unsent, error, inputFault, sinks } = result;
   const retry = sinks.some((sink) => sink.set_aside > 0) ? ["--retry"] : [];
+  const flags = [...retry, ...(status ? ["--status", status] : ["--keep-open"])];
+  const fault = error ?? inputFault;
+  if (fault !== undefined && state !== null && !existsSync(path ?? "")) {
+    const text = `Its last episodes may be missing. Put ${path} back and push it, or else deliver what was read:`;
+    return { text, flags: ["--state", state, ...flags] };
+  }
+  if (misspelt) return { text: `${misspelt} So the run stays open. To complete it, correct --where in:`, path, flags };
   const dropped = sinks.some((sink) => sink.dropped + sink.dropped_metrics > 0);
-  if (unsent || dropped || retry.length > 0 || (error ?? inputFault) !== undefined) {
+  if (unsent || dropped || retry.length > 0 || fault !== undefined) {
     const text = `Not everything is delivered${status || keepOpen ? "" : ", and the run stays open"}. To complete it:`;
-    return { text, flags: [...retry, ...endFlags(result)] };
+    return { text, path, flags };
   }
   if (status || keepOpen) return undefined;
   const text =
     "The job was stopped, so the run stays open, and the same command again continues it. To end it instead:";
-  return { text, flags: ["--status", "cancelled"] };
+  return { text, path, flags: ["--status", "cancelled"] };
 }
