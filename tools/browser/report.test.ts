@@ -30,6 +30,14 @@ test("a report opens from disk, redacted, with its text as text, and can be sear
   await page.getByRole("link", { name: "Compare" }).click();
   await textOf(region(page, "B minus A")).toContain("+0.500");
   await page.getByRole("link", { name: "Episodes" }).click();
+  for (const [condition, notice] of [
+    ["task.levle=1", 'No episode of this report has "task.levle"'],
+    ["info.mood=1", 'This report does not hold "info.mood"'],
+  ]) {
+    await page.getByLabel("Where").fill(condition);
+    await textOf(page.getByRole("alert")).toContain(notice);
+  }
+  await page.getByLabel("Where").fill("");
   await page.getByLabel("Search messages").fill("planted");
   await column(region(page, "Episodes"), 1).toEqual(["odd"]);
   await page.locator(".row-link").click();

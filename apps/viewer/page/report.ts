@@ -1,6 +1,6 @@
 // A report is this page with its data inside it. It answers here what the server would otherwise be asked.
 import { digestFilter } from "@episodekit/aggregates";
-import { excerptAround, format, isIdOrStart, textPattern, withAgents } from "@episodekit/aggregates/internal";
+import { conditionFields, excerptAround, FieldCheck, format, holdsFields, isIdOrStart, textPattern, withAgents } from "@episodekit/aggregates/internal";
 import { HTTPException } from "hono/http-exception";
 import { type Browsable, episode, group, neighbours, rows } from "../src/answers/browse.ts";
 import { comparisonAnswer } from "../src/answers/comparison.ts";
@@ -64,11 +64,22 @@ function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query
   }
 }
 
+function checkFields(episodes: ReportedRun["episodes"], fields: readonly string[]): void {
+  const check = new FieldCheck(fields, "episode of this report");
+  for (const { digest } of episodes) {
+    const absent = fields.find((name) => !holdsFields(digest, [name]));
+    if (absent) missing(`"${absent}": it can be filtered by figures, rewards, metrics and a task's short fields`);
+    check.add(digest);
+  }
+  if (check.problem) throw new RangeError(check.problem);
+}
+
 function browsable({ episodes }: ReportedRun): Browsable<Entry & ReportedRun["episodes"][number]> {
   const entries = episodes.map(({ digest, view }) => ({ ...view.row, digest, view }));
   return {
     async fold(_name, query, start) {
       const { text, ...filter } = parseFilter(query);
+      checkFields(entries, conditionFields(filter));
       const [fold, wanted, pattern] = [
         start(),
         digestFilter(filter),

@@ -136,6 +136,15 @@ test("a condition can name a field that the index does not hold", async () => {
   expect(await ids({ run: "run", where: "info.mood=yes; reward>0" })).toEqual(["yes"]);
 });
 
+test("a condition on a field that no episode has is refused, also beside a search", async () => {
+  const { request, ids } = await serve(writeRun(scratch(), "run", [quizRecord("e")]));
+  for (const query of ["rows?where=rewards.corect>0", "overview?where=task.levle=1&text=nowhere"]) {
+    const refusal = { status: 400, body: expect.stringMatching(/^No episode has ".*Some have.*task\.idx/) };
+    await vi.waitFor(async () => expect(await request(`/api/${query}&run=run`)).toMatchObject(refusal), PATIENT);
+  }
+  expect(await ids({ run: "run", where: "task.idx>99" })).toEqual([]);
+});
+
 test("tokens are decoded in their context, and each has its own values", async () => {
   const dir = scratch();
   const vocab = { caf: 0, Ã: 1, "©": 2, Ġau: 3 };

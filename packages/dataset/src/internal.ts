@@ -1,5 +1,4 @@
 // What the viewer and the command build on. Users have no need of it.
-export { FieldCheck } from "./field-check.ts";
 export { fieldsOf } from "./filter.ts";
 export { LiveRun, type LiveRunOptions } from "./live/live-run.ts";
 export type { LiveEntry } from "./live/snapshot.ts";

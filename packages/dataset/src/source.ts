@@ -1,9 +1,8 @@
 import { digestFilter, type EpisodeDigest } from "@episodekit/aggregates";
-import { holdsFields, isDataField } from "@episodekit/aggregates/internal";
+import { FieldCheck, holdsFields, isDataField } from "@episodekit/aggregates/internal";
 import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
 import { rememberAnswer } from "./cache/answers.ts";
 import { openDiskStorage } from "./cache/disk-storage.ts";
-import { FieldCheck } from "./field-check.ts";
 import { fieldsOf, filterOf, itemFilter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import type { Digested, DigestSettings } from "./questions/digest-job.ts";
@@ -11,6 +10,7 @@ import type { Entry } from "./scan/block.ts";
 import type { JobName, JobSpec, ValueOf } from "./scan/jobs.ts";
 import { type ScanOptions, scan } from "./scan/scan.ts";
 import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Origin } from "./types.ts";
+import { UsageError } from "./usage-error.ts";
 
 /** What one question did not get to see. */
 export interface Skipped {
@@ -90,13 +90,14 @@ export class Source {
     const wanted = digestFilter(filter);
     const skipped = { rejected: 0, filtered: 0 };
     const job = await this.digestJobFor(options);
-    // An episode without the text has no digest to check.
-    const check = new FieldCheck(text === undefined ? fieldsOf(options) : []);
+    const check = new FieldCheck(fieldsOf(options));
+    let kept = 0;
     for await (const { run, file, entries } of this.entries(job, skipped, { ...options, index: text === undefined })) {
       for (const entry of entries) {
         const { digest } = entry.value;
         if (digest) check.add(digest);
         if (digest && wanted(digest)) {
+          kept++;
           fold.add(digest, originOf(run, file, entry));
         } else {
           this.countFiltered(skipped);
@@ -104,7 +105,9 @@ export class Source {
         }
       }
     }
-    check.finish();
+    if (text === undefined && check.problem) throw new UsageError(check.problem);
+    // An episode without the text has no digest, and may yet have the field.
+    if (text !== undefined && (check.problem || kept === 0)) await this.checkFields(fieldsOf(options));
     return { result: fold.result(), ...skipped };
   }
 

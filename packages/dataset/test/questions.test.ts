@@ -82,6 +82,13 @@ describe("a field", () => {
     await expect(ids(dataset, { where: ["rewards.jugde>0"] })).rejects.toThrow(message);
     await expect(ids(dataset, { sort: "rewards.jugde" })).rejects.toThrow(message);
     await expect(all(dataset.export({ format: "sft", where: ["rewards.jugde>0"] }))).rejects.toThrow(message);
+    await expect(dataset.find({ where: ["rewards.jugde>0"] })).rejects.toThrow(message);
+    for (const text of ["A1", "in no episode"]) {
+      await expect(dataset.stats({ text, where: ["rewards.jugde>0"] })).rejects.toThrow(message);
+      await expect(dataset.find({ text, where: ["rewards.jugde>0"] })).rejects.toThrow(message);
+    }
+    await expect(dataset.stats({ text: "A1", by: ["rewards.jugde"] })).rejects.toThrow(message);
+    expect(await dataset.stats({ text: "A0", where: ["rewards.judge>0"] })).toMatchObject({ episodes: 0 });
     await expect(dataset.stats({ by: ["difficulty"] })).rejects.toMatchObject({ name: "UsageError" });
     expect(await ids(dataset, { where: ["rewards.judge>5"] })).toEqual([]);
   });

@@ -1,5 +1,5 @@
 import { type DiagnosisReport, type EpisodeFilter, RunDiagnosis } from "@episodekit/aggregates";
-import { type BrowseFold, holdsFields, isDataField } from "@episodekit/aggregates/internal";
+import { type BrowseFold, FieldCheck, holdsFields, isDataField } from "@episodekit/aggregates/internal";
 import type { EpisodeItem, SavedRun } from "@episodekit/reader";
 import { episodeFetcher } from "@episodekit/reader/internal";
 import type { Episode } from "@episodekit/schema";
@@ -8,6 +8,7 @@ import { fieldsOf } from "../filter.ts";
 import type { DigestSettings } from "../questions/digest-job.ts";
 import { inputWarnings, partialRuns } from "../questions/input-checks.ts";
 import type { SourceOptions } from "../source.ts";
+import { UsageError } from "../usage-error.ts";
 import { scanned, transformed } from "./block-sources.ts";
 import { briefly, Follower } from "./follower.ts";
 import { followMetrics, type MetricTable } from "./metric-log.ts";
@@ -33,6 +34,8 @@ export interface Progress {
 
 export interface LiveAnswer<Value> extends Progress {
   readonly value: Value;
+  /** How many episodes the filter kept. */
+  readonly kept: number;
   /** The episode at a position that the fold was given. */
   at(position: number): LiveEntry;
   positionOf(ref: string): number;
@@ -91,11 +94,21 @@ export class LiveRun {
 
   /**
    * The result of the fold called `name`, which `start` makes when it is needed. It is given the episodes that the
-   * filter keeps, with only the traces of its `agents`. A new `variant` starts it again.
+   * filter keeps, with only the traces of its `agents`. A new `variant` starts it again. Throws a `UsageError` if no
+   * episode has the field of a condition.
    */
   async fold<Value>(name: string, filter: EpisodeFilter, start: () => BrowseFold<Value>, variant = "") {
-    const follower = await this.#followerFor(filter);
-    return this.#ask(follower, name, filter, start, variant);
+    const answer = await this.#ask(await this.#followerFor(filter), name, filter, start, variant);
+    const { where } = filter;
+    if (answer.busy || answer.kept > 0 || !where) return answer;
+
+    const fields = fieldsOf({ where });
+    const check = await this.#ask(await this.#followerFor({ where }), `has ${fields}`, {}, () => {
+      const seen = new FieldCheck(fields);
+      return { add: (digest) => seen.add(digest), result: () => seen.problem };
+    });
+    if (check.value && !check.busy) throw new UsageError(check.value);
+    return { ...answer, busy: check.busy, fraction: check.fraction };
   }
 
   /** What `diagnose` finds. That reads every message, so it begins when the run's figures are known. */
@@ -165,10 +178,11 @@ export class LiveRun {
     const key = JSON.stringify([name, filter]);
     const running = (this.#folds.get(key) ?? new RunningFold(filter)) as RunningFold<Value>;
     this.#folds.set(key, running);
-    const { value, snapshot, covered, complete } = await running.ask(follower.snapshot, start, variant);
+    const { value, snapshot, covered, kept, complete } = await running.ask(follower.snapshot, start, variant);
     return {
       ...this.#progress(follower, complete, covered),
       value,
+      kept,
       at: (position) => snapshot.at(position),
       positionOf: (ref) => snapshot.positionOf(ref),
     };

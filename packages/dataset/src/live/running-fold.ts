@@ -15,6 +15,8 @@ export interface FoldResult<Value> {
   readonly snapshot: Snapshot;
   /** How many of its episodes the value covers. */
   readonly covered: number;
+  /** How many of those the filter kept. */
+  readonly kept: number;
   readonly complete: boolean;
 }
 
@@ -23,6 +25,7 @@ interface State<Value> {
   readonly variant: string;
   snapshot: Snapshot;
   covered: number;
+  kept: number;
 }
 
 /** One fold over a run that changes. It goes on where it was if episodes were only added, and otherwise starts again. */
@@ -48,7 +51,7 @@ export class RunningFold<Value> {
     this.#askedAt = performance.now();
     let state = this.#state;
     if (!state || (!this.#work && (state.variant !== variant || state.snapshot.lineage !== snapshot.lineage))) {
-      state = { fold: start(), variant, snapshot, covered: 0 };
+      state = { fold: start(), variant, snapshot, covered: 0, kept: 0 };
     }
     this.#state = state;
     this.#work ??= this.#advance(Object.assign(state, { snapshot })).finally(() => {
@@ -65,7 +68,10 @@ export class RunningFold<Value> {
       if (performance.now() > this.#askedAt + IDLE_MS) return;
       for (const { value } of snapshot.blockFrom(state.covered)) {
         const { digest, signals } = value;
-        if (digest && this.#wanted(digest)) fold.add(withAgents(digest, this.#agents), state.covered, signals);
+        if (digest && this.#wanted(digest)) {
+          fold.add(withAgents(digest, this.#agents), state.covered, signals);
+          state.kept++;
+        }
         state.covered++;
       }
       await nextTurn();
@@ -73,11 +79,11 @@ export class RunningFold<Value> {
     if (snapshot.complete) this.#conclude(state, true);
   }
 
-  #conclude({ fold, snapshot, covered }: State<Value>, complete: boolean): FoldResult<Value> {
+  #conclude({ fold, snapshot, covered, kept }: State<Value>, complete: boolean): FoldResult<Value> {
     const [started, last] = [performance.now(), this.#result];
     const value = last?.fold === fold && last.covered === covered ? last.value : fold.result();
     const goodUntil = started + (performance.now() - started) * RESULT_LIFETIMES;
-    this.#result = { value, snapshot, covered, complete, fold, goodUntil };
+    this.#result = { value, snapshot, covered, kept, complete, fold, goodUntil };
     return this.#result;
   }
 }

@@ -1,7 +1,7 @@
 import { digestFilter } from "@episodekit/aggregates";
 import type { EpisodeItem } from "@episodekit/reader";
 import { episodeFetcher } from "@episodekit/reader/internal";
-import { type Filter, filterOf } from "../filter.ts";
+import { type Filter, fieldsOf, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { itemOf } from "./digest-job.ts";
@@ -43,6 +43,7 @@ export async function find(source: Source, { id, line, ...filter }: EpisodeQuest
   if (first && rival !== undefined) {
     throw new UsageError(`Several episodes match ${id}, such as ${first.ids[0]} and ${rival}. Give more of the id.`);
   }
+  if (!first) await source.checkFields(fieldsOf(filter));
   return first?.fetch();
 }
 

@@ -1,5 +1,6 @@
 import { itemFilter } from "@episodekit/dataset";
-import { FieldCheck, fieldsOf } from "@episodekit/dataset/internal";
+import { FieldCheck } from "@episodekit/aggregates/internal";
+import { fieldsOf } from "@episodekit/dataset/internal";
 import { PushConfigError, type PushOptions } from "@episodekit/push";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "../../exit.ts";

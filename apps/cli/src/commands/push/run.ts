@@ -28,7 +28,7 @@ export async function run(paths: readonly string[], flags: PushFlags): Promise<v
   };
   try {
     await (paths.length > 0 ? push(paths, options) : pushPending(options)).catch(rethrow);
-    if (!options.signal?.aborted) fields.finish();
+    if (!options.signal?.aborted && fields.problem) throw new StartError(fields.problem);
   } finally {
     stopProgress();
     exitSoon();

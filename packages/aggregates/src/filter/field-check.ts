@@ -1,7 +1,6 @@
-import { digestEpisode, type EpisodeDigest } from "@episodekit/aggregates";
-import { fieldOf, isDataField, ownFieldNames } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
-import { UsageError } from "./usage-error.ts";
+import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
+import { fieldOf, isDataField, ownFieldNames } from "../fields.ts";
 
 const MAX_SUGGESTIONS = 30;
 
@@ -10,8 +9,10 @@ export class FieldCheck {
   #unseen: readonly string[];
   #episodes = 0;
   readonly #known = new Set<string>();
+  readonly #noun: string;
 
-  constructor(names: readonly string[]) {
+  constructor(names: readonly string[], noun = "episode") {
+    this.#noun = noun;
     this.#unseen = names.filter((name) => name.includes("."));
   }
 
@@ -33,12 +34,6 @@ export class FieldCheck {
     const [name] = this.#unseen;
     if (name === undefined || this.#episodes === 0) return undefined;
     const others = [...this.#known].filter((known) => known !== name).slice(0, MAX_SUGGESTIONS);
-    return `No episode has "${name}".${others.length > 0 ? ` Some have ${others.join(", ")}.` : ""}`;
-  }
-
-  /** Throws a `UsageError` if there is such a field. */
-  finish(): void {
-    const { problem } = this;
-    if (problem) throw new UsageError(problem);
+    return `No ${this.#noun} has "${name}".${others.length > 0 ? ` Some have ${others.join(", ")}.` : ""}`;
   }
 }
