@@ -1,6 +1,6 @@
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { episodekit, fixture, readJsonl, scratch } from "@episodekit/testkit";
+import { episodekit, fixture, quizRecord, readJsonl, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 
 const text = (path) => readFileSync(path, "utf8");
@@ -31,6 +31,15 @@ test("it is repeatable to the byte, changes nothing the second time, and says wh
 test("a newer writer's unknown fields are kept", async () => {
   const { stdout } = await episodekit(["migrate", awkward("newer-writer"), "--out", "-"]);
   expect(JSON.parse(stdout.split("\n")[0])).toEqual(readJsonl(awkward("newer-writer"))[0]);
+});
+
+test("it says how many episodes lose a step that only their folder gave", async () => {
+  const dir = scratch();
+  const run = { type: "train", id: "r", work: { type: "train", step: 3 } };
+  const lines = [quizRecord("a"), quizRecord("b", { run })].map((record) => `${JSON.stringify(record)}\n`);
+  mkdirSync(join(dir, "step_3"));
+  writeFileSync(join(dir, "step_3", "traces.jsonl"), lines.join(""));
+  expect((await episodekit(["migrate", dir, "--out", "-"])).stderr).toContain("Wrote 1 episode without the step");
 });
 
 test("a bad line is reported and kept, and the rest is written", async () => {

@@ -1,4 +1,4 @@
-import { placementOf } from "@episodekit/aggregates";
+import { stepIsFiled } from "@episodekit/aggregates/internal";
 import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
@@ -20,9 +20,9 @@ const trainingParquet = asParquet<TrainingRow>({
 const episodes: Format<string> = {
   rows:
     (_, onNote) =>
-    ({ episode, step }) => {
-      if (placementOf(episode).step !== step) onNote("step-lost");
-      return [stringifyEpisode(episode)];
+    (item) => {
+      if (stepIsFiled(item)) onNote("step-lost");
+      return [stringifyEpisode(item.episode)];
     },
   encode: encodeLines,
 };

@@ -1,3 +1,4 @@
+import { stepIsFiled } from "@episodekit/aggregates/internal";
 import { createRedactor } from "@episodekit/monitor/redact";
 import { migrateEpisode, stringifyEpisode } from "@episodekit/schema";
 import { EXIT } from "../../exit.ts";
@@ -5,6 +6,7 @@ import { openInput } from "../../input.ts";
 import { writeLines } from "../../out-file.ts";
 import { warn } from "../../output.ts";
 import { describeExposure, describeRedaction, secretsOf } from "../../redaction.ts";
+import { describeNotes } from "../export/notes.ts";
 import type { MigrateFlags } from "./command.ts";
 import { Report } from "./report.ts";
 
@@ -14,9 +16,10 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
   const redactor = createRedactor({ secrets, configs: input.runs.map((run) => run.config) });
   const report = new Report();
   let exposed = 0;
+  let stepsLost = 0;
 
   async function* lines(): AsyncGenerator<string> {
-    for await (const { episode, generation, file, line } of input) {
+    for await (const { episode, generation, file, line, step } of input) {
       let migrated = episode;
       try {
         const migration = migrateEpisode(episode, flags);
@@ -27,6 +30,7 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
         report.add(generation, episode, []);
         process.exitCode = EXIT.incomplete;
       }
+      if (stepIsFiled({ episode: migrated, step })) stepsLost++;
       if (flags.redact) migrated = redactor.episode(migrated);
       else if (redactor.exposes(migrated, migrated)) exposed++;
       yield stringifyEpisode(migrated);
@@ -34,6 +38,7 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
   }
   await writeLines(flags.out, lines());
   warn(report.describe(flags, input.rejected));
+  for (const sentence of describeNotes({ "step-lost": stepsLost })) warn(sentence);
   const note = exposed > 0 ? describeExposure(exposed) : describeRedaction(redactor.report());
   if (note) warn(note);
   input.noteNonFinite();
