@@ -49,7 +49,7 @@ export interface ExportOptions extends Filter {
   readonly allAgents?: boolean | undefined;
   /** For sft and dpo: also take the traces that failed. */
   readonly includeFailed?: boolean | undefined;
-  /** For sft and dpo: also take the traces that are marked `dropped`. */
+  /** For sft, dpo and training-parquet: also take the traces that are marked `dropped`. */
   readonly includeDropped?: boolean | undefined;
   /** For sft: take only this many traces of each task and agent, those with the highest rewards. */
   readonly bestPerTask?: number | undefined;

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { Readable } from "node:stream";
+import { buffer, text } from "node:stream/consumers";
 import {
   episodeRecord,
   fixture,
@@ -137,6 +138,24 @@ describe("dpo", () => {
     expect(pairs(await exported(saved([good, bad]), { format: "dpo" }))).toEqual([["a", "b"]]);
     expect(pairs(await exported([saved([good]), saved([bad])], { format: "dpo" }))).toEqual([]);
   });
+});
+
+test("training-parquet has no dropped trace, unless asked, and no judge in a dropped solver's place", async () => {
+  const solver = (id, score, dropped) => traceRecord({ id, rewards: { r: { score } }, dropped });
+  const judge = traceRecord({ id: "judge", agent: { name: "judge", trainable: false, config: {} } });
+  const run = saved([
+    episodeRecord([solver("cheat", 1, "hack"), solver("honest", 0.5)], { id: "mixed" }),
+    episodeRecord([solver("alone", 1, "hack"), judge], { id: "judged" }),
+  ]);
+  async function read(options) {
+    const result = (await openDataset(run)).export({ format: "training-parquet", ...options });
+    const path = join(scratch(), "rows.parquet");
+    writeFileSync(path, await buffer(result));
+    const episodes = await Readable.from((await openDataset(path)).episodes()).toArray();
+    return [episodes.map(({ episode }) => episode.traces.map(({ id }) => id).join()), result.summary.notes];
+  }
+  expect(await read()).toEqual([["honest"], { "dropped-trace": 2 }]);
+  expect(await read({ includeDropped: true })).toEqual([["cheat,honest", "alone,judge"], {}]);
 });
 
 test("episodes are the lines that the filters keep, byte for byte", async () => {

@@ -1,8 +1,9 @@
+import { summaryTrace } from "@episodekit/aggregates";
 import { stepIsFiled } from "@episodekit/aggregates/internal";
 import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
-import { stringifyEpisode } from "@episodekit/schema";
+import { type Episode, patch, stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
-import type { ExportFormat, ExportOptions, Format } from "./format.ts";
+import type { ExportFormat, ExportOptions, Format, OnNote } from "./format.ts";
 import { encodeLines } from "./lines.ts";
 import { samples } from "./samples.ts";
 import { asCsv, asParquet, TABLES } from "./tables.ts";
@@ -12,10 +13,22 @@ const trainingParquet = asParquet<TrainingRow>({
   columns: trainingColumns,
   rows(settings, onNote) {
     const builder = new TrainingRowBuilder({ ...settings, onNote });
-    return ({ episode, step }, run) =>
-      builder.add(episode, { runId: settings.runId ?? episode.run?.id ?? run.name, step: settings.step ?? step ?? 0 });
+    return ({ episode, step }, run) => {
+      const kept = settings.includeDropped || settings.upstream ? episode : withoutDropped(episode, onNote);
+      const place = { runId: settings.runId ?? episode.run?.id ?? run.name, step: settings.step ?? step ?? 0 };
+      return kept ? builder.add(kept, place) : [];
+    };
   },
 });
+
+/** Undefined if no attempt is left: a judge's trace must not stand in for the solver's that was dropped. */
+function withoutDropped(episode: Episode, onNote: OnNote): Episode | undefined {
+  const traces = episode.traces.filter((trace) => trace.dropped == null);
+  if (traces.length === episode.traces.length) return episode;
+  onNote("dropped-trace", episode.traces.length - traces.length);
+  const trainable = summaryTrace(episode)?.agent.trainable;
+  return traces.some(({ agent }) => agent.trainable === trainable) ? patch(episode, { traces }) : undefined;
+}
 
 const episodes: Format<string> = {
   rows:

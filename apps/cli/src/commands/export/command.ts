@@ -37,7 +37,7 @@ export function registerExport(program: Command): void {
     .addOption(new Option("--dialect <name>", "sft: whose format (default: openai)").choices(Object.keys(DIALECTS)))
     .option("--all-agents", "sft, dpo: also take the traces of fixed agents, such as judges")
     .option("--include-failed", "sft, dpo: also take the traces that failed")
-    .option("--include-dropped", "sft, dpo: also take the traces that a judge dropped")
+    .option("--include-dropped", "sft, dpo, training-parquet: also take the traces that a judge dropped")
     .option("--best-per-task <n>", "sft: take only the n traces of each task with the highest rewards", wholeNumber)
     .option("--min-gap <reward>", "dpo: the least gap between the two rewards (default: any above 0)", gap)
     .addOption(rulesOption());

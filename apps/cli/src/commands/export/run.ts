@@ -16,7 +16,7 @@ const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly Expo
   ["dialect", "--dialect", ["sft"]],
   ["allAgents", "--all-agents", ["sft", "dpo"]],
   ["includeFailed", "--include-failed", ["sft", "dpo"]],
-  ["includeDropped", "--include-dropped", ["sft", "dpo"]],
+  ["includeDropped", "--include-dropped", ["sft", "dpo", "training-parquet"]],
   ["bestPerTask", "--best-per-task", ["sft"]],
   ["minGap", "--min-gap", ["dpo"]],
   ["table", "--table", ["parquet", "csv"]],
