@@ -50,10 +50,15 @@ export class Conversation {
     const calls = message.tool_calls ?? [];
     this.#unanswered = [...calls];
     if (message.reasoning_content && !reasoning) this.notes.push("reasoning-dropped");
+    const content = this.#content(message);
+    const thought = (reasoning && message.reasoning_content) || undefined;
+    if (trained && typeof content === "string" && !content.trim() && !thought && calls.length === 0) {
+      this.notes.push("empty-turn");
+    }
     return {
       role: "assistant",
-      content: bareCalls && message.content == null && calls.length > 0 ? undefined : this.#content(message),
-      reasoning_content: (reasoning && message.reasoning_content) || undefined,
+      content: bareCalls && message.content == null && calls.length > 0 ? undefined : content,
+      reasoning_content: thought,
       tool_calls: calls.length > 0 ? calls.map((call) => this.#toolCall(call)) : undefined,
       weight: weights ? (trained ? 1 : 0) : undefined,
     };

@@ -163,3 +163,13 @@ test("half of a surrogate pair is replaced", () => {
     "😀\ufffd",
   );
 });
+
+test.each([
+  ["openai", null, {}, ["empty-turn"]],
+  ["trl", " \n", {}, ["empty-turn"]],
+  ["openai", "", { reasoning_content: "Hm." }, ["reasoning-dropped", "empty-turn"]],
+  ["trl", "", { reasoning_content: "Hm." }, []],
+])("a sampled turn of which the %s row has nothing is told of: %j %j", (dialect, content, fields, notes) => {
+  const result = exported({ nodes: [question, node(0, "assistant", content, fields)] }, { dialect });
+  expect([result.rows.length, result.notes]).toEqual([1, notes]);
+});

@@ -63,4 +63,6 @@ export type SftNote =
   | "tool-dropped"
   // A turn that the dialect cannot exclude from the loss.
   | "turn-repeated"
-  | "unsampled-turn";
+  | "unsampled-turn"
+  // A turn that is trained although its row has nothing in it.
+  | "empty-turn";

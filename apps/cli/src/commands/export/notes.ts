@@ -41,6 +41,7 @@ const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason
     "that branches share: only the openai dialect can exclude a turn from the loss",
   ],
   "unsampled-turn": ["Kept", "unsampled assistant turn", "in the loss: only the openai dialect can exclude a turn"],
+  "empty-turn": ["Kept", "sampled turn", "with no text and no tool call: such a turn teaches a model to say nothing"],
 };
 
 /** A sentence for each kind of note, in a fixed order. */
