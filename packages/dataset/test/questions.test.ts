@@ -194,9 +194,11 @@ describe("two ranges of steps", () => {
     expect([await filtered("rewards.correct>=0"), await filtered("turns>=0")]).toEqual([true, false]);
   });
 
-  test("are pooled by a breakdown only with a warning", async () => {
+  test("keep training and evaluation apart in a breakdown", async () => {
     const dataset = await openDataset(training());
-    expect((await dataset.stats({ by: ["step"] })).warnings).toEqual([expect.stringContaining("--kind")]);
-    expect((await dataset.stats({ by: ["step"], kind: "train" })).warnings).toEqual([]);
+    const steps = async (kind) => (await dataset.stats({ by: ["step"], kind })).by.step;
+    const apart = [...(await steps("train")), ...(await steps("eval"))];
+    expect(new Set(apart.map(({ key }) => key)).size).toBeLessThan(apart.length);
+    expect(await steps()).toEqual(apart.map((row) => ({ ...row, label: `${row.kind} ${row.key}` })));
   });
 });

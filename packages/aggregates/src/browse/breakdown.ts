@@ -4,10 +4,9 @@ import { attemptsKey, type Dimension, type GroupFigures, Grouping } from "../sta
 import { entry } from "../stats/maps.ts";
 import type { BrowseFold } from "./fold.ts";
 
-/** A task's row has its environment, and a step's row its kind: both are needed to find its episodes. */
+/** A task's row has its environment, which is needed to find its episodes. */
 export interface BreakdownRow extends GroupFigures {
   readonly env?: string;
-  readonly kind?: string;
 }
 
 /** A run can have too many of these to keep all their figures. */
@@ -32,21 +31,20 @@ export function lowest(by: Dimension, limit: number): BrowseFold<{ ids: (string 
   };
 }
 
-/** With `only`, it is limited to those ids of `lowest`. Training and evaluation at one step get a row each. */
+/** With `only`, it is limited to those ids of `lowest`. */
 export function breakdown(by: Dimension, only?: readonly (string | null)[]): BrowseFold<BreakdownRow[]> {
   const wanted = only && new Set(only);
-  const divider = by === "step" ? "kind" : by === "task" ? "env" : undefined;
   const parts = new Map<string, Grouping>();
   return {
     add(digest) {
-      const grouping = entry(parts, divider ? digest[divider] : "", () => new Grouping(by));
+      const grouping = entry(parts, by === "task" ? digest.env : "", () => new Grouping(by));
       if (!wanted || wanted.has(idOf(by, digest))) grouping.add(digest, 1);
     },
     result() {
-      const rows = [...parts].flatMap(([part, grouping]) =>
+      const rows = [...parts].flatMap(([env, grouping]) =>
         grouping.report().map((row) => {
-          const label = parts.size > 1 ? `${part} ${row.label}` : row.label;
-          return { ...row, label, ...(divider && { [divider]: part }) };
+          const label = parts.size > 1 ? `${env} ${row.label}` : row.label;
+          return { ...row, label, ...(by === "task" && { env }) };
         }),
       );
       if (by === "step")

@@ -14,8 +14,13 @@ export type Dimension = "agent" | "category" | "env" | "group" | "kind" | "model
 export interface GroupFigures extends Figures {
   /** The agent's name, the step's number, the task's key, and so on. Null for the episodes that have none. */
   readonly key: string | number | null;
-  /** What to call it. A task's starts with its environment, if the run has several. */
+  /** What to call it. A task's starts with its environment, and a step's with its kind, if the run has several. */
   readonly label: string;
+  /**
+   * Only by step, where training and evaluation are a group each.
+   * @since 1.1.0
+   */
+  readonly kind?: EpisodeDigest["kind"];
   /**
    * Each reward's mean score, before weighting.
    * @since 1.1.0
@@ -35,13 +40,15 @@ type Key = GroupFigures["key"];
 class Group {
   readonly key: Key;
   readonly label: string;
+  readonly kind: GroupFigures["kind"];
   readonly tally = new FigureTally();
   readonly named = { trainable: new NamedSums(), fixed: new NamedSums() };
   low = Number.POSITIVE_INFINITY;
   high = Number.NEGATIVE_INFINITY;
 
-  constructor(key: Key, label = excerpt(String(key ?? "")) || "(none)") {
+  constructor(key: Key, label = excerpt(String(key ?? "")) || "(none)", kind?: GroupFigures["kind"]) {
     this.key = key;
+    this.kind = kind;
     this.label = label;
   }
 
@@ -67,9 +74,9 @@ class Group {
   }
 
   report(label: string): GroupFigures {
-    const { key, tally, named, low, high } = this;
+    const { key, kind, tally, named, low, high } = this;
     const range = low <= high ? ([low, high] as const) : null;
-    return { key, label, ...tally.report(), ...named[tally.scored()].report(), reward_range: range };
+    return { key, label, ...(kind && { kind }), ...tally.report(), ...named[tally.scored()].report(), reward_range: range };
   }
 }
 
@@ -92,10 +99,12 @@ export class Grouping {
 
   add(episode: EpisodeDigest, passThreshold: number): void {
     const { dimension } = this;
-    const { env, task, traces } = episode;
+    const { env, task, traces, kind, step } = episode;
     if (dimension === "task") {
       const group = task ? this.#group(`${env}\n${task.key}`, task.key, taskLabel(task)) : this.#group(null);
       group.add(episode, passThreshold);
+    } else if (dimension === "step") {
+      this.#group(`${kind} ${step}`, step, undefined, kind).add(episode, passThreshold);
     } else if (dimension === "group") {
       this.#attempts(episode).add(episode, passThreshold);
     } else if (dimension === "agent" || dimension === "model") {
@@ -122,23 +131,30 @@ export class Grouping {
   }
 
   merge(other: Fields<Grouping>): void {
-    for (const [id, group] of other.groups) this.#group(id, group.key, group.label).merge(group);
+    for (const [id, group] of other.groups) this.#group(id, group.key, group.label, group.kind).merge(group);
   }
 
-  #group(id: string | null, key: Key = id, label?: string): Group {
-    return entry(this.groups, id, () => new Group(key, label));
+  #group(id: string | null, key: Key = id, label?: string, kind?: GroupFigures["kind"]): Group {
+    return entry(this.groups, id, () => new Group(key, label, kind));
   }
 
-  /** In the natural order of their labels, so that step 2 comes before step 10. */
+  /** In the natural order of their labels, so that step 2 comes before step 10. Training comes before evaluation. */
   report(): GroupFigures[] {
     const groups = [...this.groups.values()];
     const envOf = ({ tally }: Group) => [...tally.tasks.environments.keys()][0];
     const ofTasks = this.dimension === "task" || this.dimension === "group";
     const withEnv = ofTasks && new Set(groups.flatMap((group) => envOf(group) ?? [])).size > 1;
+    const withKind = new Set(groups.map(({ kind }) => kind)).size > 1;
     return groups
-      .map((group) =>
-        group.report(withEnv && envOf(group) !== undefined ? `${envOf(group)} ${group.label}` : group.label),
-      )
-      .sort((a, b) => Number(a.key === null) - Number(b.key === null) || compareValues(a.label, b.label));
+      .map((group) => {
+        const prefix = withEnv ? envOf(group) : withKind ? group.kind : undefined;
+        return group.report(prefix === undefined ? group.label : `${prefix} ${group.label}`);
+      })
+      .sort(
+        (a, b) =>
+          Number(a.key === null) - Number(b.key === null) ||
+          Number(a.kind === "eval") - Number(b.kind === "eval") ||
+          compareValues(a.label, b.label),
+      );
   }
 }

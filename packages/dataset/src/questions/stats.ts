@@ -24,20 +24,10 @@ export async function stats(source: Source, question: StatsQuestion): Promise<St
   const { by = [] } = question;
   const fields = fieldsOf({ fields: by });
   const tally = new RunStats(question);
-  const kinds = new Set<string>();
-  const fold = {
-    add(digest: EpisodeDigest) {
-      tally.add(digest);
-      if (digest.step !== null) kinds.add(digest.kind);
-    },
-    result: () => tally.report(),
-  };
+  const fold = { add: (digest: EpisodeDigest) => void tally.add(digest), result: () => tally.report() };
   const { result, rejected, filtered } = await source.fold(withInputChecks(fold, source.runs), { ...question, fields });
   const [{ episodes, traces, ...rest }, checks] = result;
   const warnings = inputWarnings(checks);
-  if (by.includes("step") && kinds.size > 1) {
-    warnings.push("Each step pools its training and its evaluation. --kind train or --kind eval shows one of them.");
-  }
   if (rest.unread_parts > 0) {
     warnings.push(
       `${format.plural(rest.unread_parts, "part")} of messages could not be read. Transcripts show each raw.`,
