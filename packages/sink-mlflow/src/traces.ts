@@ -30,7 +30,7 @@ export function traceWriter(context: OpenContext<Settings>, http: HttpClient, ap
     gzip: false,
     resource: {},
     maxRequestBytes,
-    idempotent: true,
+    retryServerErrors: true,
   });
 
   return async (batch: EpisodeBatch, signal: AbortSignal): Promise<Receipt> => {

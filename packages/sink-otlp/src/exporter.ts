@@ -13,8 +13,8 @@ export interface ExporterOptions {
   readonly maxRequestBytes: number;
   /** For these requests alone. */
   readonly headers?: Readonly<Record<string, string>>;
-  /** The receiver stores a span once however often it comes, so any server error may be tried again. */
-  readonly idempotent?: boolean;
+  /** Any server error may be tried again. It suits a receiver that stores a span once however often it comes. */
+  readonly retryServerErrors: boolean;
   /** Hears of a partial success. With `rejected` 0, the message is only a warning. */
   onPartialSuccess?(rejected: number, message: string): void;
 }
@@ -93,7 +93,7 @@ export class SpanExporter {
   }
 
   #isFinal(status: number): boolean {
-    return status >= 500 && !RETRYABLE.includes(status) && !this.#options.idempotent;
+    return status >= 500 && !RETRYABLE.includes(status) && !this.#options.retryServerErrors;
   }
 
   #note(spans: readonly Span[], refusal: string | undefined): void {

@@ -20,6 +20,8 @@ const given = z.strictObject({
   protocol: protocol.optional(),
   compression: compression.optional(),
   serviceName: z.string().min(1).optional(),
+  /** Tries again after HTTP 500 and the like, which OTLP forbids: the receiver may have stored part of the request. */
+  retryServerErrors: z.boolean().default(false),
   ...projectionOptions,
 });
 

@@ -158,6 +158,13 @@ test("a request that met a 500 is not sent again: its episodes are set aside", a
   expect(receiver.requests).toHaveLength(1);
 });
 
+test("with retryServerErrors a 500 is tried again, and every span arrives", async () => {
+  const { receiver, write } = await open({ retryServerErrors: true });
+  receiver.intercept = () => (receiver.requests.length === 1 ? { status: 500 } : undefined);
+  await expect(write()).rejects.toMatchObject({ kind: "ambiguous" });
+  expect([(await write()).rejected, receiver.spans.length]).toEqual([[], SPANS]);
+});
+
 test("requests stay within maxRequestBytes, and a second try sends only what is left", async () => {
   const { receiver, write } = await open({ maxRequestBytes: 3000 });
   receiver.intercept = () => (receiver.requests.length === 4 ? { status: 503 } : undefined);
