@@ -182,10 +182,11 @@ describe("two ranges of steps", () => {
     expect(answer).toMatchObject({ test: "paired", paired_tasks: 10, mean_a: 0.8, mean_b: 0.3, warnings: [] });
   });
 
-  test("must both be given, and hold episodes", async () => {
+  test("must both be given, and hold episodes of their own", async () => {
     const dataset = await openDataset(training());
     await expect(dataset.compare({ stepsA: "1" })).rejects.toThrow("steps of both");
     await expect(dataset.compare({ stepsA: "1", stepsB: "9.." })).rejects.toThrow("steps of B");
+    await expect(dataset.compare({ stepsA: "..2", stepsB: "2.." })).rejects.toThrow("Step 2 is in both");
   });
 
   test("say so if a condition on a reward chose the episodes", async () => {

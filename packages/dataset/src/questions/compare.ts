@@ -40,16 +40,16 @@ interface Path {
 /** A or B. Within a range of steps, training and evaluation are kept apart: they have other tasks and other sampling. */
 class Side {
   readonly scores: Record<"train" | "eval", TaskScores>;
-  readonly #inRange: (digest: EpisodeDigest) => boolean;
+  readonly inRange: (digest: EpisodeDigest) => boolean;
 
   constructor(steps: Filter["steps"], agents: Filter["agents"], byKind: boolean) {
     const train = new TaskScores({ agents });
     this.scores = { train, eval: byKind ? new TaskScores({ agents }) : train };
-    this.#inRange = digestFilter(filterOf({ steps }) ?? {});
+    this.inRange = digestFilter(filterOf({ steps }) ?? {});
   }
 
   add(digest: EpisodeDigest): void {
-    if (this.#inRange(digest)) this.scores[digest.kind].add(digest);
+    if (this.inRange(digest)) this.scores[digest.kind].add(digest);
   }
 }
 
@@ -74,6 +74,9 @@ export async function compare(
     const sides = paths.length === 1 ? [a, b] : [at === 0 ? a : b];
     const fold = {
       add(digest: EpisodeDigest) {
+        if (paths.length === 1 && a.inRange(digest) && b.inRange(digest)) {
+          throw new UsageError(`Step ${digest.step} is in both A and B. Choose steps that do not overlap.`);
+        }
         for (const side of sides) side.add(digest);
       },
       result: () => sides.flatMap(({ scores }) => [...scores.train.tasks, ...scores.eval.tasks]),
