@@ -26,7 +26,7 @@ export interface TasksAnswer {
 }
 
 export async function tasks(source: Source, question: TasksQuestion): Promise<TasksAnswer> {
-  const { solved, select, passThreshold } = question;
+  const { solved, select, passThreshold = 1 } = question;
   const { result, rejected } = await source.fold(
     withInputChecks(new TaskOutcomes(passThreshold), source.runs),
     question,
@@ -39,6 +39,9 @@ export async function tasks(source: Source, question: TasksQuestion): Promise<Ta
     warnings.push(
       `Never solved because every episode failed: ${format.plural(crashed, "task")}. --ok leaves failures out.`,
     );
+  }
+  if (all.every((task) => task.passed === 0) && all.some((task) => task.failed < task.episodes)) {
+    warnings.push(`No episode reached a reward of ${passThreshold}. --pass-threshold says what counts as solved.`);
   }
   if (select && chosen.length === 0)
     warnings.push("The list is empty, and verifiers takes an empty include for every task.");
