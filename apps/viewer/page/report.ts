@@ -1,6 +1,15 @@
 // A report is this page with its data inside it. It answers here what the server would otherwise be asked.
 import { digestFilter } from "@episodekit/aggregates";
-import { conditionFields, excerptAround, FieldCheck, format, holdsFields, isIdOrStart, textPattern, withAgents } from "@episodekit/aggregates/internal";
+import {
+  conditionFields,
+  excerptAround,
+  FieldCheck,
+  format,
+  holdsFields,
+  isIdOrStart,
+  textPattern,
+  withAgents,
+} from "@episodekit/aggregates/internal";
 import { HTTPException } from "hono/http-exception";
 import { type Browsable, episode, group, neighbours, rows } from "../src/answers/browse.ts";
 import { comparisonAnswer } from "../src/answers/comparison.ts";

@@ -132,7 +132,9 @@ describe("tasks", () => {
 
   test("come with a warning if no reward reaches the threshold", async () => {
     const dataset = await openDataset(writeRun(scratch(), "run", [quizRecord("e", { reward: 0.9 })]));
-    expect((await dataset.tasks({ solved: ["never"] })).warnings).toEqual([expect.stringContaining("--pass-threshold")]);
+    expect((await dataset.tasks({ solved: ["never"] })).warnings).toEqual([
+      expect.stringContaining("--pass-threshold"),
+    ]);
     expect((await dataset.tasks({ passThreshold: 0.9 })).warnings).toEqual([]);
   });
 

@@ -76,7 +76,14 @@ class Group {
   report(label: string): GroupFigures {
     const { key, kind, tally, named, low, high } = this;
     const range = low <= high ? ([low, high] as const) : null;
-    return { key, label, ...(kind && { kind }), ...tally.report(), ...named[tally.scored()].report(), reward_range: range };
+    return {
+      key,
+      label,
+      ...(kind && { kind }),
+      ...tally.report(),
+      ...named[tally.scored()].report(),
+      reward_range: range,
+    };
   }
 }
 

@@ -31,12 +31,10 @@ function withoutDropped(episode: Episode, onNote: OnNote): Episode | undefined {
 }
 
 const episodes: Format<string> = {
-  rows:
-    (_, onNote) =>
-    (item) => {
-      if (stepIsFiled(item)) onNote("step-lost");
-      return [stringifyEpisode(item.episode)];
-    },
+  rows: (_, onNote) => (item) => {
+    if (stepIsFiled(item)) onNote("step-lost");
+    return [stringifyEpisode(item.episode)];
+  },
   encode: encodeLines,
 };
 

@@ -1,5 +1,5 @@
-import { itemFilter } from "@episodekit/dataset";
 import { FieldCheck } from "@episodekit/aggregates/internal";
+import { itemFilter } from "@episodekit/dataset";
 import { fieldsOf } from "@episodekit/dataset/internal";
 import { PushConfigError, type PushOptions } from "@episodekit/push";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
