@@ -226,3 +226,13 @@ test.skipIf(!existsSync(publicRuns))(
     ]);
   },
 );
+
+test("a split that lasts is told to the last step, although it was sharpest earlier", async () => {
+  const passing = (step) => (step <= 7 ? 4 : step <= 11 ? 0 : 3);
+  const records = grid((one) => {
+    const rewards = { correct: { score: Number(one.at % 4 < passing(one.step)) }, judge: { score: one.step / 16 } };
+    return training(one, { trace: { rewards } });
+  }, 16);
+  const { findings } = await diagnose(runOf(records));
+  expect(findings.find(({ code }) => code === "reward-split").steps.to).toBe(16);
+});

@@ -47,7 +47,8 @@ export const rewardSplit: Check = ({ episodes, components, alpha }) => {
       const [rise = rises([total])[0]] = rises(others).sort((a, b) => b.size - a.size);
       return rise ? [{ fall, rise, contrast }] : [];
     });
-    const [best] = splits.sort((a, b) => a.fall.p - b.fall.p);
+    // The latest is told, so that a split that lasts does not seem to have ended.
+    const [best] = splits.sort((a, b) => b.contrast.late.to - a.contrast.late.to || a.fall.p - b.fall.p);
     return best ? [describe(best.fall, best.rise, shiftOf(total.points, best.contrast), best.fall.p * tests)] : [];
   });
   const names = parts.map(({ name }) => name).join(", ");
