@@ -23,6 +23,7 @@ export class RunSource {
 
   readonly #run: SavedRun;
   readonly #options: SourceOptions;
+  readonly #nonFiniteMetrics = new Set<string>();
   #bytes = 0;
   #lastStep: number | undefined;
   /** Older releases of prime-rl count from 0. */
@@ -62,8 +63,19 @@ export class RunSource {
         continue;
       }
       if (item.type === "episode") this.nonFinite += item.nonFinite ?? 0;
+      else this.#warnOfNonFinite(item);
       yield item;
     }
+  }
+
+  /** A loss that has diverged would otherwise only stop being plotted. Each metric is named once. */
+  #warnOfNonFinite({ nonFinite = [], step }: MetricsItem): void {
+    const names = nonFinite.filter((name) => !this.#nonFiniteMetrics.has(name));
+    if (names.length === 0) return;
+    for (const name of names) this.#nonFiniteMetrics.add(name);
+    const when = step === undefined ? "" : `, first at step ${step}`;
+    const message = `${this.#run.label}: these metrics are left out where they are not finite numbers${when}: ${names.join(", ")}`;
+    warner(this.#options)({ code: "non_finite", message });
   }
 
   get #wantsMetrics(): boolean {

@@ -39,6 +39,7 @@ export interface PushWarning extends Omit<Warning, "code"> {
     | "waiting" // there is no run to follow yet
     | "new_run" // a different run is at a path that was pushed before
     | "short_run" // a training run that stopped short of `max_steps` is being completed
+    | "non_finite" // a metric is NaN or Infinity, which is left out
     | "late_update" // something was added to an episode after it was sent
     | "reading_again"; // following failed, and starts over
 }

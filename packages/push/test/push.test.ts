@@ -35,6 +35,16 @@ test.each([
   expect([run.store.ends, run.codes()]).toEqual([[status], codes]);
 });
 
+test("a metric that has diverged is named once, and the rest of its rows arrive", async () => {
+  const run = project();
+  writeJob(run.dir, { steps: 1 });
+  const rows = ['{"step": 1, "loss": NaN, "lr": 1}', '{"step": 2, "loss": Infinity, "lr": 2}', '{"idle": null}'];
+  writeFileSync(join(run.dir, "monitors/file/metrics.jsonl"), `${rows.join("\n")}\n`);
+  await run.push();
+  expect(run.warnings).toEqual([{ code: "non_finite", message: expect.stringMatching(/first at step 1: loss$/) }]);
+  expect(run.store.metrics.map(({ values }) => values)).toEqual([{ lr: 1 }, { lr: 2 }]);
+});
+
 test("a run that made all its steps is completed in silence", async () => {
   const run = project();
   writeJob(run.dir, { steps: 2 });

@@ -25,10 +25,14 @@ export function rowOf(record: RawRecord): MetricsItem | ProblemItem {
   if (!isRecord(row)) return problemAt(record, { code: "invalid-json", message: "expected a JSON object of metrics" });
   const { step, time, ...rest } = row;
   const numbers = Object.entries(rest).filter((entry): entry is [string, number] => Number.isFinite(entry[1]));
+  // Python's NaN and Infinity read as null.
+  const nulls = Object.keys(rest).filter((name) => rest[name] === null);
+  const nonFinite = nulls.length > 0 && /NaN|Infinity/.test(record.bytes.toString()) ? nulls : undefined;
   return {
     type: "metrics",
     ...(typeof step === "number" && { step }),
     ...(typeof time === "number" && { time }),
     values: Object.fromEntries(numbers),
+    ...(nonFinite && { nonFinite }),
   };
 }

@@ -75,6 +75,11 @@ export interface MetricsItem {
   readonly time?: number;
   /** The row's other members that are finite numbers. */
   readonly values: Readonly<Record<string, number>>;
+  /**
+   * In a row that holds NaN or Infinity, the members that are one of those, or null.
+   * @since 1.1.0
+   */
+  readonly nonFinite?: readonly string[];
 }
 
 export type ReadItem = EpisodeItem | ProblemItem;
