@@ -2,9 +2,6 @@ import type { SinkStatus } from "@episodekit/monitor";
 import { printable } from "@episodekit/sink";
 import { table } from "./layout.ts";
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
-
 /** A line for each sink: where its episodes are, and its address or its trouble. */
 export function accountLines(sinks: readonly (SinkStatus & { readonly left_behind?: number })[]): string[] {
   const rows = sinks.map(({ id, name, url, problem, finished, ...account }) => {
@@ -32,6 +29,3 @@ export function accountLines(sinks: readonly (SinkStatus & { readonly left_behin
   });
   return table(rows, "llll").map((line) => `  ${line}`);
 }
-
-export const describeNonFinite = (numbers: number) =>
-  `${counted(numbers, "number")} became null: JSON has no NaN or Infinity.`;

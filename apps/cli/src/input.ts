@@ -1,9 +1,8 @@
 import type { Dataset, DatasetOptions, EpisodesOptions, Filter } from "@episodekit/dataset";
 import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import { type Command, InvalidArgumentError } from "commander";
-import { describeNonFinite } from "./accounts.ts";
 import { EXIT } from "./exit.ts";
-import { warn } from "./output.ts";
+import { describeNonFinite, warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
 

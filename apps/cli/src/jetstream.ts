@@ -4,9 +4,10 @@ import { pathToFileURL } from "node:url";
 import type { RunStatus } from "@episodekit/jetstream";
 import type { SinkEntry } from "@episodekit/monitor";
 import { printable } from "@episodekit/sink";
-import { accountLines, counted } from "./accounts.ts";
+import { accountLines } from "./accounts.ts";
 import { StartError } from "./exit.ts";
 import { fit, paint } from "./layout.ts";
+import { counted } from "./output.ts";
 
 const PACKAGE = "@episodekit/jetstream";
 

@@ -23,3 +23,9 @@ export function warn(message: string): void {
 export function printJson(json: string): Promise<boolean> {
   return print(printable(json, { multiline: true }));
 }
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
+
+export const describeNonFinite = (numbers: number) =>
+  `${counted(numbers, "number")} became null: JSON has no NaN or Infinity.`;

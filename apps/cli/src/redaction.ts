@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import type { RedactionKind, RedactionReport } from "@episodekit/monitor/redact";
 import { errorMessage } from "@episodekit/schema/internal";
-import { counted } from "./accounts.ts";
 import { StartError } from "./exit.ts";
+import { counted } from "./output.ts";
 import type { RedactionFlags } from "./redaction-flags.ts";
 
 /** A line of a `.env` file. A shorter value, such as `DEBUG=true`, is a setting. */

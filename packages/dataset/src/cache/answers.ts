@@ -22,8 +22,9 @@ export async function rememberAnswer<Answer extends { readonly rejected: number 
   if (stored?.key === key) return parseExact(stored.json) as Answer;
 
   const answer = await compute();
-  const json = stringifyExact(answer);
   // Problems are reported each time, which takes a pass over the index.
-  if (answer.rejected === 0 && json.length <= MAX_LENGTH) storage.commit({ key, json }, []);
+  if (answer.rejected === 0 && JSON.stringify(answer).length <= MAX_LENGTH) {
+    storage.commit({ key, json: stringifyExact(answer) }, []);
+  }
   return answer;
 }

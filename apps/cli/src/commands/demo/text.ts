@@ -1,8 +1,8 @@
 import { lastReply, messageText, reward } from "@episodekit/aggregates";
 import { format } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
-import { counted } from "../../accounts.ts";
 import { paint, section, table } from "../../layout.ts";
+import { counted } from "../../output.ts";
 
 const BAR_WIDTH = 40;
 

@@ -1,5 +1,5 @@
 import type { ExportNote, ExportSummary } from "@episodekit/dataset";
-import { counted } from "../../accounts.ts";
+import { counted } from "../../output.ts";
 
 /** For each thing that an export tells of: what was done, to what, and why. */
 const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason: string]> = {

@@ -1,9 +1,8 @@
 import { exportRedaction } from "@episodekit/monitor/redact";
-import { counted } from "../../accounts.ts";
 import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { writeFile, writeText } from "../../out-file.ts";
-import { warn } from "../../output.ts";
+import { counted, warn } from "../../output.ts";
 import { describeExposure, describeRedaction, secretsOf } from "../../redaction.ts";
 import type { ExportFlags } from "./command.ts";
 import { describeNotes } from "./notes.ts";

@@ -1,8 +1,7 @@
 import type { RunStatus } from "@episodekit/jetstream";
-import { counted } from "../../accounts.ts";
 import { EXIT, starting } from "../../exit.ts";
 import { loadJetStream, statusJson, statusText } from "../../jetstream.ts";
-import { print, printJson, warn } from "../../output.ts";
+import { counted, print, printJson, warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import type { FinishFlags } from "./command.ts";
 

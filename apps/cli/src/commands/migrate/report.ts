@@ -1,6 +1,6 @@
 import type { Episode, MigrationChange } from "@episodekit/schema";
 import { isConfinedByNetwork } from "@episodekit/schema/internal";
-import { counted } from "../../accounts.ts";
+import { counted } from "../../output.ts";
 import type { MigrateFlags } from "./command.ts";
 
 const HEADINGS: Record<MigrationChange["action"], (target: string) => string> = {

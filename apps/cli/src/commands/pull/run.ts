@@ -1,11 +1,10 @@
 import { errorMessage } from "@episodekit/schema/internal";
 import { printable } from "@episodekit/sink";
 import { type AccountOptions, listRuns, type PullProgress, pull } from "@episodekit/sink-platform/pull";
-import { counted } from "../../accounts.ts";
 import { EXIT, isStartError, StartError } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { fit, header, paint, table } from "../../layout.ts";
-import { print, printJson, warn } from "../../output.ts";
+import { counted, print, printJson, warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import type { PullFlags } from "./command.ts";
 

@@ -1,8 +1,8 @@
 import type { PushResult } from "@episodekit/push";
-import { accountLines, counted, describeNonFinite } from "../../accounts.ts";
+import { accountLines } from "../../accounts.ts";
 import { EXIT } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
-import { print, printJson, warn } from "../../output.ts";
+import { counted, describeNonFinite, print, printJson, warn } from "../../output.ts";
 import { describeRedaction } from "../../redaction.ts";
 import type { PushFlags } from "./flags.ts";
 

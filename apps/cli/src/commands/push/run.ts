@@ -1,8 +1,8 @@
 import { parquetRows as parquet } from "@episodekit/dataset";
 import { type PushOptions, type PushProgress, push, pushPending } from "@episodekit/push";
-import { counted } from "../../accounts.ts";
 import { StartError } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
+import { counted } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import { deliveryOptions, exitSoon, rethrow } from "./delivery.ts";
 import type { PushFlags } from "./flags.ts";

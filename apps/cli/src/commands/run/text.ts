@@ -1,6 +1,7 @@
 import type { AgentScores, OpenRun, RunResult } from "@episodekit/orchestrator";
-import { accountLines, counted } from "../../accounts.ts";
+import { accountLines } from "../../accounts.ts";
 import { fit, header, paint, section, table } from "../../layout.ts";
+import { counted } from "../../output.ts";
 
 export function progressText({ kind, progress }: OpenRun): string {
   const { done, total, episodes, failed, inFlight } = progress;

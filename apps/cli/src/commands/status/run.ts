@@ -2,10 +2,10 @@ import { stat } from "node:fs/promises";
 import { findSpools, readStatus, type Status } from "@episodekit/monitor";
 import { defaultStateFolder } from "@episodekit/push";
 import { printable } from "@episodekit/sink";
-import { accountLines, counted } from "../../accounts.ts";
+import { accountLines } from "../../accounts.ts";
 import { EXIT, starting } from "../../exit.ts";
 import { fit, paint } from "../../layout.ts";
-import { print, printJson, warn } from "../../output.ts";
+import { counted, print, printJson, warn } from "../../output.ts";
 
 export async function run({ state, json }: { readonly state?: string; readonly json?: boolean }): Promise<void> {
   if (state !== undefined) await starting(() => stat(state));
