@@ -40,7 +40,7 @@ export function contrastsOf(items: readonly AtStep[]): Contrast[] {
   return [...distinct.values()].filter(({ early, late }) => early.to < late.from);
 }
 
-export interface Side<P extends Point = Point> {
+interface Side<P extends Point = Point> {
   readonly steps: Steps;
   readonly points: readonly P[];
   readonly mean: number;
