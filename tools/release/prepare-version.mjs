@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import readChangesets from "@changesets/read";
+import { COMPATIBLE } from "./checks/api-change.mjs";
 import { schemaChange } from "./checks/schema-change.mjs";
 import { releasesDir, schemaReleases, workingSchemas } from "./checks/schema-releases.mjs";
 import { schemaProblems } from "./checks/schema-rules.mjs";
@@ -30,6 +31,12 @@ for (const { major, document } of schemas) {
     writeFileSync(constant, readFileSync(constant, "utf8").replace(`"${last.version}"`, `"${version}"`));
   }
   console.error(`Froze schema ${version}.`);
+}
+
+// The mark is for the API check, and does not belong in a changelog.
+for (const { id } of changesets) {
+  const path = join(root, `.changeset/${id}.md`);
+  writeFileSync(path, readFileSync(path, "utf8").replace(COMPATIBLE, ""));
 }
 
 // The command bundles the libraries, so their changes reach its users only in a release of its own.

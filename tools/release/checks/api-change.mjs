@@ -1,7 +1,7 @@
 import { classify, missingBump } from "./bump.mjs";
 
 /** In a changeset, this says that an edited declaration still accepts every program that the old one did. */
-const COMPATIBLE = "<!-- compatible -->";
+export const COMPATIBLE = "<!-- compatible -->";
 
 /** The lines of an API report that declare something, each under the name of the declaration that it is in. */
 function declarations(report) {
