@@ -1,5 +1,6 @@
 // A bundler follows imports, but not the files that a module finds from its own location: workers, WebAssembly,
 // pages and scripts. This plugin brings them along, under `files/PACKAGE/`.
+// Other projects' packages go under `files/node_modules/`, where linters and bundlers know them for such.
 import { cpSync, existsSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import { Visitor } from "rolldown/utils";
@@ -78,7 +79,10 @@ export function locatedFiles() {
   }
 }
 
-const addressOf = (path, { name, dir }) => `./${posix.join("files", name, ...relative(dir, path).split(sep))}`;
+function addressOf(path, { name, dir }) {
+  const folder = isThirdParty(path) ? "files/node_modules" : "files";
+  return `./${posix.join(folder, name, ...relative(dir, path).split(sep))}`;
+}
 
 /** A module that is named by its address is a worker's entry, unlike a script that was built for a page. */
 function isCompiledModule(path, { dir }) {

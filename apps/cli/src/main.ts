@@ -1,11 +1,7 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
 import { commandGroups } from "./commands/index.ts";
 import { EXIT, isStartError } from "./exit.ts";
-
-const manifest: { version: string; description: string } = JSON.parse(
-  readFileSync(new URL("../package.json", import.meta.url), "utf8"),
-);
 
 const program = new Command("episodekit")
   .description(manifest.description)
