@@ -46,7 +46,7 @@ test("lines are freed only behind every sink, and a sink that joins later counts
   for (const one of sent) await spool.append([one]);
   expect(await spool.objects.list("body/")).toHaveLength(1);
 
-  await spool.records.enrol("slow.sink", "slow");
+  await spool.records.register("slow.sink", "slow");
   await settle(spool, "fast", 2, 2);
   await spool.trim(60_000);
   expect((await readable()).equals(Buffer.concat(sent.map(({ line }) => line)))).toBe(true);
@@ -63,7 +63,7 @@ test("lines are freed only behind every sink, and a sink that joins later counts
 test("a lagging sink keeps its lines, however old they are", async () => {
   const spool = await open(randomUUID());
   await spool.append([entry("e", Buffer.from("a\n"))]);
-  await spool.records.enrol("slow", "slow");
+  await spool.records.register("slow", "slow");
   await settle(spool, "fast", 1, 1);
   vi.setSystemTime(Date.now() + 86_400_000);
   await spool.trim(3_600_000).finally(() => vi.useRealTimers());

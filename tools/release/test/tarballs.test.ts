@@ -99,13 +99,13 @@ test("installing schema brings in a validator and a hash, and nothing else", asy
 test("two tarballs, each with its own schema, keep exact numbers beside another zod and after npm ci", async () => {
   const dir = projectWith(["reader", "schema"]);
   await shell(dir, `npm install zod@3.25.76 && ${INSTALL} && npm ci && npm ls --all`);
-  const data = '{"weight":1.0,"seed":18446744073709551615';
-  writeFileSync(join(dir, "in.jsonl"), `{"id":"e","task":{"type":"T","data":${data}}}}\n`);
+  const numbers = '"weight":1.0,"seed":18446744073709551615';
+  writeFileSync(join(dir, "in.jsonl"), `{"id":"e","task":{"type":"T","data":{${numbers}}}}\n`);
   const script = `
     import { readEpisodes } from "@episodekit/reader";
     import { stringifyEpisode } from "@episodekit/schema";
     for await (const { episode } of readEpisodes(["in.jsonl"])) if (episode) console.log(stringifyEpisode(episode));`;
-  expect(await run(dir, process.execPath, "--input-type=module", "-e", script)).toContain(data);
+  expect(await run(dir, process.execPath, "--input-type=module", "-e", script)).toContain(numbers);
 });
 
 test("the command installs by the line that is printed, and needs no other package", async () => {
