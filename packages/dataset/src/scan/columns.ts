@@ -1,5 +1,5 @@
 import { deserialize, serialize } from "node:v8";
-import { deflateSync, inflateSync } from "node:zlib";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 
 type Numbers = Uint8Array | Uint16Array | Uint32Array | Float64Array;
 
@@ -15,16 +15,17 @@ type Column =
 
 type Members = Record<string, unknown>;
 
+const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 }, chunkSize: 1 << 18 };
+
 /** Rows of plain data as compressed columns. Each distinct string is stored once. */
 export function encodeRows(rows: readonly unknown[]): Buffer {
   const strings = new Map<string, number>();
   const column = toColumn(rows, strings);
-  return deflateSync(serialize([rows.length, [...strings.keys()], column]), { level: 1 });
+  return brotliCompressSync(serialize([rows.length, [...strings.keys()], column]), FASTEST);
 }
 
-/** Throws if the bytes are damaged. */
 export function decodeRows(bytes: Uint8Array): unknown[] {
-  const [count, strings, column] = deserialize(inflateSync(bytes, { chunkSize: 1 << 18 }));
+  const [count, strings, column] = deserialize(brotliDecompressSync(bytes, { chunkSize: 1 << 18 }));
   return Array.from(fromColumn(column, count, strings));
 }
 
@@ -40,7 +41,7 @@ function toColumn(values: readonly unknown[], strings: Map<string, number>): Col
   });
   if (groups.size === 1) return { kind: "others", values };
   const variants = [...groups.values()].map(({ values }) => [values.length, toColumn(values, strings)] as const);
-  return { kind: "mixed", tags: pack(tags), variants };
+  return { kind: "mixed", tags: pack(new Float64Array(tags)), variants };
 }
 
 /** Equal for values that can share a column. */
@@ -68,34 +69,50 @@ function uniformColumn(values: readonly unknown[], strings: Map<string, number>)
     while (same < values.length && Object.is(values[same], first)) same++;
     if (same >= values.length) return { kind: "constant", value: first };
   }
-  if (values.every((value) => typeof value === "number")) return { kind: "numbers", values: pack(values) };
-  if (!values.every((value) => typeof value === "string")) return undefined;
-  const indexes = values.map((text) => strings.get(text) ?? strings.set(text, strings.size).size - 1);
+  if (typeof first === "number") return numbersColumn(values);
+  return typeof first === "string" ? stringsColumn(values, strings) : undefined;
+}
+
+function numbersColumn(values: readonly unknown[]): Column | undefined {
+  const numbers = new Float64Array(values.length);
+  for (let row = 0; row < numbers.length; row++) {
+    const value = values[row];
+    if (typeof value !== "number") return undefined;
+    numbers[row] = value;
+  }
+  return { kind: "numbers", values: pack(numbers) };
+}
+
+function stringsColumn(values: readonly unknown[], strings: Map<string, number>): Column | undefined {
+  const indexes = new Float64Array(values.length);
+  for (let row = 0; row < indexes.length; row++) {
+    const text = values[row];
+    if (typeof text !== "string") return undefined;
+    indexes[row] = strings.get(text) ?? strings.set(text, strings.size).size - 1;
+  }
   return { kind: "strings", indexes: pack(indexes) };
 }
 
 function arraysColumn(arrays: readonly (readonly unknown[])[], strings: Map<string, number>): Column {
   const items: unknown[] = [];
-  const lengths: number[] = [];
-  for (const array of arrays) {
-    lengths.push(array.length);
+  const lengths = new Float64Array(arrays.length);
+  for (let row = 0; row < lengths.length; row++) {
+    const array = arrays[row] as readonly unknown[];
+    lengths[row] = array.length;
     for (let at = 0; at < array.length; at++) items.push(array[at]);
   }
   return { kind: "arrays", lengths: pack(lengths), items: toColumn(items, strings) };
 }
 
 /** The narrowest typed array that holds these numbers exactly. */
-function pack(numbers: readonly number[]): Numbers {
-  const doubles = new Float64Array(numbers.length);
-  let whole = true;
+function pack(numbers: Float64Array): Numbers {
   let bits = 0;
-  for (let at = 0; at < doubles.length; at++) {
+  for (let at = 0; at < numbers.length; at++) {
     const number = numbers[at] as number;
-    doubles[at] = number;
-    whole &&= number >>> 0 === number && !Object.is(number, -0);
+    if (number >>> 0 !== number || Object.is(number, -0)) return numbers;
     bits |= number;
   }
-  return whole ? new (bits >>> 16 ? Uint32Array : bits >>> 8 ? Uint16Array : Uint8Array)(doubles) : doubles;
+  return new (bits >>> 16 ? Uint32Array : bits >>> 8 ? Uint16Array : Uint8Array)(numbers);
 }
 
 function fromColumn(column: Column, count: number, strings: readonly string[]): ArrayLike<unknown> {

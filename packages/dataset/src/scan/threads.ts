@@ -59,7 +59,9 @@ export class Workers {
 
   async #send(batch?: Batch): Promise<Guesses<unknown> | Uint8Array | undefined> {
     try {
-      return await (await this.#pool).run({ spec: this.#spec, batch });
+      const packed = batch && pack(batch);
+      const transferList = packed ? [packed.buffer] : [];
+      return await (await this.#pool).run({ spec: this.#spec, batch: packed?.batch }, { transferList });
     } catch (error) {
       if (!this.#stopped)
         process.emitWarning(`Going on with one thread, since a worker failed: ${errorMessage(error)}`);
@@ -72,4 +74,16 @@ export class Workers {
     this.#stopped = true;
     await this.#pool.then((pool) => pool.destroy()).catch(() => {});
   }
+}
+
+/** A copy of a batch whose records share one buffer. Moving that to a worker is much cheaper than cloning their chunks. */
+function pack(batch: Batch): { batch: Batch; buffer: ArrayBuffer } {
+  const all = Buffer.allocUnsafeSlow(batch.records.reduce((size, { bytes }) => size + bytes.length, 0));
+  let end = 0;
+  const records = batch.records.map((record) => {
+    const start = end;
+    end += record.bytes.copy(all, start);
+    return { ...record, bytes: all.subarray(start, end) };
+  });
+  return { batch: { ...batch, records }, buffer: all.buffer };
 }

@@ -63,8 +63,12 @@ export class Framer {
 
   /** The records that this chunk completes. */
   push(chunk: Buffer): Frame[] {
-    this.#cursor.append(chunk);
-    this.#scanning.next();
+    // Once the line in progress has ended, the cursor can use the rest of the chunk without copying it.
+    const cut = chunk.indexOf(NEWLINE) + 1;
+    for (const piece of [chunk.subarray(0, cut), chunk.subarray(cut)]) {
+      this.#cursor.append(piece);
+      this.#scanning.next();
+    }
     return this.#found.splice(0);
   }
 
