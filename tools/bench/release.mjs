@@ -143,7 +143,7 @@ function olderAndSmall(sides, seed, megabytes) {
     for (const shape of Object.keys(OLDER)) {
       await writeOlder(shape, seed, small);
       await withEnlarged(small, megabytes, (file) =>
-        race(sides, ["`stats`, first time", shape, TARGETS.older], (bin) => figures(bin, file)),
+        race({ ...sides, runs: 1 }, ["`stats`, first time", shape, TARGETS.older], (bin) => figures(bin, file)),
       );
     }
     await writeFile(small, (await readFile(seed, "utf8")).match(/.*\n/)[0]);

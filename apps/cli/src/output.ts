@@ -5,11 +5,15 @@ import { clearProgress } from "./progress.ts";
  * Writes a line of data to stdout, waiting for a slow reader. Resolves to false once the reader has gone.
  * Text from a record must have been through `printable`, or be JSON.
  */
-export async function print(line: string): Promise<boolean> {
+export function print(line: string): Promise<boolean> {
+  return write(`${line}\n`);
+}
+
+function write(text: string): Promise<boolean> {
   const { stdout } = process;
   if (stdout.isTTY) clearProgress();
   return new Promise((resolve) => {
-    if (stdout.write(`${line}\n`, (error) => resolve(!error))) resolve(true);
+    if (stdout.write(text, (error) => resolve(!error))) resolve(true);
   });
 }
 
@@ -19,9 +23,17 @@ export function warn(message: string): void {
   process.stderr.write(`${printable(message, { multiline: true })}\n`);
 }
 
-/** Prints JSON text, escaping what `JSON.stringify` leaves raw and a terminal obeys, such as the C1 controls. */
+/** Escapes what `JSON.stringify` leaves raw and a terminal obeys, such as the C1 controls. */
+const escaped = (json: string) => printable(json, { multiline: true });
+
 export function printJson(json: string): Promise<boolean> {
-  return print(printable(json, { multiline: true }));
+  return print(escaped(json));
+}
+
+/** Prints one line of JSON that is too long to build at once. */
+export async function printJsonPieces(pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) if (!(await write(escaped(piece)))) return;
+  await print("");
 }
 
 export const counted = (count: number, noun: string) =>

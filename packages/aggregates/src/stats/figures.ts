@@ -146,8 +146,8 @@ export class FigureTally {
     const { counts } = this;
     const dropped = this.dropped.trainable + this.dropped.fixed;
     const scored = (counts.trainable_traces || counts.traces) - this.dropped[this.scored()];
-    return {
-      ...counts,
+    // After a leading spread, V8 gives each report a hidden class of its own, and there may be one for every task.
+    return Object.assign(emptyCounts(), counts, {
       scored_traces: scored,
       traces_without_reward: this.unrewarded[this.scored()],
       avg_reward: scored === 0 ? null : this.reward[this.scored()].value / scored,
@@ -158,6 +158,6 @@ export class FigureTally {
       usage: this.usage.total(),
       extra_usage: this.extraUsage.total(),
       ...this.tasks.report(this.scored()),
-    };
+    });
   }
 }

@@ -5,7 +5,7 @@ import { stampOfRuns } from "./stamp.ts";
 import { keyOf } from "./storage.ts";
 
 /** A longer answer, such as one for each of many tasks, would swell the index. */
-const MAX_LENGTH = 256 << 10;
+const MAX_VALUES = 20_000;
 
 /** The answer that this question had last time, if the runs are untouched since. Otherwise that of `compute`. */
 export async function rememberAnswer<Answer extends { readonly rejected: number }>(
@@ -23,8 +23,14 @@ export async function rememberAnswer<Answer extends { readonly rejected: number 
 
   const answer = await compute();
   // Problems are reported each time, which takes a pass over the index.
-  if (answer.rejected === 0 && JSON.stringify(answer).length <= MAX_LENGTH) {
+  if (answer.rejected === 0 && isShort(answer)) {
     storage.commit({ key, json: stringifyExact(answer) }, []);
   }
   return answer;
+}
+
+function isShort(answer: unknown): boolean {
+  let values = 0;
+  JSON.stringify(answer, (_, value) => (++values > MAX_VALUES ? undefined : value));
+  return values <= MAX_VALUES;
 }
