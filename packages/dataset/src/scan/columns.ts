@@ -15,7 +15,7 @@ type Column =
 
 type Members = Record<string, unknown>;
 
-const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 }, chunkSize: 1 << 18 };
+const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
 
 /** Rows of plain data as compressed columns. Each distinct string is stored once. */
 export function encodeRows(rows: readonly unknown[]): Buffer {
