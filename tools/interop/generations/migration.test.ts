@@ -101,7 +101,7 @@ test.each(TARGETS)("%s loads every conformance vector and awkward input, with ou
 });
 
 test("it loads every public run, with our figures", async ({ skip }) => {
-  skip(!existsSync(publicRuns), "../shared/public-runs is absent");
+  skip(!existsSync(publicRuns), "the public runs are absent");
   const folders = readdirSync(publicRuns, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   expect(await expectEqualFigures(folders.map(({ name }) => join(publicRuns, name)))).toBeGreaterThan(50);
 });
