@@ -5,7 +5,7 @@ import { stampOfRuns } from "./stamp.ts";
 import { keyOf } from "./storage.ts";
 
 /** A longer answer, such as one for each of many tasks, would swell the index. */
-const MAX_VALUES = 20_000;
+const MAX_LENGTH = 256 << 10;
 
 /** The answer that this question had last time, if the runs are untouched since. Otherwise that of `compute`. */
 export async function rememberAnswer<Answer extends { readonly rejected: number }>(
@@ -29,8 +29,9 @@ export async function rememberAnswer<Answer extends { readonly rejected: number 
   return answer;
 }
 
+/** Each value takes a character at least, so an answer with more values than that is not written out to its end. */
 function isShort(answer: unknown): boolean {
   let values = 0;
-  JSON.stringify(answer, (_, value) => (++values > MAX_VALUES ? undefined : value));
-  return values <= MAX_VALUES;
+  const { length } = JSON.stringify(answer, (_, value) => (++values > MAX_LENGTH ? undefined : value));
+  return Math.max(values, length) <= MAX_LENGTH;
 }
