@@ -14,26 +14,19 @@ import type {
   SpoolRecord,
 } from "../spool/contract.ts";
 import { Notifier } from "../waiting.ts";
-import { copyError, type Warn } from "../warning.ts";
-import { ifPresent, isMissing, makeFolder } from "./files.ts";
-import type { Entry, EpisodeEntry, Journal, RecordEntry } from "./journal.ts";
-import type { Layout } from "./layout.ts";
+import { copyError } from "../warning.ts";
+import { ifPresent } from "./files.ts";
+import type { Entry, EpisodeEntry, RecordEntry } from "./journal.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
-import type { LineLocation, Segments } from "./segments.ts";
+import { type OpenFolder, restoreFolder } from "./restore.ts";
+import type { LineLocation } from "./segments.ts";
 import { editedLine, SetAsideFolder } from "./set-aside.ts";
 import type { SinkLedger } from "./sink-ledger.ts";
 
-interface Dependencies {
-  readonly run: Run;
+interface Dependencies extends OpenFolder {
   readonly sinks: readonly string[];
-  readonly layout: Layout;
-  readonly journal: Journal;
-  readonly ledger: Ledger;
-  readonly segments: Segments;
-  readonly relock: () => Promise<void>;
   readonly release: () => Promise<void>;
-  readonly warn: Warn;
 }
 
 /** The sinks that an append leaves out. */
@@ -48,7 +41,6 @@ type LocatedRecord = EpisodeRecord & { readonly place: LineLocation };
 
 /** How many drops are kept for the journal while the disk is full. Past that, only this process knows of them. */
 const MAX_UNSAVED = 10_000;
-const RESTORE_ATTEMPTS = 5;
 
 /** The spool of one process, in a folder. An episode's line is written first, and exists once the journal names it. */
 export class DiskSpool implements Spool {
@@ -243,34 +235,9 @@ export class DiskSpool implements Spool {
     if ((await journal.findAt(layout.journal)) !== "same") await this.#restore();
   }
 
-  /** Makes a deleted folder again, from memory and the files that are still open. The caller holds `#writes`. */
-  async #restore(): Promise<void> {
-    // An `rm -r` that is still at work may remove a folder that has just been made.
-    for (let attempt = 1; ; attempt++) {
-      try {
-        await this.#rewriteFolder();
-        break;
-      } catch (error) {
-        if (!isMissing(error) || attempt === RESTORE_ATTEMPTS) throw error;
-      }
-    }
-    const { layout, warn } = this.#deps;
-    const message = `${layout.dir} was deleted while in use, and has been made again. What was set aside is gone. Any pending episode that is gone will be named.`;
-    warn({ code: "spool", message });
-  }
-
-  async #rewriteFolder(): Promise<void> {
-    const { layout, journal, segments, relock } = this.#deps;
-    const found = await journal.findAt(layout.journal);
-    if (found === "other") throw new Error(`${layout.dir} was deleted, and now holds another spool`);
-    await relock();
-    await layout.writeRun(this.run);
-    for (const [sink, sinkLedger] of this.ledger.sinks) {
-      await makeFolder(layout.sink(sink));
-      await this.#commitMutex(sink)(() => writeProgress(layout.sink(sink), sinkLedger.committed));
-    }
-    await segments.restore();
-    if (found === "missing") await journal.restore(layout.journal);
+  /** The caller holds `#writes`. */
+  #restore(): Promise<void> {
+    return restoreFolder(this.#deps, (sink) => this.#commitMutex(sink));
   }
 
   /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */
