@@ -27,6 +27,15 @@ describe("stats", () => {
     });
   });
 
+  test("--json is one line that has every row of long breakdowns", async () => {
+    const keys = Array.from({ length: 120 }, (_, index) => `task-${index}`);
+    const records = keys.map((key, idx) => quizRecord(key, { idx }));
+    const all = await json("stats", writeRun(scratch(), "run", records), "--by", "task", "--by", "kind");
+    expect(all).toHaveLength(1);
+    expect(all[0].by.task.map((row) => row.key).sort()).toEqual(keys.sort());
+    expect(all[0].by.kind).toMatchObject([{ episodes: 120 }]);
+  });
+
   test("the text gives each figure with what it was taken over, and each agent's cost", async () => {
     const text = await squeezed("stats", multi);
     expect(text).toContain("Reward 0.545 ± 0.178 mean of 22 trainable traces (3 unscored, as 0)");
