@@ -6,7 +6,7 @@ const suite = (name: string) => ({
   test: { name, include: [`tools/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 600_000 },
 });
 
-/** These start many processes, and would double the time of `npm test`. */
+/** These start many processes, so they run apart from `npm test`. */
 const SLOW = [
   "apps/cli/test/{analysis,cluster,export,pull,push,push-platform,reading,run,sinks,watch}.test.ts",
   "apps/cli/test/faults/*.test.ts",
