@@ -1,19 +1,22 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { publishedPackages, step } from "@episodekit/bootstrap";
 
 const ours = new Map(publishedPackages().map((manifest) => [manifest.name, manifest]));
 
 /**
- * Fills a folder with a library as it would be published, and with those of our packages that it needs as bundled
- * dependencies. Other projects' packages are left to the user's registry.
+ * Fills a folder with a library as it would be published, and with those of our packages that it needs. Other projects'
+ * packages are left to the user's registry.
+ *
+ * Ours go in `dist/node_modules`, where imports find them, and no manifest names them. As `bundleDependencies` they
+ * would be asked of the registry whenever a user's package bundles this one in turn.
  */
 export function stageLibrary(library, dir) {
   const manifest = unpack(library, dir);
-  const siblings = [...siblingsOf(library)];
+  const siblings = siblingsOf(library);
   for (const name of siblings) {
-    const folder = join(dir, "node_modules", name);
-    // npm installs nothing on behalf of a bundled package, so the outer one takes over what each needs.
+    const folder = join(dir, "dist/node_modules", name);
+    // npm installs nothing on behalf of an inner package, so the outer one takes over what each needs.
     const { dependencies, optionalDependencies, peerDependencies, peerDependenciesMeta, ...inner } = unpack(
       ours.get(name),
       folder,
@@ -24,7 +27,8 @@ export function stageLibrary(library, dir) {
     }
     writeManifest(folder, inner);
   }
-  writeManifest(dir, { ...manifest, bundleDependencies: siblings });
+  for (const name of siblings) delete manifest.dependencies[name];
+  writeManifest(dir, manifest);
 }
 
 function siblingsOf({ dependencies = {} }) {
@@ -38,6 +42,7 @@ function unpack({ name }, dir) {
   mkdirSync(dir, { recursive: true });
   step("", "pnpm", ["--filter", name, "pack", "--out", tarball]);
   step("", "tar", ["-xzf", tarball, "-C", dir, "--strip-components=1"]);
+  rmSync(tarball);
   const { devDependencies, scripts, ...manifest } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
   return manifest;
 }
