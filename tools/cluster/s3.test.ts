@@ -5,7 +5,7 @@ import { GetObjectCommand, ListObjectsV2Command } from "@aws-sdk/client-s3";
 import { toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
 import sink from "@episodekit/sink-s3";
-import { episodekit, fixture, readLines, root, scratch } from "@episodekit/testkit";
+import { codeBlocks, episodekit, fixture, readLines, root, scratch } from "@episodekit/testkit";
 import { afterAll, describe, expect, test } from "vitest";
 import { queryBucket } from "./duckdb.ts";
 import { startS3 } from "./servers.ts";
@@ -103,7 +103,7 @@ test("after `push`, twice, DuckDB's count and mean reward over the bucket equal 
     { episodes: stats.episodes, traces: stats.traces, avg_reward: expect.closeTo(stats.avg_reward, 12) },
     { episodes: 12 },
   ]);
-  const documented = readFileSync(`${root}/docs/sinks.md`, "utf8").match(/```sql\n(.*?)```/s)[1];
+  const [documented] = codeBlocks(readFileSync(`${root}/docs/sinks.md`, "utf8"), "sql");
   expect(await queryBucket(s3.options, documented.replaceAll("team-a", "cli"))).toEqual([
     { name: "multi", step: 0, episodes: 12, avg_reward: expect.closeTo(stats.avg_reward, 12) },
   ]);

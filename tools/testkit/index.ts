@@ -9,6 +9,7 @@ import { onTestFinished } from "vitest";
 export { chromiumPath } from "./browser.ts";
 export { cache, cached, condaProgram, installer, realHome } from "./cache.ts";
 export { derivedFigures } from "./derived-figures.ts";
+export { codeBlocks } from "./markdown.ts";
 export { combNodes, episodeRecord, nodeRecord, taskRecord, traceRecord } from "./records.ts";
 
 /** The workspace's root folder. */

@@ -2,11 +2,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { startEmulator } from "@episodekit/sink-platform/testing";
-import { episodekit, root, scratch } from "@episodekit/testkit";
+import { codeBlocks, episodekit, root, scratch, startServer } from "@episodekit/testkit";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 
 const DEMO = "episodekit-out/demo";
@@ -20,8 +19,8 @@ const read = (page) => readFileSync(join(root, page), "utf8");
 
 /** The lines of a page's shell blocks that call the command. */
 const commandsOf = (page) =>
-  [...read(page).matchAll(/^```sh\n(.*?)^```/gms)]
-    .flatMap(([, block]) => block.replaceAll("\\\n", " ").split("\n"))
+  codeBlocks(read(page), "sh")
+    .flatMap((block) => block.replaceAll("\\\n", " ").split("\n"))
     .map((line) => line.replace(/^npm start -- /, "episodekit ").replace(/ +# .*/, ""))
     .filter((line) => /(^|[ (])episodekit [a-z]/.test(line) && !line.startsWith("#"));
 
@@ -63,13 +62,11 @@ test.each(pages.filter((page) => onDemo(page).length > 0))("the commands of %s w
   symlinkSync(join(root, "examples"), join(cwd, "examples"));
   const emulator = await startEmulator();
   onTestFinished(emulator.close);
-  const webhook = createServer((request, response) => request.resume().on("end", () => response.end()));
-  await once(webhook.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void webhook.close());
+  const webhook = await startServer(() => ({}));
 
   const env = { ...process.env, ...emulator.env, HOME: cwd, PATH: join(home, "bin") + delimiter + process.env.PATH };
   for (const line of onDemo(page)) {
-    await shell(line.replace("localhost:8080", `127.0.0.1:${webhook.address().port}`), { cwd, env });
+    await shell(line.replace("http://localhost:8080", webhook.url), { cwd, env });
   }
 });
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { condaProgram, fixture, root, scratch } from "@episodekit/testkit";
+import { codeBlocks, condaProgram, fixture, root, scratch } from "@episodekit/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { entryPoints, publishedPackages } from "../checks/workspace.mjs";
 import { emptyProject, expectWorkingCommand, npmPackage, run, shell } from "./project.ts";
@@ -69,7 +69,7 @@ describe.each(libraries)("$name", (manifest) => {
     const example = needsMore ? projectWith(names.split(" ")) : alone;
     if (needsMore) await shell(example, install);
     cpSync(fixture("sample-run/single-a/traces.jsonl"), join(example, "traces.jsonl"));
-    writeFileSync(join(example, "example.ts"), readme.match(/^```ts\n(.*?)^```/ms)[1]);
+    writeFileSync(join(example, "example.ts"), codeBlocks(readme, "ts")[0]);
     await compile(example, "example.ts");
     await run(example, process.execPath, "example.js");
   });
