@@ -15,10 +15,7 @@ export interface ViewerOptions
     Pick<DatasetOptions, "threads" | "index"> {
   /** The default, 0, takes any free port. */
   readonly port?: number | undefined;
-  /**
-   * The path of the model's tokenizer.json, or of its folder. Without it, tokens are shown as ids.
-   * @since 1.1.0
-   */
+  /** The path of the model's tokenizer.json, or of its folder. Without it, tokens are shown as ids. */
   readonly tokenizer?: string | undefined;
 }
 

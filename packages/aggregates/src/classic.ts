@@ -21,10 +21,7 @@ export function countUnreadParts({ info }: Trace): number {
   return typeof count === "number" ? count : 0;
 }
 
-/**
- * The parts and tool calls of one reply that could not be read, as they were written.
- * @since 1.1.0
- */
+/** The parts and tool calls of one reply that could not be read, as they were written. */
 export function unreadParts({ info }: Trace, node: number): string[] {
   const unread = member(member(member(info.legacy, "messages"), node), "unread");
   return Array.isArray(unread) ? unread.map((item) => (typeof item === "string" ? item : stringifyExact(item))) : [];

@@ -19,7 +19,6 @@ export function summaryTrace({ traces }: Episode): Trace | undefined {
 
 /**
  * The model that an episode is a test of: that of its first trainable trace to name one, else of any trace, else null.
- * @since 1.1.0
  */
 export function episodeModel({ traces }: Episode): string | null {
   const trainableFirst = [...traces.filter((trace) => trace.agent.trainable), ...traces];

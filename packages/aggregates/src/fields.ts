@@ -7,10 +7,7 @@ import { staleness } from "./placement.ts";
 import type { Dimension } from "./stats/grouping.ts";
 import { sumUsage } from "./usage.ts";
 
-/**
- * A figure such as `turns`, or `rewards.NAME`, `metrics.NAME`, `task.PATH` or `info.PATH`.
- * @since 1.1.0
- */
+/** A figure such as `turns`, or `rewards.NAME`, `metrics.NAME`, `task.PATH` or `info.PATH`. */
 export type FieldName = Dimension | (string & {});
 
 export interface Field {

@@ -11,7 +11,6 @@ export type { PairKey } from "./compare/pairing.ts";
 export type { MeanDifference } from "./compare/t-test.ts";
 export { type NamedSum, type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
-export { format, wording } from "./deprecated.ts";
 export type {
   CheckOutcome,
   CheckReport,

@@ -14,7 +14,6 @@ const STEP_MARKS = ["ship", "arrival", "dispatch"];
  * Whether an episode was for training or evaluation, and its step. `filed` is what its folder or its row says.
  * An evaluation belongs to the step that it evaluates. For training, `run.work.step` comes last, because that is when
  * the episode was dispatched, which can be several steps before its batch.
- * @since 1.1.0
  */
 export function placementOf(episode: Episode, filed: Placement = {}): Placement & { readonly kind: "train" | "eval" } {
   const work = episode.run?.work;
@@ -31,10 +30,7 @@ export function placementOf(episode: Episode, filed: Placement = {}): Placement 
 export const stepIsFiled = ({ episode, step }: Placement & { readonly episode: Episode }) =>
   placementOf(episode).step !== step;
 
-/**
- * The kind of the run that an episode belongs to. An evaluation during training belongs to a training run.
- * @since 1.1.0
- */
+/** The kind of the run that an episode belongs to. An evaluation during training belongs to a training run. */
 export function runKind(episode: Episode, filed?: Placement): "train" | "eval" {
   return episode.run?.type === "train" ? "train" : placementOf(episode, filed).kind;
 }

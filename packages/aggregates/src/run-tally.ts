@@ -16,15 +16,9 @@ export interface RunSummary {
   readonly avg_metrics: Readonly<Record<string, number>>;
   /** The share of episodes that are not ok. */
   readonly avg_error: number;
-  /**
-   * How many traces were dropped. Absent if none.
-   * @since 1.1.0
-   */
+  /** How many traces were dropped. Absent if none. */
   readonly dropped_traces?: number;
-  /**
-   * Their share of all traces. Absent if none.
-   * @since 1.1.0
-   */
+  /** Their share of all traces. Absent if none. */
   readonly avg_dropped?: number;
 }
 

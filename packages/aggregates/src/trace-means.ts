@@ -7,10 +7,7 @@ type StoredSum = number | null;
 
 export type TraceMeansJson = {
   readonly traces: number;
-  /**
-   * The traces that were dropped, which `traces` does not count. Absent if none.
-   * @since 1.1.0
-   */
+  /** The traces that were dropped, which `traces` does not count. Absent if none. */
   readonly dropped?: number;
   readonly reward: readonly [rounded: StoredSum, lost: StoredSum];
   readonly metrics: readonly (readonly [name: string, sum: StoredSum, count: number])[];

@@ -11,10 +11,7 @@ export function promptSize(usage: Usage): number {
   return usage.prompt_tokens + (usage.cached_input_tokens ?? 0);
 }
 
-/**
- * Every token of a usage: its prompt, cache reads included, and its reply.
- * @since 1.1.0
- */
+/** Every token of a usage: its prompt, cache reads included, and its reply. */
 export function billedTokens(usage: Usage): number {
   return promptSize(usage) + usage.completion_tokens;
 }

@@ -15,10 +15,7 @@ import { Source } from "./source.ts";
 import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progress } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
 
-/**
- * Saved runs to ask questions of. Each answer is of the files as they are then. Nothing stays open in between.
- * @since 1.1.0
- */
+/** Saved runs to ask questions of. Each answer is of the files as they are then. Nothing stays open in between. */
 export interface Dataset {
   /** Each run once, even if several paths lead to it. */
   readonly runs: readonly SavedRun[];
@@ -50,7 +47,6 @@ export interface Dataset {
 /**
  * Finds the runs in files, run folders, trees of runs and streams. A stream can answer only one question.
  * Rejects with a `UsageError` if a path does not exist or holds no run.
- * @since 1.1.0
  */
 export async function openDataset(paths: Path | readonly Path[], options: DatasetOptions = {}): Promise<Dataset> {
   const { threads = 1 } = options;

@@ -4,10 +4,7 @@ import type { EpisodeItem } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/schema/internal";
 import { UsageError } from "./usage-error.ts";
 
-/**
- * The command's filters. An episode must meet every one that is given.
- * @since 1.1.0
- */
+/** The command's filters. An episode must meet every one that is given. */
 export interface Filter extends Omit<EpisodeFilter, "steps"> {
   /** True keeps the episodes that did not fail. */
   readonly ok?: boolean | undefined;
@@ -47,7 +44,6 @@ export function filterOf(options: Filter): EpisodeFilter | undefined {
 /**
  * The filters as a predicate on a reader's items, or undefined if they keep everything. Throws a `UsageError` if
  * they make no sense.
- * @since 1.1.0
  */
 export function itemFilter(
   options: Filter & RulesOptions,

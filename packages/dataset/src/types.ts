@@ -2,7 +2,6 @@ import type { EpisodeDigest, EpisodeSignals, FieldName, RulesOptions } from "@ep
 import type { ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
 import type { Filter } from "./filter.ts";
 
-/** @since 1.1.0 */
 export interface DatasetOptions extends RulesOptions {
   /** Is given each record that could not be read, and awaited. Answers count them as `rejected` either way. */
   readonly onProblem?: ((problem: ProblemItem) => unknown) | undefined;
@@ -12,10 +11,7 @@ export interface DatasetOptions extends RulesOptions {
   readonly index?: boolean | undefined;
 }
 
-/**
- * What a dataset has gone through so far, over all its questions.
- * @since 1.1.0
- */
+/** What a dataset has gone through so far, over all its questions. */
 export interface Progress {
   readonly episodes: number;
   readonly rejected: number;
@@ -27,10 +23,7 @@ export interface Progress {
   readonly bytes: number;
 }
 
-/**
- * Where an episode was found.
- * @since 1.1.0
- */
+/** Where an episode was found. */
 export interface Origin {
   readonly run: SavedRun;
   readonly file: string;
@@ -45,10 +38,7 @@ export interface Origin {
   readonly signals?: EpisodeSignals | undefined;
 }
 
-/**
- * Builds an answer from digests. It is given them one at a time, in the order of the runs and their files.
- * @since 1.1.0
- */
+/** Builds an answer from digests. It is given them one at a time, in the order of the runs and their files. */
 export interface Fold<Result> {
   add(digest: EpisodeDigest, origin: Origin): unknown;
   /** Is told of each episode that a filter left out. */
@@ -56,7 +46,6 @@ export interface Fold<Result> {
   result(): Result;
 }
 
-/** @since 1.1.0 */
 export interface FoldOptions extends Filter {
   /** Some of the dataset's runs. By default all. */
   readonly runs?: readonly SavedRun[] | undefined;
@@ -68,17 +57,13 @@ export interface FoldOptions extends Filter {
   readonly signals?: boolean | undefined;
 }
 
-/**
- * A fold's result, and what it was not given.
- * @since 1.1.0
- */
+/** A fold's result, and what it was not given. */
 export interface Folded<Result> {
   readonly result: Result;
   readonly rejected: number;
   readonly filtered: number;
 }
 
-/** @since 1.1.0 */
 export interface EpisodesOptions
   extends Filter,
     Pick<FoldOptions, "runs">,

@@ -46,10 +46,7 @@ export interface Monitor extends AsyncDisposable {
   drain(options?: DrainOptions): Promise<Report>;
   /** Delivers what it can (its `deadlineMs` is at most 5,000 unless given), and leaves the remote runs open. */
   close(options?: DrainOptions): Promise<Report>;
-  /**
-   * Opens again the sinks that a `fatal` failure has stopped: all of them, or those with this id or name.
-   * @since 1.1.0
-   */
+  /** Opens again the sinks that a `fatal` failure has stopped: all of them, or those with this id or name. */
   restart(sink?: string): Promise<void>;
   /** The accounts at this moment. */
   report(): Report;

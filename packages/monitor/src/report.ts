@@ -12,15 +12,9 @@ export interface SinkStatus extends Account {
   readonly finished: boolean;
   /** Why its last attempt failed. */
   readonly problem: string | null;
-  /**
-   * Rows of metrics that wait in the spool. A spool on JetStream does not count them.
-   * @since 1.1.0
-   */
+  /** Rows of metrics that wait in the spool. A spool on JetStream does not count them. */
   readonly pending_metrics?: number;
-  /**
-   * Rows of metrics that the sink refused, or that could not be spooled for it. Those can be logged again.
-   * @since 1.1.0
-   */
+  /** Rows of metrics that the sink refused, or that could not be spooled for it. Those can be logged again. */
   readonly dropped_metrics?: number;
 }
 
@@ -32,23 +26,13 @@ export interface SinkReport extends SinkStatus {
   /**
    * `retrying` while there is a `problem`, and `stopped` from a `fatal` failure until `restart`. A sink with nothing
    * to do is `delivering`.
-   * @since 1.1.0
    */
   readonly state: "delivering" | "retrying" | "stopped";
-  /**
-   * The size of the pending episodes, as JSONL.
-   * @since 1.1.0
-   */
+  /** The size of the pending episodes, as JSONL. */
   readonly backlog_bytes: number;
-  /**
-   * How long the oldest pending episode or row has waited. 0 if there is none.
-   * @since 1.1.0
-   */
+  /** How long the oldest pending episode or row has waited. 0 if there is none. */
   readonly backlog_age_ms: number;
-  /**
-   * When the sink last acknowledged a batch or the run's end, in epoch seconds.
-   * @since 1.1.0
-   */
+  /** When the sink last acknowledged a batch or the run's end, in epoch seconds. */
   readonly last_success: number | null;
 }
 
@@ -58,10 +42,7 @@ export interface Report {
   /** Episodes that this monitor was given and could not accept. Each had a warning. */
   readonly rejected: number;
   readonly sinks: readonly SinkReport[];
-  /**
-   * What this monitor has taken out of the run and of the episodes that it was given. Null if redaction is off.
-   * @since 1.1.0
-   */
+  /** What this monitor has taken out of the run and of the episodes that it was given. Null if redaction is off. */
   readonly redaction: RedactionReport | null;
 }
 

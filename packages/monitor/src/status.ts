@@ -44,10 +44,7 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
   return { dir: layout.dir, run, summary: ledger.tally.summary(), sinks, set_aside: setAside };
 }
 
-/**
- * The ids of the episodes that a spool has accepted, or undefined if there are none. It takes no lock.
- * @since 1.1.0
- */
+/** The ids of the episodes that a spool has accepted, or undefined if there are none. It takes no lock. */
 export async function readEpisodeIds(dir: string): Promise<{ has(id: string): boolean } | undefined> {
   const layout = new Layout(dir);
   const ledger = (await layout.readRun()) && (await readLedger(layout));

@@ -2,10 +2,7 @@ import { printable } from "@episodekit/sink";
 
 const ignore = () => {};
 
-/**
- * Prints a warning. If stderr is closed or full, the warning is lost and the process lives.
- * @since 1.1.0
- */
+/** Prints a warning. If stderr is closed or full, the warning is lost and the process lives. */
 export function warnOnStderr({ message }: { readonly message: string }): void {
   // `console` swallows only a stream's first error. Listen for this turn alone, to leave the host's own writes to it.
   if (!process.stderr.listeners("error").includes(ignore)) {

@@ -1,7 +1,6 @@
 // For another implementation of the spool, and for a worker that only delivers. Any release may change it.
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
 export { backoffMs } from "./delivery/failure.ts";
-export { Bell, messageOf, type Part, type Refusal } from "./deprecated.ts";
 export { createRedactor } from "./redact/index.ts";
 export { findSecrets } from "./redact/known.ts";
 export { secretsOfSinks } from "./redact/sink-secrets.ts";

@@ -19,20 +19,11 @@ export interface Warning {
   readonly message: string;
   /** The id of the sink that it concerns. */
   readonly sink?: string;
-  /**
-   * The run's id.
-   * @since 1.1.0
-   */
+  /** The run's id. */
   readonly run?: string;
-  /**
-   * The id of the episode that it concerns.
-   * @since 1.1.0
-   */
+  /** The id of the episode that it concerns. */
   readonly episode?: string;
-  /**
-   * A copy of the error behind it, with secrets taken out: its name, message and stack, and any `code` or `kind`.
-   * @since 1.1.0
-   */
+  /** A copy of the error behind it, with secrets taken out: its name, message and stack, and any `code` or `kind`. */
   readonly cause?: Error;
 }
 
@@ -67,10 +58,7 @@ export function failSafe(redact: (text: string) => string): (text: string) => st
   };
 }
 
-/**
- * Redacts a warning and hands it to a listener. It never throws, whatever either of them does.
- * @since 1.1.0
- */
+/** Redacts a warning and hands it to a listener. It never throws, whatever either of them does. */
 export function emitWarning(listener: Warn, warning: Warning, redact: (text: string) => string): void {
   const { message, cause } = warning;
   const emit = async () =>

@@ -3,7 +3,6 @@ import { errorMessage } from "@episodekit/schema/internal";
 /**
  * Nothing was started, because of bad configuration, a path that holds no run, or a state folder that is in use.
  * The message names the remedy.
- * @since 1.1.0
  */
 export class PushConfigError extends Error {
   override readonly name = "PushConfigError";

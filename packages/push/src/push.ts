@@ -17,7 +17,6 @@ const WAIT_FOR_RUN_MS = 500;
  * Delivers each run in these files, folders or streams to the sinks, as a remote run of its own, and ends it. The same
  * call again resumes, and sends only what is missing. It rejects with a `PushConfigError` if it cannot start. An outage
  * or a bad record is no error: see each result's `complete`.
- * @since 1.1.0
  */
 export async function push(
   sources: Source | SavedRun | readonly (Source | SavedRun)[],
@@ -45,7 +44,6 @@ export async function push(
 /**
  * Delivers what the state folder still holds for these sinks, and any end that was intended. It reads no run.
  * With `status`, `state` must be the folder of one run, which is then ended.
- * @since 1.1.0
  */
 export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">): Promise<PushResult[]> {
   const { state = defaultStateFolder() } = options;

@@ -15,10 +15,7 @@ const SOURCE = "episodekit-source.json";
 
 const digestOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
-/**
- * The user's folder for what has been pushed: `$XDG_STATE_HOME/episodekit`, by default under `~/.local/state`.
- * @since 1.1.0
- */
+/** The user's folder for what has been pushed: `$XDG_STATE_HOME/episodekit`, by default under `~/.local/state`. */
 export function defaultStateFolder(): string {
   const { XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   const base = XDG_STATE_HOME || (process.platform === "win32" && LOCALAPPDATA) || join(homedir(), ".local", "state");

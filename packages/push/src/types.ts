@@ -2,10 +2,7 @@ import type { MonitorOptions, RedactionReport, SinkReport, Warning } from "@epis
 import type { DecodeOptions, EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import type { End, Run } from "@episodekit/sink";
 
-/**
- * What `push`, `pushPending` and `watch` share. The monitor's own options are passed on to it.
- * @since 1.1.0
- */
+/** What `push`, `pushPending` and `watch` share. The monitor's own options are passed on to it. */
 export interface DeliveryOptions
   extends Pick<MonitorOptions, "sinks" | "cwd" | "builtins" | "redact" | "fresh" | "retry">,
     Pick<MonitorOptions, "backoff" | "timeoutMs" | "deadlineMs" | "maxSpoolBytes"> {
@@ -29,10 +26,7 @@ export interface DeliveryOptions
   readonly onProblem?: (problem: ProblemItem) => unknown;
 }
 
-/**
- * One of the monitor's warnings, or one about the input.
- * @since 1.1.0
- */
+/** One of the monitor's warnings, or one about the input. */
 export interface PushWarning extends Omit<Warning, "code"> {
   readonly code:
     | Warning["code"]
@@ -44,7 +38,6 @@ export interface PushWarning extends Omit<Warning, "code"> {
     | "reading_again"; // following failed, and starts over
 }
 
-/** @since 1.1.0 */
 export interface PushOptions extends DeliveryOptions, Pick<DecodeOptions, "parquet"> {
   /** Waits for one run, and reads it as it grows until `signal` aborts. The remote run stays open. */
   readonly follow?: boolean;
@@ -58,7 +51,6 @@ export interface PushOptions extends DeliveryOptions, Pick<DecodeOptions, "parqu
   readonly onResult?: (result: PushResult) => unknown;
 }
 
-/** @since 1.1.0 */
 export interface PushProgress {
   readonly episodes: number;
   /** The most episodes that any sink still waits for. */
@@ -67,10 +59,7 @@ export interface PushProgress {
   readonly fraction?: number;
 }
 
-/**
- * What became of one run.
- * @since 1.1.0
- */
+/** What became of one run. */
 export interface PushResult {
   readonly name: string;
   /** The run's path, as it was given or found. */
@@ -101,13 +90,11 @@ export interface PushResult {
   readonly error?: string;
 }
 
-/** @since 1.1.0 */
 export interface WatchOptions extends DeliveryOptions {
   /** Interrupts the job, as Ctrl-C would. */
   readonly signal?: AbortSignal;
 }
 
-/** @since 1.1.0 */
 export interface WatchResult {
   /** The job's, as a shell gives it: 128 and the signal's number, if a signal ended it. */
   readonly exitCode: number;

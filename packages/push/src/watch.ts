@@ -28,7 +28,6 @@ const MAX_SEARCH_MS = 60_000;
  * Runs a command on this process's stdin, stdout and stderr, and delivers the runs that it writes at or under `path` as
  * they grow. Each ends as the job did. Meanwhile this process's signals go to the job. It rejects with a
  * `PushConfigError` before the job starts, and never after.
- * @since 1.1.0
  */
 export async function watch(path: string, command: readonly string[], options: WatchOptions): Promise<WatchResult> {
   const loaded = await beforeWork(() => checkWatch(path, command, options));

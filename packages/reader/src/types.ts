@@ -24,10 +24,7 @@ export interface SavedRun {
   readonly size: number;
   /** Other files in the run's folder that hold episodes. They are likely copies, so are read only if named. */
   readonly unread?: readonly string[];
-  /**
-   * For a page of the Platform's samples: how many all the pages hold, and the id of the evaluation or run.
-   * @since 1.1.0
-   */
+  /** For a page of the Platform's samples: how many all the pages hold, and the id of the evaluation or run. */
   readonly page?: { readonly total: number; readonly of?: string | undefined };
 }
 
@@ -45,15 +42,9 @@ export interface EpisodeItem {
   readonly generation: string;
   /** What `readAt` needs to read this episode again. It is opaque, and good for this version of the package. */
   readonly location: string;
-  /**
-   * The record that it was read from, decompressed and without its line end. Absent if several records make it up.
-   * @since 1.1.0
-   */
+  /** The record that it was read from, decompressed and without its line end. Absent if several records make it up. */
   readonly bytes?: Uint8Array;
-  /**
-   * How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none.
-   * @since 1.1.0
-   */
+  /** How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none. */
   readonly nonFinite?: number;
 }
 
@@ -75,10 +66,7 @@ export interface MetricsItem {
   readonly time?: number;
   /** The row's other members that are finite numbers. */
   readonly values: Readonly<Record<string, number>>;
-  /**
-   * In a row that holds NaN or Infinity, the members that are one of those, or null.
-   * @since 1.1.0
-   */
+  /** In a row that holds NaN or Infinity, the members that are one of those, or null. */
   readonly nonFinite?: readonly string[];
 }
 

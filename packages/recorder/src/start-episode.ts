@@ -11,15 +11,9 @@ export interface EpisodeOptions {
   readonly env: string;
   /** The task's data, such as `{ prompt, answer }`, or a task from `toTask` or from another episode. */
   readonly task: object;
-  /**
-   * The episode's id, which is random by default. A monitor takes a second episode with the same id for a repeat.
-   * @since 1.1.0
-   */
+  /** The episode's id, which is random by default. A monitor takes a second episode with the same id for a repeat. */
   readonly id?: string;
-  /**
-   * The id that the attempts at one task share, if they are scored together.
-   * @since 1.1.0
-   */
+  /** The id that the attempts at one task share, if they are scored together. */
   readonly group?: string;
   /** The time in epoch milliseconds. */
   readonly now?: () => number;

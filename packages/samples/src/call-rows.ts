@@ -5,10 +5,7 @@ import { asDate } from "./numbers.ts";
 import { keyedTraces, type TraceKeys, traceKeyColumns } from "./trace-keys.ts";
 import type { TraceRowOptions } from "./trace-rows.ts";
 
-/**
- * One request to a model, whether or not it succeeded.
- * @since 1.1.0
- */
+/** One request to a model, whether or not it succeeded. */
 export interface CallRow extends TraceKeys {
   /** Its place in the trace's `calls`. */
   readonly call_index: number;
@@ -29,10 +26,7 @@ export interface CallRow extends TraceKeys {
   readonly status_code: number | null;
 }
 
-/**
- * The columns of `callRows`.
- * @since 1.1.0
- */
+/** The columns of `callRows`. */
 export const callColumns: Columns<CallRow> = {
   ...traceKeyColumns,
   call_index: "int64",
@@ -51,10 +45,7 @@ export const callColumns: Columns<CallRow> = {
   status_code: "int64",
 };
 
-/**
- * A row for each model call of an episode's traces.
- * @since 1.1.0
- */
+/** A row for each model call of an episode's traces. */
 export function callRows(episode: Episode, options: TraceRowOptions = {}): CallRow[] {
   return keyedTraces(episode, options).flatMap(([keys, trace]) =>
     trace.calls.map(({ node, model, finish_reason, native_finish_reason, usage, time, error }, call_index) => ({

@@ -20,7 +20,6 @@ export interface SampleOptions extends RulesOptions {
   readonly upstream?: boolean | undefined;
   /**
    * An episode whose branches would repeat more text than this is refused before its row is built. 128 MiB by default.
-   * @since 1.1.0
    */
   readonly maxRepeatedBytes?: number | undefined;
   /** Told each time that the rows lose something. */

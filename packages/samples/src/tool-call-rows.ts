@@ -5,10 +5,7 @@ import type { Columns } from "./columns.ts";
 import { keyedTraces, type TraceKeys, traceKeyColumns } from "./trace-keys.ts";
 import type { TraceRowOptions } from "./trace-rows.ts";
 
-/**
- * One request of a model to run a tool, with the tool's reply.
- * @since 1.1.0
- */
+/** One request of a model to run a tool, with the tool's reply. */
 export interface ToolCallRow extends TraceKeys {
   /** The index of the turn that made the request. */
   readonly node: number;
@@ -21,10 +18,7 @@ export interface ToolCallRow extends TraceKeys {
   readonly result: string | null;
 }
 
-/**
- * The columns of `toolCallRows`.
- * @since 1.1.0
- */
+/** The columns of `toolCallRows`. */
 export const toolCallColumns: Columns<ToolCallRow> = {
   ...traceKeyColumns,
   node: "int64",
@@ -35,10 +29,7 @@ export const toolCallColumns: Columns<ToolCallRow> = {
   result: "text",
 };
 
-/**
- * A row for each tool call that a model sampled. Those of few-shot examples, and of turns sent again, have none.
- * @since 1.1.0
- */
+/** A row for each tool call that a model sampled. Those of few-shot examples, and of turns sent again, have none. */
 export function toolCallRows(episode: Episode, options: TraceRowOptions = {}): ToolCallRow[] {
   return keyedTraces(episode, options).flatMap(([keys, trace]) => toolCallsOf(trace, keys));
 }

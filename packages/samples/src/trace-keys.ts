@@ -3,10 +3,7 @@ import type { Episode, Trace } from "@episodekit/schema";
 import type { Columns } from "./columns.ts";
 import type { TraceRowOptions } from "./trace-rows.ts";
 
-/**
- * The first columns of a table of what happened inside traces. They have the values of the table of traces.
- * @since 1.1.0
- */
+/** The first columns of a table of what happened inside traces. They have the values of the table of traces. */
 export interface TraceKeys {
   readonly episode_id: string;
   readonly trace_id: string;

@@ -68,30 +68,15 @@ export interface TraceRow {
   readonly scores: string | null;
   /** A JSON object. */
   readonly metrics: string | null;
-  /**
-   * The policy version that was live when the episode started.
-   * @since 1.1.0
-   */
+  /** The policy version that was live when the episode started. */
   readonly policy_version?: number | null;
-  /**
-   * In training work, how many versions older that is than the one that its `step` trains.
-   * @since 1.1.0
-   */
+  /** In training work, how many versions older that is than the one that its `step` trains. */
   readonly staleness?: number | null;
-  /**
-   * In training work, whether the trace is marked as having been in a batch.
-   * @since 1.1.0
-   */
+  /** In training work, whether the trace is marked as having been in a batch. */
   readonly effective?: boolean | null;
-  /**
-   * Why the trace's reward counts for nothing, or null if it counts.
-   * @since 1.1.0
-   */
+  /** Why the trace's reward counts for nothing, or null if it counts. */
   readonly dropped?: string | null;
-  /**
-   * The cost of the calls in `extra_usage`, which is no part of `cost`.
-   * @since 1.1.0
-   */
+  /** The cost of the calls in `extra_usage`, which is no part of `cost`. */
   readonly judge_cost?: number | null;
 }
 

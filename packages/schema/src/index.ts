@@ -1,5 +1,4 @@
 export type { RecordContext } from "./adapters/adapter.ts";
-export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./deprecated.ts";
 export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
 export { parseExact } from "./exact/parse.ts";
 export { type StringifyOptions, stringifyExact } from "./exact/stringify.ts";

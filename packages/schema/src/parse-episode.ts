@@ -36,10 +36,7 @@ export type ParseResult =
   | ({
       readonly ok: true;
       readonly episode: Episode;
-      /**
-       * How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none.
-       * @since 1.1.0
-       */
+      /** How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none. */
       readonly nonFinite?: number;
     } & Lineage)
   | { readonly ok: false; readonly problem: RecordProblem };

@@ -10,7 +10,6 @@ const FREE_FORM = new Set<z.core.$ZodType>([taskData, sampling]);
 /**
  * The path of each field of an episode that the model does not declare, once for each time that it occurs, such as
  * `traces[].nodes[].later`. Free-form data, such as `info` and a task's own keys, has none.
- * @since 1.1.0
  */
 export function unknownFields(episode: Episode): string[] {
   const found: string[] = [];

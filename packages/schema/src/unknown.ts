@@ -1,7 +1,4 @@
-/**
- * Whether a value is an object with named members: neither null nor an array.
- * @since 1.1.0
- */
+/** Whether a value is an object with named members: neither null nor an array. */
 export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -9,7 +6,6 @@ export function isRecord(value: unknown): value is Readonly<Record<string, unkno
 /**
  * The text of whatever was thrown, followed by its `cause` unless the text already quotes that. It never throws
  * itself, even for a value that cannot be made a string.
- * @since 1.1.0
  */
 export function errorMessage(thrown: unknown): string {
   try {

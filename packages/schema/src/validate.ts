@@ -8,7 +8,6 @@ export interface RecordProblem {
   /**
    * What kind of problem it is, for a program to branch on. Every problem that episodekit reports has one.
    * `parseEpisode` gives the first four, and the reader also the rest.
-   * @since 1.1.0
    */
   readonly code?:
     | "invalid-json"
@@ -21,10 +20,7 @@ export interface RecordProblem {
     | "wrong-file"
     | "invalid-config"
     | "missing-trace";
-  /**
-   * What a record that is no episode seems to be, such as "a row of metrics".
-   * @since 1.1.0
-   */
+  /** What a record that is no episode seems to be, such as "a row of metrics". */
   readonly looksLike?: string;
   /** The field at fault, such as `traces[0].nodes[2].parent`, or "" for the record as a whole. */
   readonly path: string;

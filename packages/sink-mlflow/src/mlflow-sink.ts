@@ -12,7 +12,6 @@ const stateShape = z.object({ version: z.literal(1), runId: z.string() });
 /**
  * Keeps one MLflow run for each run: its parameters, metrics, summary and status, and a trace for each episode.
  *
- * @since 1.1.0
  * @example
  * ```ts
  * createMonitor({ dir: "spool", sinks: [{ sink: mlflowSink, options: { url: "http://localhost:5000" } }] });

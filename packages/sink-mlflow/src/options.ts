@@ -24,10 +24,7 @@ const given = z.strictObject({
   ...projectionOptions,
 });
 
-/**
- * What the MLflow sink takes. Whatever is left out comes from MLflow's own `MLFLOW_*` variables.
- * @since 1.1.0
- */
+/** What the MLflow sink takes. Whatever is left out comes from MLflow's own `MLFLOW_*` variables. */
 export type MlflowOptions = z.input<typeof given>;
 
 export interface Settings extends ProjectionSettings, Connection {

@@ -25,10 +25,7 @@ const given = z.strictObject({
   ...projectionOptions,
 });
 
-/**
- * What the OTLP sink takes. Whatever is left out comes from the standard `OTEL_*` variables.
- * @since 1.1.0
- */
+/** What the OTLP sink takes. Whatever is left out comes from the standard `OTEL_*` variables. */
 export type OtlpOptions = z.input<typeof given>;
 
 export type Settings = ProjectionSettings & Connection & ExporterOptions;

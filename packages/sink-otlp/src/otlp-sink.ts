@@ -15,7 +15,6 @@ const only = <T>(record: Readonly<Record<string, T>>, keep: (name: string) => bo
 /**
  * Sends each episode as a trace of OpenTelemetry GenAI spans, over OTLP/HTTP. A resend has the same ids.
  *
- * @since 1.1.0
  * @example
  * ```ts
  * createMonitor({ dir: "spool", sinks: [{ sink: otlpSink, options: { endpoint: "http://localhost:4318" } }] });

@@ -14,8 +14,6 @@ import { type Proxies, readProxies } from "./config/proxies.ts";
 /**
  * A dispatcher that obeys `HTTP_PROXY`, `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY`. It has no time-out for a reply, so
  * give each request a signal. Throws, naming the variable, if one holds a proxy that cannot be used.
- *
- * @since 1.1.0
  */
 export function proxyDispatcher(): Dispatcher {
   return new ProxyRouter(readProxies());

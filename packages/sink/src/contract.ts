@@ -24,7 +24,6 @@ export interface Sink<Options = unknown, State extends Json = Json, Input = unkn
   /**
    * Replaces `destination` if it finds one, for an address that has to be read from files. Progress that is already
    * under the key of `destination` is taken over, unless the sink has saved a state there to claim it.
-   * @since 1.1.0
    */
   lookUpDestination?(options: Options): Promise<Readonly<Record<string, Json | undefined>> | undefined>;
   /**
@@ -67,7 +66,6 @@ export interface Writer<State extends Json = Json> {
   /**
    * Gets up to 100 waiting rows of metrics, oldest first, in place of one `write` for each, so that they can be merged.
    * After a failure the same rows come again, and episodes may come in between.
-   * @since 1.1.0
    */
   // biome-ignore lint/suspicious/noConfusingVoidType: an async function with no return must fit
   writeMetrics?(rows: readonly MetricsBatch[], signal: AbortSignal): Promise<void | Pick<Receipt<State>, "state">>;

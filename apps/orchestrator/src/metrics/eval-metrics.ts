@@ -13,10 +13,7 @@ export interface AgentScores {
   readonly groupSize: number;
   /** avg@k over every trace that was not dropped, or NaN if all were. A failed one counts with its reward, usually 0. */
   readonly average: number;
-  /**
-   * How many traces were dropped, of how many. Absent if none was.
-   * @since 1.1.0
-   */
+  /** How many traces were dropped, of how many. Absent if none was. */
   readonly dropped?: { readonly traces: number; readonly of: number };
   /** avg@k over the ok traces. Absent if there is none, or the agent is not trainable. */
   readonly effectiveAverage?: number;

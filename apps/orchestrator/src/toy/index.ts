@@ -12,7 +12,6 @@ export interface Toy {
   close(): void;
 }
 
-/** @since 1.1.0 */
 export interface ToyOptions {
   /** The steps around which every other call of the judge fails, so that there is a trouble to find. */
   readonly outage?: readonly number[];

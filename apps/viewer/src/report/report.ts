@@ -14,13 +14,11 @@ const MAX_BYTES = 20e6;
 /** At each end of a comparison's lists. */
 const MAX_TASKS = 500;
 
-/** @since 1.1.0 */
 export interface ReportOptions extends Pick<ViewerOptions, "rules" | "parquet">, Pick<RedactOptions, "secrets"> {
   /** Past about this size, it keeps the episodes that findings name and a seeded sample. The default is 20 MB. */
   readonly maxBytes?: number | undefined;
 }
 
-/** @since 1.1.0 */
 export interface HtmlReport {
   readonly html: string;
   /** For each run: its episodes, how many of their transcripts were kept, and how many records could not be read. */
@@ -36,7 +34,6 @@ export interface HtmlReport {
  * const { html } = await createReport(["outputs/my-training"]);
  * await writeFile("report.html", html);
  * ```
- * @since 1.1.0
  */
 export async function createReport(
   runs: readonly (string | SavedRun)[],

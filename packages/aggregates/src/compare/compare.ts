@@ -12,10 +12,7 @@ export interface CompareOptions {
   readonly pairBy?: PairKey | "auto" | "none" | undefined;
   /** Of the interval, between 0 and 1. The default is 0.95. */
   readonly confidence?: number | undefined;
-  /**
-   * Whether the episodes were chosen by their reward, which biases the comparison. The result passes it on.
-   * @since 1.1.0
-   */
+  /** Whether the episodes were chosen by their reward, which biases the comparison. The result passes it on. */
   readonly filteredByReward?: boolean | undefined;
 }
 
@@ -46,7 +43,6 @@ export interface Comparison extends MeanDifference {
   readonly paired_tasks: number;
   /**
    * A paired test is over the paired tasks. An unpaired one is over `only_in_a` and `only_in_b`, which then hold all.
-   * @since 1.1.0
    */
   readonly test: "paired" | "unpaired";
   readonly confidence: number;
@@ -60,30 +56,15 @@ export interface Comparison extends MeanDifference {
   readonly only_in_a: readonly TaskResult[];
   readonly only_in_b: readonly TaskResult[];
   readonly episodes_without_task: { readonly a: number; readonly b: number };
-  /**
-   * Episodes that are left out because their traces were dropped.
-   * @since 1.1.0
-   */
+  /** Episodes that are left out because their traces were dropped. */
   readonly dropped_episodes: { readonly a: number; readonly b: number };
-  /**
-   * How many pairs were made by index although their prompts differ. They may not be the same tasks.
-   * @since 1.1.0
-   */
+  /** How many pairs were made by index although their prompts differ. They may not be the same tasks. */
   readonly index_pairs_with_different_prompts: number;
-  /**
-   * If true, the figures describe the episodes that a filter on the reward kept, and not the runs.
-   * @since 1.1.0
-   */
+  /** If true, the figures describe the episodes that a filter on the reward kept, and not the runs. */
   readonly filtered_by_reward: boolean;
-  /**
-   * Each named reward, then each metric.
-   * @since 1.1.0
-   */
+  /** Each named reward, then each metric. */
   readonly components: readonly ComponentComparison[];
-  /**
-   * Set if the rewards moved in opposite directions.
-   * @since 1.1.0
-   */
+  /** Set if the rewards moved in opposite directions. */
   readonly disagreement: Disagreement | null;
 }
 

@@ -2,10 +2,7 @@ import { measuresSuccess } from "../metric-names.ts";
 import { type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
 import type { TaskScore } from "./task-scores.ts";
 
-/**
- * B against A in one named reward, before weighting, or in one metric.
- * @since 1.1.0
- */
+/** B against A in one named reward, before weighting, or in one metric. */
 export interface ComponentComparison extends MeanDifference {
   readonly name: string;
   readonly kind: "reward" | "metric";
@@ -18,7 +15,6 @@ export interface ComponentComparison extends MeanDifference {
 /**
  * What B is better and worse at, where there are both: rewards, and metrics whose names say that they measure success,
  * as those of a classic row do. Null stands for the total.
- * @since 1.1.0
  */
 export interface Disagreement {
   readonly better: readonly (string | null)[];

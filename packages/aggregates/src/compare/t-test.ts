@@ -3,10 +3,7 @@ import { criticalValue, twoSidedP } from "./student-t.ts";
 /** Sums of the same rewards in another order can differ by this share of their size. */
 const ROUNDING = 1e-12;
 
-/**
- * B against A in one figure. Every task weighs the same.
- * @since 1.1.0
- */
+/** B against A in one figure. Every task weighs the same. */
 export interface MeanDifference {
   /** B minus A. The three means are null if there are no tasks to compare. */
   readonly mean_difference: number | null;

@@ -3,10 +3,7 @@ import type { TaskDigest } from "../digest/task.ts";
 import { droppedReason, episodeReward, episodeValue, scoredTraces, withAgents } from "../digest/totals.ts";
 import { entry } from "../stats/maps.ts";
 
-/**
- * The sum of one reward or metric over the episodes that have it.
- * @since 1.1.0
- */
+/** The sum of one reward or metric over the episodes that have it. */
 export interface NamedSum {
   sum: number;
   episodes: number;
@@ -23,9 +20,7 @@ export interface TaskScore {
   readonly failed: number;
   /** The sum of its episodes' rewards. An episode without traces adds 0. */
   readonly reward: number;
-  /** @since 1.1.0 */
   readonly rewards?: ReadonlyMap<string, NamedSum>;
-  /** @since 1.1.0 */
   readonly metrics?: ReadonlyMap<string, NamedSum>;
 }
 
@@ -86,10 +81,7 @@ export class TaskScores {
     return this.#episodesWithoutTask;
   }
 
-  /**
-   * Episodes that are in no task's score, because their traces were dropped.
-   * @since 1.1.0
-   */
+  /** Episodes that are in no task's score, because their traces were dropped. */
   get droppedEpisodes(): number {
     return this.#droppedEpisodes;
   }

@@ -1,4 +1,3 @@
-/** @since 1.1.0 */
 export type FindingCode =
   | "dead-groups"
   | "reward-split"
@@ -25,10 +24,7 @@ export interface Scope {
   readonly kind: "train" | "eval";
 }
 
-/**
- * A share or a mean, with its denominator.
- * @since 1.1.0
- */
+/** A share or a mean, with its denominator. */
 export interface FindingFigure {
   /** What was measured and where, such as `failed, other steps`. */
   readonly label: string;
@@ -40,10 +36,7 @@ export interface FindingFigure {
   readonly unit: string;
 }
 
-/**
- * A sign of trouble. It is no proof.
- * @since 1.1.0
- */
+/** A sign of trouble. It is no proof. */
 export interface Finding extends Scope {
   readonly code: FindingCode;
   /** What was seen and what it may mean. It can quote the records, so print it as untrusted text. */
@@ -66,16 +59,12 @@ export interface CheckOutcome {
   readonly detail: string;
 }
 
-/**
- * What became of one check. It is `skipped` only if it was in every scope.
- * @since 1.1.0
- */
+/** What became of one check. It is `skipped` only if it was in every scope. */
 export interface CheckReport extends CheckOutcome {
   readonly code: FindingCode;
   readonly scopes: readonly (Scope & CheckOutcome)[];
 }
 
-/** @since 1.1.0 */
 export interface DiagnosisReport {
   readonly episodes: number;
   /** In the order of `checks`. A healthy run has none. */

@@ -44,7 +44,6 @@ const CHECKS: Record<FindingCode, Registration> = {
 /** For one check of one run's training or evaluation. It is divided among the environments. */
 const ALPHA = 0.01;
 
-/** @since 1.1.0 */
 export interface DiagnosisOptions extends RulesOptions {
   /** The filter that the episodes have been through. Checks that it would bias are skipped, and its `agents` are judged alone. */
   readonly filter?: EpisodeFilter | undefined;
@@ -76,7 +75,6 @@ type Result = Scope & Outcome;
  * for (const episode of episodes) diagnosis.add(digestEpisode(episode), digestSignals(episode));
  * for (const { code, message } of diagnosis.report().findings) console.log(code, message);
  * ```
- * @since 1.1.0
  */
 export class RunDiagnosis {
   readonly #options: DiagnosisOptions;

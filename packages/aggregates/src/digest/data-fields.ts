@@ -4,7 +4,6 @@ import { exactMember, isRecord } from "@episodekit/schema/internal";
 import { classicInfo } from "../classic.ts";
 import { summaryTrace } from "../episode.ts";
 
-/** @since 1.1.0 */
 export type FieldValue = string | number | boolean;
 
 /** A list has a value for each item. Null stands for what was too large to keep, and for all that is inside it. */

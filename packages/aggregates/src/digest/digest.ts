@@ -34,32 +34,16 @@ export interface TraceDigest {
   readonly start: number;
   readonly end: number;
   readonly errors: readonly ErrorDigest[];
-  /**
-   * The start of the reason why it is left out of reward means and pass@k, or null.
-   * @since 1.1.0
-   */
+  /** The start of the reason why it is left out of reward means and pass@k, or null. */
   readonly dropped?: string | null;
-  /**
-   * The sum of its `extra_usage`: calls outside the tree, such as a judge's.
-   * @since 1.1.0
-   */
+  /** The sum of its `extra_usage`: calls outside the tree, such as a judge's. */
   readonly extraUsage?: Usage | null;
-  /**
-   * How many content parts and tool calls of a classic row could not be read.
-   * @since 1.1.0
-   */
+  /** How many content parts and tool calls of a classic row could not be read. */
   readonly unreadParts?: number;
-  /**
-   * The weight of each of `scores`.
-   * @since 1.1.0
-   */
+  /** The weight of each of `scores`. */
   readonly weights?: readonly number[];
-  /** @since 1.1.0 */
   readonly advantage?: number | null;
-  /**
-   * Whether it is marked as having been in a training batch.
-   * @since 1.1.0
-   */
+  /** Whether it is marked as having been in a training batch. */
   readonly effective?: boolean;
 }
 
@@ -80,25 +64,13 @@ export interface EpisodeDigest {
   /** The environment's own errors. */
   readonly errors: readonly ErrorDigest[];
   readonly traces: readonly TraceDigest[];
-  /**
-   * The id of the episodes that were scored together, or null.
-   * @since 1.1.0
-   */
+  /** The id of the episodes that were scored together, or null. */
   readonly group?: string | null;
-  /**
-   * A classic row's `task` label or `info.env_id`, or null.
-   * @since 1.1.0
-   */
+  /** A classic row's `task` label or `info.env_id`, or null. */
   readonly category?: string | null;
-  /**
-   * The policy version that was live when it started, or null.
-   * @since 1.1.0
-   */
+  /** The policy version that was live when it started, or null. */
   readonly policyVersion?: number | null;
-  /**
-   * The `fields` that were asked for, and the short values of its task's data.
-   * @since 1.1.0
-   */
+  /** The `fields` that were asked for, and the short values of its task's data. */
   readonly fields?: readonly DataField[];
 }
 
@@ -108,7 +80,6 @@ export interface DigestOptions extends RulesOptions, Placement {
   readonly taskField?: string | undefined;
   /**
    * The `task.PATH` and `info.PATH` fields that filters and breakdowns will name. A task's short values are always kept.
-   * @since 1.1.0
    */
   readonly fields?: readonly string[] | undefined;
 }

@@ -13,7 +13,6 @@ interface EpisodeOutcome extends Outcome {
 
 /**
  * Why an episode failed: the error that ended a trace, else the episode's own last one, else a call's. Null if it is ok.
- * @since 1.1.0
  */
 export function episodeFailure(episode: Episode): ErrorDigest | null {
   if (episode.ok) return null;

@@ -15,7 +15,6 @@ export interface TaskDigest {
   readonly prompt: string;
   /**
    * A hash of its whole prompt, system prompt and images included, which shows whether two prompts differ. Null if it has none.
-   * @since 1.1.0
    */
   readonly promptHash?: number | null;
   /** The value of the `taskField` that was asked for, as text. */

@@ -64,10 +64,7 @@ export interface EpisodeTotals {
   readonly seconds: number | null;
   /** Why it failed: the error that ended a trace, else its own last one, else a call's. Null if it is ok. */
   readonly failure: ErrorDigest | null;
-  /**
-   * Why it has no reward, if every trace that it is judged by was dropped. Else null.
-   * @since 1.1.0
-   */
+  /** Why it has no reward, if every trace that it is judged by was dropped. Else null. */
   readonly dropped?: string | null;
 }
 

@@ -19,10 +19,7 @@ export interface EpisodeFilter {
   readonly failed?: boolean | undefined;
   /** Whether any trace was cut short. */
   readonly truncated?: boolean | undefined;
-  /**
-   * Whether any trace was dropped.
-   * @since 1.1.0
-   */
+  /** Whether any trace was dropped. */
   readonly dropped?: boolean | undefined;
   /** Bounds on the episode's reward, both included. One without traces, or whose traces were dropped, meets neither. */
   readonly minReward?: number | undefined;
@@ -37,17 +34,11 @@ export interface EpisodeFilter {
   readonly tasks?: readonly string[] | undefined;
   /** Text in the type, status or message of an error on the episode, a trace or a call. Case is ignored. */
   readonly error?: string | undefined;
-  /**
-   * The exact `cause` of such an error, as in an `ErrorGroup`.
-   * @since 1.1.0
-   */
+  /** The exact `cause` of such an error, as in an `ErrorGroup`. */
   readonly cause?: string | undefined;
   /** Text in the prompt, a message, reasoning, a tool call, a judge's answer or an error. Case and line breaks are ignored. */
   readonly text?: string | undefined;
-  /**
-   * Conditions such as `task.difficulty=hard`, `rewards.judge>=0.5` and `turns>20`, all of which must hold.
-   * @since 1.1.0
-   */
+  /** Conditions such as `task.difficulty=hard`, `rewards.judge>=0.5` and `turns>20`, all of which must hold. */
   readonly where?: readonly string[] | undefined;
 }
 

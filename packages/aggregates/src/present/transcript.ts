@@ -10,10 +10,7 @@ export interface TranscriptEntry {
   readonly sampled: boolean;
   /** The model call that produced it. */
   readonly call: Call | null;
-  /**
-   * The parts and tool calls of a classic row's reply that could not be read, as they were written.
-   * @since 1.1.0
-   */
+  /** The parts and tool calls of a classic row's reply that could not be read, as they were written. */
   readonly unread?: readonly string[];
 }
 
@@ -28,7 +25,6 @@ export interface Passage {
   /**
    * Its branch's number, from 1 in reading order; how many branches there are; and whether it goes on after another
    * branch's passage.
-   * @since 1.1.0
    */
   readonly branch?: { readonly number: number; readonly of: number; readonly resumed: boolean };
 }

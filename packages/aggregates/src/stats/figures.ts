@@ -58,25 +58,13 @@ export interface Figures extends TaskFigures {
   /** The share of episodes that were truncated. */
   readonly avg_truncated: number;
   readonly usage: Usage | null;
-  /**
-   * Calls outside the agents' trees, such as a judge's. They are no part of `usage`.
-   * @since 1.1.0
-   */
+  /** Calls outside the agents' trees, such as a judge's. They are no part of `usage`. */
   readonly extra_usage: Usage | null;
-  /**
-   * Traces that are marked as dropped, and so are in no reward figure. Their tokens and time still count.
-   * @since 1.1.0
-   */
+  /** Traces that are marked as dropped, and so are in no reward figure. Their tokens and time still count. */
   readonly dropped_traces: number;
-  /**
-   * Their share of all traces.
-   * @since 1.1.0
-   */
+  /** Their share of all traces. */
   readonly avg_dropped: number;
-  /**
-   * Content parts and tool calls of classic rows that could not be read. A transcript shows them raw.
-   * @since 1.1.0
-   */
+  /** Content parts and tool calls of classic rows that could not be read. A transcript shows them raw. */
   readonly unread_parts: number;
 }
 

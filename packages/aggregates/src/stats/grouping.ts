@@ -16,22 +16,12 @@ export interface GroupFigures extends Figures {
   readonly key: string | number | null;
   /** What to call it. A task's starts with its environment, and a step's with its kind, if the run has several. */
   readonly label: string;
-  /**
-   * Only by step, where training and evaluation are a group each.
-   * @since 1.1.0
-   */
+  /** Only by step, where training and evaluation are a group each. */
   readonly kind?: EpisodeDigest["kind"];
-  /**
-   * Each reward's mean score, before weighting.
-   * @since 1.1.0
-   */
+  /** Each reward's mean score, before weighting. */
   readonly rewards: Readonly<Record<string, NamedMean>>;
-  /** @since 1.1.0 */
   readonly metrics: Readonly<Record<string, NamedMean>>;
-  /**
-   * The lowest and the highest reward of its episodes. Null if none has one.
-   * @since 1.1.0
-   */
+  /** The lowest and the highest reward of its episodes. Null if none has one. */
   readonly reward_range: readonly [low: number, high: number] | null;
 }
 

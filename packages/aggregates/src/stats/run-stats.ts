@@ -22,10 +22,7 @@ export interface StatsReport extends Figures, ScoreFigures {
   readonly wall_seconds: number | null;
   /** How many traces ended for each reason. */
   readonly stop_conditions: Readonly<Record<string, number>>;
-  /**
-   * How many traces were dropped for each reason.
-   * @since 1.1.0
-   */
+  /** How many traces were dropped for each reason. */
   readonly dropped_reasons: Readonly<Record<string, number>>;
   /** The reward is that of each scored trace. The others are of each episode that has a trace. */
   readonly distributions: Readonly<Record<"reward" | "turns" | "total_tokens" | "seconds", DistributionReport | null>>;

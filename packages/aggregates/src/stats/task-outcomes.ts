@@ -4,10 +4,7 @@ import { droppedReason } from "../digest/totals.ts";
 import { entry } from "./maps.ts";
 import { passes } from "./task-table.ts";
 
-/**
- * How often one task was solved. Dropped episodes are not counted.
- * @since 1.1.0
- */
+/** How often one task was solved. Dropped episodes are not counted. */
 export interface TaskOutcome {
   readonly env: string;
   readonly key: string;

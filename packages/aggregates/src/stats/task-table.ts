@@ -32,7 +32,6 @@ export interface TaskFigures {
   readonly pass_k_tasks: Readonly<Record<string, number>>;
   /**
    * What the k attempts are drawn from. In a training run it is a group, since a task comes back under other policies.
-   * @since 1.1.0
    */
   readonly pass_k_within: "task" | "group";
   /** How many tasks were passed by none, by some and by all of their episodes that were not dropped. */

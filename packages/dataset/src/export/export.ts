@@ -5,7 +5,6 @@ import { UsageError } from "../usage-error.ts";
 import type { ExportNote, ExportOptions } from "./format.ts";
 import { loadRedactor } from "./redaction.ts";
 
-/** @since 1.1.0 */
 export interface ExportSummary {
   /** How many episodes the filters kept. */
   readonly episodes: number;
@@ -16,10 +15,7 @@ export interface ExportSummary {
   readonly redaction?: Readonly<Record<string, number>>;
 }
 
-/**
- * The bytes of an exported file, made as they are asked for. `writeFile` of `node:fs/promises` takes it.
- * @since 1.1.0
- */
+/** The bytes of an exported file, made as they are asked for. `writeFile` of `node:fs/promises` takes it. */
 export interface Export extends AsyncIterable<Uint8Array> {
   /** Complete once the last bytes have been taken. */
   readonly summary: ExportSummary;

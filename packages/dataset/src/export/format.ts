@@ -5,19 +5,12 @@ import type { Filter } from "../filter.ts";
 import type { JobItem, RunFacts } from "../scan/job.ts";
 import type { ExportRedaction } from "./redaction.ts";
 
-/** @since 1.1.0 */
 export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
 
-/**
- * What a row of a `parquet` or `csv` export is: a trace, a model call, a tool call, or a value of `metrics.jsonl`.
- * @since 1.1.0
- */
+/** What a row of a `parquet` or `csv` export is: a trace, a model call, a tool call, or a value of `metrics.jsonl`. */
 export type ExportTable = "traces" | "calls" | "tool-calls" | "metrics";
 
-/**
- * Something that an export left out or changed.
- * @since 1.1.0
- */
+/** Something that an export left out or changed. */
 export type ExportNote =
   | SampleNote
   | SftNote
@@ -34,7 +27,6 @@ export type ExportNote =
   | "no-gap"
   | "no-pair";
 
-/** @since 1.1.0 */
 export interface ExportOptions extends Filter {
   readonly format: ExportFormat;
   /** For samples and training-parquet: exactly Python's rows, which leave some episodes out. */

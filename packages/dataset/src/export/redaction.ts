@@ -3,7 +3,6 @@ import type { Episode } from "@episodekit/schema";
 /**
  * What `exportRedaction` of `@episodekit/monitor/redact` gives. It names a module, since a function cannot be sent to a
  * thread.
- * @since 1.1.0
  */
 export interface ExportRedaction {
   readonly module: string;

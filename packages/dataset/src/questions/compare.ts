@@ -13,7 +13,6 @@ import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { inputWarnings, withInputChecks } from "./input-checks.ts";
 
-/** @since 1.1.0 */
 export interface CompareQuestion extends Filter {
   /** `key`, `index`, `none`, or a field of the task's data such as `info.id`. By default the key, else the index. */
   readonly pairBy?: string | undefined;
@@ -24,7 +23,6 @@ export interface CompareQuestion extends Filter {
   readonly stepsB?: Filter["steps"];
 }
 
-/** @since 1.1.0 */
 export interface CompareAnswer extends Comparison {
   /** How many records of the two runs could not be read. */
   readonly rejected: number;

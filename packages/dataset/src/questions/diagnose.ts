@@ -4,7 +4,6 @@ import type { Source } from "../source.ts";
 import type { Fold } from "../types.ts";
 import { inputWarnings, withInputChecks } from "./input-checks.ts";
 
-/** @since 1.1.0 */
 export interface DiagnoseAnswer extends DiagnosisReport {
   /** How many records could not be read. */
   readonly rejected: number;

@@ -6,7 +6,6 @@ import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { itemOf } from "./digest-job.ts";
 
-/** @since 1.1.0 */
 export interface EpisodeQuestion extends Filter {
   /** The id of the episode or of one of its traces, or the start of that id. */
   readonly id?: string | undefined;

@@ -14,10 +14,7 @@ interface PartialRun extends Expected {
   readonly episodes: number;
 }
 
-/**
- * What is amiss with the input as a whole, whatever the filters keep.
- * @since 1.1.0
- */
+/** What is amiss with the input as a whole, whatever the filters keep. */
 export interface InputChecks {
   /** The runs that hold fewer episodes than their config asked for, or than their page of samples says there are. */
   readonly partial_runs: readonly PartialRun[];

@@ -14,10 +14,7 @@ import { fieldOf, isDataField, withAgents } from "@episodekit/aggregates/interna
 import { itemFilter } from "../filter.ts";
 import type { Job, JobItem } from "../scan/job.ts";
 
-/**
- * One line of `list --json`. Each list in it has one item for each trace.
- * @since 1.1.0
- */
+/** One line of `list --json`. Each list in it has one item for each trace. */
 export type ListRow = ReturnType<typeof listRow>;
 
 export interface RowSettings extends RulesOptions {

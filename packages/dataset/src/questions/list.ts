@@ -6,7 +6,6 @@ import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { type ListRow, listRow, type RowSettings, sortValue } from "./list-row.ts";
 
-/** @since 1.1.0 */
 export interface ListQuestion extends Filter {
   /** A field to sort by, lowest first, or `-FIELD` for highest first. Episodes without it come last. */
   readonly sort?: FieldName | undefined;

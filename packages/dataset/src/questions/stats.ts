@@ -5,10 +5,8 @@ import type { Source } from "../source.ts";
 import { type InputChecks, inputWarnings, withInputChecks } from "./input-checks.ts";
 import { recordedCost } from "./run-metadata.ts";
 
-/** @since 1.1.0 */
 export interface StatsQuestion extends Filter, StatsOptions {}
 
-/** @since 1.1.0 */
 export interface StatsAnswer extends StatsReport, InputChecks {
   /** How many records could not be read. */
   readonly rejected: number;

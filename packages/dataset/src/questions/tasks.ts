@@ -5,7 +5,6 @@ import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { inputWarnings, withInputChecks } from "./input-checks.ts";
 
-/** @since 1.1.0 */
 export interface TasksQuestion extends Filter, Pick<StatsOptions, "passThreshold"> {
   /** Which tasks to give. By default all. */
   readonly solved?: readonly TaskOutcome["solved"][] | undefined;
@@ -13,7 +12,6 @@ export interface TasksQuestion extends Filter, Pick<StatsOptions, "passThreshold
   readonly select?: "idx" | "keys" | undefined;
 }
 
-/** @since 1.1.0 */
 export interface TasksAnswer {
   readonly tasks: readonly TaskOutcome[];
   /** How many tasks there are, however often they were solved. */

@@ -42,10 +42,7 @@ export class Delivery {
   advancedAt = Number.NEGATIVE_INFINITY;
   /** Why the last attempt failed, until one succeeds. */
   problem: string | undefined;
-  /**
-   * The same for metrics, whose failures do not hold up episodes.
-   * @since 1.1.0
-   */
+  /** The same for metrics, whose failures do not hold up episodes. */
   metricsProblem: string | undefined;
 
   readonly #options: DeliveryOptions;

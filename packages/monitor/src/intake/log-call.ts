@@ -3,10 +3,7 @@ import type { Item } from "../session.ts";
 import { copyError, type Warn } from "../warning.ts";
 import type { Admitted } from "./admit.ts";
 
-/**
- * What became of the episodes of one `log`. The three add up to the number given.
- * @since 1.1.0
- */
+/** What became of the episodes of one `log`. The three add up to the number given. */
 export interface LogReceipt {
   /** Now in the spool. */
   readonly accepted: number;

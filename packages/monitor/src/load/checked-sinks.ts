@@ -1,7 +1,6 @@
 /**
  * A list of sinks in which each `{ sink, options }` has the options that its sink's schema takes. A sink that is named
  * by text or declares no input type is checked only at run time, and so are options of type `Record<string, unknown>`.
- * @since 1.1.0
  */
 export type CheckedSinks<Entries> = Entries extends CheckedEntries<Entries> ? Entries : CheckedEntries<Entries>;
 

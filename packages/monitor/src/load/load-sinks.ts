@@ -26,10 +26,7 @@ export interface LoadedSink {
   readonly options: unknown;
   /** The key of its state: unique in the list, the same on every run, and safe in a path. */
   readonly id: string;
-  /**
-   * The key that it would have without `lookUpDestination`.
-   * @since 1.1.0
-   */
+  /** The key that it would have without `lookUpDestination`. */
   readonly formerId?: string;
   readonly batching: Batching;
 }

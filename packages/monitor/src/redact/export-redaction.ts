@@ -1,6 +1,5 @@
 import type { RedactOptions } from "./redactor.ts";
 
-/** @since 1.1.0 */
 export interface ExportRedactionOptions extends Omit<RedactOptions, "hook"> {
   /** Changes nothing, and counts the episodes whose rows hold a credential. */
   readonly checkOnly?: boolean;
@@ -13,7 +12,6 @@ export interface ExportRedactionOptions extends Omit<RedactOptions, "hook"> {
  * ```ts
  * const exported = dataset.export({ format: "sft", redaction: exportRedaction() });
  * ```
- * @since 1.1.0
  */
 export function exportRedaction(options: ExportRedactionOptions = {}): { module: string; options: unknown } {
   return { module: new URL("../../dist/redact/worker.js", import.meta.url).href, options };

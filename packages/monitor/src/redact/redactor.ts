@@ -14,10 +14,7 @@ export interface RedactOptions {
   readonly secrets?: readonly (string | RegExp)[];
   /** Variables whose credentials are taken out. By default, the process's own. */
   readonly env?: Readonly<Record<string, string | undefined>>;
-  /**
-   * Configs, such as a run's, whose credentials and home folder names are taken out of every episode.
-   * @since 1.1.0
-   */
+  /** Configs, such as a run's, whose credentials and home folder names are taken out of every episode. */
   readonly configs?: readonly unknown[];
   /** The user's home folder, if it is not this process's. False leaves all home folder names in. */
   readonly home?: string | false;
@@ -25,10 +22,7 @@ export interface RedactOptions {
   readonly hook?: (episode: Episode) => Episode;
 }
 
-/**
- * What has been taken out of episodes and configs. It never holds a value.
- * @since 1.1.0
- */
+/** What has been taken out of episodes and configs. It never holds a value. */
 export interface RedactionReport {
   /** How many episodes were looked at. */
   readonly checked: number;
@@ -39,10 +33,7 @@ export interface RedactionReport {
   readonly replacements: Readonly<Record<RedactionKind, number>>;
 }
 
-/**
- * Each method returns its very argument when there is nothing to take out, and never modifies it.
- * @since 1.1.0
- */
+/** Each method returns its very argument when there is nothing to take out, and never modifies it. */
 export interface Redactor {
   /** Ids, and a task's `hash` and `key`, stay as recorded. Throws if the episode is circular, or the hook throws. */
   episode(episode: Episode): Episode;
@@ -55,10 +46,7 @@ export interface Redactor {
   report(): RedactionReport;
 }
 
-/**
- * A result depends only on the argument and these options, never on an earlier call.
- * @since 1.1.0
- */
+/** A result depends only on the argument and these options, never on an earlier call. */
 export function createRedactor(options: RedactOptions = {}): Redactor {
   return createRedactorHolding([], options);
 }

@@ -3,7 +3,6 @@ export const REDACTED = "[REDACTED]";
 /**
  * What was replaced: a `key` or token, a `password`, another header or variable of a config (a `setting`), the name of
  * a `home` folder, or one of your own `secrets` (`custom`).
- * @since 1.1.0
  */
 export type RedactionKind = "key" | "password" | "setting" | "home" | "custom";
 

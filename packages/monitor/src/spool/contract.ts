@@ -75,19 +75,13 @@ export interface Lines {
   readonly jsonl: Uint8Array;
 }
 
-/**
- * An episode that a sink refused.
- * @since 1.1.0
- */
+/** An episode that a sink refused. */
 export interface RejectedEpisode {
   readonly record: EpisodeRecord;
   readonly reason: string;
 }
 
-/**
- * A batch whose id and members are fixed: the sink's records after the batch before it, up to `through`.
- * @since 1.1.0
- */
+/** A batch whose id and members are fixed: the sink's records after the batch before it, up to `through`. */
 export interface OpenBatch {
   readonly id: string;
   readonly through: Position;

@@ -12,10 +12,7 @@ const SIGNS_OF_LIFE = [...METRICS_FILES, "logs", "configs"];
 const NO_RUN_INSIDE = /[/\\](episodekit-spool|monitors[/\\]file|rollouts)$/;
 const FILES_TO_TRY = 4;
 
-/**
- * Finds the runs at or under a path that are written to from now on. The path need not exist yet.
- * @since 1.1.0
- */
+/** Finds the runs at or under a path that are written to from now on. The path need not exist yet. */
 export class ActiveRuns {
   readonly #label: string;
   /** What each run was like at the start, or when it was last found to hold no episode. */

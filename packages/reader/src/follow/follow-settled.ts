@@ -7,7 +7,6 @@ import { Follower, type FollowerOptions } from "./follower.ts";
 import { Schedule } from "./schedule.ts";
 import { Tail } from "./tail.ts";
 
-/** @since 1.1.0 */
 export interface FollowSettledOptions extends Omit<FollowerOptions, "strict" | "follow" | "settleMs" | "onCaughtUp"> {
   /** Aborts when the run's writer has gone. Then all is settled, and the reading ends after what is there. */
   readonly ended?: AbortSignal;
@@ -21,7 +20,6 @@ export interface FollowSettledOptions extends Omit<FollowerOptions, "strict" | "
  * Reads a run as it grows, and gives each episode just as a plain reading of the finished run will. Unlike `readRun`
  * with `follow`, it never gives one to which more may be added, not even when `signal` aborts. It throws `RunRewritten`
  * when a resume changes what it has read.
- * @since 1.1.0
  */
 export async function* followSettled(
   run: SavedRun,

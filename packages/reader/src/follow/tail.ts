@@ -21,10 +21,7 @@ export interface TailOptions extends ReadOptions {
   readonly final?: boolean;
 }
 
-/**
- * Something that had been read is no longer in the run: it was deleted, cut or replaced, as by a resume.
- * @since 1.1.0
- */
+/** Something that had been read is no longer in the run: it was deleted, cut or replaced, as by a resume. */
 export class RunRewritten extends Error {
   constructor(file: string) {
     super(`${file} was removed or rewritten while it was being read`);

@@ -5,10 +5,7 @@ import type { DecodeOptions, SavedRun } from "../types.ts";
 import { readConfig } from "./config.ts";
 import { type ListedFile, listFiles } from "./layout.ts";
 
-/**
- * The ids of a run's episodes, some more than once. The first comes without the rest of the run being read.
- * @since 1.1.0
- */
+/** The ids of a run's episodes, some more than once. The first comes without the rest of the run being read. */
 export async function* episodeIds(run: SavedRun, options: DecodeOptions = {}): AsyncGenerator<string> {
   const parser = new Parser((await readConfig(run)).context, options);
   for (const file of (await listFiles(run)).filter(({ role }) => role !== "annotations")) {
@@ -23,7 +20,6 @@ export async function* episodeIds(run: SavedRun, options: DecodeOptions = {}): A
 /**
  * Notes a run's files. What it returns tells whether they have since only been added to, or were `changed` in some
  * other way. A run that has shrunk since it was found has changed too.
- * @since 1.1.0
  */
 export async function snapshotOf(run: SavedRun): Promise<() => Promise<"same" | "grown" | "changed">> {
   const before = await listFiles(run);

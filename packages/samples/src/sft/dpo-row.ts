@@ -1,10 +1,7 @@
 import { stringifyExact } from "@episodekit/schema";
 import type { SftMessage, SftRow, SftTool } from "./types.ts";
 
-/**
- * A preference pair in TRL's conversational layout. Write it with `stringifyExact`.
- * @since 1.1.0
- */
+/** A preference pair in TRL's conversational layout. Write it with `stringifyExact`. */
 export interface DpoRow {
   readonly prompt: readonly SftMessage[];
   /** It starts with an assistant's turn, as does `rejected`. */
@@ -18,7 +15,6 @@ export interface DpoRow {
  * Pairs two rows of `sftRows` in the `trl` dialect. The prompt is all that they share, up to the first assistant's
  * turn in which they differ. Undefined if there is no such turn, if they were offered different tools or images, or
  * if an image comes after that turn, where TRL has no place for one.
- * @since 1.1.0
  */
 export function dpoRow(better: SftRow, worse: SftRow): DpoRow | undefined {
   const { messages, ...rest } = better;

@@ -11,15 +11,9 @@ export interface SftOptions {
   readonly dialect?: SftDialect | undefined;
   /** Also takes the traces of fixed agents, such as judges. */
   readonly allAgents?: boolean | undefined;
-  /**
-   * Also takes the traces that failed.
-   * @since 1.1.0
-   */
+  /** Also takes the traces that failed. */
   readonly includeFailed?: boolean | undefined;
-  /**
-   * Also takes the traces that are marked `dropped`.
-   * @since 1.1.0
-   */
+  /** Also takes the traces that are marked `dropped`. */
   readonly includeDropped?: boolean | undefined;
   /** Told each time that something is left out, or is trained in spite of the record. */
   readonly onNote?: ((note: SftNote) => void) | undefined;

@@ -10,10 +10,7 @@ export interface RecordContext {
   /** What the record was dispatched for. It is work of a training run only if there is a `step` too. */
   readonly kind?: "train" | "eval";
   readonly step?: number;
-  /**
-   * The task of a classic row whose `id` does not name it. Only the row's place in its file can tell.
-   * @since 1.1.0
-   */
+  /** The task of a classic row whose `id` does not name it. Only the row's place in its file can tell. */
   readonly taskIndex?: number;
 }
 

@@ -4,10 +4,7 @@ import { SpelledNumber, spellings } from "./spelling.ts";
 /** Copying an object or a list takes about as long as copying this many numbers. */
 const CONTAINER_COST = 20;
 
-/**
- * How much may still be copied, counted in numbers. `snapshot` subtracts from it, and may leave it negative.
- * @since 1.1.0
- */
+/** How much may still be copied, counted in numbers. `snapshot` subtracts from it, and may leave it negative. */
 export interface CopyBudget {
   left: number;
 }
@@ -16,7 +13,6 @@ export interface CopyBudget {
  * A deep copy that `stringifyExact` writes as it would write the value now, whatever happens to the value later. It
  * shares strings and what this package has frozen, so it costs a small part of what writing does. Throws for a
  * circular value.
- * @since 1.1.0
  */
 export function snapshot(value: unknown, budget: CopyBudget, depth = 1): unknown {
   if (typeof value !== "object" || value === null || value instanceof SpelledNumber) return value;

@@ -34,7 +34,6 @@ let decode: Decoder | undefined;
  *
  * @param bytes - One record, known to be valid UTF-8.
  * @returns Undefined for a record that is invalid, needs an adapter or is unusual in any way. Give that to `parseEpisode`.
- * @since 1.1.0
  */
 export function scanEpisode(bytes: Utf8Bytes): Extract<ParseResult, { ok: true }> | undefined {
   decode ??= compile(episodeSchema, HINTS);

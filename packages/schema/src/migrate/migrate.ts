@@ -23,7 +23,6 @@ export interface Migration {
   readonly changes: readonly MigrationChange[];
 }
 
-/** @since 1.1.0 */
 export interface MigrateOptions {
   /** The release of verifiers to write for. The default is 0.4.0, and does not change. */
   readonly target?: MigrationTarget | undefined;

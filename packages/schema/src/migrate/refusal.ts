@@ -1,9 +1,6 @@
 import * as z from "zod";
 
-/**
- * A release of verifiers that `migrateEpisode` can write for.
- * @since 1.1.0
- */
+/** A release of verifiers that `migrateEpisode` can write for. */
 export type MigrationTarget = "0.4.0" | "0.4.1.dev86";
 
 export type Path = readonly PropertyKey[];

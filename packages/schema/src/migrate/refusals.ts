@@ -69,10 +69,7 @@ const run = z.union([
 
 const built = new Map<MigrationTarget, z.ZodType>();
 
-/**
- * What a release of verifiers asks of an episode, beyond what our own model does.
- * @since 1.1.0
- */
+/** What a release of verifiers asks of an episode, beyond what our own model does. */
 export function targetSchema(target: MigrationTarget): z.ZodType {
   const schema =
     built.get(target) ??

@@ -51,7 +51,6 @@ export interface Episode extends Frozen<z.output<typeof episodeSchema>> {}
 
 /**
  * An episode as you write one: whatever has a default may be left out. `toEpisode` and the monitor's `log` fill it in.
- * @since 1.1.0
  * @example
  * ```ts
  * const task = { type: "Sum", data: { prompt: "2 + 2" } };

@@ -79,10 +79,7 @@ export async function describe({ platform, signal, team }: Client, id: string): 
   );
 }
 
-/**
- * The account's evaluations, then its training runs, in the Platform's order.
- * @since 1.1.0
- */
+/** The account's evaluations, then its training runs, in the Platform's order. */
 export async function listRuns({ limit = 20, ...options }: ListOptions = {}): Promise<ListedRun[]> {
   const client = new Client(options);
   const { platform, signal, team } = client;

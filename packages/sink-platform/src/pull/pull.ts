@@ -12,7 +12,6 @@ import type { PullOptions, PullResult } from "./types.ts";
  * Downloads an evaluation or a training run, with its config and metrics, into a run folder. The same call again
  * resumes, and fetches only what is missing. It rejects if the Platform stays unreachable or `signal` aborts, and
  * with the code `ERR_EPISODEKIT_USAGE` for a bad key, an unknown id or an unusable folder.
- * @since 1.1.0
  */
 export async function pull(id: string, options: PullOptions): Promise<PullResult> {
   const client = new Client(options);

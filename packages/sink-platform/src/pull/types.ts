@@ -1,9 +1,6 @@
 import type { PlatformOptions } from "../config/options.ts";
 
-/**
- * Whose runs to read. As for the sink, whatever is left out comes from Prime's own variables and files.
- * @since 1.1.0
- */
+/** Whose runs to read. As for the sink, whatever is left out comes from Prime's own variables and files. */
 export interface AccountOptions extends Pick<PlatformOptions, "apiKey" | "team" | "baseUrl" | "tracesUrl" | "context"> {
   /** How long a failing request is tried again. By default, two minutes. */
   readonly retryForMs?: number;
@@ -12,29 +9,20 @@ export interface AccountOptions extends Pick<PlatformOptions, "apiKey" | "team" 
   readonly signal?: AbortSignal;
 }
 
-/**
- * What `listRuns` takes.
- * @since 1.1.0
- */
+/** What `listRuns` takes. */
 export interface ListOptions extends AccountOptions {
   /** The most runs of each kind. By default, 20. */
   readonly limit?: number;
 }
 
-/**
- * What `pull` takes.
- * @since 1.1.0
- */
+/** What `pull` takes. */
 export interface PullOptions extends AccountOptions {
   /** A folder that is missing, empty, or holds an earlier pull of this run. */
   readonly out: string;
   onProgress?(progress: PullProgress): void;
 }
 
-/**
- * An evaluation or a training run on the Platform.
- * @since 1.1.0
- */
+/** An evaluation or a training run on the Platform. */
 export interface ListedRun {
   readonly id: string;
   readonly kind: "eval" | "train";
@@ -46,10 +34,7 @@ export interface ListedRun {
   readonly created_at: string | null;
 }
 
-/**
- * How far a pull has got.
- * @since 1.1.0
- */
+/** How far a pull has got. */
 export interface PullProgress {
   /** In the folder, those of earlier pulls included. */
   readonly episodes: number;
@@ -57,10 +42,7 @@ export interface PullProgress {
   readonly expected: number | null;
 }
 
-/**
- * What a pull left in its folder.
- * @since 1.1.0
- */
+/** What a pull left in its folder. */
 export interface PullResult extends ListedRun, PullProgress {
   readonly out: string;
   readonly route: "traces" | "legacy";

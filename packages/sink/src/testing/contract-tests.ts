@@ -18,7 +18,6 @@ export interface TestDestination {
   /**
    * Every stored row of metrics of the run, with any repeats, in any order. Null if the sink stores none. Revision 2
    * needs one or the other.
-   * @since 1.1.0
    */
   readonly readMetrics?: ((run: Run) => readonly StoredRow[] | Promise<readonly StoredRow[]>) | null;
   /** Makes the destination stop answering, and returns what ends that. It shows whether the sink obeys its signal. */
@@ -32,7 +31,6 @@ export interface ContractOptions {
   /**
    * Which rules to check. The default is 1, and no revision ever gains a rule. Use the latest: 2 adds runs that share
    * an episode id, exact numbers, and resent metrics.
-   * @since 1.1.0
    */
   readonly revision?: 1 | 2;
   /** The kind of run to play. The default is `eval`. */

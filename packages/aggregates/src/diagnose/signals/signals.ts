@@ -13,10 +13,7 @@ export interface TraceSignals {
   readonly mismatch: number | null;
 }
 
-/**
- * What a diagnosis needs from an episode's messages and token lists, as small plain data.
- * @since 1.1.0
- */
+/** What a diagnosis needs from an episode's messages and token lists, as small plain data. */
 export interface EpisodeSignals {
   /** In a trace stream, the step at which it arrived. Its digest has the step at which it was trained on. */
   readonly arrivalStep: number | null;
@@ -24,10 +21,7 @@ export interface EpisodeSignals {
   readonly traces: readonly TraceSignals[];
 }
 
-/**
- * Reads every message and token list, so it is slower than `digestEpisode`.
- * @since 1.1.0
- */
+/** Reads every message and token list, so it is slower than `digestEpisode`. */
 export function digestSignals(episode: Episode): EpisodeSignals {
   return {
     arrivalStep: markedStep(episode, ["arrival"]) ?? null,

@@ -3,10 +3,7 @@ import { contentHash } from "../../task-hash.ts";
 import { integer } from "../values.ts";
 import { isRow, isSample } from "./row.ts";
 
-/**
- * What a classic row that is numbered by `id` says of its task.
- * @since 1.1.0
- */
+/** What a classic row that is numbered by `id` says of its task. */
 export interface NumberedRow {
   readonly id: number;
   /** Hashes of what the task asked, with and without `info`, which some environments change as a rollout runs. */
@@ -14,10 +11,7 @@ export interface NumberedRow {
   readonly contentWithInfo: string;
 }
 
-/**
- * Undefined for a record that is not a classic row with an `id` in place of an `example_id`.
- * @since 1.1.0
- */
+/** Undefined for a record that is not a classic row with an `id` in place of an `example_id`. */
 export function numberedRow(record: unknown): NumberedRow | undefined {
   if (!isRawObject(record) || record.example_id != null || !isRow(record) || isSample(record)) return undefined;
   const id = integer(record.id);
@@ -32,7 +26,6 @@ export function numberedRow(record: unknown): NumberedRow | undefined {
  *
  * From August to October 2025, verifiers ran the whole dataset once for each rollout but gave row i the id
  * `i // rollouts`, so row i is of task `i % examples`. Other writers' ids are right, so the rows' contents decide.
- * @since 1.1.0
  */
 export function tasksOfRows(
   lines: readonly (NumberedRow | undefined)[],
