@@ -36,7 +36,7 @@ function siblingsOf({ dependencies = {} }) {
   return new Set(direct.flatMap((name) => [name, ...siblingsOf(ours.get(name))]));
 }
 
-/** pnpm picks the files, applies `publishConfig`, and turns `workspace:` and `catalog:` into ranges. */
+/** pnpm picks the files, and turns `workspace:` and `catalog:` into ranges. */
 function unpack({ name }, dir) {
   const tarball = `${dir}.tgz`;
   mkdirSync(dir, { recursive: true });

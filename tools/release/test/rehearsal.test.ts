@@ -118,7 +118,7 @@ test("schema 2 ships beside schema 1, which a consumer and a sink of this releas
   );
   edit("packages/schema/package.json", (text) => {
     const manifest = JSON.parse(text);
-    manifest.exports["./v2"] = manifest.publishConfig.exports["./v2"] = {
+    manifest.exports["./v2"] = {
       types: "./dist/v2.d.ts",
       default: "./dist/v2.js",
     };
