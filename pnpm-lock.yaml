@@ -348,6 +348,9 @@ importers:
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
+      '@episodekit/redact':
+        specifier: workspace:^
+        version: link:../../packages/redact
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
@@ -369,6 +372,9 @@ importers:
       '@episodekit/sink-platform':
         specifier: workspace:^
         version: link:../../packages/sink-platform
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../../packages/utils
       '@episodekit/viewer':
         specifier: workspace:^
         version: link:../viewer
@@ -415,12 +421,18 @@ importers:
       '@episodekit/recorder':
         specifier: workspace:^
         version: link:../../packages/recorder
+      '@episodekit/redact':
+        specifier: workspace:^
+        version: link:../../packages/redact
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
       '@episodekit/sink-platform':
         specifier: workspace:^
         version: link:../../packages/sink-platform
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../../packages/utils
       jiti:
         specifier: 'catalog:'
         version: 2.7.0
@@ -461,9 +473,15 @@ importers:
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
+      '@episodekit/redact':
+        specifier: workspace:^
+        version: link:../../packages/redact
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../../packages/utils
       '@hono/node-server':
         specifier: 'catalog:'
         version: 2.1.13(hono@4.13.28)
@@ -507,6 +525,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -529,6 +550,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.6
@@ -557,6 +581,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       '@nats-io/jetstream':
         specifier: 'catalog:'
         version: 3.3.1
@@ -581,12 +608,18 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../aggregates
+      '@episodekit/redact':
+        specifier: workspace:^
+        version: link:../redact
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       import-meta-resolve:
         specifier: 'catalog:'
         version: 4.2.0
@@ -643,6 +676,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       p-timeout:
         specifier: 'catalog:'
         version: 7.0.2
@@ -659,6 +695,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       iconv-lite:
         specifier: 'catalog:'
         version: 0.7.3
@@ -684,6 +723,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -691,6 +733,19 @@ importers:
       openai:
         specifier: 'catalog:'
         version: 6.49.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(ws@8.23.4)(zod@4.6.7)
+
+  packages/redact:
+    dependencies:
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
 
   packages/samples:
     dependencies:
@@ -710,6 +765,9 @@ importers:
 
   packages/schema:
     dependencies:
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       '@noble/hashes':
         specifier: 'catalog:'
         version: 2.5.1
@@ -791,6 +849,9 @@ importers:
       '@episodekit/sink-otlp':
         specifier: workspace:^
         version: link:../sink-otlp
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -810,6 +871,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       '@opentelemetry/api':
         specifier: 'catalog:'
         version: 1.9.1
@@ -847,6 +911,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -878,6 +945,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       '@smithy/core':
         specifier: 'catalog:'
         version: 3.43.3
@@ -888,6 +958,8 @@ importers:
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
+
+  packages/utils: {}
 
   tools/bench:
     devDependencies:

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import type { RedactionKind, RedactionReport } from "@episodekit/monitor/redact";
-import { errorMessage } from "@episodekit/schema/internal";
+import type { RedactionKind, RedactionReport } from "@episodekit/redact";
+import { errorMessage } from "@episodekit/utils";
 import { StartError } from "./exit.ts";
 import { counted } from "./output.ts";
 import type { RedactionFlags } from "./redaction-flags.ts";

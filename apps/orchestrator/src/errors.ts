@@ -16,7 +16,5 @@ export class ConfigError extends Error {
   }
 }
 
-export const codeOf = (thrown: unknown) => (thrown as NodeJS.ErrnoException | undefined)?.code;
-
 /** An error whose name becomes the `type` of an episode's error. */
 export const namedError = (name: string, message: string) => Object.assign(new Error(message), { name });

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { dirname, resolve } from "node:path";
 import { type BuiltinSinks, createMonitor, type Monitor, type Report, type SinkEntry } from "@episodekit/monitor";
-import { createRedactor } from "@episodekit/monitor/redact";
-import { errorMessage } from "@episodekit/schema/internal";
+import { createRedactor } from "@episodekit/redact";
+import { errorMessage } from "@episodekit/utils";
 import { systemClock } from "./clock.ts";
 import { checkConfig } from "./config/check-config.ts";
 import { readConfig } from "./config/read-config.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { importDefault } from "./config/import-module.ts";
 import type { ResolvedConfig, TrainConfig } from "./config/schema.ts";
 import type { RunContext } from "./context.ts";

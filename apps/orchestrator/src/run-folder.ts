@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import type { ResolvedConfig } from "./config/schema.ts";
 import { ConfigError } from "./errors.ts";

@@ -1,8 +1,7 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
+import { errorCode, errorMessage, isRecord } from "@episodekit/utils";
 import * as z from "zod";
-import { codeOf } from "./errors.ts";
 
 const VERSION = 1;
 
@@ -22,7 +21,7 @@ export async function readState<State>(path: string, schema: z.ZodType<State>): 
     if (version !== VERSION) throw new Error(`it has version ${version}, and this episodekit reads ${VERSION}`);
     return schema.parse(state);
   } catch (cause) {
-    if (codeOf(cause) === "ENOENT") return undefined;
+    if (errorCode(cause) === "ENOENT") return undefined;
     const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : errorMessage(cause);
     throw new Error(`Cannot read ${path}: ${reason}`, { cause });
   }

@@ -1,6 +1,6 @@
 import { LiveRun, type LiveRunOptions, type SpooledStream, spoolStream } from "@episodekit/dataset/internal";
 import { findRuns, type SavedRun } from "@episodekit/reader";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
 import type { RunName, RunStatus } from "./api.ts";

@@ -1,6 +1,6 @@
 import { UsageError } from "@episodekit/dataset";
 import type { LiveEntry, LiveRun } from "@episodekit/dataset/internal";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import * as browse from "./answers/browse.ts";

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import type { Decode } from "./answers/tokens.ts";
 
 /** The most bytes, and so tokens, that one character can take. */

@@ -1,6 +1,6 @@
 // What a classic row held that has no field in a trace. The reader keeps it under `info.legacy`.
 import { type Episode, stringifyExact, type Trace } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 
 const member = (holder: unknown, key: string | number) => (isRecord(holder) ? holder[key] : undefined);
 

@@ -1,5 +1,5 @@
 import type { Episode } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 
 /** Where an episode stands in its run. A reader's item is one. */
 export interface Placement {

@@ -1,7 +1,7 @@
 import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions } from "@episodekit/aggregates";
 import { conditionFields, fieldOf } from "@episodekit/aggregates/internal";
 import type { EpisodeItem } from "@episodekit/reader";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { UsageError } from "./usage-error.ts";
 
 /** The command's filters. An episode must meet every one that is given. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { errorMessage } from "@episodekit/schema/internal";
 import { SinkError } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import { JetStreamApiCodes, JetStreamApiError } from "@nats-io/jetstream";
 import { type ConnectionOptions, credsAuthenticator, errors } from "@nats-io/transport-node";
 import { type Address, parseAddress, showAddress } from "./address.ts";

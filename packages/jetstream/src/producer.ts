@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
 import type { NewEpisode } from "@episodekit/monitor/unstable";
-import { errorMessage } from "@episodekit/schema/internal";
 import { type Batch, defineSink, type EpisodeBatch, type Json, type Receipt, type Sink } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import * as z from "zod";
 import { parseAddress, showAddress } from "./address.ts";
 import { checkedAddress, secretsOf } from "./connect.ts";

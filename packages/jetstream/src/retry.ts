@@ -1,4 +1,5 @@
-import { backoffMs, sleep } from "@episodekit/monitor/unstable";
+import { sleep } from "@episodekit/monitor/unstable";
+import { backoffMs } from "@episodekit/utils";
 import type { Address } from "./address.ts";
 import { toSinkError } from "./connect.ts";
 import { Store } from "./store.ts";

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import type { LoadedSink } from "@episodekit/monitor";
-import { backoffMs, sleep } from "@episodekit/monitor/unstable";
+import { sleep } from "@episodekit/monitor/unstable";
 import type { Run } from "@episodekit/sink";
+import { backoffMs } from "@episodekit/utils";
 import { AckPolicy, type Consumer, JetStreamApiCodes, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { hasCode } from "./connect.ts";

@@ -1,5 +1,5 @@
-import { errorMessage } from "@episodekit/schema/internal";
 import type { Run } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import { unknownOptions } from "./options.ts";
 import type { DrainOptions } from "./session.ts";
 import { copyError, type Warn } from "./warning.ts";

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
+import type { RedactOptions } from "@episodekit/redact";
 import { parseExact, stringifyExact } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
 import type { Run } from "@episodekit/sink";
+import type { Backoff } from "@episodekit/utils";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
-import type { Backoff } from "./delivery/failure.ts";
 import type { LoadOptions, SinkEntry } from "./load/index.ts";
-import type { RedactOptions } from "./redact/index.ts";
 import type { Warning } from "./warning.ts";
 
 export interface MonitorOptions extends LoadOptions {

@@ -1,6 +1,6 @@
+import type { RedactionReport } from "@episodekit/redact";
 import type { Account, RunSummary } from "@episodekit/sink";
 import type { SinkLedger } from "./disk/sink-ledger.ts";
-import type { RedactionReport } from "./redact/index.ts";
 
 /** Where one sink's episodes are. */
 export interface SinkStatus extends Account {

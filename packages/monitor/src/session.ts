@@ -1,6 +1,6 @@
 import type { Episode } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
 import type { End, Run } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import { Deliveries } from "./delivery/deliveries.ts";
 import type { DiskSpool } from "./disk/disk-spool.ts";
 import { openDiskSpool } from "./disk/open.ts";

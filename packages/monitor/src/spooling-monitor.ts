@@ -1,5 +1,5 @@
-import { errorMessage } from "@episodekit/schema/internal";
 import type { End, Run } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import { ArgumentChecker } from "./argument-checker.ts";
 import { type Admission, admitMetrics } from "./intake/admit.ts";
 import { type Captured, LogCall, type LogReceipt } from "./intake/log-call.ts";

@@ -1,9 +1,8 @@
 // For another implementation of the spool, and for a worker that only delivers. Any release may change it.
+
+export { createRedactor, findSecrets } from "@episodekit/redact";
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
-export { backoffMs } from "./delivery/failure.ts";
-export { createRedactor } from "./redact/index.ts";
-export { findSecrets } from "./redact/known.ts";
-export { secretsOfSinks } from "./redact/sink-secrets.ts";
+export { secretsOfSinks } from "./sink-secrets.ts";
 export {
   type Committed,
   type EpisodeHeader,

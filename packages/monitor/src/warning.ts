@@ -1,4 +1,4 @@
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 
 /** Something went wrong, and the monitor has carried on. */
 export interface Warning {

@@ -1,4 +1,4 @@
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 
 /**
  * Nothing was started, because of bad configuration, a path that holds no run, or a state folder that is in use.

@@ -1,6 +1,6 @@
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { episodeIds, RunRewritten } from "@episodekit/reader/internal";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { PushConfigError } from "./errors.ts";
 import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
 import { ReadingTotal } from "./reading-total.ts";

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { LoadedSink, SinkEntry } from "@episodekit/monitor";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { PushConfigError } from "./errors.ts";
 
 /** Refuses a file sink that would write into an input, where the next reading would find its copies as well. */

@@ -1,6 +1,6 @@
 import { findSpools, loadSinks, readStatus } from "@episodekit/monitor";
 import { findRuns, type SavedRun, type Source } from "@episodekit/reader";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { deliver } from "./deliver.ts";
 import { beforeWork, PushConfigError } from "./errors.ts";
 import { followRun, hasEpisode } from "./follow-run.ts";

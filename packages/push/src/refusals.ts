@@ -1,6 +1,6 @@
 import type { LoadedSink, SinkEntry, SinkReport } from "@episodekit/monitor";
-import { errorMessage } from "@episodekit/schema/internal";
 import type { Run } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import type { PushResult } from "./types.ts";
 
 /**

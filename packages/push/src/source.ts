@@ -7,7 +7,7 @@ import {
   type SavedRun,
 } from "@episodekit/reader";
 import { type FollowSettledOptions, followSettled, snapshotOf } from "@episodekit/reader/internal";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import type { PushOptions } from "./types.ts";
 import { warner } from "./warnings.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type LoadedSink, loadSinks } from "@episodekit/monitor";
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { ActiveRuns } from "@episodekit/reader/internal";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { DEFAULT_DEADLINE_MS } from "./deliver.ts";
 import { beforeWork, PushConfigError } from "./errors.ts";
 import { followRun } from "./follow-run.ts";

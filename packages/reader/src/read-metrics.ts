@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { faultProblem, problemAt, type RawRecord, readRecords } from "./records.ts";
 import { runFile } from "./runs/layout.ts";
 import type { MetricsItem, ProblemItem, ReadOptions, SavedRun } from "./types.ts";

@@ -1,8 +1,8 @@
 import { stringifyExact } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorCode, errorMessage } from "@episodekit/utils";
 import { type Chunks, fileChunks, tap } from "./bytes/chunks.ts";
 import { decode } from "./bytes/decode.ts";
-import { codeOf, Unreadable } from "./bytes/unreadable.ts";
+import { Unreadable } from "./bytes/unreadable.ts";
 import { type Frame, Framer, type FramerOptions } from "./framing/frames.ts";
 import { MAX_RECORD_BYTES } from "./limits.ts";
 import type { RunFile } from "./runs/layout.ts";
@@ -68,7 +68,7 @@ export async function* readRecords(file: RunFile, options: RecordOptions): Async
     yield placed(framer.end());
   } catch (error) {
     if (signal?.aborted) return;
-    const unfinished = error instanceof Unreadable ? error.cut : codeOf(error) === "ENOENT";
+    const unfinished = error instanceof Unreadable ? error.cut : errorCode(error) === "ENOENT";
     const fault = error instanceof Unreadable ? error.message : `cannot be read: ${errorMessage(error)}`;
     yield [{ ...framer.abandon(fault), last: unfinished, file, plain, fileFault: true }];
   }

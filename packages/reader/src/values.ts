@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { parseExact } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

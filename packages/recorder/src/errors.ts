@@ -1,5 +1,5 @@
 import type { RecordedError } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 
 /** Whatever was thrown, as an episode records it. `type` says whose fault it was, such as `EnvError`. */
 export function recordedError(type: string, thrown: unknown): RecordedError {

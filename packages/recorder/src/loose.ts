@@ -1,7 +1,7 @@
 // Providers bend the protocol in many ways, and none of them may throw into the agent. These read
 // whatever is there, and give nothing for a value of the wrong type.
 
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 
 export type Fields = Readonly<Record<string, unknown>>;
 

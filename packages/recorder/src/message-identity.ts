@@ -1,5 +1,5 @@
 import type { Message, Tool } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { type Fields, items, parseJson, some } from "./loose.ts";
 
 /** Items of the Responses API whose substance is in the message's own fields. Clients restate the rest freely. */

@@ -1,4 +1,5 @@
-import { exactMember, stringifyExact, type TaskData } from "@episodekit/schema";
+import { stringifyExact, type TaskData } from "@episodekit/schema";
+import { exactMember } from "@episodekit/schema/internal";
 
 /** A task's `idx` with all its digits: some tasksets number their tasks by a 64-bit hash. */
 export function taskIndex(data: TaskData): number | bigint | null {

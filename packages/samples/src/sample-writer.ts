@@ -1,4 +1,5 @@
-import { exactMember, type Message, stringifyExact, writtenKeys } from "@episodekit/schema";
+import { type Message, stringifyExact } from "@episodekit/schema";
+import { exactMember, writtenKeys } from "@episodekit/schema/internal";
 import type { Sample, SampleBranch } from "./sample.ts";
 
 /**

@@ -8,9 +8,7 @@ import {
   usage,
 } from "@episodekit/aggregates";
 import {
-  asFloat,
   type Episode,
-  exactMember,
   exactObject,
   type Message,
   patch,
@@ -21,6 +19,7 @@ import {
   type Trace,
   type Usage,
 } from "@episodekit/schema";
+import { asFloat, exactMember } from "@episodekit/schema/internal";
 import { checkListedSize } from "./listed-size.ts";
 
 export interface SampleBranch {

@@ -16,7 +16,8 @@ import {
   usage,
 } from "@episodekit/aggregates";
 import { advantageOf, staleness } from "@episodekit/aggregates/internal";
-import { asFloat, type Episode, exactMember, exactObject, stringifyExact, type Trace } from "@episodekit/schema";
+import { type Episode, exactObject, stringifyExact, type Trace } from "@episodekit/schema";
+import { asFloat, exactMember } from "@episodekit/schema/internal";
 import type { Columns } from "./columns.ts";
 import { asDate, asInt64, taskIndex } from "./numbers.ts";
 import { episodeKeys } from "./trace-keys.ts";

@@ -7,6 +7,5 @@ export type { Utf8Bytes } from "./lazy/cursor.ts";
 export { scanEpisode } from "./lazy/scan-episode.ts";
 export { targetSchema } from "./migrate/refusals.ts";
 export { isConfinedByNetwork } from "./model/task.ts";
-export { errorMessage, isRecord } from "./unknown.ts";
 export { unknownFields } from "./unknown-fields.ts";
 export { checkWebAssembly } from "./web-assembly.ts";

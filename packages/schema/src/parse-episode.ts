@@ -1,3 +1,4 @@
+import { errorMessage } from "@episodekit/utils";
 import type { RecordContext } from "./adapters/adapter.ts";
 import { isBareTrace } from "./adapters/bare-trace.ts";
 import { adapt, type Lineage, modernGeneration, needsAdapter } from "./adapters/chain.ts";
@@ -13,7 +14,6 @@ import { type Episode, episodeSchema } from "./model/episode.ts";
 import { normalize } from "./normalize.ts";
 import { scoresNeedOrder } from "./score-order.ts";
 import { identityNeedsSpelling } from "./task-spelling.ts";
-import { errorMessage } from "./unknown.ts";
 import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
 
 export interface ParseOptions {

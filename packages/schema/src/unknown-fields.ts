@@ -1,8 +1,8 @@
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { sampling } from "./model/call.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
 import { taskData } from "./model/task.ts";
-import { isRecord } from "./unknown.ts";
 
 /** Objects whose further keys are the user's own. */
 const FREE_FORM = new Set<z.core.$ZodType>([taskData, sampling]);

@@ -1,6 +1,7 @@
 import { stringifyExact } from "@episodekit/schema";
-import { exactMember, isRecord } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/internal";
 import type { Run } from "@episodekit/sink";
+import { isRecord } from "@episodekit/utils";
 
 /** A run's config as text under dotted names, with its model if the config has none at the top. */
 export function flatParams({ config, model }: Run): Map<string, string> {

@@ -1,7 +1,7 @@
 // Reading settings from options and the environment. No message quotes a value, which may be a secret.
 import { readFileSync } from "node:fs";
 import { unescape as decode } from "node:querystring";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import * as z from "zod";
 
 export class SettingProblem extends Error {}

@@ -1,6 +1,6 @@
 import { parseExact } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
 import { SinkError } from "@episodekit/sink";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { type Call, type Http, parseOrUndefined } from "./http.ts";
 import { jsonBytes } from "./json-text.ts";

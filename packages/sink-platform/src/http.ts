@@ -1,5 +1,5 @@
-import { errorMessage } from "@episodekit/schema/internal";
 import { type FailureKind, SinkError, type SinkErrorOptions } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import { type Dispatcher, interceptors, request } from "undici";
 import * as z from "zod";
 import { proxyDispatcher } from "./proxy.ts";

@@ -4,8 +4,8 @@ import { gzip } from "node:zlib";
 import { writeParquet } from "@episodekit/parquet";
 import { type TraceRow, traceColumns, traceRows } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
 import { type End, type EpisodeBatch, type MetricsBatch, type Run, SinkError } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 
 export interface StoredObject {
   /** Relative to the prefix. */

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { type LoadOptions, loadSinks, SinkConfigError, type SinkEntry } from "@episodekit/monitor";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { ConfigError, type ConfigProblem } from "../errors.ts";
 import { type ResolvedConfig, runConfig } from "./schema.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { codeOf } from "../errors.ts";
+import { errorCode } from "@episodekit/utils";
 
 const NEEDS_HELP = /^ERR_(UNKNOWN_FILE_EXTENSION|MODULE_NOT_FOUND|UNSUPPORTED_(TYPESCRIPT|NODE_MODULES))/;
 
@@ -13,7 +13,7 @@ export async function importDefault(path: string): Promise<unknown> {
   try {
     return (await import(pathToFileURL(path).href)).default;
   } catch (error) {
-    if (!NEEDS_HELP.test(codeOf(error) ?? "")) throw error;
+    if (!NEEDS_HELP.test(errorCode(error) ?? "")) throw error;
   }
   const { createJiti } = await import("jiti");
   const virtualModules = {

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { basename, extname } from "node:path";
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
+import { errorCode, errorMessage, isRecord } from "@episodekit/utils";
 import { parse as parseToml } from "smol-toml";
-import { ConfigError, codeOf } from "../errors.ts";
+import { ConfigError } from "../errors.ts";
 
 /** The content of a TOML or JSON file, not yet checked. A run that has no `name` takes the file's. */
 export async function readConfig(path: string): Promise<Readonly<Record<string, unknown>>> {
@@ -13,7 +13,9 @@ export async function readConfig(path: string): Promise<Readonly<Record<string, 
     if (!isRecord(config)) throw new Error("expected an object");
     return { name: basename(path, extname(path)), ...config };
   } catch (error) {
-    const known = { ENOENT: "no such file", EISDIR: "expected a TOML or JSON file, not a folder" }[codeOf(error) ?? ""];
+    const known = { ENOENT: "no such file", EISDIR: "expected a TOML or JSON file, not a folder" }[
+      errorCode(error) ?? ""
+    ];
     throw new ConfigError([{ path: "", message: known ?? errorMessage(error).trim() }]);
   }
 }

@@ -1,5 +1,5 @@
 import type { SinkEntry } from "@episodekit/monitor";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import type { EnvDefinition } from "../env/define-env.ts";
 import type { StartTrainer } from "../train/trainer.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { lastError, numTurns } from "@episodekit/aggregates";
 import { type Episode, patch, type RecordedError, type Task, type Trace, toEpisode } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 
 /** The episode for a request that threw or was refused. */
 export function failedEpisode(envName: string, task: Task, thrown: unknown): Episode {

@@ -1,6 +1,6 @@
 import { type AgentRecorder, type EpisodeRecorder, startEpisode, toTask } from "@episodekit/recorder";
 import type { Episode, Task } from "@episodekit/schema";
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
+import { errorMessage, isRecord } from "@episodekit/utils";
 import type { EnvConfig, ModelConfig } from "../config/schema.ts";
 import { unlessAborted } from "../waiting.ts";
 import type { AgentDefinition, ChatMessage, EnvDefinition, EpisodeContext } from "./define-env.ts";

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { groupBy } from "../collections.ts";
 import { safeName } from "../config/check-config.ts";
 import { importDefault } from "../config/import-module.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import type { ModelConfig } from "../config/schema.ts";
 
 type Fields = Readonly<Record<string, unknown>>;

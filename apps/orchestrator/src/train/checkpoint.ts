@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { errorCode } from "@episodekit/utils";
 import * as z from "zod";
-import { codeOf } from "../errors.ts";
 import { readState, writeState } from "../state-file.ts";
 import type { Totals } from "./step-metrics.ts";
 import type { TaskSourceState } from "./task-source.ts";
@@ -30,7 +30,7 @@ export function saveCheckpoint(dir: string, checkpoint: Checkpoint): Promise<voi
 /** The newest checkpoint under a run's folder. A step folder may hold only the trainer's files, or half a write. */
 export async function latestCheckpoint(dir: string): Promise<Checkpoint | undefined> {
   const names = await readdir(join(dir, "checkpoints")).catch((error) => {
-    if (codeOf(error) === "ENOENT") return [];
+    if (errorCode(error) === "ENOENT") return [];
     throw error;
   });
   const steps = names.flatMap((name) => /^step_(\d+)$/.exec(name)?.slice(1).map(Number) ?? []);

@@ -1,4 +1,4 @@
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import type { RunContext } from "../context.ts";
 import { Condition } from "../waiting.ts";
 import type { Checkpoint } from "./checkpoint.ts";

@@ -1,7 +1,7 @@
 import { parquetRows } from "@episodekit/dataset";
 import { type LiveRun, spoolStream } from "@episodekit/dataset/internal";
-import { createRedactor, type RedactionReport, type RedactOptions } from "@episodekit/monitor/redact";
 import { findRuns, type SavedRun } from "@episodekit/reader";
+import { createRedactor, type RedactionReport, type RedactOptions } from "@episodekit/redact";
 import { ends } from "../answers/comparison.ts";
 import { compare } from "../answers/figures.ts";
 import type { Compared, ReportedRun } from "../api.ts";

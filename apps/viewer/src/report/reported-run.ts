@@ -1,8 +1,8 @@
 import { digestEpisode } from "@episodekit/aggregates";
 import { attemptsKey, groupMembers } from "@episodekit/aggregates/internal";
 import { type LiveEntry, LiveRun, type LiveRunOptions } from "@episodekit/dataset/internal";
-import type { Redactor } from "@episodekit/monitor/redact";
 import type { EpisodeItem, SavedRun } from "@episodekit/reader";
+import type { Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
 import { toRow } from "../answers/browse.ts";
 import { episodeView } from "../answers/episode-view.ts";

@@ -1,7 +1,8 @@
 import { toEpisode } from "@episodekit/schema";
 import { quizRecord } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { compareRuns, digestEpisode, TaskScores, wording } from "../index.ts";
+import { compareRuns, digestEpisode, TaskScores } from "../index.ts";
+import { wording } from "../internal.ts";
 
 /** A run from `[key, index, reward, more]` for each episode. */
 function run(episodes, { taskField, agents } = {}) {

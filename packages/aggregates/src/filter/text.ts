@@ -1,5 +1,5 @@
 import type { Episode, Message, RecordedError, Trace } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { unreadParts } from "../classic.ts";
 import { messageText } from "../reply.ts";
 

@@ -1,7 +1,8 @@
 import { toEpisode } from "@episodekit/schema";
 import { fixture, quizRecord, readJsonl } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { format, transcript } from "../index.ts";
+import { transcript } from "../index.ts";
+import { format } from "../internal.ts";
 
 function traceOf(parents) {
   const nodes = parents.map((parent) => ({ parent, message: { role: "user", content: "" } }));

@@ -1,4 +1,4 @@
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { itemFilter } from "../filter.ts";
 import type { Job } from "../scan/job.ts";
 import type { ExportNote, Settings } from "./format.ts";

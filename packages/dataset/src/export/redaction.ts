@@ -1,7 +1,7 @@
 import type { Episode } from "@episodekit/schema";
 
 /**
- * What `exportRedaction` of `@episodekit/monitor/redact` gives. It names a module, since a function cannot be sent to a
+ * What `exportRedaction` of `@episodekit/redact` gives. It names a module, since a function cannot be sent to a
  * thread.
  */
 export interface ExportRedaction {

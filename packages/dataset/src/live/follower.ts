@@ -1,4 +1,4 @@
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import pTimeout from "p-timeout";
 import type { Digested } from "../questions/digest-job.ts";
 import type { Block } from "../scan/block.ts";

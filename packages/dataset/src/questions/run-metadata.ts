@@ -1,5 +1,5 @@
 import type { SavedRun } from "@episodekit/reader";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 
 function numberAt(holder: unknown, ...path: string[]): number | undefined {
   const value = path.reduce((found, key) => (isRecord(found) ? found[key] : undefined), holder);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import type { Tinypool } from "tinypool";
 import type { Batch, Guesses } from "./batch.ts";
 import type { JobSpec } from "./jobs.ts";

@@ -1,5 +1,5 @@
-import { errorMessage } from "@episodekit/schema/internal";
 import { type Batch, type End, type MetricsBatch, type Run, SinkError, type Writer } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import type { LoadedSink } from "../load/index.ts";
 import { settled } from "../waiting.ts";
 import { copyError, type Warning, type WarningDetails } from "../warning.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { stringifyEpisode } from "@episodekit/schema";
+import { backoffMs } from "@episodekit/utils";
 import { describe, expect, test } from "vitest";
 import { account, episode, episodes, fail, ids, never, recorder, start, until } from "../../test/helpers.ts";
 import { readStatus } from "../index.ts";
-import { backoffMs } from "./failure.ts";
 
 /** A hook that does each of these in turn, and then lets every call through. */
 const script =

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { type Backoff, backoffMs } from "@episodekit/utils";
 import type { LoadedSink } from "../load/index.ts";
 import type { OpenBatch, Position, Progress, RejectedEpisode, Spool, SpoolRecord } from "../spool/contract.ts";
 import { Notifier, sleep } from "../waiting.ts";
@@ -7,7 +8,7 @@ import type { SendContext } from "./attempt.ts";
 import { BatchBuilder, readRange } from "./batch-builder.ts";
 import { BatchFactory, type CacheLookup } from "./batch-factory.ts";
 import { Connection } from "./connection.ts";
-import { type Backoff, backoffMs, classify, type Failure } from "./failure.ts";
+import { classify, type Failure } from "./failure.ts";
 import { MetricsBudget } from "./metrics-budget.ts";
 import { MetricsSender } from "./metrics-sender.ts";
 import { ProgressStore } from "./progress-store.ts";

@@ -1,4 +1,4 @@
-import { type Backoff, backoffMs } from "./failure.ts";
+import { type Backoff, backoffMs } from "@episodekit/utils";
 
 /** How long metrics may keep a sink busy while episodes wait. */
 const BURST_MS = 250;

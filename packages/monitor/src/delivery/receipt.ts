@@ -1,5 +1,5 @@
 import type { Json } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 
 /** What a `write` resolved to, as far as it can be trusted. */
 export interface CheckedReceipt {

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { errorMessage } from "@episodekit/schema/internal";
 import type { Account, Run } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import pLimit, { type LimitFunction } from "p-limit";
 import type {
   Committed,

@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
+import type { RedactionReport, Redactor } from "@episodekit/redact";
 import { describeProblem, type Episode, parseEpisode, stringifyExact } from "@episodekit/schema";
 import { GrowableArray, IdIndex } from "../disk/id-index.ts";
-import type { RedactionReport, Redactor } from "../redact/index.ts";
 import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
 import { lineOf } from "../spool/line.ts";
 

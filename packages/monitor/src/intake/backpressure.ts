@@ -1,4 +1,4 @@
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import type { Deliveries } from "../delivery/deliveries.ts";
 import type { DiskSpool } from "../disk/disk-spool.ts";
 import type { Limits } from "../options.ts";

@@ -1,5 +1,5 @@
+import { createRedactorHolding, type RedactOptions, type Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
-import { createRedactorHolding, type RedactOptions, type Redactor } from "../redact/redactor.ts";
 import { copyError, failSafe } from "../warning.ts";
 
 /**

@@ -1,4 +1,5 @@
-import { errorMessage, snapshot } from "@episodekit/schema/internal";
+import { snapshot } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import type { Item } from "../session.ts";
 import { copyError, type Warn } from "../warning.ts";
 import type { Admitted } from "./admit.ts";

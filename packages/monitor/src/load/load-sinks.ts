@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import type { Batching, Sink } from "@episodekit/sink";
+import { errorMessage, isRecord } from "@episodekit/utils";
 import { type OptionProblem, type Options, validateOptions, withPaths } from "./options.ts";
 import { type BuiltinSinks, importSink } from "./resolve.ts";
 import { checkedSink, exportedSink } from "./shape.ts";

@@ -1,5 +1,5 @@
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import type { Sink } from "@episodekit/sink";
+import { errorMessage, isRecord } from "@episodekit/utils";
 import { contains } from "./spec.ts";
 
 export type Options = Readonly<Record<string, unknown>>;

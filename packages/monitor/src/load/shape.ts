@@ -1,5 +1,5 @@
-import { isRecord } from "@episodekit/schema/internal";
 import type { Sink } from "@episodekit/sink";
+import { isRecord } from "@episodekit/utils";
 
 const SHAPE = '{ apiVersion: 1, name: "my-sink", open() { ... } }';
 

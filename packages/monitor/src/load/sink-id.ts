@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import type { Options } from "./options.ts";
 
 /**

@@ -1,5 +1,5 @@
 import { open } from "node:fs/promises";
-import { codeOf } from "./unreadable.ts";
+import { errorCode } from "@episodekit/utils";
 
 export type Chunks = AsyncIterable<Buffer>;
 
@@ -11,7 +11,7 @@ export const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.b
 export async function* fileChunks(path: string, start?: number): Chunks {
   const file = await open(path).catch((error) => {
     // prime-rl replaces a full chunk with its compressed form, perhaps just after we listed it.
-    if (codeOf(error) !== "ENOENT" || start) throw error;
+    if (errorCode(error) !== "ENOENT" || start) throw error;
     return open(`${path}.zst`).catch(() => Promise.reject(error));
   });
   yield* file.createReadStream({ start, highWaterMark: READ_BYTES });

@@ -1,7 +1,7 @@
 import { createGunzip } from "node:zlib";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorCode, errorMessage } from "@episodekit/utils";
 import { type Chunks, inPieces } from "./chunks.ts";
-import { codeOf, Unreadable } from "./unreadable.ts";
+import { Unreadable } from "./unreadable.ts";
 
 /** Gzip expands at most about a thousandfold, so this bounds what one piece can become. */
 const PIECE_BYTES = 32 << 10;
@@ -26,7 +26,7 @@ export async function* gunzip(compressed: Chunks): Chunks {
       });
     }
     yield* decoded.splice(0);
-    if (codeOf(failure) === "Z_BUF_ERROR") throw new Unreadable("the gzip data is cut short", { cut: true });
+    if (errorCode(failure) === "Z_BUF_ERROR") throw new Unreadable("the gzip data is cut short", { cut: true });
     if (failure) throw new Unreadable(`the gzip data is damaged: ${errorMessage(failure)}`);
   }
 

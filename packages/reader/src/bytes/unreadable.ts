@@ -8,5 +8,3 @@ export class Unreadable extends Error {
     this.cut = cut;
   }
 }
-
-export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException | undefined)?.code;

@@ -1,8 +1,7 @@
 import { dirname, join } from "node:path";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorCode, errorMessage } from "@episodekit/utils";
 import { fileChunks } from "../bytes/chunks.ts";
 import { readSpan, UnpackedFile } from "../bytes/spans.ts";
-import { codeOf } from "../bytes/unreadable.ts";
 import { unzstd } from "../bytes/zstd.ts";
 import type { RawRecord } from "../records.ts";
 import { type ArrayReference, parseAnnotation, referencesIn, type StoredArrays } from "./annotations.ts";
@@ -58,13 +57,13 @@ export class AnnotationArrays {
       try {
         return readSpan(path, offset, length);
       } catch (error) {
-        if (codeOf(error) !== "ENOENT") throw error;
+        if (errorCode(error) !== "ENOENT") throw error;
       }
     }
     const chunk = this.#sealed.get(path) ?? new UnpackedFile(unzstd(fileChunks(`${path}.zst`)));
     this.#sealed.set(path, chunk);
     return chunk.read(offset, length).catch(async (error) => {
-      if (codeOf(error) !== "ENOENT") throw error;
+      if (errorCode(error) !== "ENOENT") throw error;
       // A live writer may yet create it.
       this.#sealed.delete(path);
       await chunk.close();

@@ -8,7 +8,8 @@ import {
   type Trace,
   type TraceNode,
 } from "@episodekit/schema";
-import { asFloat, errorMessage, exactMember, isRecord, writtenKeys } from "@episodekit/schema/internal";
+import { asFloat, exactMember, writtenKeys } from "@episodekit/schema/internal";
+import { errorMessage, isRecord } from "@episodekit/utils";
 import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 
 export const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { type Episode, type ParseResult, parseEpisode, type RecordContext } from "@episodekit/schema";
-import { isRecord, scanEpisode } from "@episodekit/schema/internal";
+import { scanEpisode } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { Framer } from "../framing/frames.ts";
 import { faultProblem, problemAt, type RawRecord } from "../records.ts";
 import type { ProblemItem, ReadOptions } from "../types.ts";

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { fileChunks } from "../bytes/chunks.ts";
 import { decode } from "../bytes/decode.ts";
 import { namelessFile, readFrom, readSpan, UnpackedFile } from "../bytes/spans.ts";

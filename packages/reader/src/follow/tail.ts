@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { type RawRecord, readRecords } from "../records.ts";
 import type { ListedFile } from "../runs/layout.ts";
 import type { ReadOptions } from "../types.ts";

@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type Json, parseExact, type RecordContext } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { fileChunks } from "../bytes/chunks.ts";
 import { decode } from "../bytes/decode.ts";
 import type { ProblemItem, SavedRun } from "../types.ts";

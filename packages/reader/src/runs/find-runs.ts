@@ -1,8 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorCode, errorMessage } from "@episodekit/utils";
 import { fileChunks } from "../bytes/chunks.ts";
 import { Pipe } from "../bytes/pipe.ts";
-import { codeOf } from "../bytes/unreadable.ts";
 import type { DecodeOptions, SavedRun, Source } from "../types.ts";
 import { candidatesBelow, type Place } from "./candidates.ts";
 import { readConfig } from "./config.ts";
@@ -30,7 +29,7 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
   if (source === "-") return [await describeStream(new Pipe(process.stdin), "stdin", options)];
 
   const stats = await stat(source).catch((cause) => {
-    const missing = codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR";
+    const missing = errorCode(cause) === "ENOENT" || errorCode(cause) === "ENOTDIR";
     throw new Error(`${source}: ${missing ? "no such file or folder" : errorMessage(cause)}`, { cause });
   });
   if (!stats.isFile() && !stats.isDirectory())

@@ -1,5 +1,5 @@
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
-import { isRecord } from "../unknown.ts";
 import { type Frozen, list, model, retired } from "./fields.ts";
 import { message } from "./message.ts";
 

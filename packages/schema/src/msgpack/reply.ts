@@ -1,7 +1,7 @@
+import { errorMessage } from "@episodekit/utils";
 import { isRawObject } from "../exact/raw.ts";
 import { exactMember, orderedObject, writtenKeys } from "../exact/spelling.ts";
 import { type ParseOptions, type ParseResult, parseEpisode, refusal } from "../parse-episode.ts";
-import { errorMessage } from "../unknown.ts";
 import { decodeMsgpack } from "./decode.ts";
 import { withoutNullFields } from "./null-fields.ts";
 import { Tensor } from "./tensor.ts";

@@ -1,4 +1,4 @@
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";
 import { hasStatus } from "../http.ts";

@@ -1,6 +1,6 @@
 import { appendFile, mkdir, readdir, readFile, rename, stat, truncate, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import * as z from "zod";
 import { parseOrUndefined } from "../http.ts";
 import { UsageError } from "./client.ts";

@@ -1,5 +1,5 @@
 import { patch, stringifyExact } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";
 import type { Client } from "./client.ts";

@@ -1,7 +1,7 @@
 import { writeParquet } from "@episodekit/parquet";
 import { TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { toEpisode } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { withoutImages } from "./prepare.ts";
 
 export interface Job {

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { errorMessage } from "@episodekit/schema/internal";
 import { SinkError } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import type { Encoded, Job } from "./parquet-encode.ts";
 import type { Answer } from "./parquet-worker.ts";
 

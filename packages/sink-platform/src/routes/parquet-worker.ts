@@ -1,5 +1,5 @@
 import { parentPort } from "node:worker_threads";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { type Encoded, encodeParquet, type Job } from "./parquet-encode.ts";
 
 export type Answer = Encoded | { readonly error: string };

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type Episode, mapStrings } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 
 const SLICE_MS = 2;
 

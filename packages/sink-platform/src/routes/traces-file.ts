@@ -3,7 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { setImmediate } from "node:timers/promises";
 import { createGzip } from "node:zlib";
 import { type RunInfo, stringifyEpisode, toEpisode } from "@episodekit/schema";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import { storable } from "../json-text.ts";
 import { type Rejection, tooLarge, withoutImages } from "./prepare.ts";
 import { stamper } from "./stamp.ts";

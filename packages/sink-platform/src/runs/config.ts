@@ -1,5 +1,5 @@
-import { isRecord } from "@episodekit/schema/internal";
 import type { Run } from "@episodekit/sink";
+import { isRecord } from "@episodekit/utils";
 
 /** A run's config, as the object that the Platform needs it to be. */
 export function configOf({ config }: Run): Readonly<Record<string, unknown>> | undefined {

@@ -1,4 +1,4 @@
-import { exportRedaction } from "@episodekit/monitor/redact";
+import { exportRedaction } from "@episodekit/redact";
 import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { writeFile, writeText } from "../../out-file.ts";

@@ -1,5 +1,5 @@
 import { stepIsFiled } from "@episodekit/aggregates/internal";
-import { createRedactor } from "@episodekit/monitor/redact";
+import { createRedactor } from "@episodekit/redact";
 import { migrateEpisode, stringifyEpisode } from "@episodekit/schema";
 import { EXIT } from "../../exit.ts";
 import { openInput } from "../../input.ts";

@@ -1,6 +1,6 @@
-import { errorMessage } from "@episodekit/schema/internal";
 import { printable } from "@episodekit/sink";
 import { type AccountOptions, listRuns, type PullProgress, pull } from "@episodekit/sink-platform/pull";
+import { errorMessage } from "@episodekit/utils";
 import { EXIT, isStartError, StartError } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { fit, header, paint, table } from "../../layout.ts";

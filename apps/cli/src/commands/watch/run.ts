@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { type PushResult, watch } from "@episodekit/push";
 import { findRuns } from "@episodekit/reader";
-import { errorMessage } from "@episodekit/schema/internal";
+import { errorMessage } from "@episodekit/utils";
 import type { Command } from "commander";
 import { StartError } from "../../exit.ts";
 import { printJson, warn } from "../../output.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import { decodeMsgpack, encodeMsgpack } from "@episodekit/schema/msgpack";
+import { errorMessage, isRecord } from "@episodekit/utils";
 import type { Dealer } from "zeromq";
 import { SERVER_LOST } from "../../dispatch/failures.ts";
 import { namedError } from "../../errors.ts";

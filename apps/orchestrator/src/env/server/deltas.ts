@@ -1,5 +1,5 @@
 import { patch } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 
 type Fields = Readonly<Record<string, unknown>>;
 

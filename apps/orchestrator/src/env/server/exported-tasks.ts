@@ -1,6 +1,6 @@
 import { describeProblem, parseExact, patch, type Task, taskHash } from "@episodekit/schema";
-import { errorMessage, isRecord } from "@episodekit/schema/internal";
 import { parseWireEpisode } from "@episodekit/schema/msgpack";
+import { errorMessage, isRecord } from "@episodekit/utils";
 
 /**
  * Reads the lines that `export_tasks.py` writes. Gives each task as a record holds it, with its data as the

@@ -7,9 +7,9 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { errorCode } from "@episodekit/utils";
 import { systemClock } from "../../clock.ts";
 import type { VerifiersConfig } from "../../config/schema.ts";
-import { codeOf } from "../../errors.ts";
 import { unlessAborted } from "../../waiting.ts";
 
 const STOP_GRACE_MS = 15_000;
@@ -78,7 +78,8 @@ function startScript(name: string, args: string[], { verifiers, cwd, logFile }: 
       const tail = (await readFile(logFile, "utf8").catch(() => "")).trimEnd().split("\n").slice(-6).join("\n");
       return new Error(`${name} ended with ${signal ?? `status ${code}`}. The end of ${logFile}:\n${tail}`);
     },
-    (error) => (codeOf(error) === "ENOENT" ? new Error(`there is no program ${python}. Set verifiers.python`) : error),
+    (error) =>
+      errorCode(error) === "ENOENT" ? new Error(`there is no program ${python}. Set verifiers.python`) : error,
   );
 
   async function stop(): Promise<void> {

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { describeProblem, type Episode } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
 import { parseWireEpisode } from "@episodekit/schema/msgpack";
+import { isRecord } from "@episodekit/utils";
 import { systemClock } from "../../clock.ts";
 import type { EnvConfig } from "../../config/schema.ts";
 import { namedError } from "../../errors.ts";

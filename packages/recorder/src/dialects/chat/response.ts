@@ -1,4 +1,4 @@
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { type Fields, fields, items, text } from "../../loose.ts";
 import { toLogprobs } from "../common.ts";
 import type { Outcome } from "../dialect.ts";

@@ -1,8 +1,3 @@
-/** Whether a value is an object with named members: neither null nor an array. */
-export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /**
  * The text of whatever was thrown, followed by its `cause` unless the text already quotes that. It never throws
  * itself, even for a value that cannot be made a string.
@@ -17,3 +12,6 @@ export function errorMessage(thrown: unknown): string {
     return "an unprintable error";
   }
 }
+
+/** The `code` of a thrown value, such as `ENOENT`. */
+export const errorCode = (thrown: unknown) => (thrown as { code?: string } | undefined)?.code;

@@ -10,5 +10,12 @@
  */
 
 export { type ExportRedactionOptions, exportRedaction } from "./export-redaction.ts";
-export { createRedactor, type RedactionReport, type RedactOptions, type Redactor } from "./redactor.ts";
+export { findSecrets } from "./known.ts";
+export {
+  createRedactor,
+  createRedactorHolding,
+  type RedactionReport,
+  type RedactOptions,
+  type Redactor,
+} from "./redactor.ts";
 export type { RedactionKind } from "./spans.ts";

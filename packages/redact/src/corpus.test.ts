@@ -4,9 +4,9 @@ import { gunzipSync } from "node:zlib";
 import { parseEpisode, stringifyEpisode, toEpisode } from "@episodekit/schema";
 import { fixture, readLines, root } from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
-import { episodeWith } from "../../test/redaction/made-up.ts";
-import { ORDINARY } from "../../test/redaction/ordinary.ts";
-import { SECRETS } from "../../test/redaction/secrets.ts";
+import { episodeWith } from "../test/made-up.ts";
+import { ORDINARY } from "../test/ordinary.ts";
+import { SECRETS } from "../test/secrets.ts";
 import { createRedactor } from "./index.ts";
 
 const redactor = createRedactor({ env: {}, home: "/root" });

@@ -1,5 +1,5 @@
-import type { LoadedSink } from "../load/index.ts";
-import { findSecrets } from "./known.ts";
+import { findSecrets } from "@episodekit/redact";
+import type { LoadedSink } from "./load/index.ts";
 
 /** The options that are named like credentials, and what each sink names itself. */
 export function secretsOfSinks(sinks: readonly LoadedSink[]): string[] {

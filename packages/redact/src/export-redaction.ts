@@ -14,5 +14,5 @@ export interface ExportRedactionOptions extends Omit<RedactOptions, "hook"> {
  * ```
  */
 export function exportRedaction(options: ExportRedactionOptions = {}): { module: string; options: unknown } {
-  return { module: new URL("../../dist/redact/worker.js", import.meta.url).href, options };
+  return { module: new URL("../dist/worker.js", import.meta.url).href, options };
 }

@@ -1,10 +1,8 @@
 import { parseEpisode, patch, stringifyEpisode, taskHash, toEpisode } from "@episodekit/schema";
-import { memorySink } from "@episodekit/sink/testing";
-import { fixture, readLines, scratch } from "@episodekit/testkit";
+import { fixture, readLines } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { episodeWith } from "../../test/redaction/made-up.ts";
-import { createMonitor } from "../index.ts";
+import { episodeWith } from "../test/made-up.ts";
 import { createRedactor } from "./index.ts";
 import { findSecrets } from "./known.ts";
 
@@ -71,22 +69,6 @@ test("headers and variables are also found in a call's settings, and where a mig
   const calls = [{ sampling: { extra_headers: { "x-api-key": "first-secret" } } }];
   const info = { legacy: { refused: { "traces[0].agent.config.tool.env": { A_TOKEN: "second-secret" } } } };
   expect(textAfter({ calls, info, text: "first-secret second-secret" })).toBe("[REDACTED] [REDACTED]");
-});
-
-test("an episode whose hook throws reaches no sink, and the others do", async () => {
-  const sink = memorySink();
-  const warnings = [];
-  const hook = (episode) => (episode.id === "e" ? expect.unreachable() : episode);
-  const monitor = await createMonitor({
-    dir: scratch(),
-    sinks: [sink],
-    redact: { hook },
-    onWarning: (w) => warnings.push(w),
-  });
-  await monitor.log([episodeWith({}), patch(episodeWith({}), { id: "other" })]);
-  expect(await monitor.finish()).toMatchObject({ rejected: 1 });
-  expect(sink.episodeIds).toEqual(["other"]);
-  expect(warnings).toHaveLength(1);
 });
 
 test("an echo is found in JSON nested in strings, and a second pass changes nothing", () => {
@@ -171,19 +153,4 @@ test("a key that is a plain word stays in episodes, and leaves messages", () => 
 test("a password is replaced only as a whole word", () => {
   const config = { env: { DB_PASSWORD: "12345678" } };
   expect(textAfter({ config, text: "12345678, 123456789" })).toBe("[REDACTED], 123456789");
-});
-
-test("a monitor redacts the run's name and model, and counts each kind of replacement", async () => {
-  const sink = memorySink();
-  const run = { name: "sums--home--quill--ckpt", model: "/home/quill/ckpt" };
-  const monitor = await createMonitor({ dir: scratch(), sinks: [sink], run, redact: { secrets: ["Heron"], env: {} } });
-  const config = { env: { A_TOKEN: "tok-12345", LANG: "C" }, password: "swordfish" };
-  await monitor.log([episodeWith({ config, text: "Heron tok-12345" }), patch(episodeWith({}), { id: "plain" })]);
-  expect((await monitor.finish()).redaction).toEqual({
-    checked: 2,
-    episodes: 1,
-    configs: 1,
-    replacements: { key: 2, password: 1, setting: 1, home: 2, custom: 1 },
-  });
-  expect(monitor.run).toMatchObject({ name: "sums--home--[REDACTED]--ckpt", model: "/home/[REDACTED]/ckpt" });
 });

@@ -2,7 +2,7 @@
 import { parseEpisode, stringifyEpisode } from "@episodekit/schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { episodeWith, random } from "../../test/redaction/made-up.ts";
+import { episodeWith, random } from "../test/made-up.ts";
 import { createRedactor } from "./index.ts";
 
 const redactor = createRedactor({ env: {}, home: "/data/u/kim" });

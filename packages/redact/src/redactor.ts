@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { type Episode, patch, stringifyEpisode, stringifyExact } from "@episodekit/schema";
-import { isRecord } from "@episodekit/schema/internal";
+import { isRecord } from "@episodekit/utils";
 import { echoFinder, type Finder, hasEscapedLetters, patternFinder } from "./echoes.ts";
 import { homeFinder, ownHomeFinder } from "./homes.ts";
 import { surveyConfigs } from "./known.ts";

@@ -1,0 +1,3 @@
+export { type Backoff, backoffMs } from "./backoff.ts";
+export { errorCode, errorMessage } from "./errors.ts";
+export { isRecord } from "./is-record.ts";
