@@ -648,9 +648,9 @@ importers:
       '@episodekit/samples':
         specifier: workspace:^
         version: link:../samples
-      '@episodekit/schema':
+      '@episodekit/utils':
         specifier: workspace:^
-        version: link:../schema
+        version: link:../utils
       apache-arrow:
         specifier: 'catalog:'
         version: 21.2.0
@@ -658,6 +658,9 @@ importers:
         specifier: 'catalog:'
         version: 0.8.0
     devDependencies:
+      '@episodekit/schema':
+        specifier: workspace:*
+        version: link:../schema
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit

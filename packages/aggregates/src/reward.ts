@@ -1,5 +1,5 @@
 import type { Reward, Trace } from "@episodekit/schema";
-import { writtenKeys } from "@episodekit/schema/internal";
+import { writtenKeys } from "@episodekit/schema/exact";
 import { Sum } from "./sum.ts";
 
 /** The named rewards of a trace that were scored, in written order. A non-finite score is not one. */

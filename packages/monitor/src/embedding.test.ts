@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { inspect } from "node:util";
 import { patch, stringifyEpisode } from "@episodekit/schema";
-import { asFloat } from "@episodekit/schema/internal";
+import { asFloat } from "@episodekit/schema/exact";
 import { memorySink } from "@episodekit/sink/testing";
 import { describe, expect, test, vi } from "vitest";
 import { account, episode, episodes, fail, ids, recorder, segmentFiles, start, until } from "../test/helpers.ts";

@@ -1,4 +1,4 @@
-import { checkWebAssembly } from "@episodekit/schema/internal";
+import { checkWebAssembly } from "@episodekit/utils";
 
 let loading: ReturnType<typeof importLibraries> | undefined;
 

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { parseExact } from "@episodekit/schema";
+import { parseJson } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -18,13 +18,9 @@ export function textAt(value: unknown, ...keys: string[]): string | undefined {
 /** The value of some JSON as Python writes it, or undefined if it is not that. */
 export function tryParse(bytes: Buffer): unknown {
   if (!isUtf8(bytes)) return undefined;
-  const text = bytes.toString();
-  for (const parse of [JSON.parse, parseExact]) {
-    try {
-      return parse(text);
-    } catch {
-      // The slower parser also takes NaN.
-    }
+  try {
+    return parseJson(bytes.toString());
+  } catch {
+    return undefined;
   }
-  return undefined;
 }

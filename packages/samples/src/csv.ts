@@ -1,5 +1,5 @@
 import { stringifyExact } from "@episodekit/schema";
-import { asFloat } from "@episodekit/schema/internal";
+import { asFloat } from "@episodekit/schema/exact";
 import type { Cell, Columns, ColumnType } from "./columns.ts";
 
 /** What a spreadsheet would run: it skips leading blanks, and some take the full-width signs too. */

@@ -1,5 +1,5 @@
 import { stringifyExact, type TaskData } from "@episodekit/schema";
-import { exactMember } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/exact";
 
 /** A task's `idx` with all its digits: some tasksets number their tasks by a 64-bit hash. */
 export function taskIndex(data: TaskData): number | bigint | null {

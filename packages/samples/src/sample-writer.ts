@@ -1,5 +1,5 @@
 import { type Message, stringifyExact } from "@episodekit/schema";
-import { exactMember, writtenKeys } from "@episodekit/schema/internal";
+import { exactMember, writtenKeys } from "@episodekit/schema/exact";
 import type { Sample, SampleBranch } from "./sample.ts";
 
 /**

@@ -19,7 +19,7 @@ import {
   type Trace,
   type Usage,
 } from "@episodekit/schema";
-import { asFloat, exactMember } from "@episodekit/schema/internal";
+import { asFloat, exactMember } from "@episodekit/schema/exact";
 import { checkListedSize } from "./listed-size.ts";
 
 export interface SampleBranch {

@@ -17,7 +17,7 @@ import {
 } from "@episodekit/aggregates";
 import { advantageOf, staleness } from "@episodekit/aggregates/internal";
 import { type Episode, exactObject, stringifyExact, type Trace } from "@episodekit/schema";
-import { asFloat, exactMember } from "@episodekit/schema/internal";
+import { asFloat, exactMember } from "@episodekit/schema/exact";
 import type { Columns } from "./columns.ts";
 import { asDate, asInt64, taskIndex } from "./numbers.ts";
 import { episodeKeys } from "./trace-keys.ts";

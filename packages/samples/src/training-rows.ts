@@ -1,7 +1,7 @@
 import { summaryTrace } from "@episodekit/aggregates";
 import { advantageOf } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
-import { exactMember } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/exact";
 import type { Columns } from "./columns.ts";
 import { asInt64, taskIndex } from "./numbers.ts";
 import { projectEpisode, type SampleOptions } from "./project-episode.ts";

@@ -8,4 +8,3 @@ export { scanEpisode } from "./lazy/scan-episode.ts";
 export { targetSchema } from "./migrate/refusals.ts";
 export { isConfinedByNetwork } from "./model/task.ts";
 export { unknownFields } from "./unknown-fields.ts";
-export { checkWebAssembly } from "./web-assembly.ts";

@@ -3,11 +3,11 @@ import type { RecordContext } from "./adapters/adapter.ts";
 import { isBareTrace } from "./adapters/bare-trace.ts";
 import { adapt, type Lineage, modernGeneration, needsAdapter } from "./adapters/chain.ts";
 import { claimsToBeEpisode, describeNonRecord } from "./adapters/non-record.ts";
-import { withDerivedIds } from "./derived-ids.ts";
+import { clearPlaceholderIds, withDerivedIds, withPlaceholderIds } from "./derived-ids.ts";
 import { checkNesting } from "./exact/limits.ts";
 import { parsePythonJson } from "./exact/parse.ts";
-import { fromRaw, isRawObject, type RawObject, toRaw } from "./exact/raw.ts";
-import { recordSpellings } from "./exact/scan.ts";
+import { isRawObject, type RawObject } from "./exact/raw.ts";
+import { intoRaw, recordSpellings } from "./exact/scan.ts";
 import { spellings } from "./exact/spelling.ts";
 import { stringifyExact } from "./exact/stringify.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
@@ -47,6 +47,16 @@ export type ParseResult =
  */
 export function parseEpisode(record: unknown, options: ParseOptions = {}): ParseResult {
   if (isAccepted(record)) return { ok: true, episode: record, generation: modernGeneration(record), adapters: [] };
+  return parseRecord(record, options);
+}
+
+interface RecordOptions extends ParseOptions {
+  /** False leaves an id that was not written as "". It goes with `exact: false`. */
+  readonly deriveIds?: boolean;
+}
+
+/** `parseEpisode`, with the option that only `scanEpisode` gives. */
+export function parseRecord(record: unknown, options: RecordOptions): ParseResult {
   try {
     const { value, text, nonFinite } = parsePythonJson(
       typeof record === "string" ? record.trim() : stringifyExact(record),
@@ -66,7 +76,7 @@ function isAccepted(record: unknown): record is Episode & RawObject {
   return accepted.has(record as object);
 }
 
-function parseValue(value: unknown, text: string, options: ParseOptions): ParseResult {
+function parseValue(value: unknown, text: string, options: RecordOptions): ParseResult {
   if (!isRawObject(value)) return refusal("not-an-episode", { message: "not an episode: expected a JSON object" });
   if (needsAdapter(value) || !isNormalEpisode(value)) return upgrade(value, text, options);
 
@@ -78,20 +88,20 @@ function parseValue(value: unknown, text: string, options: ParseOptions): ParseR
 }
 
 /** Takes a record through its adapters to normal form. */
-function upgrade(value: RawObject, text: string, options: ParseOptions): ParseResult {
-  recordSpellings(text, value);
-  const raw = toRaw(value) as RawObject;
-  const { record, lineage } = adapt(raw, options.context ?? {});
+function upgrade(value: RawObject, text: string, options: RecordOptions): ParseResult {
+  const { context = {}, occurrences, exact = true, deriveIds = true } = options;
+  const raw = intoRaw(text, value) as RawObject;
+  const { record, lineage } = adapt(raw, context);
   if (!claimsToBeEpisode(record)) return refusal("not-an-episode", describeNonRecord(raw));
-  const normal = normalize(episodeSchema, withDerivedIds(record, raw, options.occurrences)) as RawObject;
-  const episode = fromRaw(normal);
+  const identified = deriveIds ? withDerivedIds(record, raw, occurrences) : withPlaceholderIds(record);
+  const episode = normalize(episodeSchema, identified, exact);
   if (!isNormalEpisode(episode)) {
     const { path, message } = explain(episode);
     // The path should lead into the line as it was written, which may have had no envelope.
     return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });
   }
-  if (options.exact !== false || scoresNeedOrder(episode)) accept(episode, stringifyExact(normal));
-  else if (identityNeedsSpelling(episode.task)) recordSpellings(stringifyExact(normal.task), episode.task, true);
+  if (exact) accepted.add(episode);
+  if (!deriveIds) clearPlaceholderIds(episode);
   return { ok: true, episode, ...lineage };
 }
 

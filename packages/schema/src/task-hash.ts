@@ -4,9 +4,18 @@ import { exactObject } from "./exact/edit.ts";
 import { exactMember } from "./exact/spelling.ts";
 import { stringifyCanonical } from "./exact/stringify.ts";
 
+interface NodeCrypto {
+  hash?(algorithm: "sha256", text: string): string;
+}
+
+/** Node's own SHA-256 is several times as fast as one in JavaScript. A browser has none that is synchronous. */
+const { process } = globalThis as { process?: { getBuiltinModule?(name: "node:crypto"): NodeCrypto } };
+const nodeHash = process?.getBuiltinModule?.("node:crypto").hash;
+
 /** The SHA-256, in hex, of a value's content, whatever its key order and spacing. */
 export function contentHash(value: unknown): string {
-  return bytesToHex(sha256(utf8ToBytes(stringifyCanonical(value))));
+  const text = stringifyCanonical(value);
+  return nodeHash ? nodeHash("sha256", text) : bytesToHex(sha256(utf8ToBytes(text)));
 }
 
 /**

@@ -1,5 +1,5 @@
 import { stringifyExact } from "@episodekit/schema";
-import { exactMember } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/exact";
 import type { Run } from "@episodekit/sink";
 import { isRecord } from "@episodekit/utils";
 

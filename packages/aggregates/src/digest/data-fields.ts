@@ -1,6 +1,6 @@
 // The free-form fields of an episode: `task.PATH` in its task's data, and `info.PATH` in its trace's info.
 import { type Episode, stringifyExact } from "@episodekit/schema";
-import { exactMember } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 import { classicInfo } from "../classic.ts";
 import { summaryTrace } from "../episode.ts";

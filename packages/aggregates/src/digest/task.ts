@@ -1,5 +1,5 @@
 import { type Episode, type Message, stringifyExact, type TaskData } from "@episodekit/schema";
-import { exactMember } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/exact";
 import { taskKey } from "../episode.ts";
 import { messageText } from "../reply.ts";
 import { findField } from "./data-fields.ts";

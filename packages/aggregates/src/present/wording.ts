@@ -7,7 +7,7 @@ import {
   type Trace,
   type Usage,
 } from "@episodekit/schema";
-import { exactMember } from "@episodekit/schema/internal";
+import { exactMember } from "@episodekit/schema/exact";
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { taskLabel } from "../digest/task.ts";
 import type { FieldName } from "../fields.ts";

@@ -1,4 +1,4 @@
-import { checkWebAssembly } from "@episodekit/schema/internal";
+import { checkWebAssembly } from "@episodekit/utils";
 import { asBuffer, type Chunks, inPieces } from "./chunks.ts";
 import { Unreadable } from "./unreadable.ts";
 

@@ -4,16 +4,14 @@ import {
   parseExact,
   patch,
   type RecordProblem,
-  stringifyExact,
   type Trace,
   type TraceNode,
 } from "@episodekit/schema";
-import { asFloat, exactMember, writtenKeys } from "@episodekit/schema/internal";
+import { exactMember, floatList, itemPicker, writtenKeys } from "@episodekit/schema/exact";
 import { errorMessage, isRecord } from "@episodekit/utils";
 import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 
 export const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
-type PerTokenField = (typeof PER_TOKEN)[number];
 
 /** What prime-rl learned about a trace after it had written it. */
 export interface Annotation {
@@ -81,20 +79,30 @@ export function withAnnotation(
 ): { episode: Episode; problem?: RecordProblem } {
   const problems = Array.isArray(annotation.branches ?? []) ? [] : [{ path: "branches", message: "expected an array" }];
   const annotated = (trace: Trace) => {
-    const nodes = [...trace.nodes];
+    const changes = new Map<number, Record<string, NumberList>>();
+    const paths = new Map<number, number[]>();
     for (const { place, path, index, field, value } of arraysIn(annotation)) {
       const values = stored?.get(path) ?? (isNumbers(value) ? value : "expected an array of numbers");
-      if (!Number.isInteger(index)) problems.push({ path: `branches[${place}].index`, message: "expected an integer" });
-      else if (typeof values === "string") problems.push({ path, message: values });
-      else if (!infoOnly) spreadOverNodes(nodes, index as number, field, values);
+      if (typeof index !== "number" || !Number.isInteger(index)) {
+        problems.push({ path: `branches[${place}].index`, message: "expected an integer" });
+      } else if (typeof values === "string") {
+        problems.push({ path, message: values });
+      } else if (!infoOnly) {
+        const branch = paths.get(index) ?? pathOfBranch(trace.nodes, index);
+        paths.set(index, branch);
+        for (const [node, list] of valuesByNode(trace.nodes, branch, values)) {
+          changes.set(node, { ...changes.get(node), [field]: list });
+        }
+      }
     }
+    const nodes = trace.nodes.map((node, index) => (changes.has(index) ? patch(node, changes.get(index) ?? {}) : node));
     return patch(trace, { nodes, info: deepMerge(trace.info, infoOf(annotation)) as Trace["info"] });
   };
   const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
   return { episode: patch(episode, { traces }), problem: problems[0] && { code: "invalid-field", ...problems[0] } };
 }
 
-type TokenValues = readonly (number | null)[] | Float32Array;
+type NumberList = readonly (number | null)[];
 
 const isNumbers = (value: unknown): value is (number | null)[] =>
   Array.isArray(value) && value.every((item) => item === null || typeof item === "number");
@@ -110,7 +118,9 @@ function infoOf(annotation: Annotation): JsonObject {
 }
 
 function deepMerge(base: JsonObject, update: JsonObject): JsonObject {
-  const changes = writtenKeys(update).map((key) => {
+  const keys = writtenKeys(update);
+  if (keys.length === 0) return base;
+  const changes = keys.map((key) => {
     const [before, after] = [member(base, key), member(update, key)];
     return [key, isRecord(before) && isRecord(after) ? deepMerge(before, after) : exactMember(update, key)] as const;
   });
@@ -118,25 +128,24 @@ function deepMerge(base: JsonObject, update: JsonObject): JsonObject {
 }
 
 /** A branch's list has a value for every token on its path. A node keeps those of its sampled tokens. */
-function spreadOverNodes(nodes: TraceNode[], branch: number, field: PerTokenField, values: TokenValues): void {
+function valuesByNode(nodes: readonly TraceNode[], path: readonly number[], values: NumberList | Float32Array) {
+  const pick =
+    values instanceof Float32Array
+      ? (tokens: number[]) => floatList(tokens.map((token) => values[token] as number))
+      : itemPicker(values);
+  const byNode: [node: number, values: NumberList][] = [];
   let start = 0;
-  for (const index of pathOfBranch(nodes, branch)) {
-    const node = nodes[index] as TraceNode;
-    const end = start + node.token_ids.length;
-    if (end > values.length) break;
-    const sampled = node.token_ids.flatMap((_, token) => (node.mask[token] ? [valueAt(values, start + token)] : []));
-    start = end;
-    if (sampled.length === 0 || sampled.includes(null)) continue;
-    // Through text, which is how an array comes to remember that its numbers were floats.
-    nodes[index] = patch(node, { [field]: parseExact(stringifyExact(sampled)) });
+  for (const index of path) {
+    const { token_ids, mask } = nodes[index] as TraceNode;
+    if (start + token_ids.length > values.length) break;
+    const sampled: number[] = [];
+    for (let token = 0; token < token_ids.length; token++) if (mask[token]) sampled.push(start + token);
+    start += token_ids.length;
+    // An unknown value is null in a list, and not finite in a chunk.
+    const isKnown = sampled.every((token) => Number.isFinite(values[token]));
+    if (sampled.length > 0 && isKnown) byNode.push([index, pick(sampled)]);
   }
-}
-
-/** An unknown value is null in a list, and not finite in a chunk. */
-function valueAt(values: TokenValues, token: number): unknown {
-  if (!(values instanceof Float32Array)) return exactMember(values, token);
-  const value = values[token] as number;
-  return Number.isFinite(value) ? asFloat(value) : null;
+  return byNode;
 }
 
 /** Branches are numbered by their leaves, in the order of the nodes. */

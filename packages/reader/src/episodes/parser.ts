@@ -1,5 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { type Episode, type ParseResult, parseEpisode, type RecordContext } from "@episodekit/schema";
+import {
+  type Episode,
+  type ParseResult,
+  parseEpisode,
+  type RecordContext,
+  type RecordProblem,
+} from "@episodekit/schema";
 import { scanEpisode } from "@episodekit/schema/internal";
 import { isRecord } from "@episodekit/utils";
 import { Framer } from "../framing/frames.ts";
@@ -24,9 +30,18 @@ function parsed({ episode, generation, nonFinite }: Accepted, record: RawRecord,
   return { type: "part", episode, generation, record, nonFinite, contentHash };
 }
 
+function refused(record: RawRecord, problem: RecordProblem): ProblemItem {
+  if (!record.last || problem.code !== "invalid-json") return problemAt(record, problem);
+  return problemAt(record, { code: "cut-short", message: `${problem.message} (the file ends inside this record)` });
+}
+
+const lacksId = ({ id, traces }: Episode) => id === "" || traces.some((trace) => trace.id === "");
+
 export interface ParserOptions extends Pick<ReadOptions, "exact" | "occurrences"> {
   /** Decodes messages and token lists only if they are read. Such an episode is good for figures, and not to keep. */
   readonly lazy?: boolean;
+  /** With `lazy`, false leaves an id that was not written as "". Deriving it costs more than reading the record. */
+  readonly deriveIds?: boolean;
 }
 
 /** Parses the records of one run. It counts identical rows across the files, so that no two get the same id. */
@@ -35,10 +50,11 @@ export class Parser {
   readonly #context: RecordContext;
   readonly #exact: boolean | undefined;
   readonly #occurrences: Map<string, number>;
-  /** The lazy decoder gives up on an older record only after a whole pass, and its neighbours are likely older too. */
-  #lastWasOlder = false;
+  readonly #deriveIds: boolean;
 
-  constructor(context: RecordContext, { lazy = false, exact = !lazy, occurrences = new Map() }: ParserOptions) {
+  constructor(context: RecordContext, options: ParserOptions) {
+    const { lazy = false, exact = !lazy, deriveIds = true, occurrences = new Map() } = options;
+    this.#deriveIds = deriveIds;
     this.lazy = lazy;
     this.#occurrences = occurrences;
     this.#context = context;
@@ -55,8 +71,10 @@ export class Parser {
   parseOne(record: RawRecord): ParsedRecord | ProblemItem {
     const unreadable = faultOf(record);
     if (unreadable) return unreadable;
-    const scanned = this.lazy && !this.#lastWasOlder && scanEpisode(record.bytes);
-    return scanned ? parsed(scanned, record) : this.#parseText(record);
+    if (!this.lazy) return this.#parseText(record);
+    const scanned = scanEpisode(record.bytes, this.#contextOf(record));
+    if (!scanned.ok) return refused(record, scanned.problem);
+    return this.#deriveIds && lacksId(scanned.episode) ? this.#parseText(record) : parsed(scanned, record);
   }
 
   #parseText(record: RawRecord): ParsedRecord | ProblemItem {
@@ -64,13 +82,8 @@ export class Parser {
     const occurrences = new Map<string, number>();
     const options = { exact: this.#exact, occurrences, context: this.#contextOf(record) };
     const result = parseEpisode(text, options);
-    if (!result.ok) {
-      const { problem } = result;
-      if (!record.last || problem.code !== "invalid-json") return problemAt(record, problem);
-      return problemAt(record, { code: "cut-short", message: `${problem.message} (the file ends inside this record)` });
-    }
+    if (!result.ok) return refused(record, result.problem);
 
-    this.#lastWasOlder = result.adapters.length > 0;
     const [contentHash] = occurrences.keys();
     if (contentHash === undefined) return parsed(result, record);
     const before = record.before ?? this.#occurrences.get(contentHash) ?? 0;

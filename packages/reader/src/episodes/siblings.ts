@@ -14,10 +14,13 @@ export const sharedId = (record: unknown) => textAt(record, "info", "episode_id"
 export function groupSiblings(parts: readonly ParsedRecord[]): ParsedRecord[][] {
   const groups: ParsedRecord[][] = [];
   for (const part of parts) {
+    // An id that is "" was not derived, and would differ from every other.
+    const traceId = part.episode.traces[0]?.id;
     const isSibling = (other: ParsedRecord) =>
       mayHaveSiblings(other) &&
+      part.episode.id !== "" &&
       other.episode.id === part.episode.id &&
-      other.episode.traces[0]?.id !== part.episode.traces[0]?.id;
+      (traceId === "" || other.episode.traces[0]?.id !== traceId);
     const group = mayHaveSiblings(part) ? groups.find((members) => members.every(isSibling)) : undefined;
     if (group) group.push(part);
     else groups.push([part]);

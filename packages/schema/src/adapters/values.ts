@@ -1,7 +1,7 @@
 // Readers of raw values. Each gives undefined for a value that is not of its kind.
 import * as z from "zod";
-import { parseExact } from "../exact/parse.ts";
-import { fromRaw, isRawObject, numberOf, type RawObject, toRaw } from "../exact/raw.ts";
+import { parseRaw } from "../exact/parse.ts";
+import { isRawObject, numberOf, type RawObject } from "../exact/raw.ts";
 import { DECIMAL, normalize } from "../normalize.ts";
 
 export type Reader<T> = (value: unknown) => T | undefined;
@@ -31,7 +31,7 @@ export const numeric: Reader<unknown> = (value) => (quantity(value) === undefine
 export function decoded(value: unknown): unknown {
   if (typeof value !== "string") return value;
   try {
-    return toRaw(parseExact(value));
+    return parseRaw(value);
   } catch {
     return value;
   }
@@ -39,5 +39,5 @@ export function decoded(value: unknown): unknown {
 
 /** Reads an object that would be valid as a part of the model. */
 export function fitting(schema: z.ZodType): Reader<RawObject> {
-  return (value) => (isRawObject(value) && z.validate(schema, fromRaw(normalize(schema, value))) ? value : undefined);
+  return (value) => (isRawObject(value) && z.validate(schema, normalize(schema, value)) ? value : undefined);
 }

@@ -37,7 +37,7 @@ export function unbox<T extends object>(container: T): T {
     if (!(value instanceof SpelledNumber)) continue;
     numbers ??= new Map();
     numbers.set(key, value.token);
-    members[key] = Number(value.token);
+    members[key] = value.value;
   }
   if (numbers) spellings.set(container, { keys: spellings.get(container)?.keys, numbers });
   return container;

@@ -1,13 +1,42 @@
-import { endOfString, recordSpellings } from "./scan.ts";
+import { checkDepth } from "./limits.ts";
+import { endOfString, intoRaw, recordSpellings } from "./scan.ts";
+
+/** `JSON.parse` takes some 70 bytes of memory for each open bracket, so longer text has its nesting checked first. */
+const LONG_TEXT = 2 ** 20;
 
 /** Parses JSON as Python writes it: a bare `NaN` or `Infinity` reads as null. `text` is the strict JSON. */
 export function parsePythonJson(source: string): { value: unknown; text: string; nonFinite?: number } {
+  if (source.length > LONG_TEXT) checkBrackets(source);
   try {
     return { value: JSON.parse(source), text: source };
   } catch (error) {
     const { text, nonFinite } = nonFiniteToNull(source);
     if (nonFinite === 0) throw error;
     return { value: JSON.parse(text), text, nonFinite };
+  }
+}
+
+/**
+ * `JSON.parse` for what Python wrote, with no record of spellings: a bare `NaN` or `Infinity` reads as null. Throws a
+ * `SyntaxError` for bad JSON, and a `RangeError` for long text that nests past the limit.
+ */
+export function parseJson(source: string): unknown {
+  return parsePythonJson(source).value;
+}
+
+/** The raw form of some JSON. */
+export function parseRaw(source: string): unknown {
+  const { value, text } = parsePythonJson(source);
+  return intoRaw(text, value);
+}
+
+function checkBrackets(source: string): void {
+  const token = /["[\]{}]/g;
+  let depth = 0;
+  while (token.test(source)) {
+    const found = source[token.lastIndex - 1];
+    if (found === '"') token.lastIndex = endOfString(source, token.lastIndex - 1);
+    else checkDepth(found === "[" || found === "{" ? ++depth : --depth);
   }
 }
 

@@ -1,9 +1,9 @@
-import { checkDepth } from "./limits.ts";
-import { exactMember, orderedObject, SpelledNumber, spellings, writtenKeys } from "./spelling.ts";
+import { exactMember, SpelledNumber, setMember, spellings, startsWithDigit, writtenKeys } from "./spelling.ts";
 
 /**
  * A record of any generation, before validation. A number whose spelling matters is a `SpelledNumber`
- * here, so it survives any spread or move. Read numbers with `numberOf`, never with `typeof`.
+ * here, so it survives any spread or move. Read numbers with `numberOf`, never with `typeof`. A list of
+ * nothing but numbers may keep its spelling as a whole instead.
  */
 export type RawObject = { readonly [key: string]: unknown };
 
@@ -13,7 +13,7 @@ export function isRawObject(value: unknown): value is RawObject {
 
 /** The value of a raw number, or undefined for anything else. */
 export function numberOf(value: unknown): number | undefined {
-  if (value instanceof SpelledNumber) return Number(value.token);
+  if (value instanceof SpelledNumber) return value.value;
   return typeof value === "number" ? value : undefined;
 }
 
@@ -35,41 +35,42 @@ export function toRaw(value: unknown): unknown {
   return copy;
 }
 
-/** What `JSON.parse` would make of a raw value's JSON: a copy with plain numbers, and no record of spellings. */
-export function fromRaw(value: unknown, depth = 1): unknown {
-  if (typeof value === "number") return Number.isFinite(value) ? value : null;
-  if (typeof value !== "object" || value === null) return value ?? null;
-  if (value instanceof SpelledNumber) return Number(value.token);
-  checkDepth(depth);
-  if (Array.isArray(value)) return value.map((item) => fromRaw(item, depth + 1));
-  const copy: Record<string, unknown> = { ...value };
-  for (const key in copy) {
-    const member = copy[key];
-    if (member === undefined) delete copy[key];
-    else if (typeof member !== "string") copy[key] = fromRaw(member, depth + 1);
-  }
-  return copy;
+/** The items of a raw list, each with its own spelling, for when they are to be taken apart. */
+export function itemsOf(list: readonly unknown[]): readonly unknown[] {
+  return spellings.get(list) ? (toRaw(list) as unknown[]) : list;
 }
 
-/** A raw object with each member replaced, in its written order. */
+/** A raw object with each member replaced, in its written order. `undefined` removes a member. */
 export function mapMembers(object: RawObject, change: (value: unknown, key: string) => unknown): RawObject {
-  return orderedObject(writtenKeys(object).map((key) => [key, change(object[key], key)]));
+  return fromKeys(writtenKeys(object), (key) => change(object[key], key));
 }
 
 /** A raw object with only the members that pass, in its written order. */
 export function filterMembers(object: RawObject, passes: (value: unknown, key: string) => boolean): RawObject {
-  const keys = writtenKeys(object).filter((key) => passes(object[key], key));
-  return orderedObject(keys.map((key) => [key, object[key]]));
+  return mapMembers(object, (value, key) => (passes(value, key) ? value : undefined));
 }
 
 export function withoutNulls(object: RawObject): RawObject {
-  return filterMembers(object, (value) => value != null);
+  return mapMembers(object, (value) => value ?? undefined);
 }
 
 /** A raw object with some members changed, in its written order. `undefined` removes a member. */
 export function withMembers(object: RawObject, changes: RawObject): RawObject {
-  const members = new Map([object, changes].flatMap((from) => writtenKeys(from).map((key) => [key, from[key]])));
-  return orderedObject([...members].filter(([, value]) => value !== undefined));
+  const added = writtenKeys(changes).filter((key) => !Object.hasOwn(object, key));
+  return fromKeys([...writtenKeys(object), ...added], (key) => (Object.hasOwn(changes, key) ? changes : object)[key]);
+}
+
+function fromKeys(keys: readonly string[], memberAt: (key: string) => unknown): RawObject {
+  const object: Record<string, unknown> = {};
+  let reordered = false;
+  for (const key of keys) {
+    const value = memberAt(key);
+    if (value === undefined) continue;
+    setMember(object, key, value);
+    reordered ||= startsWithDigit(key);
+  }
+  if (reordered) spellings.set(object, { keys });
+  return object;
 }
 
 /** The value if it is a raw object, or else an empty one: for reading a field of what may be anything. */

@@ -1,5 +1,6 @@
 import { checkDepth } from "./limits.ts";
-import { type Spelling, spellings, startsWithDigit } from "./spelling.ts";
+import { toRaw } from "./raw.ts";
+import { SpelledNumber, type Spelling, spellings, startsWithDigit } from "./spelling.ts";
 
 const QUOTE = 34;
 const COMMA = 44;
@@ -24,14 +25,42 @@ const hasNeedlessEscape = (text: string) =>
 
 const NO_TOKENS: Spelling["tokens"] = [];
 
+type Container = Record<string, unknown>;
+
+/** Is told of each container, innermost first. An empty one has only one spelling, so it comes with none. */
+type Found = (container: Container, spelling: Spelling | undefined) => void;
+
 /**
  * Walks JSON text beside the value that `JSON.parse` made of it, and records every spelling that the
  * value lost. It freezes the value, since a record of how it was written must not go stale.
  */
 export function recordSpellings(text: string, value: unknown, wellFormed = text.isWellFormed()): void {
   const tidyStrings = wellFormed && !hasNeedlessEscape(text);
+  const record: Found = (container, spelling) => {
+    if (spelling) spellings.set(container, spelling);
+    Object.freeze(container);
+  };
   // Members are nearly always in the order of the text, and pairing them by place saves looking up every key.
-  if (!new Scanner(text, tidyStrings, "place").scanRoot(value)) new Scanner(text, tidyStrings, "key").scanRoot(value);
+  if (!new Scanner(text, tidyStrings, "place", record).scanRoot(value)) {
+    new Scanner(text, tidyStrings, "key", record).scanRoot(value);
+  }
+}
+
+/** The raw form of the value that `JSON.parse` made of `text`. It may be that value, changed in place. */
+export function intoRaw(text: string, value: unknown): unknown {
+  const spelled: [Container, Spelling][] = [];
+  const collect: Found = (container, spelling) => {
+    if (spelling && spelling.tokens !== NO_TOKENS) spelled.push([container, spelling]);
+  };
+  if (!new Scanner(text, false, "place", collect).scanRoot(value)) {
+    recordSpellings(text, value, false);
+    return toRaw(value);
+  }
+  for (const [container, { tokens, text: flat }] of spelled) {
+    if (!tokens) spellings.set(container, { text: flat?.replace(/\s/g, "") });
+    else for (const [key, token] of tokens) container[key] = new SpelledNumber(token, container[key] as number);
+  }
+  return value;
 }
 
 /** The index after the string that opens at `start`. */
@@ -51,12 +80,14 @@ class Scanner {
   readonly #text: string;
   readonly #tidyStrings: boolean;
   readonly #byKey: boolean;
+  readonly #found: Found;
   #at = 0;
   /** Counts what `stringifyExact` would leave out: white space, and keys that are repeated. */
   #clutter = 0;
   #inOrder = true;
 
-  constructor(text: string, tidyStrings: boolean, pairBy: "place" | "key") {
+  constructor(text: string, tidyStrings: boolean, pairBy: "place" | "key", found: Found) {
+    this.#found = found;
     this.#text = text;
     this.#tidyStrings = tidyStrings;
     this.#byKey = pairBy === "key";
@@ -83,14 +114,12 @@ class Scanner {
     const isArray = this.#text.charCodeAt(this.#at++) === OPEN_ARRAY;
     const values = Array.isArray(container) ? container : Object.values(container);
     const spelling = (isArray && this.#flatArray(values)) || this.#members(container, values, isArray, depth);
-    // A third of a record's containers are empty, and those have only one spelling.
-    if (values.length > 0) spellings.set(container, spelling);
-    Object.freeze(container);
+    this.#found(container, values.length > 0 ? spelling : undefined);
   }
 
   #flatArray(array: unknown[]): Spelling | undefined {
     if (array.length === 0) return undefined;
-    if (typeof array[0] !== "number" && typeof array[0] !== "boolean") return undefined;
+    if (typeof array[0] !== "number" && typeof array[0] !== "boolean" && array[0] !== null) return undefined;
     const end = this.#text.indexOf("]", this.#at) + 1;
     const text = this.#text.slice(this.#at - 1, end);
     if (NOT_IN_FLAT_ARRAY.some((character) => text.includes(character, 1))) return undefined;

@@ -9,12 +9,15 @@ export interface Spelling {
   /** The container's own JSON, on one line, if it can be written again by copying that. */
   text?: string | undefined;
   /** The members that JavaScript may spell otherwise, with their tokens. Those of a flat array are only in `text`. */
-  tokens?: readonly (readonly [key: string, token: string])[] | undefined;
-  /** The ones that it does spell otherwise. Few are ever asked for, so `numbersOf` finds them on demand. */
+  tokens?: readonly Token[] | undefined;
+  /** The same by key. Few are ever asked for, so `tokenOf` makes the map on demand. */
   numbers?: Map<string, string> | undefined;
   /** The keys as written, where JavaScript enumerates them otherwise. */
   keys?: readonly string[] | undefined;
 }
+
+/** A member that is a number, and how it was written. */
+export type Token = readonly [key: string, token: string];
 
 // Shared between installed copies of this package: a third-party sink may bring its own.
 const shared = globalThis as { [key: symbol]: SideTable<Spelling> | undefined };
@@ -26,16 +29,18 @@ shared[registry] = spellings;
 /** A number together with its JSON token, for carrying it from one object into another through `patch`. */
 export class SpelledNumber {
   readonly token: string;
+  readonly value: number;
 
-  constructor(token: string) {
+  constructor(token: string, value = Number(token)) {
     this.token = token;
+    this.value = value;
   }
 }
 
 /** Marks a number as a float, so that a whole one is written `1.0`. */
 export function asFloat(value: number): number | SpelledNumber {
   return Number.isInteger(value) && Math.abs(value) < 1e21 && !Object.is(value, -0)
-    ? new SpelledNumber(`${value}.0`)
+    ? new SpelledNumber(`${value}.0`, value)
     : value;
 }
 
@@ -43,16 +48,25 @@ export function asFloat(value: number): number | SpelledNumber {
 export function exactMember(container: object, key: string | number): unknown {
   const value = Object.hasOwn(container, key) ? (container as Record<string, unknown>)[key] : undefined;
   if (typeof value !== "number") return value;
-  const token = numbersOf(container)?.get(String(key));
-  return token !== undefined && Number(token) === value ? new SpelledNumber(token) : value;
+  const token = tokenOf(spellings.get(container), String(key), value);
+  return token === undefined || token === String(value) ? value : new SpelledNumber(token, value);
 }
 
-function numbersOf(container: object): Map<string, string> | undefined {
-  const spelling = spellings.get(container);
-  if (!spelling || spelling.numbers) return spelling?.numbers;
-  const tokens = spelling.tokens ?? (spelling.text === undefined ? [] : flatTokens(spelling.text));
-  if (tokens.length > 0) spelling.numbers = new Map(tokens.filter(([, token]) => String(Number(token)) !== token));
-  return spelling.numbers;
+/** Up to this many tokens, a search is quicker than making a map. */
+const FEW_TOKENS = 12;
+
+/** How a member that now has this value was written, if that is on record. */
+export function tokenOf(spelling: Spelling | undefined, key: string, value: number): string | undefined {
+  if (!spelling) return undefined;
+  const { tokens, text } = spelling;
+  let token: string | undefined;
+  if (tokens && tokens.length <= FEW_TOKENS) {
+    for (const entry of tokens) if (entry[0] === key) token = entry[1];
+  } else {
+    spelling.numbers ??= new Map(tokens ?? (text === undefined ? [] : flatTokens(text)));
+    token = spelling.numbers.get(key);
+  }
+  return token !== undefined && Number(token) === value ? token : undefined;
 }
 
 function flatTokens(text: string): [string, string][] {
@@ -87,7 +101,7 @@ export function orderedObject<T>(entries: readonly (readonly [string, T])[]): Re
 }
 
 /** An assignment that takes `__proto__` for a key like any other, as Python does. */
-function setMember<T>(object: Record<string, T>, key: string, value: T): void {
+export function setMember<T>(object: Record<string, T>, key: string, value: T): void {
   if (key !== "__proto__") object[key] = value;
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }

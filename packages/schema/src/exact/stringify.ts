@@ -1,6 +1,6 @@
 import { checkDepth } from "./limits.ts";
 import { asciiString, byCodePoint, pythonNumber } from "./python.ts";
-import { exactMember, SpelledNumber, spellings, writtenKeys } from "./spelling.ts";
+import { SpelledNumber, type Spelling, spellings, tokenOf, writtenKeys } from "./spelling.ts";
 
 interface Style {
   /** Whether text that was read may be written again as it is. */
@@ -75,10 +75,11 @@ function writeObject(value: object, style: Style, depth: number): string | undef
 
   let text = "";
   if (Array.isArray(value)) {
+    if (value.length === 0) return "[]";
     // Token ids, masks and logprobs are most of a training episode that its caller built.
     if (style.copies && !spelling && value.every(isPlainScalar)) return JSON.stringify(value);
     for (let i = 0; i < value.length; i++) {
-      const item = write(spelling ? exactMember(value, i) : members[i], style, depth + 1) ?? "null";
+      const item = writeMember(value[i], i, spelling, style, depth) ?? "null";
       text += i === 0 ? item : style.comma + item;
     }
     return `[${text}]`;
@@ -89,10 +90,24 @@ function writeObject(value: object, style: Style, depth: number): string | undef
   if (Symbol.iterator in value) return write([...(value as Iterable<unknown>)], style, depth + 1);
 
   for (const key of style.keys(value)) {
-    const member = write(spelling ? exactMember(value, key) : members[key], style, depth + 1);
-    if (member !== undefined) text += (text === "" ? "" : style.comma) + style.string(key) + style.colon + member;
+    const member = writeMember(members[key], key, spelling, style, depth);
+    if (member !== undefined) text += (text === "" ? "" : style.comma) + writeKey(key, style) + style.colon + member;
   }
   return `{${text}}`;
+}
+
+/** Nearly every key is a plain word, which needs only its quotes. */
+const writeKey = (key: string, style: Style) => (/^\w+$/.test(key) ? `"${key}"` : style.string(key));
+
+function writeMember(
+  value: unknown,
+  key: string | number,
+  spelling: Spelling | undefined,
+  style: Style,
+  depth: number,
+) {
+  const token = spelling && typeof value === "number" ? tokenOf(spelling, String(key), value) : undefined;
+  return token === undefined ? write(value, style, depth + 1) : style.number(token);
 }
 
 /** A number or boolean that `JSON.stringify` writes as we do. */

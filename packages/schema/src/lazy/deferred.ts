@@ -1,6 +1,6 @@
 import { createSideTable } from "../exact/side-table.ts";
 import type { Cursor } from "./cursor.ts";
-import { type Decoder, finish } from "./decoder.ts";
+import { type Decoder, finish, startPass } from "./decoder.ts";
 
 /** An object's bytes, and by field the offset of each deferred value or, once it has been read, the value. */
 interface Source {
@@ -23,7 +23,7 @@ export function deferredProperty(index: number, decode: Decoder): PropertyDescri
       const start = slots[index];
       if (typeof start !== "number") return start;
       cursor.at = start;
-      const pass = { cursor, build: true, finishers: [] };
+      const pass = startPass(cursor);
       slots[index] = decode(pass);
       finish(pass);
       return slots[index];

@@ -1,6 +1,4 @@
 import * as z from "zod";
-import { parseExact } from "../exact/parse.ts";
-import { stringifyExact } from "../exact/stringify.ts";
 import { replacementTest } from "../model/fields.ts";
 import { normalize } from "../normalize.ts";
 import { CLOSE_ARRAY, CLOSE_OBJECT, LETTER_N, OPEN_OBJECT, SURPRISE } from "./cursor.ts";
@@ -43,10 +41,10 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
   const setOf = (test: (schema: z.core.$ZodType, index: number) => boolean) =>
     plans.reduce((set, { schema }, index) => (test(schema, index) ? set | (1 << index) : set), 0);
 
-  const defaults = plans.map(({ schema }) => parseExact(stringifyExact(normalize(schema, undefined))));
-  const defaulted = setOf((_, index) => defaults[index] !== null);
+  const defaults = plans.map(({ schema }) => normalize(schema, undefined, true));
+  const defaulted = setOf((_, index) => defaults[index] !== undefined);
+  const retired = setOf((schema) => replacementTest(schema) !== undefined);
   const required = setOf((schema) => schema._zod.optin === undefined);
-  // Whether the plain parser keeps a null in a field of any type depends on the rest of the record.
   const anyType = setOf((schema) => schema instanceof z.ZodOptional && schema.unwrap() instanceof z.ZodUnknown);
 
   const literals = new Map<number, (slots: unknown[]) => Members>();
@@ -70,7 +68,7 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
 
   return (pass) => {
     const { cursor } = pass;
-    const slots = pass.build ? new Array<unknown>(fields.length) : undefined;
+    const slots = pass.build ? defaults.slice() : undefined;
     let unknown: Members | undefined;
     let present = 0;
     let deferred = 0;
@@ -81,6 +79,7 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
         const key = cursor.readKey();
         field = byKey.get(key);
         if (field === undefined) {
+          pass.mayBeOlder = true;
           unknown ??= {};
           unknown[key] = decodeUnknown(pass);
           continue;
@@ -92,7 +91,8 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
       const bit = 1 << field.index;
       if (present & bit) throw SURPRISE;
       if (cursor.peek() === LETTER_N) {
-        if (anyType & bit) throw SURPRISE;
+        // What such a null means depends on the rest of the record: a reward with a null weight is unscored.
+        if ((anyType | defaulted) & bit) throw SURPRISE;
         cursor.skipNull();
         continue;
       }
@@ -113,7 +113,8 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
     if (required & ~present) throw SURPRISE;
     if (!slots) return undefined;
 
-    const object = build(slots, present & ~deferred);
+    const filled = pass.mayBeOlder ? present : present | (defaulted & ~retired);
+    const object = build(slots, filled & ~deferred);
     if (unknown) Object.assign(object, unknown);
     if (deferred !== 0) {
       sources.set(object, { cursor, slots });
@@ -121,7 +122,7 @@ export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decode
         if (property && deferred & (1 << index)) Object.defineProperty(object, key, property);
       }
     }
-    let absent = defaulted & ~present;
+    let absent = defaulted & ~filled;
     if (absent !== 0) for (const { index, isReplaced } of fields) if (isReplaced?.(object)) absent &= ~(1 << index);
     if (absent !== 0) pass.finishers.push(fillDefaults(object, absent));
     return object;

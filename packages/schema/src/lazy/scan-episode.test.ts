@@ -3,7 +3,7 @@ import { fixture, readLines } from "@episodekit/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseEpisode, patch, taskHash } from "../index.ts";
-import { scanEpisode } from "../internal.ts";
+import { decodeLazily, scanEpisode } from "./scan-episode.ts";
 
 // `FUZZ=1000000 SEED=7 npm test -- scan-episode` is the long form.
 const RUNS = Number(process.env.FUZZ ?? 1500);
@@ -22,14 +22,16 @@ const plain = (bytes) => parseEpisode(bytes.toString(), { exact: false });
 
 /** Returns whether the lazy decoder took the record, after checking that it agrees with the plain parser. */
 function agrees(bytes) {
-  const scanned = isUtf8(bytes) ? scanEpisode(bytes) : undefined;
-  if (!scanned) return false;
-  const expected = plain(bytes);
+  const scanned = isUtf8(bytes) ? decodeLazily(bytes) : undefined;
+  if (scanned) expectSame(scanned, plain(bytes));
+  return scanned !== undefined;
+}
+
+function expectSame(scanned, expected) {
   expect(scanned).toEqual(expected);
-  if (!expected.episode.task.key && !expected.episode.task.hash) {
+  if (expected.ok && !expected.episode.task.key && !expected.episode.task.hash) {
     expect(taskHash(scanned.episode.task.data)).toBe(taskHash(expected.episode.task.data));
   }
-  return true;
 }
 
 describe.each(Object.entries(WRITERS))("what %s writes", (_, path) => {
@@ -48,24 +50,69 @@ describe.each(Object.entries(WRITERS))("what %s writes", (_, path) => {
 
 test("a message is decoded when it is read, and survives a patch", () => {
   const bytes = Buffer.from(lines.find((line) => line.includes('"role":"assistant"')));
-  const [node] = scanEpisode(bytes).episode.traces[0].nodes;
+  const [node] = decodeLazily(bytes).episode.traces[0].nodes;
   expect(Object.getOwnPropertyDescriptor(node, "message").get).toBeDefined();
   expect(patch(node, { sampled: true })).toEqual({ ...plain(bytes).episode.traces[0].nodes[0], sampled: true });
 });
 
-test.each([
+const OLDER = [
   "conformance/episode-0.3.0/episodes.jsonl",
   "conformance/episode-0.2.2/episodes.jsonl",
   "conformance/v0/results.jsonl",
-])("%s needs an adapter, and is left to the plain parser", (path) => {
-  expect(readLines(fixture(path)).filter((line) => scanEpisode(Buffer.from(line)))).toEqual([]);
+];
+
+/** Checks that a scan gives what exact parsing does, apart from ids that were not written. */
+function scansLikeExact(line) {
+  const [scanned, exact] = [scanEpisode(Buffer.from(line)), parseEpisode(line)];
+  if (scanned.ok && exact.ok) {
+    const ids = [exact.episode, ...exact.episode.traces].map(({ id }) => id);
+    for (const [place, record] of [scanned.episode, ...scanned.episode.traces].entries()) {
+      if (record.id === "" && !line.includes(ids[place])) record.id = ids[place];
+    }
+  }
+  expectSame(scanned, exact);
+}
+
+test.each(OLDER)("%s is scanned through its adapters", (path) => {
+  for (const line of readLines(fixture(path))) scansLikeExact(line);
+});
+
+test("a scan derives no id, and still tells the answer 2.0 from 2", () => {
+  const scan = (answer) =>
+    scanEpisode(Buffer.from(`{"example_id":0,"prompt":"?","completion":"!","answer":${answer}}`));
+  const [float, whole] = [scan("2.0").episode, scan("2").episode];
+  expect([float.id, float.traces[0].id]).toEqual(["", ""]);
+  expect(taskHash(float.task.data)).not.toBe(taskHash(whole.task.data));
+});
+
+describe("a record that leaves out its defaults", () => {
+  const record = (data, reward = '{"score":1}') =>
+    `{"id":"e","task":{"type":"T","data":${data}},"traces":[{"id":"t","task":{"type":"T","data":${data}},` +
+    `"agent":{"config":{}},"nodes":[{"message":{"role":"user"}}],"rewards":{"r":${reward}}}]}`;
+
+  test.each(['{"level":2}', '{"level":2.0}', '{"idx":9007199254740993}'])(
+    "is decoded lazily with the task %s",
+    (data) => {
+      expect(agrees(Buffer.from(record(data)))).toBe(true);
+      scansLikeExact(record(data));
+    },
+  );
+
+  test("keeps the key of a task whose limit is written as a whole number", () => {
+    scansLikeExact(record('{"timeout":{"agent":600}}'));
+  });
+
+  test("is unscored if a reward's weight is null", () => {
+    const { episode } = scanEpisode(Buffer.from(record("{}", '{"score":1,"weight":null}')));
+    expect(episode.traces[0].rewards).toEqual({ r: null });
+  });
 });
 
 test("a default does not hide an older shape from its adapter", () => {
   const record = JSON.parse(lines[0]);
   const { agent, ...timing } = record.traces[0].timing;
   record.traces[0].timing = { ...timing, generation: agent };
-  expect(scanEpisode(Buffer.from(JSON.stringify(record)))).toBeUndefined();
+  expect(decodeLazily(Buffer.from(JSON.stringify(record)))).toBeUndefined();
 });
 
 test("every number is the double that JSON.parse gives", () => {
@@ -76,7 +123,7 @@ test("every number is the double that JSON.parse gives", () => {
   const [before, after] = lines[0].split(/(?<="timing":\{"start":)[\d.]+/);
   fc.assert(
     fc.property(token, (text) => {
-      const { episode } = scanEpisode(Buffer.from(before + text + after));
+      const { episode } = decodeLazily(Buffer.from(before + text + after));
       return Object.is(episode.traces[0].timing.start, Number(text));
     }),
     { numRuns: RUNS },
@@ -131,4 +178,14 @@ test("a damaged or unusual record is decoded as the plain parser does, or not at
     { numRuns: RUNS },
   );
   expect(Math.min(outcomes.taken, outcomes.left)).toBeGreaterThan(RUNS / 5);
+});
+
+test("a damaged or unusual older record is scanned as exact parsing reads it", { timeout: 0 }, () => {
+  const older = OLDER.flatMap((path) => readLines(fixture(path))).filter((line) => line.length < 6000);
+  fc.assert(
+    fc.property(fc.constantFrom(...older), mutation, (line, mutate) => {
+      if (mutate(line).isWellFormed()) scansLikeExact(mutate(line));
+    }),
+    { numRuns: RUNS / 5 },
+  );
 });

@@ -1,4 +1,4 @@
-import { isRawObject, type RawObject, withoutNulls } from "../../exact/raw.ts";
+import { isRawObject, itemsOf, type RawObject, withoutNulls } from "../../exact/raw.ts";
 import { Fields } from "../fields.ts";
 import { label, text } from "../values.ts";
 import { asText, sortReplyParts, splitToolResults, thoughtOf, toPart } from "./parts.ts";
@@ -15,7 +15,7 @@ export const isConversation = (value: unknown) => typeof value === "string" || A
 
 /** The items of a prompt or a completion, as objects with a role. Text is one message. */
 export function listMessages(value: unknown, role: string): RawObject[] {
-  const items: unknown[] = Array.isArray(value) ? value : value == null ? [] : [value];
+  const items = Array.isArray(value) ? itemsOf(value) : value == null ? [] : [value];
   const messages = items.map((item) => {
     if (!isRawObject(item)) return { role, content: item };
     if (item.role === "text") return { ...item, role: "user" };
@@ -54,7 +54,7 @@ export function toTurns(messages: readonly RawObject[]): Turn[] {
 
 /** A message's content, and what an assistant's parts hold besides text. */
 function takeContent(fields: Fields, role: unknown) {
-  const items = fields.peek("content", (value): unknown[] | undefined => (Array.isArray(value) ? value : undefined));
+  const items = fields.peek("content", (value) => (Array.isArray(value) ? itemsOf(value) : undefined));
   const { texts, ...besides } = sortReplyParts(role === "assistant" ? (items ?? []) : []);
   if (!items) return { content: fields.take("content", asText), ...besides };
   if (role !== "assistant") return { content: fields.take("content", () => items.map(toPart)), ...besides };
