@@ -36,7 +36,14 @@ export { byAgent, episodeModel, summaryTrace, taskIdentity, taskKey } from "./ep
 export type { FieldName } from "./fields.ts";
 export { digestFilter, type EpisodeFilter, episodeFilter, parseSteps, type StepRange } from "./filter/filter.ts";
 export { passAtK, passHatK } from "./pass-at-k.ts";
-export { type Placement, placementOf, runKind } from "./placement.ts";
+export {
+  type ConfiguredRun,
+  type Placement,
+  placementOf,
+  runKind,
+  type StalenessLimit,
+  stalenessLimit,
+} from "./placement.ts";
 export { type Passage, type TranscriptEntry, transcript } from "./present/transcript.ts";
 export { lastReply, messageText } from "./reply.ts";
 export { reward, scoredRewards, scoresAndMetrics } from "./reward.ts";

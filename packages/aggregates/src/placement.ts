@@ -57,3 +57,52 @@ export function maxOffPolicySteps(config: unknown): number {
   const limit = isRecord(config) ? config.max_off_policy_steps : undefined;
   return typeof limit === "number" ? limit : DEFAULT_MAX_OFF_POLICY_STEPS;
 }
+
+/** How many versions old a policy may be for prime-rl to train on its tokens. */
+export interface StalenessLimit {
+  readonly steps: number;
+  /**
+   * The end of an episode's `run.work.policy` from which it becomes too old to train on. `max_off_policy_steps` drops
+   * an episode whose first token is too old. `max_staleness` masks old tokens, and drops it only when none is left.
+   */
+  readonly countsFrom: "start" | "end";
+}
+
+/** A run's config, and those of its launches with their changes in mid-run. A reader's `SavedRun` is one. */
+export interface ConfiguredRun {
+  readonly config?: unknown;
+  readonly attempts?: readonly { readonly config?: unknown; readonly updates: readonly unknown[] }[] | undefined;
+}
+
+/**
+ * The loosest limit that a run has had, so that whatever is past it is past every one. It is undefined if any of the
+ * run's configs names no limit that we know. Nothing may then be taken for too old.
+ */
+export function stalenessLimit({ config, attempts = [] }: ConfiguredRun = {}): StalenessLimit | undefined {
+  const limits = [
+    ...[config, ...attempts.flatMap((attempt) => (attempt.config === undefined ? [] : [attempt.config]))].map(limitIn),
+    ...attempts.flatMap(({ updates }) => updates.flatMap(limitsInUpdate)),
+  ];
+  if (!limits.every((limit) => limit !== undefined)) return undefined;
+  return {
+    steps: Math.max(...limits.map(({ steps }) => steps)),
+    countsFrom: limits.some(({ countsFrom }) => countsFrom === "end") ? "end" : "start",
+  };
+}
+
+function limitIn(config: unknown): StalenessLimit | undefined {
+  if (!isRecord(config)) return undefined;
+  if (typeof config.max_staleness === "number") return { steps: config.max_staleness, countsFrom: "end" };
+  if (typeof config.max_off_policy_steps !== "number") return undefined;
+  return { steps: config.max_off_policy_steps, countsFrom: "start" };
+}
+
+/** prime-rl describes an update as a whole config, bare or under `config`, or as a list of the fields that changed. */
+function limitsInUpdate(update: unknown): (StalenessLimit | undefined)[] {
+  const { config = update, changes } = isRecord(update) ? update : {};
+  if (limitIn(config) || !Array.isArray(changes)) return [limitIn(config)];
+  return changes.flatMap((change) => {
+    if (!isRecord(change) || typeof change.path !== "string") return [undefined];
+    return change.path === "max_staleness" ? [limitIn({ max_staleness: change.new })] : [];
+  });
+}

@@ -4,6 +4,7 @@ export { readEpisodes, readRun } from "./read-run.ts";
 export { belongsToRun } from "./runs/belongs-to-run.ts";
 export { findRuns } from "./runs/find-runs.ts";
 export type {
+  Attempt,
   DecodeOptions,
   EpisodeItem,
   MetricsItem,

@@ -22,13 +22,13 @@ export async function readAt(run: SavedRun, location: string, options: DecodeOpt
 /** `readAt` for many episodes of one run. It looks for the config and for each file once, so it is not to be kept. */
 export function episodeFetcher(run: SavedRun, options: ParserOptions & DecodeOptions) {
   const config = readConfig(run);
-  const files = new Map<string, Promise<ListedFile | undefined>>();
+  const files = new Map<string, ListedFile | undefined>();
   const fileNamed = (name: string) => files.get(name) ?? files.set(name, findFile(run, name)).get(name);
 
   return async ([id, partSpans, updateSpans]: Location): Promise<Episode> => {
     const parser = new Parser((await config).context, options);
     const spans = [...partSpans, ...updateSpans];
-    const records = await Promise.all(spans.map(async (span) => recordAt(await fileNamed(span[0]), span, options)));
+    const records = await Promise.all(spans.map((span) => recordAt(fileNamed(span[0]), span, options)));
     if (records.every((record) => record !== undefined)) {
       const parts = records.slice(0, partSpans.length).map((record) => parser.parseOne(record));
       if (parts.every((part) => part.type === "part")) {

@@ -20,12 +20,29 @@ export interface SavedRun {
   readonly environments: readonly string[];
   /** The config beside the records, as it was written. It can hold secrets. */
   readonly config?: Json;
+  /** The launches of the job, oldest first, if its folder has a `configs/attempt_N` for each. */
+  readonly attempts?: readonly Attempt[];
   /** The bytes on disk that a reading goes through. 0 for a stream. */
   readonly size: number;
   /** Other files in the run's folder that hold episodes. They are likely copies, so are read only if named. */
   readonly unread?: readonly string[];
   /** For a page of the Platform's samples: how many all the pages hold, and the id of the evaluation or run. */
   readonly page?: { readonly total: number; readonly of?: string | undefined };
+}
+
+/** One launch of a prime-rl job. A resume is a launch, and so is a dry run, which writes no episode. */
+export interface Attempt {
+  /** From 1. */
+  readonly number: number;
+  /**
+   * When its config was written, in epoch seconds. An episode is of the last attempt that began before it arrived.
+   * This is the file's time, so it is wrong in a copy of the run that did not keep file times.
+   */
+  readonly startedAt?: number;
+  /** The config that it was launched with. Like the updates, it can hold secrets. */
+  readonly config?: Json;
+  /** The changes that were made to that config in mid-run, in order. One that cannot be read is null. */
+  readonly updates: readonly Json[];
 }
 
 export interface EpisodeItem {

@@ -53,7 +53,8 @@ export class ActiveRuns {
     const root = { path: await realpath(label), label };
     if (stats.isFile()) return [{ ...root, files: await listFiles(root) }];
     const skips = (path: string) => path !== root.path && NO_RUN_INSIDE.test(path);
-    const found = await candidatesBelow(label, { known: this.#found, skips, tolerant: true });
+    const found: Candidate[] = [];
+    for await (const one of candidatesBelow(label, { known: this.#found, skips, tolerant: true })) found.push(one);
     // A part of a run, such as `rollouts`, is met as a folder of its own if its first file came during the search.
     const isWhole = ({ path, files }: Candidate) => files.every((file) => runFolderOf(file.path) === path);
     return found.filter((candidate) => candidate.path === root.path || !candidate.others || isWhole(candidate));

@@ -41,7 +41,7 @@ export async function* followSettled(
         yield* follower.orphans();
       }
       for (const [name, tail] of metrics) {
-        const file = await listed(runFile(run, name));
+        const file = listed(runFile(run, name));
         if (!file || !(tail.hasChanged(file) || (final && tail.unfinished))) continue;
         for await (const records of tail.read(file, { signal, final })) yield* records.map(rowOf);
       }

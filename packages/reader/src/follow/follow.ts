@@ -34,7 +34,7 @@ export async function* follow(
 
 /** Episodes that have waited since this time stop waiting. */
 function cutoffMs(files: readonly ListedFile[], config: RunConfig, { settleMs }: ReadOptions): number {
-  const trains = config.training || files.some((file) => file.role !== "episodes");
+  const trains = config.kind === "train" || files.some((file) => file.role !== "episodes");
   if (!trains && settleMs === undefined) return Date.now() - UNTRAINED_SETTLE_MS;
   const silent = settleMs === 0 || files.every((file) => Date.now() - file.modifiedMs >= (settleMs ?? SETTLE_MS));
   return silent ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;

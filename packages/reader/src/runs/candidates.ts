@@ -1,10 +1,13 @@
-import { readdir, realpath, stat } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { entriesOf, statsOf, takeTurns } from "./disk.ts";
 import { inOrder, type ListedFile, listFiles, runFolderOf } from "./layout.ts";
 
 /** In a folder that is no run, the files that are opened to see whether they hold episodes. */
 const MAY_HOLD_EPISODES = /\.(json|jsonl|ndjson|gz|zst|parquet)$/i;
 const HOLDS_OTHER_JSON = /^(weights|checkpoints|broadcasts|wandb|logs|configs)$/;
+/** In a run, these hold no other run. */
+const OF_THE_RUN_ITSELF = /^(artifacts|configs)$/;
 const NEVER_HOLDS_RUNS = /^(\.|(node_modules|__pycache__|site-packages)$)/;
 /** verifiers keeps what an agent left in its sandbox under `artifacts/TRACE_ID`, perhaps before any episode. */
 const SANDBOX_FILES = /[/\\]artifacts[/\\][0-9a-f]{32}$/;
@@ -32,40 +35,53 @@ export interface Search {
 }
 
 /** What may be a run in a folder or below it, going by names alone. No file is opened. */
-export function candidatesBelow(label: string, search: Search = {}): Promise<Candidate[]> {
+export async function* candidatesBelow(label: string, search: Search = {}): AsyncGenerator<Candidate> {
   // Real paths, since a link can lead back up the tree.
   const visited = new Set<string>();
-  const passOver = (error: unknown): Candidate[] => {
-    if (!search.tolerant) throw error;
-    return [];
-  };
+  const giveWay = takeTurns();
 
   /** With `loose`, a file of any name is a candidate too. */
-  async function below(label: string, loose: boolean): Promise<Candidate[]> {
-    const path = await realpath(label);
-    if (visited.has(path) || search.skips?.(path)) return [];
+  async function* below({ path, label }: Place, loose: boolean): AsyncGenerator<Candidate> {
+    if (visited.has(path) || search.skips?.(path)) return;
     visited.add(path);
-
-    const known = search.known?.has(path) === true;
-    const files = known ? [] : await listFiles({ path, label });
-    const isRun = known || files.some((file) => file.role !== "annotations");
-    const inner: Candidate[] = [];
-    const others: Place[] = [];
-    for (const name of (await readdir(path)).sort(inOrder)) {
-      const child = join(label, name);
-      const stats = NEVER_HOLDS_RUNS.test(name) ? undefined : await stat(child).catch(() => undefined);
-      if (stats?.isDirectory()) {
-        if ((isRun && name === "artifacts") || SANDBOX_FILES.test(join(path, name))) continue;
-        if (files.some((file) => file.name.startsWith(`${name}/`))) continue;
-        inner.push(...(await below(child, loose && !isRun && !HOLDS_OTHER_JSON.test(name)).catch(passOver)));
-      } else if (stats?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(join(path, name)) === undefined) {
-        const place = { path: await realpath(child), label: child };
-        if (isRun) others.push(place);
-        else if (loose) inner.push({ ...place, files: await listFiles(place) });
+    await giveWay();
+    try {
+      const known = search.known?.has(path) === true;
+      const files = known ? [] : await listFiles({ path, label });
+      const isRun = known || files.some((file) => file.role !== "annotations");
+      const children = await childrenOf({ path, label }, isRun, files);
+      if (isRun && !known) {
+        const others = children.filter(({ isFolder }) => !isFolder).map(({ place }) => place);
+        yield { path, label, files, others };
       }
+      for (const { name, place, isFolder } of children) {
+        if (isFolder) yield* below(place, loose && !isRun && !HOLDS_OTHER_JSON.test(name));
+        else if (loose && !isRun) yield { ...place, files: await listFiles(place) };
+      }
+    } catch (error) {
+      if (!search.tolerant) throw error;
     }
-    return isRun && !known ? [{ path, label, files, others }, ...inner] : inner;
   }
 
-  return below(label, true).catch(passOver);
+  yield* below({ path: await realpath(label), label }, true);
+}
+
+/** The folders in a folder that may hold other runs, and the files that may hold episodes. */
+async function childrenOf(folder: Place, isRun: boolean, files: readonly ListedFile[]) {
+  const children: { name: string; place: Place; isFolder: boolean }[] = [];
+  const ownFolders = new Set(files.map(({ name }) => name.split("/")[0]));
+  const entries = entriesOf(folder.path).filter(({ name }) => !NEVER_HOLDS_RUNS.test(name) && !ownFolders.has(name));
+  for (const entry of entries.sort((a, b) => inOrder(a.name, b.name))) {
+    const { name } = entry;
+    const path = join(folder.path, name);
+    const type = entry.isSymbolicLink() ? statsOf(path) : entry;
+    const isFolder = type?.isDirectory() === true;
+    const wanted = isFolder
+      ? !(isRun && OF_THE_RUN_ITSELF.test(name)) && !SANDBOX_FILES.test(path)
+      : type?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(path) === undefined;
+    if (!wanted) continue;
+    const place = { path: entry.isSymbolicLink() ? await realpath(path) : path, label: join(folder.label, name) };
+    children.push({ name, place, isFolder });
+  }
+  return children;
 }

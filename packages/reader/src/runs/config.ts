@@ -1,13 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { type Json, parseExact, type RecordContext } from "@episodekit/schema";
 import { errorMessage } from "@episodekit/utils";
-import { fileChunks } from "../bytes/chunks.ts";
 import { decode } from "../bytes/decode.ts";
-import type { ProblemItem, SavedRun } from "../types.ts";
+import type { Attempt, Kind, ProblemItem, SavedRun } from "../types.ts";
 import { member, textAt } from "../values.ts";
+import { namesIn, smallFileChunks, statsOf } from "./disk.ts";
 import { inOrder, isPartOfRun, nameOfFolder, runFolderOf } from "./layout.ts";
 
 export interface RunContext extends RecordContext {
@@ -22,15 +20,21 @@ export interface RunConfig {
   readonly name?: string;
   readonly model?: string;
   readonly environments: readonly string[];
-  readonly training: boolean;
+  /** The kind of run that the config is for, if its name says. */
+  readonly kind?: Kind;
+  readonly attempts?: readonly Attempt[];
+  /** The run's folder. */
+  readonly folder?: string;
   /** For the records that do not say these things themselves. */
   readonly context: RunContext;
   /** A config that exists and cannot be read. */
   readonly problem?: ProblemItem;
 }
 
-/** A `resolved` folder holds one file for each program of the run. */
-const RESOLVED = ["orchestrator.json", "eval.json", "*.json"];
+/** A `resolved` folder holds one file for each program of the run. These describe the run best. */
+const RESOLVED = ["orchestrator.json", "eval.json"];
+/** Beside one of these, `eval.json` is for the evaluations of a training run. */
+const TRAINERS = /^(sft|trainer|rl)\.json$/;
 
 /** The layouts from before `resolved`, newest first. */
 const OLDER_CONFIGS = [
@@ -45,19 +49,19 @@ const OLDER_CONFIGS = [
   "metadata.json",
 ];
 
-const NOTHING: RunConfig = { environments: [], training: false, context: {} };
+const NOTHING: RunConfig = { environments: [], context: {} };
 
 export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise<RunConfig> {
-  const folder = await configFolder(run.path);
+  const folder = configFolder(run.path);
   if (folder === undefined) return NOTHING;
   let problem: ProblemItem | undefined;
-  for (const candidate of await candidatesIn(folder)) {
-    const path = await existing(join(folder, candidate));
-    if (!path) continue;
+  for (const candidate of configsIn(folder)) {
+    const path = join(folder, candidate);
     try {
-      const found = describe(await parseConfig(path), basename(path).startsWith("orch"), nameOfFolder(folder));
+      const found = describe(await parseConfig(path), nameOfFolder(folder));
       // `config.toml` and `metadata.json` are names that other programs use too.
-      if (candidate.includes("/") || found.model || found.environments.length > 0) return { ...found, path, problem };
+      if (!candidate.includes("/") && !found.model && found.environments.length === 0) continue;
+      return { ...found, kind: kindOf(path), attempts: await readAttempts(folder), folder, path, problem };
     } catch (error) {
       const file = join(run.label, relative(run.path, path));
       const message = `this config cannot be read, so model and environment may be missing: ${errorMessage(error)}`;
@@ -71,45 +75,67 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
       };
     }
   }
-  return { ...NOTHING, problem };
+  return { ...NOTHING, folder, problem };
 }
 
-/** The name of the folder of the run that a path is, or is part of. */
-export async function folderName(path: string): Promise<string | undefined> {
-  const folder = await configFolder(path);
-  return folder && nameOfFolder(folder);
-}
-
-async function configFolder(path: string): Promise<string | undefined> {
-  const stats = path === "-" ? undefined : await stat(path).catch(() => undefined);
+/** The folder of the run that a path is, or is part of. */
+function configFolder(path: string): string | undefined {
+  const stats = path === "-" ? undefined : statsOf(path);
   if (!stats?.isDirectory()) {
     // A copy such as `results (1).jsonl` is still of this run. An unrelated file that was put beside it is not.
     return stats && (runFolderOf(path) ?? (/^(traces|results)/.test(basename(path)) ? dirname(path) : undefined));
   }
   // A folder that only shares its name with a part of a run can have a config of its own.
-  for (const candidate of await candidatesIn(path)) if (await existing(join(path, candidate))) return path;
-  return isPartOfRun(path) ? configFolder(dirname(path)) : path;
+  return isPartOfRun(path) && configsIn(path).next().done ? configFolder(dirname(path)) : path;
 }
 
-/** Where a run's config may be, best first. A copy of a run often loses `latest`, a link to the newest attempt. */
-async function candidatesIn(folder: string): Promise<string[]> {
-  const names = await readdir(join(folder, "configs")).catch((): string[] => []);
-  const attempts = names.filter((name) => /^attempt_\d+$/.test(name)).sort((a, b) => inOrder(b, a));
-  const launches = [...names.filter((name) => name === "latest"), ...attempts].map((name) => `${name}/resolved`);
-  const resolved = [...launches, ...names.filter((name) => name === "resolved")];
-  return [...resolved.flatMap((dir) => RESOLVED.map((file) => `configs/${dir}/${file}`)), ...OLDER_CONFIGS];
+/** A run's configs, best first. A copy of a run often loses `latest`, a link to the newest attempt. */
+function* configsIn(folder: string): Generator<string> {
+  const names = namesIn(join(folder, "configs"));
+  const launches = [...names.filter((name) => name === "latest"), ...attemptsAmong(names).reverse()];
+  for (const inner of [...launches.map((name) => `${name}/resolved`), ...names.filter((name) => name === "resolved")]) {
+    yield* resolvedConfigs(join(folder, "configs", inner)).map((name) => `configs/${inner}/${name}`);
+  }
+  const present = new Set([...namesIn(folder), ...names.map((name) => `configs/${name}`)]);
+  for (const name of OLDER_CONFIGS) {
+    const mayExist = present.has(name.startsWith("configs/") ? name : (name.split("/")[0] as string));
+    if (mayExist && statsOf(join(folder, name))?.isFile()) yield name;
+  }
 }
 
-async function existing(pattern: string): Promise<string | undefined> {
-  if (basename(pattern) !== "*.json")
-    return (await stat(pattern).catch(() => undefined))?.isFile() ? pattern : undefined;
-  const names = await readdir(dirname(pattern)).catch(() => []);
-  const first = names.filter((name) => name.endsWith(".json")).sort()[0];
-  return first && join(dirname(pattern), first);
+function resolvedConfigs(folder: string): string[] {
+  const names = namesIn(folder).filter((name) => name.endsWith(".json"));
+  return [...new Set([...RESOLVED.filter((name) => names.includes(name)), ...names.sort().slice(0, 1)])];
 }
 
-async function parseConfig(path: string): Promise<Json> {
-  const bytes = await buffer((await decode(fileChunks(path))).chunks);
+const attemptsAmong = (names: readonly string[]) => names.filter((name) => /^attempt_\d+$/.test(name)).sort(inOrder);
+
+function kindOf(configPath: string): Kind | undefined {
+  if (basename(configPath).startsWith("orch")) return "train";
+  if (basename(configPath) !== "eval.json") return undefined;
+  return namesIn(dirname(configPath)).some((name) => TRAINERS.test(name)) ? undefined : "eval";
+}
+
+async function readAttempts(folder: string): Promise<Attempt[] | undefined> {
+  const attempts: Attempt[] = [];
+  for (const name of attemptsAmong(namesIn(join(folder, "configs")))) {
+    const resolved = join(folder, "configs", name, "resolved");
+    const [path] = resolvedConfigs(resolved).map((file) => join(resolved, file));
+    const revisions = namesIn(join(resolved, "updates")).filter((file) => file.endsWith(".json"));
+    const read = (file: string) => parseConfig(file).catch(() => null);
+    attempts.push({
+      number: Number(name.slice("attempt_".length)),
+      ...(path && { startedAt: (statsOf(path)?.mtimeMs ?? 0) / 1000, config: (await read(path)) ?? undefined }),
+      updates: await Promise.all(revisions.sort(inOrder).map((file) => read(join(resolved, "updates", file)))),
+    });
+  }
+  return attempts.length > 0 ? attempts : undefined;
+}
+
+export async function parseConfig(path: string): Promise<Json> {
+  const pieces: Buffer[] = [];
+  for await (const piece of (await decode(smallFileChunks(path))).chunks) pieces.push(piece);
+  const bytes = Buffer.concat(pieces);
   if (!isUtf8(bytes)) throw new Error("not valid UTF-8");
   const text = bytes.toString().trim();
   if (text.startsWith("version https://git-lfs")) throw new Error("it is a Git LFS pointer");
@@ -120,7 +146,7 @@ async function parseConfig(path: string): Promise<Json> {
   return JSON.parse(JSON.stringify(parse(text, { integersAsBigInt: "asNeeded" }), asJson));
 }
 
-function describe(config: Json, training: boolean, folder: string): RunConfig {
+function describe(config: Json, folder: string): RunConfig {
   const model =
     textAt(config, "model") ?? textAt(config, "model", "name") ?? textAt(config, "student", "model", "name");
   const name = textAt(config, "run", "name") ?? textAt(config, "name");
@@ -131,7 +157,7 @@ function describe(config: Json, training: boolean, folder: string): RunConfig {
   const runId = textAt(config, "run", "id") ?? folder;
   const size = member(config, "num_examples");
   const examples = typeof size === "number" && Number.isInteger(size) ? size : undefined;
-  return { config, name, model, environments, training, context: { env, model, runId, runName: name, examples } };
+  return { config, name, model, environments, context: { env, model, runId, runName: name, examples } };
 }
 
 /** An environment's id as its records spell it: `<env>+<taskset>`, or whichever of the two there is. */

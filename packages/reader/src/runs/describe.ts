@@ -5,13 +5,16 @@ import { type ParsedRecord, Parser } from "../episodes/parser.ts";
 import { placeRecord } from "../episodes/placement.ts";
 import { type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
-import { folderName, type RunConfig, readConfig } from "./config.ts";
-import { type ListedFile, type RunFile, runFile } from "./layout.ts";
+import { type RunConfig, readConfig } from "./config.ts";
+import { smallFileChunks } from "./disk.ts";
+import { type ListedFile, nameOfFolder, type RunFile, runFile } from "./layout.ts";
 import { describePage } from "./page.ts";
 
 const RECORDS_TO_TRY = 16;
 const FILES_TO_TRY = 4;
 const BYTES_TO_TRY = 64 << 20;
+/** Setting up a stream costs more than reading this much does, which counts in a tree of thousands of runs. */
+const SMALL_FILE_BYTES = 1 << 20;
 
 /** The bytes behind each run that is a stream. */
 export const pipes = new WeakMap<SavedRun, Pipe>();
@@ -26,13 +29,17 @@ export async function describeRun(
   const config = await readConfig(place);
   let start: FileStart = { episodes: [] };
   for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
-    if (start.episodes.length === 0) start = await readStart(file, options);
+    if (start.episodes.length === 0) {
+      const isSmall = file.size <= SMALL_FILE_BYTES && file.name !== "";
+      start = await readStart(file, isSmall ? { ...options, chunks: smallFileChunks(file.path) } : options);
+    }
   }
   const inSteps = files.some((file) => file.step !== undefined || file.kind === "train");
-  const name =
-    (await folderName(place.path)) ?? basename(place.path).replace(/(\.(jsonl?|ndjson|gz|zst|parquet))+$/, "");
+  const name = config.folder
+    ? nameOfFolder(config.folder)
+    : basename(place.path).replace(/(\.(jsonl?|ndjson|gz|zst|parquet))+$/, "");
   const size = files.reduce((sum, file) => sum + file.size, 0);
-  return { ...place, ...summary({ ...config, training: config.training || inSteps }, start, name), size };
+  return { ...place, ...summary(inSteps ? { ...config, kind: "train" } : config, start, name), size };
 }
 
 export async function describeStream(pipe: Pipe, label: string, options: DecodeOptions): Promise<SavedRun> {
@@ -80,14 +87,17 @@ async function readStart(file: RunFile, options: RecordOptions): Promise<FileSta
 
 function summary(config: RunConfig, { episodes: parts, page }: FileStart, fallbackName: string) {
   const episodes = parts.map((part) => part.episode);
-  const trains = (part: ParsedRecord) => runKind(part.episode) === "train" || placeRecord(part).kind === "train";
+  // The episodes of prime-rl's `eval` look like evaluations within a training run, and only its config says otherwise.
+  const trains = (part: ParsedRecord) =>
+    placeRecord(part).kind === "train" || (config.kind !== "eval" && runKind(part.episode) === "train");
   const recorded = new Set(episodes.map((episode) => episode.env.id).filter(Boolean));
   return {
     name: config.name ?? episodes.find((episode) => episode.run?.name)?.run?.name ?? fallbackName,
-    kind: config.training || parts.some(trains) ? "train" : "eval",
+    kind: config.kind === "train" || parts.some(trains) ? "train" : "eval",
     model: config.model ?? episodes.map(episodeModel).find(Boolean) ?? undefined,
     environments: config.environments.length > 0 ? config.environments : [...recorded],
     config: config.config,
+    ...(config.attempts && { attempts: config.attempts }),
     ...(page && { page }),
   } as const;
 }

@@ -1,6 +1,6 @@
-import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import type { Kind } from "../types.ts";
+import { entriesOf, statsOf } from "./disk.ts";
 
 /** One file of a run, and what its place there says about it. */
 export interface RunFile {
@@ -20,6 +20,8 @@ export interface ListedFile extends RunFile {
   readonly size: number;
   readonly inode: number;
   readonly modifiedMs: number;
+  /** When it was last written or given its name. Unlike `modifiedMs`, a copy cannot keep it. */
+  readonly changedMs: number;
 }
 
 interface Folder {
@@ -31,14 +33,17 @@ const COMPRESSED = /\.(gz|zst)$/;
 const RECORDS = String.raw`(?:traces|results|episodes|(?<legacyKind>train|eval)_rollouts[^/]*)\.jsonl`;
 const COHORT = "(?<kind>train|eval)/(?<cohort>all|effective)/";
 const STEP = String.raw`(?:rollouts/)?step_(?<step>\d+)/`;
-const STREAM = String.raw`(?:monitors/file/)?traces/(?:stream(?:/\d+)?|(?<annotations>annotations)/[^/]+?(?:/\d+|(?<!\.index)))\.jsonl`;
+const STREAM = String.raw`(?:monitors/file(?:\.attempt_\d+)?/)?traces/(?:stream(?:/\d+)?|(?<annotations>annotations)/[^/]+?(?:/\d+|(?<!\.index)))\.jsonl`;
 
 /** Matches the part of a path that lies inside its run. */
 const INSIDE_RUN = new RegExp(`/(?:(?:${STEP})?(?:${COHORT})?${RECORDS}|${STREAM})$`);
 
 /** The folders on the way to those files. */
 const PART_OF_RUN =
-  /\/(rollouts|step_\d+|(train|eval)(\/(all|effective))?|monitors(\/file)?|traces(\/(stream|annotations(\/[^/]+)?))?)$/;
+  /\/(rollouts|step_\d+|(train|eval)(\/(all|effective))?|monitors(\/file(\.attempt_\d+)?)?|traces(\/(stream|annotations(\/[^/]+)?))?)$/;
+
+/** A resume of prime-rl's `eval` renames `monitors/file` to such a folder, and writes the episodes it keeps again. */
+const ARCHIVE = /^(monitors\/)?file\.attempt_\d+\//;
 
 const slashed = (path: string) => path.replaceAll(sep, "/");
 
@@ -72,12 +77,26 @@ export function runFile(run: Folder, relative: string): RunFile {
 
 /** The files that hold a run's records now, in the order in which they were written. */
 export async function listFiles(run: Folder): Promise<ListedFile[]> {
-  const isFolder = (await stat(run.path).catch(() => undefined))?.isDirectory();
-  const relatives = isFolder ? await recordFiles(run.path, "") : [""];
+  const all = listAllFiles(run);
+  const current = all.filter((file) => !isArchived(file));
+  // Until a resume has written an episode, the newest archive is all that there is of the run.
+  const newest = ARCHIVE.exec(all.findLast((file) => isArchived(file) && file.size > 0)?.name ?? "")?.[0];
+  if (newest === undefined || current.some(({ role, size }) => role === "episodes" && size > 0)) return current;
+  return all.filter(({ name }) => name.startsWith(newest));
+}
+
+/** The episodes' files that resumes of an evaluation have set aside, oldest first. */
+export const archivedFiles = (run: Folder): ListedFile[] =>
+  listAllFiles(run).filter((file) => isArchived(file) && file.role === "episodes");
+
+export const isArchived = ({ name }: RunFile) => ARCHIVE.test(name);
+
+function listAllFiles(run: Folder): ListedFile[] {
+  const relatives = statsOf(run.path)?.isDirectory() ? recordFiles(run.path, "") : [""];
   const files = new Map<string, ListedFile>();
-  // A plain chunk can be compressed between the two calls, and must not go missing.
-  const list = async (name: string) => (await listed(runFile(run, name))) ?? findFile(run, name);
-  for (const file of await Promise.all(relatives.sort(inOrder).map(list))) {
+  for (const relative of relatives.sort(inOrder)) {
+    // A plain chunk can be compressed between the two calls, and must not go missing.
+    const file = listed(runFile(run, relative)) ?? findFile(run, relative);
     // While a chunk is being compressed both forms exist, and only the plain one, which sorts first, is whole.
     if (file && !files.has(file.name)) files.set(file.name, file);
   }
@@ -85,33 +104,27 @@ export async function listFiles(run: Folder): Promise<ListedFile[]> {
 }
 
 /** The file that a `name` from `listFiles` stands for now, if any. A name that leads out of the run has none. */
-export async function findFile(run: Folder, name: string): Promise<ListedFile | undefined> {
+export function findFile(run: Folder, name: string): ListedFile | undefined {
   if (name === "") return listed(runFile(run, ""));
   if (name.split(/[/\\]/).includes("..") || !match(join(run.path, name))) return undefined;
-  const forms = await Promise.all(["", ".gz", ".zst"].map((suffix) => listed(runFile(run, name + suffix))));
-  return forms.find((file) => file !== undefined);
+  return ["", ".gz", ".zst"].map((suffix) => listed(runFile(run, name + suffix))).find((file) => file !== undefined);
 }
 
-export async function listed(file: RunFile): Promise<ListedFile | undefined> {
-  const stats = await stat(file.path).catch(() => undefined);
-  return stats?.isFile() ? { ...file, size: stats.size, inode: stats.ino, modifiedMs: stats.mtimeMs } : undefined;
+export function listed(file: RunFile): ListedFile | undefined {
+  const stats = statsOf(file.path);
+  if (!stats?.isFile()) return undefined;
+  return { ...file, size: stats.size, inode: stats.ino, modifiedMs: stats.mtimeMs, changedMs: stats.ctimeMs };
 }
 
-async function recordFiles(root: string, relative: string): Promise<string[]> {
-  const names = await readdir(join(root, relative)).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === "ENOENT" || error.code === "ENOTDIR") return [];
-    throw error;
+function recordFiles(root: string, relative: string): string[] {
+  return entriesOf(join(root, relative)).flatMap(({ name }) => {
+    const inner = relative ? `${relative}/${name}` : name;
+    const path = join(root, inner);
+    const folder = runFolderOf(path);
+    // A file whose run lies deeper belongs to that one.
+    if (folder !== undefined) return folder.length <= root.length ? [inner] : [];
+    return isPartOfRun(path) && inner.split("/").length < 6 ? recordFiles(root, inner) : [];
   });
-  const found = await Promise.all(
-    names.map(async (name) => {
-      const inner = relative ? `${relative}/${name}` : name;
-      const folder = runFolderOf(join(root, inner));
-      // A file whose run lies deeper belongs to that one.
-      if (folder !== undefined) return folder.length <= root.length ? [inner] : [];
-      return isPartOfRun(join(root, inner)) && inner.split("/").length < 6 ? recordFiles(root, inner) : [];
-    }),
-  );
-  return found.flat();
 }
 
 /** By name, with numbers compared as numbers: `step_9` before `step_10`. It does not depend on the locale. */
