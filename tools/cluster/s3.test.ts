@@ -36,7 +36,7 @@ describe("the S3 sink, on SeaweedFS,", () => {
       readMetrics: async (run) => (await storedLines(prefix, { table: "metrics", run })).map((row) => JSON.parse(row)),
     };
   }
-  const tests = contractTests({ sink, destination, revision: 2, kind: "train", timeoutMs: 120_000 });
+  const tests = contractTests({ sink, destination, kind: "train", timeoutMs: 120_000 });
   for (const { name, run } of tests) test(name, run);
 });
 

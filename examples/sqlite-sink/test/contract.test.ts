@@ -23,4 +23,4 @@ function destination() {
   };
 }
 
-for (const { name, run } of contractTests({ sink, destination, revision: 2 })) test(name, run);
+for (const { name, run } of contractTests({ sink, destination })) test(name, run);

@@ -97,7 +97,7 @@ describe("the console sink", () => {
       readMetrics: (run) => printed(run, /^step (\d+) metrics/gm).map((step) => ({ step: Number(step) })),
     };
   }
-  const tests = contractTests({ sink: listing, destination, revision: 2, delivery: "at-least-once" });
+  const tests = contractTests({ sink: listing, destination, delivery: "at-least-once" });
   for (const { name, run } of tests) test(name, run);
 });
 

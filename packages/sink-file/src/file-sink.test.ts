@@ -18,7 +18,7 @@ describe.each(["eval", "train"])("the file sink, in a run of kind %s,", (kind) =
     const metrics = () => filesIn(dir).filter((file) => file.endsWith("metrics.jsonl"));
     return { options: { dir }, read, readMetrics: () => metrics().flatMap((file) => readJsonl(join(dir, file))) };
   }
-  for (const { name, run } of contractTests({ sink, destination, kind, revision: 2 })) test(name, run);
+  for (const { name, run } of contractTests({ sink, destination, kind })) test(name, run);
 });
 
 async function open(dir, { state, subfolder = false, ...run } = {}) {

@@ -23,7 +23,7 @@ describe("the MLflow sink", () => {
       stall,
     };
   }
-  for (const { name, run } of contractTests({ sink, destination, revision: 2, kind: "train" })) test(name, run);
+  for (const { name, run } of contractTests({ sink, destination, kind: "train" })) test(name, run);
 });
 
 const { signal } = new AbortController();

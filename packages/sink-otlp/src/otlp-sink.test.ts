@@ -23,7 +23,7 @@ describe.each(["http/protobuf", "http/json"])("the OTLP sink in %s", (protocol) 
     const read = (run) => [...roots(run).values()].map(({ attributes }) => attributes["episodekit.episode.id"]);
     return { options: { endpoint: url, protocol, messages: true }, read, readMetrics: null, stall };
   }
-  for (const { name, run } of contractTests({ sink, destination, revision: 2 })) test(name, run);
+  for (const { name, run } of contractTests({ sink, destination })) test(name, run);
 });
 
 const { signal } = new AbortController();

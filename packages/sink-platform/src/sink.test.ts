@@ -24,7 +24,7 @@ describe.each([
       close: emulator.close,
     };
   }
-  const tests = contractTests({ sink, kind, destination, revision: 2, timeoutMs: 55_000 });
+  const tests = contractTests({ sink, kind, destination, timeoutMs: 55_000 });
   for (const { name, run } of tests) test(name, run);
 
   test("delivers NaN and lone surrogates as strict JSON, and keeps big integers", async () => {

@@ -46,7 +46,7 @@ describe("the S3 sink", () => {
       },
     };
   }
-  for (const { name, run } of contractTests({ sink, destination, revision: 2 })) test(name, run);
+  for (const { name, run } of contractTests({ sink, destination })) test(name, run);
 });
 
 const { signal } = new AbortController();

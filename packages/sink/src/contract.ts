@@ -88,7 +88,7 @@ export interface Receipt<State extends Json = Json> {
 export type Batch = EpisodeBatch | MetricsBatch;
 
 export interface BatchIdentity {
-  /** Unique everywhere and safe in a path. A resend has the same id and the same bytes, after a restart too. */
+  /** Unique everywhere and safe in a path. A resend has the same id and episodes, after a restart too. Its bytes change only if the restart redacts more. */
   readonly id: string;
   /** An earlier attempt may have landed. A sink whose destination appends must check before it sends. */
   readonly maybeDelivered: boolean;

@@ -3,30 +3,32 @@ import { SinkError } from "../index.ts";
 import { contractTests, memorySink } from "./index.ts";
 
 describe.each(["eval", "train"])("the memory sink, in a run of kind %s,", (kind) => {
-  let current = memorySink();
-  const sink = { apiVersion: 1, name: "memory", open: (context) => current.open(context) };
-  const destination = () => {
-    current = memorySink();
-    return { read: () => current.episodes };
-  };
+  const byRun = new Map();
+  const of = ({ id }) => byRun.get(id) ?? byRun.set(id, memorySink()).get(id);
+  const sink = { apiVersion: 1, name: "memory", open: (context) => of(context.run).open(context) };
+  const destination = () => ({
+    read: (run) => of(run).episodes,
+    readMetrics: (run) => of(run).batches.filter(({ type }) => type === "metrics"),
+  });
   for (const { name, run } of contractTests({ sink, destination, kind })) test(name, run);
 });
 
 /** Contract tests of a sink that keeps episodes by id, with the flaw that `flaw` puts in its writer. */
 function testsOf(flaw, settings = {}) {
   const open = (context) => {
-    const { rows } = context.options;
+    const rows = context.options.rowsOf(context.run);
     const store = (episodes) => rows.push(...episodes.filter(({ id }) => !rows.some((row) => row.id === id)));
     const write = async (batch) => void store(batch.episodes ?? []);
     return { write, ...flaw({ ...context, rows, store, write }) };
   };
   const destination = () => {
-    const options = { rows: [], stalled: false };
+    const rows = {};
+    const options = { rowsOf: ({ id }) => (rows[id] ??= []), stalled: false };
     const stall = () => {
       options.stalled = true;
       return () => Object.assign(options, { stalled: false });
     };
-    return { options, read: () => options.rows, stall };
+    return { options, read: options.rowsOf, readMetrics: null, stall };
   };
   return contractTests({ sink: { apiVersion: 1, name: "flawed", open }, destination, ...settings });
 }
@@ -125,10 +127,10 @@ test.each(FLAWS)("catches a sink that %s", async (_, rule, complaint, flaw) => {
 });
 
 test("every rule has a flaw that it catches, and the sink passes them all without one", async () => {
-  for (const { name, run } of testsOf(() => ({}))) {
-    expect(FLAWS.some(([, rule]) => name.includes(rule))).toBe(true);
-    await run();
-  }
+  const tests = testsOf(() => ({}));
+  for (const { run } of tests) await run();
+  // The flaws of the last three rules are further down.
+  for (const { name } of tests.slice(0, -3)) expect(FLAWS.some(([, rule]) => name.includes(rule))).toBe(true);
 });
 
 test("at-least-once allows a repeat after a resend, and skipping on purpose is no loss", async () => {
@@ -139,12 +141,12 @@ test("at-least-once allows a repeat after a resend, and skipping on purpose is n
     },
   });
   const tests = [...testsOf(appendsBlindly, { delivery: "at-least-once" }), ...testsOf(skipsFailures)];
-  await expect(Promise.all(tests.map(({ run }) => run()))).resolves.toHaveLength(20);
+  await expect(Promise.all(tests.map(({ run }) => run()))).resolves.toHaveLength(26);
 });
 
-describe("revision 2", () => {
+describe("runs that share an id, exact numbers and metrics", () => {
   /** A sink that keeps lines by run and id, and rows by their id, unless `flaw` says otherwise. */
-  function testsWith(flaw = {}, settings = { revision: 2 }) {
+  function testsWith(flaw = {}) {
     const { keyOf = (run, id) => `${run.id} ${id}`, rowKey = (row) => row.id, lineOf = (_, line) => line } = flaw;
     const open = ({ run, options: { lines, rows } }) => {
       if (flaw.singleRun && [...lines.values()].some((stored) => stored.run !== run.id))
@@ -169,7 +171,7 @@ describe("revision 2", () => {
           .map((one) => one[flaw.reads ?? "line"]);
       return { options, read, readMetrics: () => [...options.rows.values()], ...flaw.destination };
     };
-    return contractTests({ sink: { apiVersion: 1, name: "flawed", open }, destination, ...settings });
+    return contractTests({ sink: { apiVersion: 1, name: "flawed", open }, destination });
   }
   const failures = async (tests) =>
     (await Promise.allSettled(tests.map(({ run }) => run()))).flatMap(({ reason }) => reason?.message ?? []);
@@ -189,9 +191,8 @@ describe("revision 2", () => {
     ["appends metrics", { rowKey: () => Symbol() }, /metrics of step 1 twice/],
     ["keeps only the first row of a group", { groups: (rows) => rows.slice(0, 1) }, /step 2 are missing/],
     ["says nothing of its metrics", { destination: { readMetrics: undefined } }, /readMetrics/],
-  ])("catches a sink that %s, which passes by default", async (_, flaw, complaint) => {
+  ])("catches a sink that %s", async (_, flaw, complaint) => {
     expect(await failures(testsWith(flaw))).toEqual([expect.stringMatching(complaint)]);
-    expect(await failures(testsWith(flaw, {}))).toEqual([]);
   });
 
   test.each([

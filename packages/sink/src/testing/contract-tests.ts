@@ -1,7 +1,7 @@
 import { type Episode, parseExact } from "@episodekit/schema";
 import type { Run, Sink } from "../contract.ts";
 import { Host } from "./host.ts";
-import { RULES, RULES_OF_REVISION_2, type Trial } from "./rules.ts";
+import { RULES, type Trial } from "./rules.ts";
 import { sameJson } from "./same-json.ts";
 
 type StoredRow = { readonly step?: number | null };
@@ -15,11 +15,8 @@ export interface TestDestination {
    * Give ids alone if the sink stores less than all of one.
    */
   read(run: Run): readonly (Episode | string)[] | Promise<readonly (Episode | string)[]>;
-  /**
-   * Every stored row of metrics of the run, with any repeats, in any order. Null if the sink stores none. Revision 2
-   * needs one or the other.
-   */
-  readonly readMetrics?: ((run: Run) => readonly StoredRow[] | Promise<readonly StoredRow[]>) | null;
+  /** Every stored row of metrics of the run, with any repeats, in any order. Null if the sink stores none. */
+  readonly readMetrics: ((run: Run) => readonly StoredRow[] | Promise<readonly StoredRow[]>) | null;
   /** Makes the destination stop answering, and returns what ends that. It shows whether the sink obeys its signal. */
   stall?(): () => void;
   close?(): unknown;
@@ -28,11 +25,6 @@ export interface TestDestination {
 export interface ContractOptions {
   readonly sink: Sink;
   destination(): TestDestination | Promise<TestDestination>;
-  /**
-   * Which rules to check. The default is 1, and no revision ever gains a rule. Use the latest: 2 adds runs that share
-   * an episode id, exact numbers, and resent metrics.
-   */
-  readonly revision?: 1 | 2;
   /** The kind of run to play. The default is `eval`. */
   readonly kind?: Run["kind"];
   /** `at-least-once` allows a repeat after a resend, for a destination that cannot tell. The default is `exactly-once`. */
@@ -49,10 +41,7 @@ export interface ContractTest {
 
 /** The rules of the contract as tests, for any runner: `for (const { name, run } of tests) test(name, run)`. */
 export function contractTests(options: ContractOptions): ContractTest[] {
-  const { revision = 1 } = options;
-  if (revision !== 1 && revision !== 2)
-    throw new RangeError(`This release has the revisions 1 and 2, not ${revision}.`);
-  return Object.entries({ ...RULES, ...(revision === 2 && RULES_OF_REVISION_2) }).map(([name, rule]) => ({
+  return Object.entries(RULES).map(([name, rule]) => ({
     name,
     run: () => rule((scenario) => attempt(options, scenario)),
   }));

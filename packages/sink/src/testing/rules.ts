@@ -134,10 +134,7 @@ export const RULES: Rules = {
       await host.finish();
       await verify();
     }),
-};
 
-/** The rules that revision 2 adds. A released revision never gains a rule, so that a green suite stays green. */
-export const RULES_OF_REVISION_2: Rules = {
   "keeps two runs apart that use the same episode id": (attempt) =>
     attempt(async ({ host, otherHost, verify }) => {
       const id = crypto.randomUUID();
