@@ -81,6 +81,14 @@ test.each([
   ["/v1/responses", { input: "And?", previous_response_id: "resp_elsewhere" }],
   ["/v1/responses", { input: [{ type: "item_reference", id: "msg_elsewhere" }] }],
   ["/v1/responses", { input: "And?", conversation: "conv_1" }],
+  ["/v1/messages", { messages, thread: { type: "continue", previous_message_id: "msg_elsewhere" } }],
+  ["/v1/messages", { messages: [{ role: "user", content: [{ type: "document", source: { type: "base64" } }] }] }],
+  [CHAT, { messages: [{ role: "user", content: [{ type: "input_audio", input_audio: {} }] }] }],
+  ["/v1/responses", { input: [{ role: "user", content: [{ type: "input_file", file_id: "file_1" }] }] }],
+  ["/v1/sessions/s1/events?beta=true", { model: undefined, events: [{ type: "user.message" }] }],
+  ["/v1/agents/sessions", { model: undefined, agent_id: "agent_1" }],
+  ["/v1/threads/t1/runs", { model: undefined, assistant_id: "asst_1" }],
+  ["/v1/threads/t1/runs/r1/submit_tool_outputs", { model: undefined, tool_outputs: [] }],
   ["/v1/responses", { input: "Later", background: true }],
 ])("a call to %s with %j is sent, fails the trace, and counts as a turn", async (path, body) => {
   const { agent, call, sent, finish } = scriptedAgent(path, { limits: { max_turns: 2 } });
@@ -113,4 +121,40 @@ test("addUsage reads the usage of each API", () => {
   agent.addUsage({ input_tokens: 5, output_tokens: 7, cache_creation_input_tokens: 15, cache_read_input_tokens: 30 });
   const expected = { prompt_tokens: 20, completion_tokens: 7, cached_input_tokens: 30 };
   expect(agent.trace.extra_usage).toEqual([expected, expected, expected]);
+});
+
+test("a legacy function_call fails the trace, streamed or not", async () => {
+  const function_call = { name: "add", arguments: "{}" };
+  for (const reply of [completion({ message: { function_call } }), [{ choices: [{ delta: { function_call } }] }]]) {
+    const { call, finish } = scriptedAgent(CHAT);
+    await call({ messages }, reply);
+    expect(finish()).toMatchObject({ ok: false, errors: [{ type: "RecorderError" }] });
+  }
+});
+
+test("tool calls that are all streamed at index 0 stay apart", async () => {
+  const { call, finish } = scriptedAgent(CHAT);
+  const piece = (id, name, text) => ({
+    choices: [{ delta: { tool_calls: [{ index: 0, id, function: { name, arguments: text } }] } }],
+  });
+  await call({ messages }, [
+    piece("a", "add", "{"),
+    piece(null, null, "}"),
+    piece("b", "add", "["),
+    piece("c", "", "]"),
+  ]);
+  expect(finish().nodes[1].message.tool_calls).toMatchObject([
+    { id: "a", arguments: "{}" },
+    { id: "b", arguments: "[]" },
+  ]);
+});
+
+test("thinking that comes as a part of the content is reasoning", async () => {
+  const { call, finish } = scriptedAgent(CHAT);
+  const content = [
+    { type: "thinking", thinking: [{ type: "text", text: "Hm" }] },
+    { type: "text", text: "5" },
+  ];
+  await call({ messages }, completion({ message: { content } }));
+  expect(finish().nodes[1].message).toMatchObject({ content: "5", reasoning_content: "Hm" });
 });

@@ -1,4 +1,4 @@
-import type { Call, RecordedError, Tool } from "@episodekit/schema";
+import type { Call, RecordedError, Tool, Usage } from "@episodekit/schema";
 import { distinctTools } from "./dialects/common.ts";
 import type { Dialect, ModelRequest } from "./dialects/dialect.ts";
 import { providerError } from "./dialects/provider-error.ts";
@@ -32,6 +32,8 @@ interface OpenCall {
 export class CallLog {
   readonly tree = new MessageTree();
   readonly calls: Call[] = [];
+  /** Tokens that were spent outside the agent's own replies. */
+  readonly extraUsage: Usage[] = [];
   /** Every tool that was offered. */
   tools: readonly Tool[] = [];
   /** An error for each call that was sent and could not be recorded. */
@@ -105,6 +107,7 @@ export class CallLog {
     dialect.remember?.(open.body, response, this.tree.branch(node));
     this.tools = distinctTools([...this.tools, ...request.tools]);
     this.unrecovered = undefined;
+    this.extraUsage.push(...(outcome.extraUsage ?? []));
     const field = FINISH_REASONS.includes(outcome.finishReason) ? "finish_reason" : "native_finish_reason";
     this.calls.push({ ...call, node, [field]: outcome.finishReason });
   }

@@ -246,7 +246,7 @@ describe("the agent is neither delayed nor broken", () => {
 test("messages are the same whatever their key order, spacing, or a tool message's name", async () => {
   const { client, trace } = await setUp(({ messages }) => (messages.length === 1 ? { tool_calls: [add] } : "5"));
   const image = { type: "image_url", image_url: { url: "data:,", detail: "low" } };
-  const first = { role: "developer", content: [{ type: "text", text: "Look" }, image, { type: "input_audio" }] };
+  const first = { role: "developer", content: [{ type: "text", text: "Look" }, image] };
   const respelled = { ...add, function: { name: "add", arguments: '{"b":3,"a":2}' } };
   const restated = { role: "assistant", content: "", tool_calls: [respelled] };
   const result = { role: "tool", tool_call_id: "call_1", content: "5" };

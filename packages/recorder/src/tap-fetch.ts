@@ -13,7 +13,11 @@ export interface Tap {
 }
 
 /** Other services have a `/messages` or a `/responses` too. A request to a model has one of these fields. */
-const MODEL_FIELDS = ["model", "messages", "input", "prompt", "contents", "requests"];
+const MODEL_FIELDS = [
+  ...["model", "messages", "input", "prompt", "contents", "requests"],
+  // These start or continue an agent that runs on the provider's servers.
+  ...["agent", "agent_id", "assistant_id", "events", "tool_outputs"],
+];
 
 /** A `fetch` that shows model calls to `tap` as they pass. It alters no request and holds back no byte. */
 export function tapFetch(send: Fetch, tap: Tap): Fetch {

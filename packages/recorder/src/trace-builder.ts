@@ -7,7 +7,6 @@ import {
   stringifyExact,
   type Task,
   type Trace,
-  type Usage,
 } from "@episodekit/schema";
 import type { AgentOptions, AgentRecorder, OpenAiClient, Score } from "./agent-recorder.ts";
 import { CallLog } from "./call-log.ts";
@@ -36,7 +35,6 @@ export class TraceBuilder implements AgentRecorder {
   readonly #rewards = new Map<string, Reward | null>();
   readonly #metrics = new Map<string, number | null>();
   readonly #info = new Map<string, unknown>();
-  readonly #extraUsage: Usage[] = [];
   readonly #agentErrors: RecordedError[] = [];
   readonly #scoringErrors: RecordedError[] = [];
   #stopCondition: string | undefined;
@@ -105,7 +103,7 @@ export class TraceBuilder implements AgentRecorder {
 
   addUsage(reported: unknown): void {
     const usage = toUsage(reported);
-    if (usage) this.#extraUsage.push(usage);
+    if (usage) this.#log.extraUsage.push(usage);
   }
 
   stop(condition: string): void {
@@ -164,7 +162,7 @@ export class TraceBuilder implements AgentRecorder {
       rewards: scored ? Object.fromEntries(this.#rewards) : {},
       metrics: scored ? Object.fromEntries(this.#metrics) : {},
       info: Object.fromEntries(this.#info),
-      extra_usage: [...this.#extraUsage],
+      extra_usage: [...this.#log.extraUsage],
       is_completed: false,
       ok: this.ok,
       stop_condition: this.#stopCondition,

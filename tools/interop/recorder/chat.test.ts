@@ -4,7 +4,7 @@ import { startEpisode } from "@episodekit/recorder";
 import { stringifyEpisode } from "@episodekit/schema";
 import { chatServer, scratch } from "@episodekit/testkit";
 import OpenAI from "openai";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { expectEqualFigures } from "../orchestrator/figures.ts";
 import { NEWEST } from "../python.ts";
 
@@ -71,4 +71,18 @@ test.each(["verifiers-0.3.1", NEWEST])("%s loads the recorder's episodes, with e
   const file = join(scratch(), "traces.jsonl");
   writeFileSync(file, text);
   await expectEqualFigures(file, environment);
+});
+
+test.each([false, true])("openai's own tool loop is one branch, with stream: %s", async (stream) => {
+  const server = await chatServer(({ messages }) => ANSWERS[messages.at(-1).content] ?? "It is 5");
+  const agent = startEpisode({ env: "sums", task: {} }).agent();
+  const { completions } = agent.wrap(new OpenAI({ baseURL: server.url, apiKey: "made-up" })).chat;
+  const add = { name: "add", parameters: {}, parse: JSON.parse, function: ({ a, b }) => a + b };
+  const body = { model: "tiny", messages: [user("tool")], tools: [{ type: "function", function: add }], stream };
+  await agent.run(() => completions.runTools(body).done());
+  expect([agent.ok, agent.reply, agent.trace.nodes.map((node) => node.parent)]).toEqual([
+    true,
+    "It is 5",
+    [undefined, 0, 1, 2],
+  ]);
 });

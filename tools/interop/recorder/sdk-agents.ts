@@ -2,6 +2,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import Anthropic from "@anthropic-ai/sdk";
+import { betaZodTool } from "@anthropic-ai/sdk/helpers/beta/zod";
 import * as agents from "@openai/agents";
 import * as ai from "ai";
 import OpenAI from "openai";
@@ -55,6 +56,14 @@ async function anthropicAgent({ agent, baseURL, stream }) {
   }
 }
 
+async function toolRunnerAgent({ agent, baseURL, stream }) {
+  const client = agent.wrap(new Anthropic({ baseURL: new URL(baseURL).origin, apiKey }));
+  const tools = [betaZodTool({ name: "add", description, inputSchema: operands, run: add })];
+  const image = { type: "image", source: { type: "base64", media_type: "image/png", data: PNG } };
+  const messages = [{ role: "user", content: [{ type: "text", text: QUESTION }, image] }];
+  await client.beta.messages.toolRunner({ model: "claude", system: SYSTEM, messages, tools, max_tokens: 99, stream });
+}
+
 async function vercelAgent({ agent, baseURL, stream }, createProvider, model, providerOptions?) {
   const content = [
     { type: "text", text: QUESTION },
@@ -88,6 +97,7 @@ export const SDK_AGENTS = {
   openai: (setup) => openaiAgent(setup, { chained: false }),
   "openai, with previous_response_id": (setup) => openaiAgent(setup, { chained: true }),
   "@anthropic-ai/sdk": anthropicAgent,
+  "@anthropic-ai/sdk, with toolRunner": toolRunnerAgent,
   "ai on OpenAI": (setup) => vercelAgent(setup, createOpenAI, "gpt-5"),
   "ai on OpenAI, with nothing stored": (setup) =>
     vercelAgent(setup, createOpenAI, "gpt-5", { openai: { store: false } }),

@@ -78,7 +78,7 @@ test("verifiers' own dialects make the same nodes, tools and calls of the same e
     const server = await modelServer();
     const episode = JSON.parse(stringifyEpisode(await record(example, server)));
     // verifiers does not follow references to what the server has stored.
-    if (/item_reference|previous_response_id/.test(JSON.stringify(server.exchanges))) continue;
+    if (/item_reference|previous_(response|message)_id/.test(JSON.stringify(server.exchanges))) continue;
     cases.push({ episode, exchanges: server.exchanges });
   }
   const results = JSON.parse(await python("recorder/replay.py", [saved(JSON.stringify(cases))]));

@@ -6,6 +6,16 @@ export const textPart = (value: unknown): ContentPart => ({ type: "text", text: 
 
 export const imagePart = (url: unknown): ContentPart => ({ type: "image_url", image_url: { url: text(url) ?? "" } });
 
+/** An episode holds text and images only. Leaving another part out would record a prompt that the model never saw. */
+export function unsupportedPart({ type }: Fields): never {
+  throw new Error(`A message with a \`${type}\` part cannot be recorded: an episode holds only text and images.`);
+}
+
+/** For a request that refers to something that only the server has. */
+export function unknownId(field: string): never {
+  throw new Error(`The request's \`${field}\` names something that this episode has not recorded. Send the messages.`);
+}
+
 /** A tool's declaration with all its own settings, such as a grammar, but without an MCP server's credentials. */
 export function toTool(declared: Fields): Tool {
   const settings = Object.entries(declared).filter(([key]) => !/^(authorization|headers)$/i.test(key));

@@ -34,6 +34,8 @@ export interface Success {
   readonly finishReason?: string;
   readonly logprobs?: readonly number[];
   readonly usage?: Usage;
+  /** What the server spent beside the reply, such as on compacting the conversation. */
+  readonly extraUsage?: readonly Usage[];
   readonly error?: undefined;
 }
 

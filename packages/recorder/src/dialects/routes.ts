@@ -13,15 +13,18 @@ const UNSUPPORTED = [
   /\/model\/.+\/(converse|invoke)[a-z-]*$/, // Bedrock
   /\/ai\/language-model$/, // Vercel's AI Gateway
   /\/(api\/(chat|generate)|v[12]\/chat)$/, // Ollama, Cohere
+  /\/threads(\/[^/]+)?\/runs(\/[^/]+\/submit_tool_outputs)?$/, // OpenAI's Assistants
+  /\/(v1|agents)\/sessions(\/[^/]+\/events)?$/, // Agents that Anthropic or OpenAI run on their own servers
 ];
 
 /** One router serves an episode, so that an agent can continue a response that another agent got. */
 export function createRouter(): Router {
   const responses = responsesDialect();
+  const anthropic = anthropicDialect();
   return (path) => {
     if (path.endsWith("/chat/completions")) return chatDialect;
     if (path.endsWith("/responses")) return responses;
-    if (path.endsWith("/messages")) return anthropicDialect;
+    if (path.endsWith("/messages")) return anthropic;
     const endpoint = UNSUPPORTED.map((route) => route.exec(path)?.[0]).find(Boolean);
     return endpoint ? unsupportedDialect(endpoint) : undefined;
   };

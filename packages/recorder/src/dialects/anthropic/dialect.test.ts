@@ -48,3 +48,46 @@ test("an error event fails the call, with the status that it stands for", async 
   await call({ messages }, [started, { type: "error", error: { type: "overloaded_error" } }]);
   expect(finish()).toMatchObject({ ok: false, nodes: [], errors: [{ type: "ProviderError", status_code: 529 }] });
 });
+
+test("a thread that the server holds is one branch, under the system prompt and tools that it began with", async () => {
+  const { call, finish } = scriptedAgent(PATH);
+  const after = (id) => ({ messages, thread: { type: "continue", previous_message_id: id } });
+  const first = { system: "Brief", tools: [{ name: "add" }], messages, thread: { type: "create" } };
+  await call(first, { id: "m1", content: [] });
+  await call(after("m1"), [{ type: "message_start", message: { id: "m2" } }]);
+  await call(after("m2"), { id: "m3", content: [] });
+  expect(parents(finish())).toBe("- 0 1 2 3 4 5");
+});
+
+test("system turns, documents and search results keep their role and their text", async () => {
+  const { call, finish } = scriptedAgent(PATH);
+  const content = [
+    { type: "document", title: "Notes", source: { type: "text", data: "2 + 3" } },
+    { type: "document", source: { type: "content", content: [{ type: "text", text: "is" }] } },
+    { type: "search_result", title: "Sums", source: "sums.txt", content: [{ type: "text", text: "5" }] },
+  ];
+  await call(
+    {
+      messages: [
+        { role: "user", content },
+        { role: "system", content: "Brief" },
+      ],
+    },
+    { content: [] },
+  );
+  const [user, system] = finish().nodes.map((node) => node.message);
+  expect(user.content.map((part) => part.text)).toEqual(["Notes", "2 + 3", "is", "Sums", "sums.txt", "5"]);
+  expect(system).toEqual({ role: "system", content: "Brief" });
+});
+
+test("a compaction's tokens are counted beside the call's", async () => {
+  const { call, finish } = scriptedAgent(PATH);
+  const own = { input_tokens: 20, output_tokens: 2 };
+  const iterations = [
+    { type: "compaction", input_tokens: 900, output_tokens: 15 },
+    { type: "message", ...own },
+  ];
+  await call({ messages }, { content: [], usage: { ...own, iterations } });
+  expect(finish().calls[0].usage).toEqual({ prompt_tokens: 20, completion_tokens: 2 });
+  expect(finish().extra_usage).toEqual([{ prompt_tokens: 900, completion_tokens: 15 }]);
+});

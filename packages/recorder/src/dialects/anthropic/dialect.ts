@@ -1,6 +1,6 @@
-import { type Fields, items, text } from "../../loose.ts";
-import { liftEffort, toSampling, toTool } from "../common.ts";
-import type { Dialect } from "../dialect.ts";
+import { type Fields, fields, items, text } from "../../loose.ts";
+import { liftEffort, toSampling, toTool, unknownId } from "../common.ts";
+import type { Dialect, ModelRequest, Outcome } from "../dialect.ts";
 import { providerError, reportedError } from "../provider-error.ts";
 import { toUsage } from "../usage.ts";
 import { toAssistantMessage, toMessages } from "./messages.ts";
@@ -16,29 +16,49 @@ const FINISH_REASONS = new Map([
   ["tool_use", "tool_calls"],
 ]);
 
-/** Anthropic's Messages API. */
-export const anthropicDialect: Dialect = {
-  endpoint: "/v1/messages",
+/** Work that the server lists in `usage.iterations` and leaves out of the totals. */
+const UNCOUNTED_ITERATIONS: unknown[] = ["compaction", "advisor_message"];
 
-  readRequest: (body) => ({
-    messages: toMessages(body),
-    tools: items(body.tools).map(readTool),
-    sampling: toSampling(liftEffort(body, "output_config"), OTHER_SETTINGS),
-  }),
+/** What the server holds of a conversation. A request that continues it sends neither again. */
+type Thread = Pick<ModelRequest, "messages" | "tools">;
 
-  readResponse(message) {
-    if (message.error) return reportedError(message.error);
-    if (!Array.isArray(message.content)) return providerError("The response holds no message.");
-    const reason = text(message.stop_reason);
-    return {
-      reply: toAssistantMessage(message.content),
-      finishReason: reason && (FINISH_REASONS.get(reason) ?? reason),
-      usage: toUsage(message.usage),
-    };
-  },
+/** Anthropic's Messages API. It has state, as the server has: a request may continue a thread by its last reply's id. */
+export function anthropicDialect(): Dialect {
+  const threads = new Map<unknown, Thread>();
 
-  startStream: () => new AnthropicStream(),
-};
+  function threadOf(body: Fields): Thread {
+    const { type, previous_message_id: id } = fields(body.thread);
+    if (type !== "continue") return { messages: [], tools: items(body.tools).map(readTool) };
+    return threads.get(id) ?? unknownId("thread.previous_message_id");
+  }
+
+  return {
+    endpoint: "/v1/messages",
+    readRequest(body) {
+      const { messages, tools } = threadOf(body);
+      const sampling = toSampling(liftEffort(body, "output_config"), OTHER_SETTINGS);
+      return { messages: [...messages, ...toMessages(body)], tools, sampling };
+    },
+    readResponse,
+    startStream: () => new AnthropicStream(),
+    remember(request, response, branch) {
+      if (request.thread) threads.set(response.id, { messages: branch, tools: threadOf(request).tools });
+    },
+  };
+}
+
+function readResponse(message: Fields): Outcome {
+  if (message.error) return reportedError(message.error);
+  if (!Array.isArray(message.content)) return providerError("The response holds no message.");
+  const reason = text(message.stop_reason);
+  const uncounted = items(fields(message.usage).iterations).filter(({ type }) => UNCOUNTED_ITERATIONS.includes(type));
+  return {
+    reply: toAssistantMessage(message.content),
+    finishReason: reason && (FINISH_REASONS.get(reason) ?? reason),
+    usage: toUsage(message.usage),
+    extraUsage: uncounted.flatMap((iteration) => toUsage(iteration) ?? []),
+  };
+}
 
 /** What Anthropic calls a custom tool is a function. */
 function readTool({ input_schema, type, ...tool }: Fields) {

@@ -1,6 +1,6 @@
 import { type ContentPart, type Message, stringifyExact, type ToolCall } from "@episodekit/schema";
 import { type Fields, fields, items, some, text } from "../../loose.ts";
-import { imagePart, textPart } from "../common.ts";
+import { imagePart, textPart, unsupportedPart } from "../common.ts";
 
 /** Thinking blocks can come back in another order than they were sent in, so they are stored in this one. */
 const STATE_ORDER = new Map<unknown, number>([
@@ -10,9 +10,10 @@ const STATE_ORDER = new Map<unknown, number>([
 
 /** A request's `system` and `messages`, in the shape that verifiers stores. */
 export function toMessages({ system, messages }: Fields): Message[] {
-  const turns = items(messages).flatMap(({ role, content }) =>
-    role === "assistant" ? toAssistantMessage(content) : fromUser(content),
-  );
+  const turns = items(messages).flatMap(({ role, content }) => {
+    if (role === "system") return { role, content: toContent(content) };
+    return role === "assistant" ? toAssistantMessage(content) : fromUser(content);
+  });
   return text(system) || some(items(system)) ? [{ role: "system", content: toContent(system) }, ...turns] : turns;
 }
 
@@ -45,13 +46,31 @@ function toContent(content: unknown): string | ContentPart[] {
   if (typeof content === "string") return content;
   const blocks = items(content);
   if (blocks.length === 1 && blocks[0]?.type === "text") return text(blocks[0].text) ?? "";
-  return blocks.flatMap((block) => {
-    if (block.type === "text") return textPart(block.text);
-    if (block.type !== "image") return [];
-    const { url, file_id, media_type, data } = fields(block.source);
-    return imagePart(url ?? file_id ?? `data:${media_type};base64,${data}`);
-  });
+  return blocks.flatMap(toParts);
 }
+
+function toParts({ cache_control: _, ...block }: Fields): ContentPart[] {
+  const source = fields(block.source);
+  switch (block.type) {
+    case "text":
+      return [textPart(block.text)];
+    case "image":
+      return [imagePart(source.url ?? source.file_id ?? `data:${source.media_type};base64,${source.data}`)];
+    case "search_result":
+      return [...textParts(block.title, block.source), ...items(block.content).flatMap(toParts)];
+    case "document":
+      if (source.type !== "text" && source.type !== "content") return unsupportedPart(block);
+      return [
+        ...textParts(block.title, block.context, source.data, source.content),
+        ...items(source.content).flatMap(toParts),
+      ];
+    default:
+      // The rest, such as `tool_reference` and `tool_addition`, are small instructions that JSON holds whole.
+      return [textPart(stringifyExact(block))];
+  }
+}
+
+const textParts = (...values: unknown[]) => values.filter(text).map(textPart);
 
 function toToolCall({ id, name, toolset_name, input }: Fields): ToolCall {
   return {

@@ -5,6 +5,7 @@ import type { StreamAssembler } from "../dialect.ts";
 export class AnthropicStream implements StreamAssembler {
   done = false;
   #started = false;
+  #id: unknown;
   readonly #blocks = new Map<unknown, Record<string, unknown>>();
   readonly #usage: Record<string, unknown> = {};
   #stopReason: string | undefined;
@@ -19,6 +20,7 @@ export class AnthropicStream implements StreamAssembler {
     switch (event.type) {
       case "message_start":
         this.#started = true;
+        this.#id = fields(event.message).id;
         this.#addUsage(fields(event.message).usage);
         break;
       case "content_block_start":
@@ -42,6 +44,7 @@ export class AnthropicStream implements StreamAssembler {
       json ? { ...block, input: parseJson(`${json}`, parseExact) ?? json } : block,
     );
     return {
+      id: this.#id,
       content: this.#started ? content : undefined,
       stop_reason: this.#stopReason,
       // Until the end, the count of output tokens is a placeholder.

@@ -1,6 +1,6 @@
 import type { ContentPart, Message, ToolCall } from "@episodekit/schema";
 import { type Fields, fields, items, some, text } from "../../loose.ts";
-import { imagePart, textPart } from "../common.ts";
+import { imagePart, textPart, unsupportedPart } from "../common.ts";
 
 /** The messages of a chat request, in the shape that verifiers stores. */
 export function toMessages(messages: unknown): Message[] {
@@ -19,6 +19,8 @@ export function toMessages(messages: unknown): Message[] {
 }
 
 export function toAssistantMessage(message: Fields): Message {
+  if (message.function_call) throw new Error("The legacy `function_call` cannot be recorded. Use `tools`.");
+  if (message.audio) unsupportedPart({ type: "audio" });
   const details = items(message.reasoning_details);
   return {
     role: "assistant",
@@ -30,13 +32,16 @@ export function toAssistantMessage(message: Fields): Message {
 }
 
 export function assistantText(content: unknown): string | undefined {
-  const parts = toContent(content);
-  return text(typeof parts === "string" ? parts : parts.map((part) => part.text ?? "").join(""));
+  const pieces = items(content).map((part) => text(part.text) ?? text(part.refusal) ?? "");
+  return text(content) ?? text(pieces.join(""));
 }
 
 /** Each provider has its own name for it. */
 export function reasoningText(message: Fields): string | undefined {
-  return text(message.reasoning) ?? text(message.reasoning_content) ?? text(message.reasoning_details);
+  const thinking = items(message.content).map((part) => assistantText(part.thinking) ?? "");
+  return [message.reasoning, message.reasoning_content, message.reasoning_details, thinking.join("")]
+    .map(text)
+    .find(Boolean);
 }
 
 function summarize(details: Fields[]): string | undefined {
@@ -45,9 +50,9 @@ function summarize(details: Fields[]): string | undefined {
 
 function toContent(content: unknown): string | ContentPart[] {
   if (!Array.isArray(content)) return text(content) ?? "";
-  return items(content).flatMap((part): ContentPart[] => {
-    if (part.type === "text") return [textPart(part.text)];
-    return part.type === "image_url" ? [imagePart(fields(part.image_url).url)] : [];
+  return items(content).map((part) => {
+    if (part.type === "text") return textPart(part.text);
+    return part.type === "image_url" ? imagePart(fields(part.image_url).url) : unsupportedPart(part);
   });
 }
 

@@ -15,7 +15,10 @@ export class ChatStream implements StreamAssembler {
   #content = "";
   #reasoning = "";
   readonly #details: Record<string, unknown>[] = [];
-  readonly #calls = new Map<unknown, PartialToolCall>();
+  readonly #calls: PartialToolCall[] = [];
+  readonly #callAtIndex = new Map<number | undefined, PartialToolCall>();
+  /** Fields of the reply that cannot be recorded, kept so that reading the response refuses it. */
+  readonly #unsupported: Record<string, unknown> = {};
   readonly #logprobs: Fields[] = [];
   #finishReason: string | undefined;
   #usage: unknown;
@@ -27,10 +30,11 @@ export class ChatStream implements StreamAssembler {
 
   body(): Fields {
     const message = {
+      ...this.#unsupported,
       content: this.#content,
       reasoning: this.#reasoning,
       reasoning_details: this.#details,
-      tool_calls: [...this.#calls.values()],
+      tool_calls: this.#calls,
     };
     const choice = { message, finish_reason: this.#finishReason, logprobs: { content: this.#logprobs } };
     return { choices: this.#started ? [choice] : [], usage: this.#usage, error: this.#error };
@@ -48,6 +52,7 @@ export class ChatStream implements StreamAssembler {
     this.#finishReason = text(choice.finish_reason) ?? this.#finishReason;
     this.#content += assistantText(delta.content) ?? text(delta.refusal) ?? "";
     this.#reasoning += reasoningText(delta) ?? "";
+    for (const name of ["function_call", "audio"]) this.#unsupported[name] ??= delta[name];
     for (const token of items(logprobs.content ?? logprobs.refusal)) this.#logprobs.push(token);
     for (const detail of items(delta.reasoning_details)) this.#addDetail(detail);
     for (const piece of items(delta.tool_calls)) this.#addToolCall(piece);
@@ -64,15 +69,21 @@ export class ChatStream implements StreamAssembler {
   }
 
   #addToolCall(piece: Fields): void {
-    // Some servers send no index: there a new id starts a new call.
-    const key = integer(piece.index) ?? text(piece.id) ?? [...this.#calls.keys()].at(-1);
-    const call = this.#calls.get(key) ?? { arguments: "" };
     const target = fields(piece.function ?? piece.custom);
+    const index = integer(piece.index);
+    const id = text(piece.id);
+    let call =
+      (index === undefined && id && this.#calls.find((known) => known.id === id)) || this.#callAtIndex.get(index);
+    // Some servers send no index, or 0 for every call. There a new id with a name starts a new call.
+    if (!call || (id && call.id && id !== call.id && text(target.name))) {
+      call = { arguments: "" };
+      this.#calls.push(call);
+    }
+    this.#callAtIndex.set(index, call);
     if (piece.custom) call.type = "custom";
-    call.id ??= text(piece.id);
+    call.id ??= id;
     call.name ??= text(target.name);
     call.namespace ??= text(target.namespace);
     call.arguments += text(target.arguments ?? target.input) ?? "";
-    this.#calls.set(key, call);
   }
 }

@@ -88,3 +88,17 @@ test.each([
   await call({ input: "a" }, [created, event]);
   expect(finish()).toMatchObject({ nodes: [], calls: [{ error: { type, status_code } }] });
 });
+
+test("a hosted tool's output and a change of settings do not fork the conversation", async () => {
+  const { call, finish } = scriptedAgent(PATH);
+  const user = { role: "user", content: "a" };
+  const shell = { type: "shell_call", id: "sh_1", call_id: "c1" };
+  const result = { type: "shell_call_output", call_id: "c1", output: [{ stdout: "5" }] };
+  const output = [shell, { ...result, id: "sho_1", status: "completed" }, said("b")];
+  const update = { type: "configuration_update", reasoning: { effort: "high" } };
+  await call({ input: [user] }, response("r1", ...output));
+  await call({ input: [user, ...output, update, user] }, response("r2", said("c", "msg_2")));
+  await call({ input: [update, user, shell, result, said("b"), user] }, response("r3", said("d", "msg_3")));
+  expect(parents(finish())).toBe("- 0 1 2 2");
+  expect(finish().calls.map((made) => made.sampling.reasoning_effort)).toEqual([undefined, "high", "high"]);
+});

@@ -39,10 +39,19 @@ function readRequest(body: Fields, stored: StoredResponses): ModelRequest {
   const given = typeof body.input === "string" ? [{ role: "user", content: body.input }] : items(body.input);
   const input = given.map((item) => stored.resolve(item));
   const loaded = input.filter(({ type }) => type === "additional_tools" || type === "tool_search_output");
+  const update = input.findLast(({ type, reasoning }) => type === "configuration_update" && reasoning != null);
+  const reasoning = { ...fields(body.reasoning), ...fields(update?.reasoning) };
   return {
-    messages: [...instructions(body), ...stored.history(text(body.previous_response_id)), ...toMessages(input)],
+    messages: [
+      ...instructions(body),
+      ...stored.history(text(body.previous_response_id)),
+      ...toMessages(input, stored.isOutput),
+    ],
     tools: distinctTools([...loaded, body].flatMap(({ tools }) => items(tools).flatMap(readTools))),
-    sampling: toSampling({ ...liftEffort(body, "reasoning"), max_tokens: body.max_output_tokens }, OTHER_SETTINGS),
+    sampling: toSampling(
+      { ...liftEffort({ ...body, reasoning }, "reasoning"), max_tokens: body.max_output_tokens },
+      OTHER_SETTINGS,
+    ),
   };
 }
 

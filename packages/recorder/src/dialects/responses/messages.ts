@@ -1,13 +1,20 @@
 import type { ContentPart, Message, ToolCall } from "@episodekit/schema";
 import { type Fields, fields, items, some, text } from "../../loose.ts";
-import { imagePart, textPart } from "../common.ts";
+import { imagePart, textPart, unsupportedPart } from "../common.ts";
 
-/** A request's input items, in the shape that verifiers stores. Each run of the model's own items is one message. */
-export function toMessages(input: readonly Fields[]): Message[] {
+/** Items with which a client changes the request's settings. They are no part of the conversation. */
+const SETTINGS_ITEMS: unknown[] = ["configuration_update", "compaction_trigger"];
+
+/**
+ * A request's input items, in the shape that verifiers stores. Each run of the model's own items is one message.
+ * `isOutput` says which items are known to have come in a response.
+ */
+export function toMessages(input: readonly Fields[], isOutput: (item: Fields) => boolean = () => false): Message[] {
   const turns: (Fields[] | Message)[] = [];
   for (const item of input) {
+    if (SETTINGS_ITEMS.includes(item.type)) continue;
     const last = turns.at(-1);
-    if (!isFromModel(item)) turns.push(toInputMessage(item));
+    if (!isOutput(item) && !isFromModel(item)) turns.push(toInputMessage(item));
     else if (Array.isArray(last)) last.push(item);
     else turns.push([item]);
   }
@@ -58,7 +65,9 @@ function toContent(content: unknown): string | ContentPart[] {
   if (typeof content === "string") return content;
   return items(content).flatMap((part) => {
     if (part.type === "input_text" || part.type === "output_text") return textPart(part.text);
-    return part.type === "input_image" ? imagePart(part.image_url ?? part.file_id) : [];
+    if (part.type === "input_image") return imagePart(part.image_url ?? part.file_id);
+    // What a reply holds besides text, such as a refusal, stays in its `provider_state`.
+    return text(part.type)?.startsWith("input_") ? unsupportedPart(part) : [];
   });
 }
 
