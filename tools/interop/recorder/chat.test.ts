@@ -74,7 +74,7 @@ test.each(["verifiers-0.3.1", NEWEST])("%s loads the recorder's episodes, with e
 });
 
 test.each([false, true])("openai's own tool loop is one branch, with stream: %s", async (stream) => {
-  const server = await chatServer(({ messages }) => ANSWERS[messages.at(-1).content] ?? "It is 5");
+  const server = await chatServer(({ messages }) => (messages.length === 1 ? { tool_calls: [call] } : "It is 5"));
   const agent = startEpisode({ env: "sums", task: {} }).agent();
   const { completions } = agent.wrap(new OpenAI({ baseURL: server.url, apiKey: "made-up" })).chat;
   const add = { name: "add", parameters: {}, parse: JSON.parse, function: ({ a, b }) => a + b };
