@@ -122,9 +122,10 @@ test.each(["SIGKILL", "SIGINT"])("after %s, training resumes from its checkpoint
   const cwd = project(model.url, (text) => toPlatform(alone(text)));
   const options = { cwd, env: emulator.env };
   const dir = join(cwd, "episodekit-out/sums-train");
-  const logged = async () => {
+  const logged = async (before = Number.POSITIVE_INFINITY) => {
     const ids = [];
-    for await (const { episode } of readEpisodes([dir])) ids.push(episode.id);
+    for await (const { episode } of readEpisodes([dir]))
+      if (episode.traces[0].timing.start < before) ids.push(episode.id);
     return ids.sort();
   };
 
@@ -134,7 +135,8 @@ test.each(["SIGKILL", "SIGINT"])("after %s, training resumes from its checkpoint
   await until(() => expect(readLines(join(dir, "metrics.jsonl"))).toHaveLength(2));
   first.child.kill(signal);
   await first;
-  // Three episodes of a group were still held. Only Ctrl-C gives the time to log them.
+  const stoppedAt = Date.now() / 1000;
+  // Three episodes of a group were still held. Ctrl-C gives the time to log them, and after a kill the resume does.
   if (signal === "SIGINT") expect(await logged()).toHaveLength(19);
 
   model.limit = Number.POSITIVE_INFINITY;
@@ -144,6 +146,7 @@ test.each(["SIGKILL", "SIGINT"])("after %s, training resumes from its checkpoint
   const steps = readJsonl(join(dir, "metrics.jsonl")).map((row) => [row.step, row["progress/total_rollouts"]]);
   expect(steps).toEqual([1, 2, 3, 4, 5, 6].map((step) => [step, 8 * (step - 1)]));
   expect(emulator.episodeIds().sort()).toEqual(await logged());
+  expect(await logged(stoppedAt)).toHaveLength(19);
   expect(emulator.trainingRuns).toMatchObject([{ status: expect.stringMatching(/completed/i) }]);
 });
 

@@ -12,6 +12,7 @@ import type { RunFolder } from "./run-folder.ts";
 import { latestCheckpoint, saveCheckpoint } from "./train/checkpoint.ts";
 import type { StartTrainer, Trainer, TrainerContext } from "./train/trainer.ts";
 import { Training } from "./train/training.ts";
+import { UnloggedEpisodes } from "./train/unlogged-episodes.ts";
 
 /** An evaluation or a training run, ready to go. */
 export type Work = (context: RunContext) => Promise<AgentScores[]>;
@@ -44,7 +45,9 @@ export async function prepareWork({ config, envs, folder, cwd, warn }: WorkSetup
   };
   return async (context) => {
     try {
-      return await new Training(context, plan).run();
+      const unlogged = new UnloggedEpisodes(folder.unlogged, context.monitor);
+      await unlogged.recover();
+      return await new Training(context, { ...plan, unlogged }).run();
     } finally {
       await Promise.resolve()
         .then(() => trainer.close?.())

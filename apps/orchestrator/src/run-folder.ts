@@ -11,7 +11,10 @@ import { readState, writeState } from "./state-file.ts";
 /** Where a run keeps what resuming needs. */
 export interface RunFolder {
   readonly spool: string;
+  /** Every episode of an evaluation. */
   readonly journal: string;
+  /** The episodes of a training run that wait to be logged. */
+  readonly unlogged: string;
   /** An earlier attempt ran to its end. */
   readonly completed: boolean;
   /** Marks the folder as this run's. Call it only while the monitor holds the folder's lock. */
@@ -53,6 +56,7 @@ export async function inspectFolder(config: ResolvedConfig, resume: boolean): Pr
   return {
     spool: join(state, "spool"),
     journal: join(state, "journal"),
+    unlogged: join(state, "unlogged"),
     completed: manifest?.completed ?? false,
     save: (completed) => writeState(path, { completed, settings }),
   };

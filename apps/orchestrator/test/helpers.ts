@@ -129,7 +129,8 @@ const trainDefaults = {
 };
 
 export function startTraining(context, { config, ...plan }) {
-  const defaults = { evalEnvs: [], trainer: { train() {} }, save: async () => {} };
+  const unlogged = { keep() {}, log: (episodes, label) => context.monitor.log(episodes, label) };
+  const defaults = { unlogged, evalEnvs: [], trainer: { train() {} }, save: async () => {} };
   const done = new Training(context, { ...defaults, ...plan, config: { ...trainDefaults, ...config } }).run();
   // The test awaits it later.
   done.catch(() => {});

@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { chatServer, episodekit, fixture, readJsonl, root, scratch } from "@episodekit/testkit";
@@ -103,12 +103,14 @@ test("training a multi-agent environment through a pool of workers", async () =>
 test("with the two scripts run by hand, Ctrl-C cancels the server's runs and leaves it serving", async () => {
   const [python, config] = [await pythonPath(), join(ENV_FOLDER, "env.json")];
   const options = { env: pythonEnv({ PYTHONPATH: ENV_FOLDER }) };
-  const server = spawn(python, [script("serve_env.py"), config, "--address=tcp://127.0.0.1:0"], options);
+  const server = spawn(python, [script("serve_env.py"), config], options);
   onTestFinished(() => void server.kill());
   const [address, exported] = await Promise.all([
     once(server.stdout, "data"),
     promisify(execFile)(python, [script("export_tasks.py"), config, "--limit=1"], options),
   ]);
+  const [, socketFolder] = `${address}`.match(/^ipc:\/\/(.+)\//);
+  expect(statSync(socketFolder).mode & 0o777).toBe(0o700);
   const tasks = join(scratch(), "tasks.jsonl");
   writeFileSync(tasks, exported.stdout);
   const evaluation = { eval: { env: [{ name: "sums", address: `${address}`.trim(), tasks }] } };
@@ -126,6 +128,7 @@ test("with the two scripts run by hand, Ctrl-C cancels the server's runs and lea
   ]);
   server.kill();
   expect(await once(server, "exit")).toEqual([0, null]);
+  expect(existsSync(socketFolder)).toBe(false);
 });
 
 test("an environment that cannot be loaded stops the start, with Python's reason", async () => {

@@ -1,6 +1,8 @@
+import type { Episode } from "@episodekit/schema";
 import type { RunContext } from "../context.ts";
 import { Dispatcher, type GroupSource } from "./dispatcher.ts";
 import { FailureWatch } from "./failure-watch.ts";
+import type { Group } from "./group.ts";
 import { stamp } from "./provenance.ts";
 import { runEpisode } from "./run-episode.ts";
 
@@ -11,6 +13,8 @@ interface Options {
   /** If this many episodes fail, the first ones sent, the run stops. */
   readonly failureSample: number;
   liveVersion?(): number;
+  /** Sees each episode as soon as it has finished, however long it then waits to be taken. */
+  onFinished?(episode: Episode, group: Group): void;
 }
 
 /** Enough episodes that one bad task cannot stop a run. */
@@ -38,7 +42,13 @@ export function createDispatcher(context: RunContext, options: Options): Dispatc
       const hopeless = judge(episode);
       // After this episode has been queued, so that it is logged with the others.
       if (hopeless) clock.after(0, () => context.fail(hopeless));
-      return stamp(episode, group, context.run, options.liveVersion?.() ?? 0);
+      const stamped = stamp(episode, group, context.run, options.liveVersion?.() ?? 0);
+      try {
+        options.onFinished?.(stamped, group);
+      } catch (error) {
+        context.fail(error);
+      }
+      return stamped;
     },
   });
 }

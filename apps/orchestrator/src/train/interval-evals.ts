@@ -6,6 +6,7 @@ import type { Group } from "../dispatch/group.ts";
 import type { RunEnv } from "../env/environment.ts";
 import { type AgentScores, evalResult } from "../metrics/eval-metrics.ts";
 import { type EpisodeFigures, episodeFigures } from "../metrics/figures.ts";
+import type { UnloggedEpisodes } from "./unlogged-episodes.ts";
 
 export interface EvalEnv extends RunEnv {
   readonly interval: number;
@@ -24,11 +25,13 @@ interface Epoch {
 export class IntervalEvals {
   readonly #context: RunContext;
   readonly #envs: readonly EvalEnv[];
+  readonly #unlogged: Pick<UnloggedEpisodes, "log">;
   readonly #epochs = new Set<Epoch>();
   readonly #latest = new Map<EvalEnv, { step: number; scores: readonly AgentScores[] }>();
   #waiting: { epoch: Epoch; task: Task }[] = [];
 
-  constructor(context: RunContext, envs: readonly EvalEnv[]) {
+  constructor(context: RunContext, envs: readonly EvalEnv[], unlogged: Pick<UnloggedEpisodes, "log">) {
+    this.#unlogged = unlogged;
     this.#context = context;
     this.#envs = envs;
   }
@@ -70,7 +73,7 @@ export class IntervalEvals {
     const { monitor, config } = this.#context;
     const epoch = [...this.#epochs].find(({ env, step }) => env === group.env && step === group.step) as Epoch;
     const { env, step, figures, version } = epoch;
-    await monitor.log([markEffective(episode)], { kind: "eval", step });
+    await this.#unlogged.log([markEffective(episode)], { kind: "eval", step });
     figures.push(episodeFigures(episode, env.name, group.id, config.rules));
     if (figures.length < env.environment.tasks.length * env.groupSize) return;
 

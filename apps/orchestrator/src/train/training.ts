@@ -18,12 +18,14 @@ import { isAheadOfPolicy, isStale } from "./staleness.ts";
 import { addToTotals, dispatcherMetrics, type GroupRecord, stepMetrics, type Totals } from "./step-metrics.ts";
 import { TaskSource, type TrainEnv } from "./task-source.ts";
 import type { Trainer, TrainingSample } from "./trainer.ts";
+import type { UnloggedEpisodes } from "./unlogged-episodes.ts";
 
 export interface TrainingPlan {
   readonly config: Omit<TrainConfig, "env" | "trainer" | "options"> & Omit<EvalConfig, "env">;
   readonly envs: readonly TrainEnv[];
   readonly evalEnvs: readonly EvalEnv[];
   readonly trainer: Trainer;
+  readonly unlogged: Pick<UnloggedEpisodes, "keep" | "log">;
   readonly resumeFrom?: Checkpoint;
   save(checkpoint: Checkpoint): Promise<void>;
 }
@@ -59,7 +61,7 @@ export class Training {
       rules,
     };
     this.#tasks = new TaskSource(envs, resumeFrom?.source ?? { random: seed, cursors: [] });
-    this.#evals = new IntervalEvals(context, plan.evalEnvs);
+    this.#evals = new IntervalEvals(context, plan.evalEnvs, plan.unlogged);
     this.#batcher = new Batcher(config);
     this.#policy = new Policy(context, {
       trainer,
@@ -77,6 +79,7 @@ export class Training {
       burst: Math.max(...groupSizes),
       failureSample: failureSample([...envs, ...plan.evalEnvs].map((env) => env.groupSize)),
       liveVersion: () => this.#policy.version,
+      onFinished: (episode, group) => plan.unlogged.keep([episode], group),
     });
   }
 
@@ -186,7 +189,7 @@ export class Training {
     const current = Math.min(this.#step, this.#plan.config.max_steps);
     for (const [step, released] of groupBy(this.#held.release(which), (item) => item.step ?? current)) {
       const episodes = released.map((item) => item.episode);
-      await this.#context.monitor.log(episodes, { kind: "train", step });
+      await this.#plan.unlogged.log(episodes, { kind: "train", step });
     }
   }
 }

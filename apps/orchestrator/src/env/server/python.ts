@@ -42,9 +42,9 @@ export async function exportTasks(setup: PythonSetup, limit: number): Promise<st
   }
 }
 
-/** Starts an env server on a free loopback port. It ends with this process, however that ends. */
+/** Starts an env server on a socket that only this user can reach. It ends with this process, however that ends. */
 export async function launchServer(setup: PythonSetup): Promise<LaunchedServer> {
-  const args = ["--address=tcp://127.0.0.1:0", `--workers=${setup.verifiers.workers}`];
+  const args = [`--workers=${setup.verifiers.workers}`];
   const { stdout, ended, stop } = startScript("serve_env.py", args, setup);
   try {
     const announced = Promise.race([once(createInterface(stdout), "line"), ended.then((why) => Promise.reject(why))]);
