@@ -544,6 +544,9 @@ importers:
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../reader
+      '@episodekit/redact':
+        specifier: workspace:^
+        version: link:../redact
       '@episodekit/samples':
         specifier: workspace:^
         version: link:../samples

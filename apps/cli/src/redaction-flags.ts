@@ -15,7 +15,10 @@ export function addSecretFlags(command: Command): Command {
     .addOption(option("--secret-env <name>", "also redact the value of this variable; repeat it for several"));
 }
 
-/** For a command that redacts only when it is asked to. */
+/** For a command that writes a file. With neither flag `redact` is undefined, so that `--upstream` can turn it off. */
 export function addRedactFlags(command: Command): Command {
-  return addSecretFlags(command.option("--redact", "take out secrets and home folder names, as push does"));
+  command
+    .option("--redact", "take out secrets and home folder names (the default)")
+    .option("--no-redact", "leave secrets and home folder names in");
+  return addSecretFlags(command);
 }

@@ -1,30 +1,20 @@
-import { readFile } from "node:fs/promises";
 import type { RedactionKind, RedactionReport } from "@episodekit/redact";
-import { errorMessage } from "@episodekit/utils";
 import { StartError } from "./exit.ts";
 import { counted } from "./output.ts";
 import type { RedactionFlags } from "./redaction-flags.ts";
-
-/** A line of a `.env` file. A shorter value, such as `DEBUG=true`, is a setting. */
-const ASSIGNMENT = /^(?:export )?[A-Z_][A-Z\d_]* ?= ?(["']?)(.{8,}?)\1(?: +#.*)?$/;
+import { refuseToShare } from "./rejects.ts";
+import { readSecretsFile } from "./secrets-file.ts";
 
 /** The texts that `--secrets-file` and `--secret-env` name. */
-export async function secretsOf({ redact, secretsFile = [], secretEnv = [] }: RedactionFlags): Promise<string[]> {
+export async function secretsOf(flags: RedactionFlags & { readonly out?: string }): Promise<string[]> {
+  const { redact, out, secretsFile = [], secretEnv = [] } = flags;
+  if (out !== undefined) for (const file of secretsFile) await refuseToShare(out, file, "--secrets-file");
   if (redact === false && secretsFile.length + secretEnv.length > 0) {
-    throw new StartError("--no-redact would send the secrets of --secrets-file and --secret-env. Leave one out.");
+    throw new StartError(
+      "--no-redact would leave in the secrets of --secrets-file and --secret-env. Give one or the other.",
+    );
   }
-  return [...(await Promise.all(secretsFile.map(readSecrets))).flat(), ...secretEnv.map(secretInVariable)];
-}
-
-async function readSecrets(path: string): Promise<string[]> {
-  const bytes = await readFile(path).catch((cause) => {
-    throw new StartError(`Cannot read --secrets-file: ${errorMessage(cause)}`, { cause });
-  });
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
-  const lines = text.split(/[\r\n]+/).map((line) => line.trim());
-  const secrets = lines.filter((line) => !/^(?:#+ |#*$)/.test(line)).map((line) => ASSIGNMENT.exec(line)?.[2] ?? line);
-  if (secrets.length === 0) throw new StartError(`--secrets-file ${path} is empty. Put one secret on each line.`);
-  return secrets;
+  return [...(await Promise.all(secretsFile.map(readSecretsFile))).flat(), ...secretEnv.map(secretInVariable)];
 }
 
 function secretInVariable(name: string, index: number): string {
@@ -41,14 +31,11 @@ const NOUNS: Record<RedactionKind, string> = {
   setting: "config value",
   home: "home folder name",
   custom: "listed secret",
-};
-
-type Counts = Omit<RedactionReport, "replacements"> & {
-  readonly replacements: Partial<RedactionReport["replacements"]>;
+  tokens: "token id list",
 };
 
 /** A sentence on what was replaced, if anything was. */
-export function describeRedaction(report: Counts | null): string | undefined {
+export function describeRedaction(report: RedactionReport | null): string | undefined {
   if (!report) return undefined;
   const { replacements, episodes, checked, configs } = report;
   const kinds = (Object.keys(NOUNS) as RedactionKind[]).flatMap((kind) =>
@@ -59,8 +46,5 @@ export function describeRedaction(report: Counts | null): string | undefined {
     ...(episodes > 0 ? [`${episodes.toLocaleString("en")} of ${counted(checked, "episode")}`] : []),
     ...(configs > 0 ? ["the run's description"] : []),
   ];
-  return `Redacted ${kinds.join(", ")}, in ${places.join(" and ")}.`;
+  return `Redacted ${kinds.join(", ")}, in ${places.join(" and ") || "the names of metrics"}.`;
 }
-
-export const describeExposure = (episodes: number, isCertain = true): string =>
-  `Warning: a credential from ${counted(episodes, "episode")} ${isCertain ? "is" : "may be"} in the output. Before you share it, write it again with --redact.`;

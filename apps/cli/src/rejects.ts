@@ -9,15 +9,17 @@ export async function refuseToOverwrite(path: string, flag: string, runs: readon
   const { belongsToRun } = await import("@episodekit/reader");
   for (const run of runs) {
     if (!(await belongsToRun(run, path))) continue;
-    throw new StartError(`${flag} ${path} is one of the inputs, which are never changed. Name another file.`);
+    throw new StartError(
+      `${flag} ${path} is one of the inputs or a file of their run, and those are never changed. Name another file.`,
+    );
   }
 }
 
-/** Throws a `StartError` if `--out` and `--rejects` name one file, whether or not it exists yet. */
-export async function refuseToShare(out: string, rejects: string): Promise<void> {
-  const [first, second] = await Promise.all([identify(out), identify(rejects)]);
+/** Throws a `StartError` if `--out` and another flag name one file, whether or not it exists yet. */
+export async function refuseToShare(out: string, other: string, flag = "--rejects"): Promise<void> {
+  const [first, second] = await Promise.all([identify(out), identify(other)]);
   if (first !== undefined && first === second) {
-    throw new StartError(`--out and --rejects both name ${out}. Give each a file of its own.`);
+    throw new StartError(`--out and ${flag} both name ${out}. Give each a file of its own.`);
   }
 }
 

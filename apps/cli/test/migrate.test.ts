@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { placementOf } from "@episodekit/aggregates";
 import { episodekit, fixture, quizRecord, readJsonl, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 
@@ -33,13 +34,15 @@ test("a newer writer's unknown fields are kept", async () => {
   expect(JSON.parse(stdout.split("\n")[0])).toEqual(readJsonl(awkward("newer-writer"))[0]);
 });
 
-test("it says how many episodes lose a step that only their folder gave", async () => {
+test("the step that only a folder gave is kept", async () => {
   const dir = scratch();
   const run = { type: "train", id: "r", work: { type: "train", step: 3 } };
   const lines = [quizRecord("a"), quizRecord("b", { run })].map((record) => `${JSON.stringify(record)}\n`);
   mkdirSync(join(dir, "step_3"));
   writeFileSync(join(dir, "step_3", "traces.jsonl"), lines.join(""));
-  expect((await episodekit(["migrate", dir, "--out", "-"])).stderr).toContain("Wrote 1 episode without the step");
+  const out = join(scratch(), "traces.jsonl");
+  await episodekit(["migrate", dir, "--out", out]);
+  expect(readJsonl(out).map((episode) => placementOf(episode).step)).toEqual([3, 3]);
 });
 
 test("a bad line is reported and kept, and the rest is written", async () => {

@@ -4,7 +4,6 @@ import { episodekit, fixture, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 
 const withHeader = fixture("cases/export-unredacted/in.jsonl");
-const WARNING = "a credential from 1 episode is in the output";
 
 test("push takes further secrets from a file and a variable, and says what it replaced", async () => {
   const cwd = scratch();
@@ -33,29 +32,20 @@ test("a secret that is given in place of a variable's name is refused, and not p
   expect(stderr).not.toContain("MADEUP");
 });
 
-test.each(["migrate", "export --format samples"])(
-  "%s warns of a credential, which --redact takes out",
-  async (command) => {
-    const run = (...flags) => episodekit([...command.split(" "), withHeader, "--out", "-", ...flags]);
-    const [plain, redacted] = await Promise.all([run(), run("--redact")]);
-    expect(plain).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining("MADEUP"),
-      stderr: expect.stringContaining(WARNING),
-    });
-    expect(redacted.stderr).toContain("Redacted 1 key, in 1 of 1 episode.");
-    expect(plain.stderr + redacted.stdout + redacted.stderr).not.toMatch(/MADEUP/);
-  },
-);
+test.each([
+  ["migrate", "--no-redact"],
+  ["export --format samples", "--upstream"],
+])("%s redacts and counts, unless given %s", async (command, flag) => {
+  const run = (...flags) => episodekit([...command.split(" "), withHeader, "--out", "-", ...flags]);
+  const [plain, redacted] = await Promise.all([run(flag), run()]);
+  expect(plain).toMatchObject({ status: 0, stdout: expect.stringContaining("MADEUP") });
+  expect(redacted.stderr).toContain("Redacted 1 key, in 1 of 1 episode.");
+  expect(plain.stderr + redacted.stdout + redacted.stderr).not.toMatch(/MADEUP/);
+});
 
-test("an export without configs warns only if a message echoes the credential", async () => {
-  const line = readFileSync(withHeader, "utf8");
-  const sft = (text) => {
-    const cwd = scratch();
-    writeFileSync(join(cwd, "in.jsonl"), text);
-    return episodekit(["export", "in.jsonl", "--format", "sft", "--out", "-"], { cwd });
-  };
-  const [clean, echoed] = await Promise.all([sft(line), sft(line.replace("wren", "MADEUP-header-3391"))]);
-  expect([clean.stdout, clean.stderr]).toEqual([expect.stringContaining("wren"), expect.not.stringContaining(WARNING)]);
-  expect(echoed.stderr).toContain(WARNING);
+test("--out does not replace the secrets file", async () => {
+  const secrets = join(scratch(), "secrets.txt");
+  writeFileSync(secrets, "Heron\n");
+  const { status } = await episodekit(["migrate", withHeader, "--redact", "--secrets-file", secrets, "--out", secrets]);
+  expect([status, readFileSync(secrets, "utf8")]).toEqual([2, "Heron\n"]);
 });

@@ -60,3 +60,4 @@ export type { TaskFigures } from "./stats/task-table.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";
 export { sumUsage, usage } from "./usage.ts";
+export { withPlacement } from "./with-placement.ts";

@@ -11,7 +11,7 @@ export { compareValues, fieldOf, holdsFields, isDataField } from "./fields.ts";
 export { FieldCheck } from "./filter/field-check.ts";
 export { conditionFields, filtersByReward } from "./filter/filter.ts";
 export { excerptAround, isIdOrStart, textFinder, textPattern } from "./filter/text.ts";
-export { DEFAULT_MAX_OFF_POLICY_STEPS, maxOffPolicySteps, staleness, stepIsFiled } from "./placement.ts";
+export { DEFAULT_MAX_OFF_POLICY_STEPS, maxOffPolicySteps, staleness } from "./placement.ts";
 export { format } from "./present/format.ts";
 export { wording } from "./present/wording.ts";
 export { advantageOf } from "./reward.ts";

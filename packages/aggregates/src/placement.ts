@@ -26,10 +26,6 @@ export function placementOf(episode: Episode, filed: Placement = {}): Placement 
   return { kind: kind === "train" ? "train" : "eval", step };
 }
 
-/** Whether an episode has its step only from the place where it was filed, and so loses it in another file. */
-export const stepIsFiled = ({ episode, step }: Placement & { readonly episode: Episode }) =>
-  placementOf(episode).step !== step;
-
 /** The kind of the run that an episode belongs to. An evaluation during training belongs to a training run. */
 export function runKind(episode: Episode, filed?: Placement): "train" | "eval" {
   return episode.run?.type === "train" ? "train" : placementOf(episode, filed).kind;

@@ -13,7 +13,6 @@ export { type Dataset, openDataset } from "./dataset.ts";
 export type { Export, ExportSummary } from "./export/export.ts";
 export type { ExportFormat, ExportNote, ExportOptions, ExportTable } from "./export/format.ts";
 export { encodeLines } from "./export/lines.ts";
-export type { ExportRedaction } from "./export/redaction.ts";
 export { type Filter, itemFilter } from "./filter.ts";
 export { parquetRows } from "./parquet-rows.ts";
 export type { CompareAnswer, CompareQuestion } from "./questions/compare.ts";

@@ -87,6 +87,7 @@ const RUN_FIELDS: Record<keyof Run, true> = {
 };
 const REDACT_OPTIONS: Record<keyof RedactOptions, true> = {
   secrets: true,
+  keys: true,
   env: true,
   configs: true,
   home: true,

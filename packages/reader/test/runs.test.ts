@@ -374,5 +374,6 @@ test("belongsToRun knows a run's files under any name, and those that would join
   expect(await belong(["hard", "soft/traces.jsonl", "run/configs/eval.json", "soft/results.jsonl"])).not.toContain(
     false,
   );
-  expect(await belong(["run/report.csv", "run/new.jsonl", "traces.jsonl"])).not.toContain(true);
+  expect(await belong(["run/report.csv", "soft/metrics.jsonl"])).not.toContain(false);
+  expect(await belong(["run/new.jsonl", "traces.jsonl"])).not.toContain(true);
 });

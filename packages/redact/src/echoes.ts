@@ -1,11 +1,12 @@
+import type { RedactionKind } from "./report.ts";
 import { ESCAPE } from "./shapes.ts";
-import { type RedactionKind, type Span, spanOf } from "./spans.ts";
+import { type Span, spanOf } from "./spans.ts";
 import { isRandom } from "./values.ts";
 
 /** Something to look for in every string. */
 export interface Finder {
-  /** False if it would find nothing in the strings of this JSON text. Much cheaper than looking at each. */
-  mayMatch(json: string): boolean;
+  /** False if it would find nothing in any part of this text, even a part that is quoted as JSON. It is much cheaper. */
+  mayMatch(text: string): boolean;
   find(text: string, spans: Span[]): void;
 }
 
@@ -125,6 +126,3 @@ function formsOf(secret: string): string[] {
 export function plainestPart(text: string): string {
   return text.split(/[^\w-]+/).reduce((longest, part) => (part.length > longest.length ? part : longest));
 }
-
-/** JSON may spell even a letter as an escape, which hides it from a search of the text. */
-export const hasEscapedLetters = (json: string): boolean => /\\u00(2d|3\d|[46][1-9a-f]|[57][\da]|5f)/i.test(json);

@@ -11,7 +11,7 @@ const PAGE =
 // Backslashes double each time that a text is quoted as JSON.
 const SLASH = String.raw`(?:\\{0,8}/|\\{1,8})`;
 /** Not the middle of a URL, an import alias or a longer path. `\n` may stand before it in quoted JSON. */
-const START = String.raw`(?<=^|[^\w.~/\\@#$})\]*-]|\\[nrt]|file://|\s-[IL]|\w--|\[[\d;]{1,12}m)`;
+const START = String.raw`(?<=^|[^\w.~/\\@#$})\]*-]|\\[nrt]|file://|\w/|\s-[IL]|\w--|\[[\d;]{1,12}m)`;
 const PARENT = String.raw`${START}(?:(?:/(?:var|data|export|mnt|nfs|fsx|gpfs|lustre|shared|usr))?\\{0,8}/(?:home|Users)|(?:[A-Za-z]:|/mnt/[a-z])${SLASH}Users)${SLASH}`;
 /** A path as tools spell it in the name of a folder: `-Users-kim-lab`, `C--Users-kim-lab`, `sums--home--kim--ckpt`. */
 const DASHED = String.raw`(?:(?<=^|[/\\]|\b[A-Z]-)-(?:home|Users)-|--(?:home|Users)--)`;
@@ -88,5 +88,5 @@ export function ownHomeFinder(home: string): Finder[] {
       spans.push({ start: index + path.length - name.length, end: index + path.length, kind: "home" });
     }
   };
-  return [{ mayMatch: (json) => json.includes(needle), find }];
+  return [{ mayMatch: (text) => text.includes(needle), find }];
 }

@@ -1,5 +1,5 @@
 /**
- * The monitor's redaction, for episodes that leave by another way.
+ * Takes secrets out of episodes, configs and text.
  * @example
  * ```ts
  * const redactor = createRedactor({ secrets: ["Project Heron"] });
@@ -9,13 +9,6 @@
  * @module
  */
 
-export { type ExportRedactionOptions, exportRedaction } from "./export-redaction.ts";
-export { findSecrets } from "./known.ts";
-export {
-  createRedactor,
-  createRedactorHolding,
-  type RedactionReport,
-  type RedactOptions,
-  type Redactor,
-} from "./redactor.ts";
-export type { RedactionKind } from "./spans.ts";
+export { findSecrets } from "./configs.ts";
+export { createRedactor, type RedactOptions, type Redactor } from "./redactor.ts";
+export { addReports, type RedactionKind, type RedactionReport } from "./report.ts";

@@ -3,8 +3,8 @@ import { fixture, readLines } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { episodeWith } from "../test/made-up.ts";
+import { findSecrets } from "./configs.ts";
 import { createRedactor } from "./index.ts";
-import { findSecrets } from "./known.ts";
 
 const redactor = createRedactor({ env: { PRIME_API_KEY: "our-own-key", EDITOR: "emacsclient" }, home: "/data/u/kim" });
 
@@ -153,4 +153,37 @@ test("a key that is a plain word stays in episodes, and leaves messages", () => 
 test("a password is replaced only as a whole word", () => {
   const config = { env: { DB_PASSWORD: "12345678" } };
   expect(textAfter({ config, text: "12345678, 123456789" })).toBe("[REDACTED], 123456789");
+});
+
+test("the token ids of a redacted message become 0, also where the reply holds its prompt's ids", () => {
+  const node = (parent, content, token_ids) => ({ parent, message: { role: "user", content }, token_ids });
+  const nodes = [
+    node(null, "Hi", [1, 2]),
+    node(0, "our-own-key", [3, 4, 5]),
+    node(1, "Thanks", [6]),
+    node(2, "our-own-key", []),
+    node(3, "Bye", [7, 8]),
+    node(4, "Bye", [9]),
+  ];
+  const info = { legacy: { tokens: { prompt_ids: [1, 2, 3] } }, scores: [1, 2] };
+  const own = createRedactor({ env: {}, keys: ["our-own-key"] });
+  const once = own.episode(episodeWith({ nodes, info }));
+  const [trace] = JSON.parse(stringifyEpisode(once)).traces;
+  expect(trace.nodes.map(({ token_ids }) => token_ids)).toEqual([[1, 2], [0, 0, 0], [6], [], [0, 0], [9]]);
+  expect(trace.info).toEqual({ legacy: { tokens: { prompt_ids: [0, 0, 0] } }, scores: [1, 2] });
+  expect(own.takeReport()).toMatchObject({ checked: 1, episodes: 1, replacements: { key: 2, tokens: 3 } });
+  expect(own.episode(once)).toBe(once);
+  expect(own.report()).toMatchObject({ checked: 1, episodes: 0 });
+});
+
+test("the names of metrics are redacted and counted, and no value is lost", () => {
+  const own = createRedactor({ env: {}, secrets: ["heron", "egret"] });
+  const plain = { "loss/mean": 1 };
+  expect(own.metrics(plain)).toBe(plain);
+  expect(own.metrics({ heron: 1, egret: 2, "reward//home/kim/env": 3 })).toEqual({
+    "[REDACTED]": 1,
+    "[REDACTED]#1": 2,
+    "reward//home/[REDACTED]/env": 3,
+  });
+  expect(own.report().replacements).toMatchObject({ custom: 2, home: 1 });
 });

@@ -2,7 +2,7 @@ import { exactObject, parseExact, stringifyExact } from "@episodekit/schema";
 import { exactMember, writtenKeys } from "@episodekit/schema/exact";
 
 /** A plain word may be a field of the schema, or one of its choices, which must stay as they are. */
-const PLAIN_WORD = /^[a-z_]+$/;
+const PLAIN_WORD = /^[a-z_]{1,32}$/;
 const CHOICES = new Set(["role", "type", "finish_reason", "stop_condition"]);
 
 /** A value with `scrub` applied to every string and key. What it leaves alone is shared, not copied. */
@@ -11,10 +11,12 @@ export function scrubJson<T>(value: T, scrub: (text: string) => string): T {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
     const changes = new Map<number, unknown>();
-    value.forEach((item, index) => {
+    for (let index = 0; index < value.length; index++) {
+      const item: unknown = value[index];
+      if (typeof item === "number" || typeof item === "boolean") continue;
       const scrubbed = scrubJson(item, scrub);
-      if (!Object.is(scrubbed, item)) changes.set(index, scrubbed);
-    });
+      if (scrubbed !== item) changes.set(index, scrubbed);
+    }
     return changes.size > 0 ? (withItems(value, changes) as T) : value;
   }
   const members = new Map<string, unknown>();

@@ -1,10 +1,6 @@
-export const REDACTED = "[REDACTED]";
+import type { RedactionKind } from "./report.ts";
 
-/**
- * What was replaced: a `key` or token, a `password`, another header or variable of a config (a `setting`), the name of
- * a `home` folder, or one of your own `secrets` (`custom`).
- */
-export type RedactionKind = "key" | "password" | "setting" | "home" | "custom";
+export const REDACTED = "[REDACTED]";
 
 /** A stretch of a text that is to be replaced. */
 export interface Span {

@@ -1,8 +1,9 @@
 import { patch } from "@episodekit/schema";
 import { homeNames } from "./homes.ts";
 import { fieldLabel, flagLabel, type Label, memberRole, UNNAMED, variableLabel } from "./labels.ts";
+import type { RedactionKind } from "./report.ts";
 import { withItems } from "./scrub-json.ts";
-import { REDACTED, type RedactionKind, replaceSpans } from "./spans.ts";
+import { REDACTED, replaceSpans, type Span } from "./spans.ts";
 import { findSecretsInText } from "./text.ts";
 import { isDistinct, isHash, isIdentifier, isRandom, mayBeKey, SCHEME, secretsIn } from "./values.ts";
 
@@ -12,10 +13,11 @@ type Owner = "config" | "task" | "other";
 /** Who owns what lies under a field, and where that changes further down. Lists are passed through. */
 export interface Layout {
   readonly owner: Owner;
-  readonly fields?: ReadonlyMap<string, Layout>;
+  /** A field that is null here holds only numbers, and is not read. A lazy episode then need not decode it. */
+  readonly fields?: ReadonlyMap<string, Layout | null>;
 }
 
-const within = (fields: Record<string, Layout>): Layout => ({
+const within = (fields: Record<string, Layout | null>): Layout => ({
   owner: "other",
   fields: new Map(Object.entries(fields)),
 });
@@ -27,6 +29,16 @@ export const EPISODE = within({
   traces: within({
     task,
     agent: CONFIG,
+    nodes: within({
+      token_ids: null,
+      mask: null,
+      is_content: null,
+      logprobs: null,
+      advantages: null,
+      reference_logprobs: null,
+      trainer_logprobs: null,
+      entropies: null,
+    }),
     calls: within({ sampling: CONFIG }),
     // What a migration moved out of the other two.
     info: within({ legacy: within({ refused: CONFIG }) }),
@@ -46,8 +58,10 @@ export class Survey {
   readonly secrets = new Map<string, RedactionKind>();
   /** What a config names as a key or token, even if it does not look like one. */
   readonly named = new Map<string, RedactionKind>();
-  /** The strings that give a secret away themselves. */
-  readonly texts = new Set<string>();
+  /** Every string and every unusual key that masking left. */
+  readonly strings: string[] = [];
+  /** The strings that give a secret away themselves, and where. */
+  readonly spans = new Map<string, Span[]>();
   readonly replaced: RedactionKind[] = [];
   readonly #homes: Record<Owner, string[]> = { config: [], task: [], other: [] };
 
@@ -85,6 +99,8 @@ export class Survey {
     let changes: [string, unknown][] | undefined;
     // `for…in` reads members several times as fast as a loop over `Object.keys`.
     for (const name in object) {
+      const inner = layout.fields ? layout.fields.get(name) : layout;
+      if (inner === null) continue;
       const member = object[name];
       let label = fieldLabel(name);
       if (!label.isPlain) this.#text(name, label, layout.owner);
@@ -102,8 +118,7 @@ export class Survey {
         label = { ...label, role };
       }
       if (typeof member !== "string" && typeof member !== "object" && !label.isVariable) continue;
-      const inner = layout.fields ? (layout.fields.get(name) ?? OTHER) : layout;
-      const masked = this.#visit(member, label, inner, depth);
+      const masked = this.#visit(member, label, inner ?? OTHER, depth);
       if (Object.is(masked, member)) continue;
       changes ??= [];
       changes.push([name, masked]);
@@ -130,11 +145,15 @@ export class Survey {
   #variable(item: unknown, parent: Label, layout: Layout, depth: number): unknown {
     if (Array.isArray(item) && item.length === 2 && typeof item[0] === "string") {
       const masked = this.#visit(item[1], variableLabel(item[0]), layout, depth);
+      this.strings.push(item[0]);
       return masked === item[1] ? item : [item[0], masked];
     }
     const [prefix, name] = (typeof item === "string" && /^([\w-]+)(?:=|:(?!\/\/) *)/.exec(item)) || [];
-    if (prefix && name)
-      return prefix + this.#string(String(item).slice(prefix.length), variableLabel(name), layout.owner);
+    if (prefix && name) {
+      const masked = prefix + this.#string(String(item).slice(prefix.length), variableLabel(name), layout.owner);
+      this.strings.push(masked);
+      return masked;
+    }
     const isPair = typeof item === "object" && item !== null && "value" in item;
     return this.#visit(item, isPair || typeof item === "string" ? parent : UNNAMED, layout, depth);
   }
@@ -159,25 +178,30 @@ export class Survey {
     const token = value.trim().replace(SCHEME, "");
     if (secrets.length === 0 && ["credential", "token"].includes(role) && mayBeKey(token)) this.named.set(token, kind);
     // The value may hold further secrets, as a URL or a connection string does.
-    const inner = this.#spans(value, owner)[0]?.kind;
+    const inner = this.#spans(value, label, owner)[0]?.kind;
     this.#noteHomes(value, label, owner);
     this.replaced.push(secrets.length > 0 ? kind : (inner ?? "setting"));
     return REDACTED;
   }
 
   #text(text: string, label: Label, owner: Owner): string {
+    this.strings.push(text);
     if (text.length < MIN_TEXT_LENGTH || WORD_OR_ID.test(text)) return text;
     this.#noteHomes(text, label, owner);
-    const spans = this.#spans(text, owner);
+    const spans = this.#spans(text, label, owner);
     if (spans.length === 0) return text;
-    this.texts.add(text);
     // An object's key is replaced later, with the rest of the text.
-    if (owner !== "config" || text === label.name) return text;
-    return replaceSpans(text, spans, (kind) => this.replaced.push(kind));
+    if (owner !== "config" || text === label.name) {
+      this.spans.set(text, spans);
+      return text;
+    }
+    const masked = replaceSpans(text, spans, (kind) => this.replaced.push(kind));
+    this.strings.push(masked);
+    return masked;
   }
 
-  #spans(text: string, owner: Owner) {
-    const spans = findSecretsInText(text, owner === "config");
+  #spans(text: string, { name }: Label, owner: Owner) {
+    const spans = findSecretsInText(text, { inConfig: owner === "config", field: name });
     for (const { start, end, kind } of spans) {
       const found = text.slice(start, end);
       for (const secret of new Set([found, percentDecoded(found)])) {

@@ -13,7 +13,7 @@ const COMMAND_PASSWORD =
  * The secrets that a text gives away by their shape or by what stands before them. In a config, what is named as a
  * credential counts whatever it holds.
  */
-export function findSecretsInText(text: string, inConfig = false): Span[] {
+export function findSecretsInText(text: string, { inConfig }: { inConfig: boolean; field: string }): Span[] {
   const spans: Span[] = [];
   findShapes(text, spans);
   findAssignments(text, spans, inConfig);

@@ -3,12 +3,16 @@ import { csvHeader, csvRecord } from "./index.ts";
 
 const cell = (value, type = "text") => csvRecord({ value }, { value: type });
 
-test.each(["=1+1", "+1", "-5", "@SUM(A1)", "\tx", "\rx", "  =1+1", "＝1"])("%j stays text", (text) => {
+test.each(["=1+1", "+1+1", "-5-A1", "-", "@SUM(A1)", "\tx", "\rx", "  =1+1", "＝1"])("%j stays text", (text) => {
   expect(cell(text)).toBe(`"'${text}"`);
 });
 
 test("other text is only quoted, and a negative number stays a number", () => {
   expect([cell('a,"b"\n=c'), cell(""), cell(null), cell(-5, "int64")]).toEqual(['"a,""b""\n=c"', '""', "", "-5"]);
+});
+
+test.each(["-5", "+1", "-0.5e-3"])("the text %j is a number, and so no formula", (text) => {
+  expect(cell(text)).toBe(`"${text}"`);
 });
 
 test("each type has one spelling", () => {

@@ -39,6 +39,7 @@ export interface TraceRow {
   readonly agent: string | null;
   readonly trainable: boolean | null;
   readonly model: string | null;
+  /** Null for a dropped trace, so that it enters no mean. */
   readonly reward: number | null;
   readonly advantage: number | null;
   readonly episode_ok: boolean;
@@ -159,7 +160,7 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
       agent: trace?.agent.name ?? null,
       trainable: trace?.agent.trainable ?? null,
       model: trace && (modelName(trace) ?? options.model ?? null),
-      reward: trace && reward(trace),
+      reward: trace && trace.dropped == null ? reward(trace) : null,
       advantage: advantageOf(trace),
       episode_ok: episode.ok,
       ok: trace?.ok ?? null,

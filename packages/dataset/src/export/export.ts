@@ -1,9 +1,9 @@
 import type { ProblemItem } from "@episodekit/reader";
+import type { RedactionReport } from "@episodekit/redact";
 import { fieldsOf, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
-import type { ExportNote, ExportOptions } from "./format.ts";
-import { loadRedactor } from "./redaction.ts";
+import type { ExportNote, ExportOptions, Settings } from "./format.ts";
 
 export interface ExportSummary {
   /** How many episodes the filters kept. */
@@ -11,8 +11,8 @@ export interface ExportSummary {
   readonly rows: number;
   /** How often each thing was left out or changed. */
   readonly notes: { readonly [Note in ExportNote]?: number };
-  /** What the option `redaction` counted, if anything. */
-  readonly redaction?: Readonly<Record<string, number>>;
+  /** What redaction replaced, or null if it is off. */
+  readonly redaction: RedactionReport | null;
 }
 
 /** The bytes of an exported file, made as they are asked for. `writeFile` of `node:fs/promises` takes it. */
@@ -25,18 +25,22 @@ export function startExport(source: Source, options: ExportOptions): Export {
   // Checked now, so that a bad filter is refused before the caller opens its file.
   filterOf(options);
   const notes: { [Note in ExportNote]?: number } = {};
-  const redaction: Record<string, number> = {};
-  const summary = { episodes: 0, rows: 0, notes, ...(options.redaction && { redaction }) };
+  const summary = { episodes: 0, rows: 0, notes, redaction: null as RedactionReport | null };
   const note = (what: ExportNote, count = 1) => {
     if (count > 0) summary.notes[what] = (summary.notes[what] ?? 0) + count;
   };
 
   async function* bytes(): AsyncGenerator<Uint8Array> {
-    const format = (await import("./formats.ts")).formatOf(options);
+    const [{ formatOf }, { addReports, createRedactor }] = await Promise.all([
+      import("./formats.ts"),
+      import("@episodekit/redact"),
+    ]);
+    const { onFailure, ...plain } = options;
+    const settings = { ...plain, rules: source.options.rules, redact: redactOptions(source, options) };
+    const format = formatOf(settings);
+    let redacted = addReports();
     if (format.runRows && filterOf(options))
       throw new UsageError("The filters choose episodes, and this table has none.");
-    const { onFailure, ...plain } = options;
-    const settings = { ...plain, rules: source.options.rules };
     const skipped = { rejected: 0, filtered: 0 };
 
     async function* rows(): AsyncGenerator<unknown> {
@@ -48,8 +52,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
           }
           summary.episodes++;
           for (const [what, count] of value.notes) note(what, count);
-          for (const [what, count] of Object.entries(value.counts ?? {}))
-            redaction[what] = (redaction[what] ?? 0) + count;
+          if (value.redaction) redacted = addReports(redacted, value.redaction);
           if (value.failure !== undefined) {
             onFailure?.({ file, line, id: location[0], message: value.failure });
             note("failed");
@@ -63,8 +66,9 @@ export function startExport(source: Source, options: ExportOptions): Export {
         skipped.rejected++;
         return source.options.onProblem?.(problem);
       };
-      const { text } = await loadRedactor(options.redaction);
-      for (const run of source.runs) yield* format.runRows?.({ ...run, label: text(run.label) }, onProblem) ?? [];
+      const redactor = settings.redact && createRedactor(settings.redact);
+      for (const run of source.runs) yield* format.runRows?.(run, redactor, onProblem) ?? [];
+      if (redactor) redacted = redactor.report();
     }
     async function* counted(): AsyncGenerator<unknown> {
       const all = format.runRows ? runRows() : rows();
@@ -75,9 +79,17 @@ export function startExport(source: Source, options: ExportOptions): Export {
     }
     yield* format.encode(counted(), settings);
     if (summary.rows === 0) await source.checkFields(fieldsOf(options));
+    if (settings.redact) summary.redaction = { ...redacted, checked: summary.episodes };
     note("unread", skipped.rejected);
     note("filtered", skipped.filtered);
   }
   const chunks = bytes();
   return { summary, [Symbol.asyncIterator]: () => chunks };
+}
+
+/** The credentials in the runs' own configs are secrets in every episode. */
+function redactOptions({ runs }: Source, { upstream, redact = !upstream }: ExportOptions): Settings["redact"] {
+  if (redact === false) return undefined;
+  const given = redact === true ? {} : redact;
+  return { ...given, configs: [...(given.configs ?? []), ...runs.map((run) => run.config)] };
 }

@@ -1,9 +1,9 @@
 import type { RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
+import type { RedactOptions, Redactor } from "@episodekit/redact";
 import type { SampleNote, SftDialect, SftNote } from "@episodekit/samples";
 import type { Filter } from "../filter.ts";
 import type { JobItem, RunFacts } from "../scan/job.ts";
-import type { ExportRedaction } from "./redaction.ts";
 
 export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
 
@@ -19,7 +19,6 @@ export type ExportNote =
   | "filtered"
   | "trace-filtered"
   | "traceless-row"
-  | "step-lost"
   | "unscored"
   | "not-best"
   | "not-paired"
@@ -49,13 +48,17 @@ export interface ExportOptions extends Filter {
   readonly minGap?: number | undefined;
   /** For parquet and csv. The default is `traces`. */
   readonly table?: ExportTable | undefined;
-  /** Redacts each episode before it becomes rows, or checks the rows for credentials. */
-  readonly redaction?: ExportRedaction | undefined;
+  /** False leaves secrets in, as `upstream` does by default. Otherwise they are taken out, with these options. */
+  readonly redact?: boolean | Omit<RedactOptions, "hook"> | undefined;
   /** Is told of each episode that cannot be exported. The export goes on, and counts it as `failed`. */
   readonly onFailure?: ((failure: { file: string; line: number; id: string; message: string }) => void) | undefined;
 }
 
-export type Settings = ExportOptions & RulesOptions;
+/** The options as plain data, which can be sent to a thread. `redact` is undefined if redaction is off. */
+export interface Settings extends Omit<ExportOptions, "redact" | "onFailure">, RulesOptions {
+  readonly redact: RedactOptions | undefined;
+}
+
 export type OnNote = (note: ExportNote, count?: number) => void;
 type RowsOf<Row> = (item: JobItem, run: RunFacts) => readonly Row[];
 
@@ -67,7 +70,11 @@ export interface Format<Row, Chosen = Row> {
   /** Makes what turns an episode into rows, which are plain data. It may run on any thread, and twice for an episode. */
   rows(settings: Settings, onNote: OnNote): RowsOf<Row>;
   /** The rows of a run's other files. A format that has this reads no episodes. */
-  runRows?(run: SavedRun, onProblem: (problem: ProblemItem) => unknown): AsyncIterable<Row>;
+  runRows?(
+    run: SavedRun,
+    redactor: Redactor | undefined,
+    onProblem: (problem: ProblemItem) => unknown,
+  ): AsyncIterable<Row>;
   /** The file's rows, where they depend on more than one episode. */
   choose?(rows: AsyncIterable<Row>, settings: Settings, onNote: OnNote): AsyncIterable<Chosen>;
   /** The file's bytes. Text comes in chunks of whole lines. */

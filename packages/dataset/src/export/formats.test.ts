@@ -20,7 +20,7 @@ async function exported(path, options) {
   expect(result.summary.rows).toBe(lines.length - Number(options.format === "csv"));
   return {
     lines,
-    notes: result.summary.notes,
+    ...result.summary,
     get rows() {
       return lines.map((line) => JSON.parse(line));
     },
@@ -164,13 +164,47 @@ test("episodes are the lines that the filters keep, byte for byte", async () => 
   expect(notes).toEqual({ filtered: 9 });
 });
 
-test("episodes that have their step only from their folder are counted", async () => {
+test("episodes keep the kind and step that only their folder gave, and the step of their dispatch", async () => {
   const dir = scratch();
-  const own = { type: "train", id: "r", work: { type: "train", step: 3 } };
-  const records = [{ id: "a" }, { id: "b", run: own }].map((fields) => episodeRecord([traceRecord()], fields));
-  mkdirSync(join(dir, "step_3"));
-  writeFileSync(join(dir, "step_3", "traces.jsonl"), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-  expect((await exported(dir, { format: "episodes" })).notes).toEqual({ "step-lost": 1 });
+  const run = { type: "train", id: "r", work: { type: "train", step: 1 } };
+  for (const folder of ["step_2/train/all", "step_3/eval/all"]) {
+    const records = [
+      episodeRecord([traceRecord({ id: `${folder}a` })], { id: `${folder}a` }),
+      episodeRecord([traceRecord({ id: `${folder}b` })], { id: `${folder}b`, run }),
+      episodeRecord([], { id: `${folder}c` }),
+    ];
+    mkdirSync(join(dir, folder), { recursive: true });
+    writeFileSync(join(dir, folder, "traces.jsonl"), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  }
+  const places = async (path) => {
+    const found = [];
+    for await (const { kind, step } of (await openDataset(path)).episodes()) found.push([kind, step]);
+    return found;
+  };
+  const { rows } = await exported(dir, { format: "episodes" });
+  expect(await places(saved(rows))).toEqual(await places(dir));
+  expect(rows[1].run).toEqual(run);
+});
+
+describe("redaction", () => {
+  const leaking = () => {
+    const agent = { config: { client: { api_key: "MADEUP-4471" } } };
+    return saved([attempt("It is MADEUP-4471.", 1, { agent })], '{"step": 1, "size of /home/kim/env": 2}\n');
+  };
+
+  test.each(["samples", "sft", "episodes", "csv"])("%s is redacted and counted, unless told not to", async (format) => {
+    const { lines, redaction } = await exported(leaking(), { format });
+    expect(lines.join()).toContain("It is [REDACTED].");
+    expect(lines.join()).not.toContain("MADEUP");
+    expect(redaction).toMatchObject({ checked: 1, episodes: 1, replacements: { key: 2 } });
+    const plain = await exported(leaking(), { format, redact: false });
+    expect([plain.lines.join(), plain.redaction]).toEqual([expect.stringContaining("It is MADEUP"), null]);
+  });
+
+  test("so are the names of metrics", async () => {
+    const { lines, redaction } = await exported(leaking(), { format: "csv", table: "metrics" });
+    expect([lines[1], redaction.replacements.home]).toEqual([expect.stringContaining("/home/[REDACTED]/env"), 1]);
+  });
 });
 
 describe("tables", () => {
@@ -207,6 +241,12 @@ describe("tables", () => {
     const [header, row] = await csv(undefined);
     expect(header).toMatch(/,metrics,policy_version,staleness,effective,dropped,judge_cost$/);
     expect(row).toMatch(/,4,2,true,"tampered",0\.75$/);
+  });
+
+  test("a dropped trace has no reward", async () => {
+    const [header, ...rows] = await csv("traces", saved([attempt("a", 1), attempt("b", 1, { dropped: "tampered" })]));
+    const at = header.split(",").indexOf("reward");
+    expect(rows.map((row) => row.split(",")[at])).toEqual(["1.0", ""]);
   });
 
   test("that of calls has the failed ones too", async () => {

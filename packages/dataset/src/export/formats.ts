@@ -1,9 +1,8 @@
-import { summaryTrace } from "@episodekit/aggregates";
-import { stepIsFiled } from "@episodekit/aggregates/internal";
+import { summaryTrace, withPlacement } from "@episodekit/aggregates";
 import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { type Episode, patch, stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
-import type { ExportFormat, ExportOptions, Format, OnNote } from "./format.ts";
+import type { ExportFormat, Format, OnNote, Settings } from "./format.ts";
 import { encodeLines } from "./lines.ts";
 import { samples } from "./samples.ts";
 import { asCsv, asParquet, TABLES } from "./tables.ts";
@@ -31,16 +30,13 @@ function withoutDropped(episode: Episode, onNote: OnNote): Episode | undefined {
 }
 
 const episodes: Format<string> = {
-  rows: (_, onNote) => (item) => {
-    if (stepIsFiled(item)) onNote("step-lost");
-    return [stringifyEpisode(item.episode)];
-  },
+  rows: () => (item) => [stringifyEpisode(withPlacement(item.episode, item))],
   encode: encodeLines,
 };
 
-const tableOf = ({ table = "traces" }: ExportOptions) => named(TABLES, table, "table");
+const tableOf = ({ table = "traces" }: Settings) => named(TABLES, table, "table");
 
-const FORMATS: Record<ExportFormat, (options: ExportOptions) => Format<unknown>> = {
+const FORMATS: Record<ExportFormat, (options: Settings) => Format<unknown>> = {
   samples: () => samples,
   "training-parquet": () => ({ ...trainingParquet, serial: true }),
   sft: ({ bestPerTask }) => (bestPerTask === undefined ? sft : bestSft),
@@ -51,7 +47,7 @@ const FORMATS: Record<ExportFormat, (options: ExportOptions) => Format<unknown>>
 };
 
 /** The format that the options ask for. Throws a `UsageError` if there is none. */
-export function formatOf(options: ExportOptions): Format<unknown> {
+export function formatOf(options: Settings): Format<unknown> {
   const { format, bestPerTask = 1, minGap = 0 } = options;
   if (!Number.isInteger(bestPerTask) || bestPerTask < 1) {
     throw new UsageError(`The number of best traces must be a whole number from 1, not ${bestPerTask}.`);

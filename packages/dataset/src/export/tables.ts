@@ -46,7 +46,8 @@ interface MetricRow {
 const metrics: Table<MetricRow> = {
   columns: { run: "string", step: "int64", time: "timestamp", name: "string", value: "float64" },
   rows: () => () => [],
-  async *runRows(run, onProblem) {
+  async *runRows(run, redactor, onProblem) {
+    const label = redactor?.text(run.label) ?? run.label;
     for await (const item of readMetrics(run)) {
       if (item.type === "problem") {
         await onProblem(item);
@@ -54,8 +55,9 @@ const metrics: Table<MetricRow> = {
       }
       const step = Number.isSafeInteger(item.step) ? (item.step as number) : null;
       const time = new Date((item.time ?? Number.NaN) * 1000);
-      const shared = { run: run.label, step, time: time.getUTCFullYear() < 10_000 ? time : null };
-      for (const [name, value] of Object.entries(item.values)) yield { ...shared, name, value };
+      const shared = { run: label, step, time: time.getUTCFullYear() < 10_000 ? time : null };
+      for (const [name, value] of Object.entries(redactor?.metrics(item.values) ?? item.values))
+        yield { ...shared, name, value };
     }
   },
 };

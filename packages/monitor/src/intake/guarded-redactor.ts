@@ -1,4 +1,4 @@
-import { createRedactorHolding, type RedactOptions, type Redactor } from "@episodekit/redact";
+import { createRedactor, type RedactOptions, type Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
 import { copyError, failSafe } from "../warning.ts";
 
@@ -22,7 +22,9 @@ export function createGuardedRedactor(keys: readonly string[], { hook, ...option
   };
   // Programs in JavaScript also pass a `Set`.
   const secrets = [...(options.secrets ?? [])];
-  const redactor = guard(() => createRedactorHolding(keys, { ...options, secrets, hook: hook && notingHook }));
+  const redactor = guard(() =>
+    createRedactor({ ...options, keys: [...keys, ...(options.keys ?? [])], secrets, hook: hook && notingHook }),
+  );
   return {
     ...redactor,
     episode: (episode) => guard(() => redactor.episode(episode)),

@@ -9,7 +9,7 @@ const FORMATS = ["samples", "training-parquet", "sft", "dpo", "episodes", "parqu
 const TABLES = ["traces", "calls", "tool-calls", "metrics"] satisfies ExportTable[];
 const DIALECTS: Record<NonNullable<ExportOptions["dialect"]>, true> = { openai: true, trl: true, "prime-rl": true };
 
-export interface ExportFlags extends InputFlags, RedactionFlags, ExportOptions {
+export interface ExportFlags extends InputFlags, RedactionFlags, Omit<ExportOptions, "redact"> {
   readonly out: string;
 }
 
@@ -31,7 +31,10 @@ export function registerExport(program: Command): void {
     .addOption(new Option("--format <format>", "what to write").choices(FORMATS).makeOptionMandatory())
     .requiredOption("--out <file>", "where to write it, or - for standard output (not for Parquet)")
     .addOption(new Option("--table <name>", "parquet, csv: what a row is (default: traces)").choices(TABLES))
-    .option("--upstream", "samples, training-parquet: give exactly Python's rows, which leave some episodes out")
+    .option(
+      "--upstream",
+      "samples, training-parquet: give exactly Python's rows: unredacted, and without some episodes",
+    )
     .option("--run-id <id>", "training-parquet: the run_id column (default: the episode's run)")
     .option("--step <n>", "training-parquet: the step column (default: the episode's step, or 0)", wholeNumber)
     .addOption(new Option("--dialect <name>", "sft: whose format (default: openai)").choices(Object.keys(DIALECTS)))

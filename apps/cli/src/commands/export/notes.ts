@@ -10,7 +10,6 @@ const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason
   dropped: ["Skipped", "row", "without messages, as Python does (leave out --upstream to keep them)"],
   oversized: ["Split", "episode", "over 25 MiB into a row for each trace, without native_wrapper"],
   "traceless-row": ["Kept", "episode", "without traces, with an empty trace_id"],
-  "step-lost": ["Wrote", "episode", "without the step that a folder's name gave: figures by step or group will differ"],
   "no-traces": ["Skipped", "episode", "without traces"],
   "fixed-agent": ["Skipped", "trace", "of a fixed agent (--all-agents keeps them)"],
   "failed-trace": ["Skipped", "trace", "that ended in an error (--include-failed keeps them)"],

@@ -1,9 +1,8 @@
-import { exportRedaction } from "@episodekit/redact";
 import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { writeFile, writeText } from "../../out-file.ts";
 import { counted, warn } from "../../output.ts";
-import { describeExposure, describeRedaction, secretsOf } from "../../redaction.ts";
+import { describeRedaction, secretsOf } from "../../redaction.ts";
 import type { ExportFlags } from "./command.ts";
 import { describeNotes } from "./notes.ts";
 
@@ -37,7 +36,7 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   const total = await input.ask(async (dataset) => {
     const exported = dataset.export({
       ...flags,
-      redaction: exportRedaction({ secrets, configs: input.runs.map((run) => run.config), checkOnly: !flags.redact }),
+      redact: (flags.redact ?? !flags.upstream) && { secrets },
       onFailure({ file, line, id, message }) {
         warn(`${file}:${line}: cannot export episode ${id}: ${message}`);
         process.exitCode = EXIT.incomplete;
@@ -55,11 +54,7 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   warn(`Wrote ${counted(total.rows, "row")} from ${source}${destination}.`);
   input.noteNonFinite();
   for (const sentence of describeNotes(total.notes)) warn(sentence);
-  const { exposed = 0, episodes = 0, ...replacements } = total.redaction ?? {};
-  const report = { checked: total.episodes, episodes, configs: 0, replacements };
-  // Which of an episode's rows are kept is settled later, among all of them.
-  const isCertain = flags.format !== "dpo" && flags.bestPerTask === undefined;
-  const note = exposed > 0 ? describeExposure(exposed, isCertain) : describeRedaction(report);
+  const note = describeRedaction(total.redaction);
   if (note) warn(note);
   if (flags.format === "sft" && (flags.dialect ?? "openai") === "openai" && total.rows < OPENAI_MIN_ROWS) {
     warn(`OpenAI needs at least ${OPENAI_MIN_ROWS} rows to fine-tune.`);

@@ -1,12 +1,13 @@
-import { stepIsFiled } from "@episodekit/aggregates/internal";
+import { withPlacement } from "@episodekit/aggregates";
+import type { EpisodeItem } from "@episodekit/reader";
 import { createRedactor } from "@episodekit/redact";
 import { migrateEpisode, stringifyEpisode } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/utils";
 import { EXIT } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import { writeLines } from "../../out-file.ts";
 import { warn } from "../../output.ts";
-import { describeExposure, describeRedaction, secretsOf } from "../../redaction.ts";
-import { describeNotes } from "../export/notes.ts";
+import { describeRedaction, secretsOf } from "../../redaction.ts";
 import type { MigrateFlags } from "./command.ts";
 import { Report } from "./report.ts";
 
@@ -15,31 +16,29 @@ export async function run(paths: readonly string[], flags: MigrateFlags): Promis
   const input = await openInput(paths, flags, { out: flags.out });
   const redactor = createRedactor({ secrets, configs: input.runs.map((run) => run.config) });
   const report = new Report();
-  let exposed = 0;
-  let stepsLost = 0;
 
+  function migrate({ episode: read, generation, file, line, ...placement }: EpisodeItem) {
+    const episode = withPlacement(read, placement);
+    try {
+      const migration = migrateEpisode(episode, flags);
+      report.add(generation, episode, migration.changes);
+      return migration.episode;
+    } catch (error) {
+      warn(`${file}:${line}: written without migration, and verifiers will refuse it: ${errorMessage(error)}`);
+      report.add(generation, episode, []);
+      process.exitCode = EXIT.incomplete;
+      return episode;
+    }
+  }
   async function* lines(): AsyncGenerator<string> {
-    for await (const { episode, generation, file, line, step } of input) {
-      let migrated = episode;
-      try {
-        const migration = migrateEpisode(episode, flags);
-        migrated = migration.episode;
-        report.add(generation, episode, migration.changes);
-      } catch (error) {
-        warn(`${file}:${line}: written as it is, and verifiers will refuse it: ${(error as Error).message}`);
-        report.add(generation, episode, []);
-        process.exitCode = EXIT.incomplete;
-      }
-      if (stepIsFiled({ episode: migrated, step })) stepsLost++;
-      if (flags.redact) migrated = redactor.episode(migrated);
-      else if (redactor.exposes(migrated, migrated)) exposed++;
-      yield stringifyEpisode(migrated);
+    for await (const item of input) {
+      const migrated = migrate(item);
+      yield stringifyEpisode(flags.redact === false ? migrated : redactor.episode(migrated));
     }
   }
   await writeLines(flags.out, lines());
   warn(report.describe(flags, input.rejected));
-  for (const sentence of describeNotes({ "step-lost": stepsLost })) warn(sentence);
-  const note = exposed > 0 ? describeExposure(exposed) : describeRedaction(redactor.report());
+  const note = describeRedaction(redactor.report());
   if (note) warn(note);
   input.noteNonFinite();
 }
