@@ -372,6 +372,9 @@ importers:
       '@episodekit/sink-platform':
         specifier: workspace:^
         version: link:../../packages/sink-platform
+      '@episodekit/sink-process':
+        specifier: workspace:^
+        version: link:../../packages/sink-process
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../../packages/utils
@@ -926,6 +929,22 @@ importers:
       undici:
         specifier: 'catalog:'
         version: 7.30.5
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+
+  packages/sink-process:
+    dependencies:
+      '@episodekit/sink':
+        specifier: workspace:^
+        version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       zod:
         specifier: 'catalog:'
         version: 4.6.7

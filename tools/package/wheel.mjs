@@ -13,7 +13,7 @@ export async function buildWheel(site, out) {
   const node = nodeRuntime();
   const home = join(site, "episodekit");
   const manifest = stageCommand(join(home, "command"));
-  cpSync(new URL("python/episodekit", import.meta.url), home, { recursive: true });
+  cpSync(new URL("../../apps/python/episodekit", import.meta.url), home, { recursive: true, filter: isSource });
   cpSync(node.program, join(home, "node"), { dereference: true });
   checkRunsWithoutNode(site);
 
@@ -37,6 +37,8 @@ export async function buildWheel(site, out) {
   renameSync(`${wheel}.part`, wheel);
   return wheel;
 }
+
+const isSource = (path) => basename(path) !== "__pycache__";
 
 /** Has Python start the command, with nothing on the PATH, and the command read an episode. */
 function checkRunsWithoutNode(site) {

@@ -5,9 +5,10 @@ import { startEmulator } from "@episodekit/sink-platform/testing";
 import { episodekit, root, scratch, trainingRun, writeRun } from "@episodekit/testkit";
 import { expect, onTestFinished, test } from "vitest";
 
-test("the bundle has the orchestrator's Python scripts", () => {
+test("the bundle has the orchestrator's Python scripts, and what a Python sink needs", () => {
   const scripts = (dir) => readdirSync(join(root, dir), { recursive: true }).filter((file) => file.endsWith(".py"));
-  expect(scripts("apps/cli/dist").map((file) => basename(file))).toEqual(scripts("apps/orchestrator/python"));
+  const names = (...dirs) => dirs.flatMap(scripts).map((file) => basename(file));
+  expect(names("apps/cli/dist").sort()).toEqual(names("apps/orchestrator/python", "apps/python").sort());
 });
 
 test("a worker starts from the bundle", async () => {

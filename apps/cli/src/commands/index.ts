@@ -15,6 +15,7 @@ import { registerShow } from "./show/command.ts";
 import { registerStats } from "./stats/command.ts";
 import { registerStatus } from "./status/command.ts";
 import { registerTasks } from "./tasks/command.ts";
+import { registerTestSink } from "./test-sink/command.ts";
 import { registerValidate } from "./validate/command.ts";
 import { registerView } from "./view/command.ts";
 import { registerWatch } from "./watch/command.ts";
@@ -24,7 +25,7 @@ import { registerWatch } from "./watch/command.ts";
  * `run.ts` only when chosen, so that starting costs nothing for the commands that were not.
  */
 export const commandGroups: Readonly<Record<string, readonly ((program: Command) => void)[]>> = {
-  "Deliver a run:": [registerWatch, registerPush, registerStatus, registerPull],
+  "Deliver a run:": [registerWatch, registerPush, registerStatus, registerPull, registerTestSink],
   "Understand a run:": [
     registerStats,
     registerDiagnose,

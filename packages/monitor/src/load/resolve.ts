@@ -4,22 +4,27 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { errorMessage } from "@episodekit/utils";
 import { resolve as resolveImport } from "import-meta-resolve";
 
-/** Sinks by name. Each is imported only when it is asked for, and is a sink or a module that exports one. */
-export type BuiltinSinks = Readonly<Record<string, () => Promise<unknown>>>;
+/**
+ * Sinks by name. Each is imported only when it is asked for, and is a sink or a module that exports one. The entry `*`
+ * is given the path of a file that is not JavaScript.
+ */
+export type BuiltinSinks = Readonly<Record<string, (name: string) => Promise<unknown>>>;
 
 const OURS = ["console", "file", "mlflow", "otlp", "platform", "s3"];
 
 /** Imports what a name stands for: a built-in, a path, or a package of the project at `cwd`. */
-export async function importSink(name: string, cwd: string, builtins: BuiltinSinks): Promise<unknown> {
+export async function importSink(name: string, cwd: string, all: BuiltinSinks): Promise<unknown> {
+  const { "*": loadProgram, ...builtins } = all;
   const builtin = Object.hasOwn(builtins, name) ? builtins[name] : undefined;
   try {
-    if (builtin) return await builtin();
+    if (builtin) return await builtin(name);
   } catch (error) {
     // A built-in that is an optional peer may be installed in the user's project instead.
     if (!isNotFound(error) || !String(error).includes(`'@episodekit/sink-${name}'`)) throw error;
   }
 
   const url = isPath(name, cwd) ? locateFile(name, cwd) : locatePackage(name, cwd, Object.keys(builtins));
+  if (loadProgram && !/\.[cm]?[jt]s$/.test(url)) return loadProgram(fileURLToPath(url));
   try {
     return await import(url);
   } catch (cause) {
@@ -32,7 +37,7 @@ const isNotFound = (error: unknown) => (error as NodeJS.ErrnoException | undefin
 
 function isPath(name: string, cwd: string): boolean {
   if (/^(\.\.?([\\/]|$)|file:)/.test(name) || isAbsolute(name)) return true;
-  return /\.[cm]?[jt]s$/.test(name) && existsSync(join(cwd, name));
+  return /\.([cm]?[jt]s|py)$/.test(name) && existsSync(join(cwd, name));
 }
 
 function locateFile(name: string, cwd: string): string {

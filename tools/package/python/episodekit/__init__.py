@@ -1,1 +1,0 @@
-"""The episodekit command, with the Node that runs it. Run `episodekit --help`."""
