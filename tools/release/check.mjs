@@ -1,17 +1,19 @@
-// Compares the schema and each package's API with their last release, and fails unless the changesets say
-// what changed. `--update` first rewrites the committed API reports.
+// Compares the schema, and what the user docs show of each package's API, with their last release, and fails unless
+// the changesets say what changed. `--update` first rewrites the committed API reports.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import readChangesets from "@changesets/read";
-import { apiProblems } from "./checks/api-change.mjs";
-import { writeApiReports } from "./checks/api-reports.mjs";
+import { apiProblems, namesShown } from "./checks/api-change.mjs";
+import { INTERNAL, writeApiReports } from "./checks/api-reports.mjs";
 import { majorBumpProblems, pinProblems } from "./checks/dependents.mjs";
 import { releasesDir, schemaReleases, workingSchemas } from "./checks/schema-releases.mjs";
 import { schemaProblems } from "./checks/schema-rules.mjs";
 import { publishedPackages, root } from "./checks/workspace.mjs";
+
+const USER_DOCS = ["*README.md", "docs/*.md", ":!docs/maintainers", ":!**/fixtures/**"];
 
 const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8" }).trim();
 
@@ -26,7 +28,7 @@ const problems = [
   ...editedReleases(),
   ...schemaProblems({ schemas: await workingSchemas(), releases, changesets }),
   ...majorBumpProblems(manifests, changesets),
-  ...manifests.flatMap((manifest) => pinProblems(manifest, unstableImports(manifest))),
+  ...manifests.flatMap((manifest) => pinProblems(manifest, internalImports(manifest))),
 ];
 // The reports are slow to write, and say nothing useful about a schema that is refused.
 if (problems.length === 0) problems.push(...manifests.flatMap(checkApi));
@@ -41,11 +43,11 @@ function editedReleases() {
   return [...new Set(edited)].filter(Boolean).map((file) => `${file} is released, and must never change.`);
 }
 
-/** The packages whose `/unstable` entry point a package's built code imports. */
-function unstableImports({ dir }) {
+/** The packages whose `/internal` or `/unstable` entry point a package's built code imports. */
+function internalImports({ dir }) {
   const files = readdirSync(join(dir, "dist"), { recursive: true }).filter((file) => file.endsWith(".js"));
   const code = files.map((file) => readFileSync(join(dir, "dist", file), "utf8")).join("\n");
-  return [...new Set(code.match(/(?<=")@episodekit\/[\w-]+(?=\/unstable")/g))];
+  return [...new Set(code.match(/(?<=")@episodekit\/[\w-]+(?=\/(?:internal|unstable)")/g))];
 }
 
 function reportsIn(folder) {
@@ -53,11 +55,16 @@ function reportsIn(folder) {
   return new Map(files.map((file) => [file, readFileSync(join(folder, file), "utf8")]));
 }
 
-/** A package's reports at the commit that set its version. */
-function releasedReports({ dir, version }) {
+/** A package's reports, and the names in all user docs, at the commit that set its version. A new package has none. */
+function lastRelease({ dir, version }) {
   const commit = git(dir, "log", "-1", "--format=%H", "-S", `"version": "${version}"`, "--", "package.json");
-  const files = commit ? git(dir, "ls-tree", "--name-only", commit, "etc/").split("\n").filter(Boolean) : [];
-  return new Map(files.map((file) => [basename(file), git(dir, "show", `${commit}:./${file}`)]));
+  if (!commit || version === "0.0.0") return undefined;
+  const files = git(dir, "ls-tree", "--name-only", commit, "etc/").split("\n").filter(Boolean);
+  const docs = git(root, "grep", "-h", "", commit, "--", ...USER_DOCS);
+  return {
+    reports: new Map(files.map((file) => [basename(file), git(dir, "show", `${commit}:./${file}`)])),
+    shown: namesShown([docs]),
+  };
 }
 
 function checkApi(manifest) {
@@ -72,16 +79,16 @@ function checkApi(manifest) {
   if (!isDeepStrictEqual(working, reportsIn(etc))) {
     return [`The API report of ${manifest.name} is out of date. Run \`npm run check:api -- --update\`.`];
   }
-  const released = releasedReports(manifest);
-  // A package with no released report is new.
-  if (released.size === 0) return [];
-  const stable = [...new Set([...released.keys(), ...working.keys()])].filter((name) => !name.includes(".unstable."));
-  return stable.flatMap((report) =>
+  const release = lastRelease(manifest);
+  if (!release) return [];
+  const reports = [...new Set([...release.reports.keys(), ...working.keys()])].filter((name) => !INTERNAL.test(name));
+  return reports.flatMap((report) =>
     apiProblems({
       name: manifest.name,
       report,
-      released: released.get(report) ?? "",
+      released: release.reports.get(report) ?? "",
       working: working.get(report) ?? "",
+      shown: release.shown,
       changesets,
     }),
   );

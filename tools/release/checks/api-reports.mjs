@@ -5,9 +5,12 @@ import { entryPoints } from "./workspace.mjs";
 
 const quiet = { default: { logLevel: "none" } };
 
-/** Writes a package's API reports into `folder`, one for each entry point. */
+/** Matches the name of an entry point, or of its report, that promises users nothing. */
+export const INTERNAL = /[./](internal|unstable)\b|^@episodekit\/utils\b/;
+
+/** Writes a package's API reports into `folder`, one for each entry point that is meant for users. */
 export function writeApiReports(manifest, folder) {
-  const entries = entryPoints(manifest);
+  const entries = entryPoints(manifest).filter(({ specifier }) => !INTERNAL.test(specifier));
   if (entries.length === 0) return;
   mkdirSync(folder, { recursive: true });
   const files = entries.map(({ types }) => types);

@@ -1,7 +1,7 @@
 import { parseEpisode } from "@episodekit/schema";
 import { episodeJsonSchema, SCHEMA_VERSION } from "@episodekit/schema/json-schema";
 import { describe, expect, test } from "vitest";
-import { apiChange, apiProblems } from "./api-change.mjs";
+import { apiChange, apiProblems, namesShown } from "./api-change.mjs";
 import { majorBumpProblems, pinProblems } from "./dependents.mjs";
 import { schemaChange } from "./schema-change.mjs";
 import { schemaReleases } from "./schema-releases.mjs";
@@ -103,7 +103,7 @@ describe("dependents", () => {
     expect(majorBumpProblems([], changeset("@episodekit/schema", "major"))).toHaveLength(1);
   });
 
-  test("one that uses an unstable entry point pins its package", () => {
+  test("one that uses an internal entry point pins its package", () => {
     expect(pinProblems(manifests[1], ["base"])).toEqual([expect.stringContaining("workspace:*")]);
     expect(pinProblems({ name: "user", dependencies: { base: "workspace:*" } }, ["base"])).toEqual([]);
   });
@@ -121,6 +121,7 @@ export interface B {
 
 export function f(a: A): B;
 `;
+  const shown = namesShown(["Call `f`, and B is what you get:\n```ts\nresult.id;\n```"]);
   const widened = released.replace("a: A", "a: A, b?: B");
 
   test.each([
@@ -129,12 +130,12 @@ export function f(a: A): B;
     ["a member gone from one interface of two", "breaking", released.replace("    readonly id: string;\n", "")],
     ["an edited signature", "breaking", widened],
   ])("%s is %s", (_, kind, working) => {
-    expect(apiChange(released, working).kind).toBe(kind);
+    expect(apiChange(released, working, shown).kind).toBe(kind);
   });
 
   test("an edit needs a major bump, or a minor one that vouches for it", () => {
     const problems = (changesets) =>
-      apiProblems({ name: "p", report: "p.api.md", released, working: widened, changesets });
+      apiProblems({ name: "p", report: "p.api.md", released, working: widened, shown, changesets });
     expect(problems(changeset("p", "minor"))).toHaveLength(1);
     expect(problems(changeset("other", "major"))).toHaveLength(1);
     expect(problems(changeset("p", "patch", "<!-- compatible -->"))).toHaveLength(1);
@@ -145,7 +146,7 @@ export function f(a: A): B;
   const vouching = changeset("p", "minor", "<!-- compatible -->");
 
   test.each([
-    ["a removed export", released, released.replace(/export function.*/, ""), "f is no longer exported"],
+    ["a removed export", released, released.replace(/export function.*/, ""), "f is in the user docs"],
     [
       "a type that now comes from a newer schema",
       `import { Episode } from '@episodekit/schema';\n${released}`,
@@ -153,12 +154,26 @@ export function f(a: A): B;
       "keep to schema 1",
     ],
   ])("no changeset can vouch for %s", (_, released, working, problem) => {
-    const found = apiProblems({ name: "p", report: "p.api.md", released, working, changesets: vouching });
+    const found = apiProblems({ name: "p", report: "p.api.md", released, working, shown, changesets: vouching });
     expect(found).toEqual([expect.stringContaining(problem)]);
   });
 
+  test("what the docs do not show may go, with no changeset", () => {
+    const hidden = `${released.replace("interface B {", "interface B {\n    readonly spare: 1;")}export const g: 1;`;
+    expect(apiProblems({ name: "p", released: hidden, working: released, shown, changesets: [] })).toEqual([]);
+  });
+
+  test("a documented export may go with a major bump and an upgrade step that names it", () => {
+    const working = released.replace(/export function.*/, "");
+    const problems = (...set) =>
+      apiProblems({ name: "p", released, working, shown, changesets: changeset("p", ...set) });
+    expect(problems("major", "`f` is gone.")).toHaveLength(1);
+    expect(problems("minor", "**To upgrade:** call `g` for `f`.")).toHaveLength(1);
+    expect(problems("major", "**To upgrade:** call `g` for `f`.")).toEqual([]);
+  });
+
   test("a new entry point is an addition", () => {
-    const added = { name: "p", report: "p.more.api.md", released: "", working: released };
+    const added = { name: "p", report: "p.more.api.md", released: "", working: released, shown };
     expect(apiProblems({ ...added, changesets: changeset("p", "patch") })).toHaveLength(1);
     expect(apiProblems({ ...added, changesets: changeset("p", "minor") })).toEqual([]);
   });

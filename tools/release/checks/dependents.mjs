@@ -5,7 +5,7 @@ export function majorBumpProblems(manifests, changesets) {
   const bumps = changesets.flatMap(({ releases }) => releases);
   const majors = bumps.filter(({ type }) => type === "major").map(({ name }) => name);
   if (majors.includes(SCHEMA)) {
-    return [`${SCHEMA} never gets a major bump. Deprecate what is outdated, and put a new schema beside the root.`];
+    return [`${SCHEMA} never gets a major bump. Keep what the docs show, and put a new schema beside the root.`];
   }
   return manifests
     .filter(({ name }) => !majors.includes(name))
@@ -16,9 +16,11 @@ export function majorBumpProblems(manifests, changesets) {
     );
 }
 
-/** An unstable entry point may change in any release, so a package that imports one needs the exact version. */
-export function pinProblems({ name, dependencies = {} }, unstableImports) {
-  return unstableImports
+/** An internal entry point may change in any release, so a package that imports one needs the exact version. */
+export function pinProblems({ name, dependencies = {} }, internalImports) {
+  return internalImports
     .filter((imported) => imported !== name && dependencies[imported] !== "workspace:*")
-    .map((imported) => `${name} imports ${imported}/unstable, so it must depend on ${imported} as "workspace:*".`);
+    .map(
+      (imported) => `${name} imports the internals of ${imported}, so it must depend on ${imported} as "workspace:*".`,
+    );
 }
