@@ -1,4 +1,4 @@
-import { isRawObject, type RawObject } from "./exact/raw.ts";
+import { isRawObject, merge, type RawObject } from "./exact/raw.ts";
 import type { Episode } from "./model/episode.ts";
 import { contentHash } from "./task-hash.ts";
 
@@ -31,7 +31,7 @@ const tracesOf = ({ traces }: RawObject): unknown[] => (Array.isArray(traces) ? 
 
 function withIds(episode: RawObject, idAt: (place: string | number) => string): RawObject {
   const identify = (record: unknown, place: string | number) =>
-    lacksId(record) ? { ...(record as RawObject), id: idAt(place) } : record;
+    lacksId(record) ? merge(record as RawObject, { id: idAt(place) }) : record;
   const identified = identify(episode, "episode") as RawObject;
   const traces = tracesOf(episode);
   return traces.some(lacksId) ? { ...identified, traces: traces.map(identify) } : identified;

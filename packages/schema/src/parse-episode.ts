@@ -11,10 +11,10 @@ import { intoRaw, recordSpellings } from "./exact/scan.ts";
 import { spellings } from "./exact/spelling.ts";
 import { stringifyExact } from "./exact/stringify.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
-import { normalize } from "./normalize.ts";
+import { normalize } from "./normalize/normalize.ts";
+import { explain, isNormalEpisode, type RecordProblem } from "./normalize/validate.ts";
 import { scoresNeedOrder } from "./score-order.ts";
 import { identityNeedsSpelling } from "./task-spelling.ts";
-import { explain, isNormalEpisode, type RecordProblem } from "./validate.ts";
 
 export interface ParseOptions {
   /** What is known of the run from outside the record. A record that needs no adapter is never changed by it. */
@@ -94,8 +94,9 @@ function upgrade(value: RawObject, text: string, options: RecordOptions): ParseR
   const { record, lineage } = adapt(raw, context);
   if (!claimsToBeEpisode(record)) return refusal("not-an-episode", describeNonRecord(raw));
   const identified = deriveIds ? withDerivedIds(record, raw, occurrences) : withPlaceholderIds(record);
-  const episode = normalize(episodeSchema, identified, exact);
-  if (!isNormalEpisode(episode)) {
+  const normal = normalize(episodeSchema, identified, { exact });
+  const episode = normal.value as Episode;
+  if (!normal.valid) {
     const { path, message } = explain(episode);
     // The path should lead into the line as it was written, which may have had no envelope.
     return refusal("invalid-field", { message, path: isBareTrace(raw) ? path.replace(/^traces\[0\]\./, "") : path });

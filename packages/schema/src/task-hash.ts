@@ -23,6 +23,11 @@ export function contentHash(value: unknown): string {
  * out, so give it the data of a parsed episode: defaults and the spelling of `1.0` both count.
  */
 export function taskHash(data: Readonly<Record<string, unknown>>): string {
+  const hasNull = Object.values(data).some((value) => value == null);
+  return contentHash(hasNull ? withoutNullFields(data) : data);
+}
+
+function withoutNullFields(data: Readonly<Record<string, unknown>>): object {
   const present = Object.keys(data).filter((key) => data[key] != null);
-  return contentHash(exactObject(present.map((key) => [key, exactMember(data, key)])));
+  return exactObject(present.map((key) => [key, exactMember(data, key)]));
 }

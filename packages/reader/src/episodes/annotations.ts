@@ -91,7 +91,7 @@ export function withAnnotation(
         const branch = paths.get(index) ?? pathOfBranch(trace.nodes, index);
         paths.set(index, branch);
         for (const [node, list] of valuesByNode(trace.nodes, branch, values)) {
-          changes.set(node, { ...changes.get(node), [field]: list });
+          changes.set(node, Object.assign(changes.get(node) ?? {}, { [field]: list }));
         }
       }
     }

@@ -89,8 +89,8 @@ function applyCopy(episode: Episode, update: RawRecord, parser: Parser): Applied
 function applyAnnotation(episode: Episode, update: UpdateRecord, parser: Parser, infoOnly: boolean): Applied {
   const parsed = annotationIn(update, { exact: !parser.lazy });
   if ("problem" in parsed) return parsed;
-  const { problem, ...result } = withAnnotation(episode, parsed.annotation, update.arrays, { infoOnly });
-  return { ...result, problem: problem && problemAt(update, problem) };
+  const { problem, episode: annotated } = withAnnotation(episode, parsed.annotation, update.arrays, { infoOnly });
+  return { episode: annotated, problem: problem && problemAt(update, problem) };
 }
 
 export function annotationIn(record: RawRecord, { exact = false } = {}) {

@@ -91,7 +91,7 @@ export class Parser {
     // The ids just derived are those of a first occurrence. A repeat is parsed again, with its count.
     occurrences.set(contentHash, before);
     const counted = before === 0 ? result : (parseEpisode(text, options) as Accepted);
-    return parsed(counted, { ...record, before }, contentHash);
+    return parsed(counted, Object.assign({}, record, { before }), contentHash);
   }
 
   #contextOf({ file: { kind, step, runId }, taskIndex }: RawRecord): RecordContext {

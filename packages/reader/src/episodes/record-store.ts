@@ -32,14 +32,14 @@ export class RecordStore {
   #sincePause = 0;
 
   put({ bytes, ...record }: RawRecord, { fileMayGo = false } = {}): StoredRecord {
-    if (record.plain && !fileMayGo) return { ...record, length: bytes.length };
+    if (record.plain && !fileMayGo) return { length: bytes.length, ...record };
     if (!this.#current || this.#current.size >= SEGMENT_BYTES) this.#current = this.#newSegment();
     const segment = this.#current;
     const copy = { segment, position: segment.size };
     writeFileSync(segment.descriptor, bytes);
     segment.size += bytes.length;
     segment.records++;
-    return { ...record, length: bytes.length, copy };
+    return { length: bytes.length, copy, ...record };
   }
 
   /** Gives the records back, once. */
@@ -61,7 +61,7 @@ export class RecordStore {
       const { length, copy: _, ...record } = entry;
       this.#sincePause += length;
       try {
-        records.push({ ...record, bytes: await this.#bytesOf(entry) });
+        records.push({ bytes: await this.#bytesOf(entry), ...record });
       } catch (error) {
         records.push({
           ...record,

@@ -39,7 +39,7 @@ export class Updates {
     const keep = (id: string, kept: RawRecord) => {
       // The one plain chunk of a live run's annotations is about to be compressed.
       const stored = this.#store.put(kept, { fileMayGo: kept.file.role === "annotations" });
-      const update = { ...stored, checksum: crc32(kept.bytes) };
+      const update = { checksum: crc32(kept.bytes), ...stored };
       this.file(id, update);
       onUpdate?.(id, update);
     };

@@ -1,4 +1,4 @@
-import { isRawObject, membersOf, type RawObject } from "../exact/raw.ts";
+import { isRawObject, membersOf, merge, type RawObject } from "../exact/raw.ts";
 import type { Adapter } from "./adapter.ts";
 import { runInfo } from "./run-info.ts";
 import { isOk } from "./trace-ok.ts";
@@ -15,8 +15,8 @@ const wrapTask = (task: unknown) =>
 
 /** The episode of one trace that was saved without an envelope. */
 export function envelope(bare: RawObject, fields: RawObject): RawObject {
-  const trace = { ...bare, task: wrapTask(bare.task), ok: isOk(bare) };
-  return { ...fields, ok: trace.ok, traces: [trace] };
+  const trace = merge(bare, { task: wrapTask(bare.task), ok: isOk(bare) });
+  return merge(fields, { ok: trace.ok, traces: [trace] });
 }
 
 /** verifiers 0.2 wrote one trace a line. A trace that names its own run leaves that to `traceRun`. */

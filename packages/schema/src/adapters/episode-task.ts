@@ -1,4 +1,4 @@
-import { isRawObject } from "../exact/raw.ts";
+import { isRawObject, merge } from "../exact/raw.ts";
 import type { Adapter } from "./adapter.ts";
 import { claimsToBeEpisode } from "./non-record.ts";
 
@@ -10,6 +10,6 @@ export const episodeTask: Adapter = {
   upgrade(episode) {
     const traces = (episode.traces as unknown[]).filter(isRawObject);
     const lead = traces.find(({ agent }) => !isRawObject(agent) || agent.trainable !== false) ?? traces[0];
-    return { ...episode, task: lead?.task ?? { type: "Task", data: {} } };
+    return merge(episode, { task: lead?.task ?? { type: "Task", data: {} } });
   },
 };

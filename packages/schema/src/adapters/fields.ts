@@ -1,5 +1,4 @@
 import { filterMembers, type RawObject } from "../exact/raw.ts";
-import { writtenKeys } from "../exact/spelling.ts";
 import type { Reader } from "./values.ts";
 
 /**
@@ -14,15 +13,16 @@ export class Fields {
     this.#object = object;
   }
 
-  /** The fields not yet taken, in their written order. */
-  get keys(): string[] {
-    return writtenKeys(this.#object).filter((key) => !this.#taken.has(key));
+  /** Whether the field is there, and has not been taken. */
+  has(key: string): boolean {
+    return Object.hasOwn(this.#object, key) && !this.#taken.has(key);
   }
 
   /** Reads a field and leaves it. A null says nothing, so asking for it takes it. */
   peek<T>(key: string, read: Reader<T>): T | undefined {
-    const value = this.#taken.has(key) || !Object.hasOwn(this.#object, key) ? undefined : this.#object[key];
-    if (value != null) return read(value);
+    const value = this.#object[key];
+    if (value === undefined || !this.has(key)) return undefined;
+    if (value !== null) return read(value);
     this.#taken.add(key);
     return undefined;
   }
@@ -39,7 +39,10 @@ export class Fields {
   }
 
   rest(): RawObject | undefined {
-    const rest = filterMembers(this.#object, (value, key) => value !== undefined && !this.#taken.has(key));
-    return Object.keys(rest).length > 0 ? rest : undefined;
+    for (const key in this.#object) {
+      if (this.#object[key] === undefined || this.#taken.has(key)) continue;
+      return filterMembers(this.#object, (_, name) => !this.#taken.has(name));
+    }
+    return undefined;
   }
 }

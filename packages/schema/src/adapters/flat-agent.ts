@@ -1,4 +1,4 @@
-import { isRawObject, membersOf, withoutNulls } from "../exact/raw.ts";
+import { isRawObject, membersOf, merge, withoutNulls } from "../exact/raw.ts";
 import { onEachTrace } from "./adapter.ts";
 
 /** verifiers 0.2.0 had no agent. In 0.2.1 its settings stood directly in it, with the runtime's inside the harness. */
@@ -14,6 +14,6 @@ export const flatAgent = onEachTrace({
       model: model ?? context.model,
       sampling,
     });
-    return { ...trace, agent: { ...agent, config } };
+    return merge(trace, { agent: merge(agent, { config }) });
   },
 });

@@ -1,5 +1,5 @@
 import { isRawObject, membersOf, numberOf, type RawObject } from "../exact/raw.ts";
-import type { RecordProblem } from "../validate.ts";
+import type { RecordProblem } from "../normalize/validate.ts";
 
 /** Whether a record, after its adapters, is meant as an episode. If so, validation can name what is wrong with it. */
 export function claimsToBeEpisode(record: RawObject): boolean {

@@ -1,4 +1,4 @@
-import { isRawObject, type RawObject } from "../exact/raw.ts";
+import { isRawObject, merge, type RawObject } from "../exact/raw.ts";
 import { onEachTrace } from "./adapter.ts";
 
 /** The agent's span was called `generation`. Upstream's reader drops it, and then reports an agent time of 0. */
@@ -7,6 +7,6 @@ export const timingGeneration = onEachTrace({
   applies: ({ timing }) => isRawObject(timing) && timing.generation != null && timing.agent == null,
   upgrade(trace) {
     const { generation, ...timing } = trace.timing as RawObject;
-    return { ...trace, timing: { ...timing, agent: generation } };
+    return { ...trace, timing: merge(timing, { agent: generation }) };
   },
 });

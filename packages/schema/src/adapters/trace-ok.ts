@@ -1,4 +1,4 @@
-import { membersOf, type RawObject } from "../exact/raw.ts";
+import { membersOf, merge, type RawObject } from "../exact/raw.ts";
 import { onEachTrace } from "./adapter.ts";
 
 export const isOk = ({ ok, errors }: RawObject) => ok ?? !(Array.isArray(errors) && errors.length > 0);
@@ -7,5 +7,5 @@ export const isOk = ({ ok, errors }: RawObject) => ok ?? !(Array.isArray(errors)
 export const traceOk = onEachTrace({
   id: "trace-ok",
   applies: ({ ok, agent }) => ok == null && membersOf(agent).config == null,
-  upgrade: (trace) => ({ ...trace, ok: isOk(trace) }),
+  upgrade: (trace) => merge(trace, { ok: isOk(trace) }),
 });

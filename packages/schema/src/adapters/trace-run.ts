@@ -1,4 +1,4 @@
-import { isRawObject, isSame, membersOf, type RawObject, withoutNulls } from "../exact/raw.ts";
+import { isRawObject, isSame, membersOf, merge, type RawObject, withoutNulls } from "../exact/raw.ts";
 import { keep } from "../legacy.ts";
 import type { Adapter, RecordContext } from "./adapter.ts";
 import { runInfo } from "./run-info.ts";
@@ -10,17 +10,18 @@ const hasRun = (trace: unknown): trace is RawObject & { run: RawObject } =>
 export function liftRun(episode: RawObject, context: RecordContext, policyVersion?: unknown): RawObject {
   const traces = episode.traces as unknown[];
   const first = traces.find(hasRun)?.run ?? {};
-  const run = isRawObject(first.work) ? first : runInfo({ ...first, kind: first.type, policyVersion }, context);
-  const held: RawObject = { ...run, ...membersOf(run?.work) };
+  const run = isRawObject(first.work)
+    ? first
+    : runInfo({ id: first.id, name: first.name, step: first.step, kind: first.type, policyVersion }, context);
+  const held = merge(run ?? {}, membersOf(run?.work));
   const isHeld = (own: RawObject) =>
     own === run || Object.entries(withoutNulls(own)).every(([key, value]) => isSame(value, held[key]));
-  return {
-    ...episode,
+  return merge(episode, {
     run,
     traces: traces.map((trace) =>
       hasRun(trace) ? keep({ ...trace, run: undefined }, isHeld(trace.run) ? {} : { run: trace.run }) : trace,
     ),
-  };
+  });
 }
 
 /** From verifiers 0.2.1 to 0.3.0 each trace named the run, as `{type, id, step}`. */

@@ -1,8 +1,9 @@
 // Readers of raw values. Each gives undefined for a value that is not of its kind.
-import * as z from "zod";
+import type * as z from "zod";
 import { parseRaw } from "../exact/parse.ts";
 import { isRawObject, numberOf, type RawObject } from "../exact/raw.ts";
-import { DECIMAL, normalize } from "../normalize.ts";
+import { normalize } from "../normalize/normalize.ts";
+import { DECIMAL } from "../normalize/scalars.ts";
 
 export type Reader<T> = (value: unknown) => T | undefined;
 
@@ -39,5 +40,5 @@ export function decoded(value: unknown): unknown {
 
 /** Reads an object that would be valid as a part of the model. */
 export function fitting(schema: z.ZodType): Reader<RawObject> {
-  return (value) => (isRawObject(value) && z.validate(schema, normalize(schema, value)) ? value : undefined);
+  return (value) => (isRawObject(value) && normalize(schema, value).valid ? value : undefined);
 }

@@ -1,4 +1,5 @@
 import { checkDepth } from "./limits.ts";
+import { merge } from "./raw.ts";
 import { exactMember, orderedObject, SpelledNumber, spellings, startsWithDigit, writtenKeys } from "./spelling.ts";
 
 /** New values for some fields of `T`. `undefined` removes a field. */
@@ -11,7 +12,7 @@ export type Changes<T> = {
  * numbers and the order of its keys. (A spread does keep them inside the members that it leaves alone.)
  */
 export function patch<T extends object>(original: T, changes: Changes<T>): T {
-  const copy = { ...original, ...changes } as Record<string, unknown>;
+  const copy = merge(original, changes) as Record<string, unknown>;
   let reordered = false;
   for (const key of Object.keys(copy)) {
     const value = copy[key];

@@ -11,7 +11,8 @@ export function pythonNumber(token: string): string {
 
 /** A JSON string under `ensure_ascii`. */
 export function asciiString(text: string): string {
-  return JSON.stringify(text).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const json = JSON.stringify(text);
+  return json.replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** Python orders strings by code point. JavaScript's own order puts U+1F600 before U+FFFF. */

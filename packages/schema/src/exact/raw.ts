@@ -35,6 +35,13 @@ export function toRaw(value: unknown): unknown {
   return copy;
 }
 
+const NOTHING = {};
+
+/** `{ ...object, ...changes }`. V8 is five times slower to add a key to an object literal that starts with a full spread. */
+export function merge(object: object, changes: object): RawObject {
+  return { ...NOTHING, ...object, ...changes };
+}
+
 /** The items of a raw list, each with its own spelling, for when they are to be taken apart. */
 export function itemsOf(list: readonly unknown[]): readonly unknown[] {
   return spellings.get(list) ? (toRaw(list) as unknown[]) : list;
@@ -51,7 +58,8 @@ export function filterMembers(object: RawObject, passes: (value: unknown, key: s
 }
 
 export function withoutNulls(object: RawObject): RawObject {
-  return mapMembers(object, (value) => value ?? undefined);
+  for (const key in object) if (object[key] == null) return mapMembers(object, (value) => value ?? undefined);
+  return object;
 }
 
 /** A raw object with some members changed, in its written order. `undefined` removes a member. */

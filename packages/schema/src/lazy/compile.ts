@@ -1,6 +1,9 @@
 import * as z from "zod";
+import { refinementTest } from "../model/fields.ts";
+import { task } from "../model/task.ts";
 import { CLOSE_ARRAY, CLOSE_OBJECT, type Cursor, OPEN_ARRAY, OPEN_OBJECT, QUOTE, SURPRISE } from "./cursor.ts";
 import type { Decoder } from "./decoder.ts";
+import { withTaskSpelling } from "./exact-task.ts";
 import { objectDecoder } from "./object-decoder.ts";
 import { remembering } from "./repeated.ts";
 
@@ -21,7 +24,8 @@ const NO_HINTS: Hints = { deferred: new Set(), repeated: new Set() };
  * not handled here always surprises.
  */
 export function compile(root: Schema, { deferred, repeated }: Hints): Decoder {
-  const decoderOf = (schema: Schema): Decoder => withChecks(schema, unchecked(schema));
+  const decoderOf = (schema: Schema): Decoder =>
+    withChecks(schema, schema === task ? withTaskSpelling(unchecked(schema)) : unchecked(schema));
 
   /** Fields of one schema share a memory: a trace's task is nearly always its episode's. */
   const memories = new Map<Schema, Decoder>();
@@ -75,12 +79,10 @@ export function compile(root: Schema, { deferred, repeated }: Hints): Decoder {
 
 /** Runs a schema's own refinements. They need the value, so it is built even where the pass only checks. */
 function withChecks(schema: Schema, decode: Decoder): Decoder {
-  const checks = (schema._zod.def.checks ?? []) as z.core.$ZodCheck<unknown>[];
-  if (checks.length === 0) return decode;
+  const passes = refinementTest(schema);
+  if (!passes) return decode;
   const check = (value: unknown) => {
-    const payload = { value, issues: [] };
-    for (const { _zod } of checks) void _zod.check(payload);
-    if (payload.issues.length > 0) throw SURPRISE;
+    if (!passes(value)) throw SURPRISE;
   };
   return (pass) => {
     const { build } = pass;

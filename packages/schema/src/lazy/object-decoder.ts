@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { replacementTest } from "../model/fields.ts";
-import { normalize } from "../normalize.ts";
+import { objectBuilder } from "../model/object-builder.ts";
+import { normalize } from "../normalize/normalize.ts";
 import { CLOSE_ARRAY, CLOSE_OBJECT, LETTER_N, OPEN_OBJECT, SURPRISE } from "./cursor.ts";
 import type { Decoder } from "./decoder.ts";
 import { deferredProperty, sources } from "./deferred.ts";
@@ -34,33 +35,20 @@ type Members = Record<string, unknown>;
  * are integers, with a bit for each.
  */
 export function objectDecoder(plans: readonly FieldPlan[], decodeUnknown: Decoder): Decoder {
-  if (plans.length > 32) throw new RangeError("The lazy decoder handles objects of 32 fields at most.");
   const fields = plans.map(toField);
   const byKey = new Map(fields.map((field) => [field.key, field]));
   const fieldsIn = (set: number) => fields.filter(({ index }) => set & (1 << index));
   const setOf = (test: (schema: z.core.$ZodType, index: number) => boolean) =>
     plans.reduce((set, { schema }, index) => (test(schema, index) ? set | (1 << index) : set), 0);
 
-  const defaults = plans.map(({ schema }) => normalize(schema, undefined, true));
+  const defaults = plans.map(({ schema }) => normalize(schema, undefined).value);
   const defaulted = setOf((_, index) => defaults[index] !== undefined);
   const retired = setOf((schema) => replacementTest(schema) !== undefined);
   const required = setOf((schema) => schema._zod.optin === undefined);
   const anyType = setOf((schema) => schema instanceof z.ZodOptional && schema.unwrap() instanceof z.ZodUnknown);
 
-  const literals = new Map<number, (slots: unknown[]) => Members>();
+  const build = objectBuilder(plans.map(({ key }) => key));
   const first: Pick<Field, "next"> = { next: undefined };
-
-  let lastSet = 0;
-  let literal: (slots: unknown[]) => Members = () => ({});
-
-  function build(slots: unknown[], set: number): Members {
-    if (set !== lastSet) {
-      literal = literals.get(set) ?? objectLiteral(fieldsIn(set));
-      literals.set(set, literal);
-      lastSet = set;
-    }
-    return literal(slots);
-  }
 
   const fillDefaults = (object: Members, absent: number) => () => {
     for (const { key, index } of fieldsIn(absent)) object[key] = defaults[index];
@@ -133,10 +121,4 @@ function toField({ key, schema, decode, deferred }: FieldPlan, index: number): F
   const written = Pattern.of(`"${key}":`);
   const property = deferred ? deferredProperty(index, decode) : undefined;
   return { key, index, written, decode, property, isReplaced: replacementTest(schema), next: undefined };
-}
-
-/** Adding fields to an object one by one costs a third of the decoding. Only the schema's own keys reach this source. */
-function objectLiteral(fields: readonly Field[]): (slots: unknown[]) => Members {
-  const members = fields.map(({ key, index }) => `${JSON.stringify(key)}: slots[${index}]`);
-  return new Function("slots", `return { ${members.join(", ")} };`) as (slots: unknown[]) => Members;
 }

@@ -77,6 +77,10 @@ test.each(OLDER)("%s is scanned through its adapters", (path) => {
   for (const line of readLines(fixture(path))) scansLikeExact(line);
 });
 
+test("a 0.3.0 record is decoded lazily", () => {
+  expect(readLines(fixture(OLDER[0])).filter((line) => !agrees(Buffer.from(line)))).toEqual([]);
+});
+
 test("a scan derives no id, and still tells the answer 2.0 from 2", () => {
   const scan = (answer) =>
     scanEpisode(Buffer.from(`{"example_id":0,"prompt":"?","completion":"!","answer":${answer}}`));
@@ -112,7 +116,7 @@ test("a default does not hide an older shape from its adapter", () => {
   const record = JSON.parse(lines[0]);
   const { agent, ...timing } = record.traces[0].timing;
   record.traces[0].timing = { ...timing, generation: agent };
-  expect(decodeLazily(Buffer.from(JSON.stringify(record)))).toBeUndefined();
+  expect(decodeLazily(Buffer.from(JSON.stringify(record))).episode.traces[0].timing.agent).toEqual(agent);
 });
 
 test("every number is the double that JSON.parse gives", () => {

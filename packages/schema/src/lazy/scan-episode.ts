@@ -1,14 +1,19 @@
 import type { RecordContext } from "../adapters/adapter.ts";
-import { modernGeneration, needsAdapter } from "../adapters/chain.ts";
+import { adapt, modernGeneration, needsAdapter } from "../adapters/chain.ts";
+import { episodeTask } from "../adapters/episode-task.ts";
+import { networkAccess } from "../adapters/network-access.ts";
+import { timingGeneration } from "../adapters/timing-generation.ts";
+import { traceRun } from "../adapters/trace-run.ts";
+import { traceVersion } from "../adapters/trace-version.ts";
 import type { RawObject } from "../exact/raw.ts";
 import { type Episode, episodeSchema } from "../model/episode.ts";
+import { trace } from "../model/trace.ts";
+import { normalize } from "../normalize/normalize.ts";
 import { type ParseResult, parseRecord } from "../parse-episode.ts";
 import { scoresNeedOrder } from "../score-order.ts";
-import { identityNeedsSpelling } from "../task-spelling.ts";
 import { compile, type Hints } from "./compile.ts";
 import { Cursor, SURPRISE, type Utf8Bytes } from "./cursor.ts";
-import { type Decoder, finish, startPass } from "./decoder.ts";
-import { readTaskExactly } from "./exact-task.ts";
+import { type Decoder, finish, type Pass, startPass } from "./decoder.ts";
 
 const HINTS: Hints = {
   deferred: new Set([
@@ -26,10 +31,17 @@ const HINTS: Hints = {
   repeated: new Set(["env", "task", "run", "verifiers", "config", "runtime", "tools", "sampling"]),
 };
 
+/** The adapters that read no spelling and no message, and so can run on what the lazy decoder gives. */
+const ENVELOPE_ADAPTERS = new Set(
+  [traceRun, networkAccess, traceVersion, timingGeneration, episodeTask].map(({ id }) => id),
+);
+
+type Accepted = Extract<ParseResult, { ok: true }>;
+
 let decode: Decoder | undefined;
 
-/** The lazy decoder gives up on an older record only after a whole pass, and its neighbours are likely older too. */
-let lastWasOlder = false;
+/** The lazy decoder gives up on a row or a bare trace only after a whole pass, and its neighbours are likely alike. */
+let lastWasEnvelope = true;
 
 /**
  * The episode of a record of any generation, for a caller that computes figures. It is what `parseEpisode` gives with
@@ -40,26 +52,43 @@ let lastWasOlder = false;
  * @param bytes - One record, known to be valid UTF-8.
  */
 export function scanEpisode(bytes: Utf8Bytes, context?: RecordContext): ParseResult {
-  const result =
-    (lastWasOlder ? undefined : decodeLazily(bytes)) ??
-    parseRecord(bytes.toString(), { context, exact: false, deriveIds: false });
-  lastWasOlder = result.ok && result.adapters.length > 0;
+  const decoded = lastWasEnvelope ? decodeLazily(bytes, context) : undefined;
+  if (decoded) return decoded;
+  const result = parseRecord(bytes.toString(), { context, exact: false, deriveIds: false });
+  lastWasEnvelope = !result.ok || result.adapters.every((id) => ENVELOPE_ADAPTERS.has(id));
   return result;
 }
 
-/** Undefined for a record that is invalid, needs an adapter or is unusual in any way. */
-export function decodeLazily(bytes: Utf8Bytes): Extract<ParseResult, { ok: true }> | undefined {
-  decode ??= compile(episodeSchema, HINTS);
+/** Undefined for a record that is invalid, older than 0.3.0 or unusual in any way. */
+export function decodeLazily(bytes: Utf8Bytes, context: RecordContext = {}): Accepted | undefined {
+  // Up to verifiers 0.3.0 an episode had no task of its own.
+  decode ??= compile(episodeSchema.partial({ task: true }), HINTS);
   const pass = startPass(new Cursor(bytes));
   try {
-    const episode = decode(pass) as Episode & RawObject;
-    if (!pass.cursor.isDone() || needsAdapter(episode)) return undefined;
-    finish(pass);
-    if (scoresNeedOrder(episode)) return undefined;
-    if (identityNeedsSpelling(episode.task)) Object.assign(episode, { task: readTaskExactly(bytes) });
-    return { ok: true, episode, generation: modernGeneration(episode), adapters: [] };
+    const record = decode(pass) as Episode & RawObject;
+    if (!pass.cursor.isDone()) return undefined;
+    const result = needsAdapter(record) ? upgraded(record, pass, context) : current(record, pass);
+    return result && !scoresNeedOrder(result.episode) ? result : undefined;
   } catch (thrown) {
     if (thrown === SURPRISE || thrown instanceof RangeError) return undefined;
     throw thrown;
   }
+}
+
+function current(episode: Episode & RawObject, pass: Pass): Accepted | undefined {
+  finish(pass);
+  return episode.task && { ok: true, episode, generation: modernGeneration(episode), adapters: [] };
+}
+
+/** What the adapters leave of the decoded traces has been checked, so only what they made is normalized. */
+function upgraded(decoded: Episode & RawObject, pass: Pass, context: RecordContext): Accepted | undefined {
+  const { record, lineage } = adapt(decoded, context);
+  if (!lineage.adapters.every((id) => ENVELOPE_ADAPTERS.has(id))) return undefined;
+  finish(pass);
+  const checked = new Set<unknown>();
+  for (const members of decoded.traces as readonly object[] as readonly RawObject[]) {
+    for (const key in members) if (typeof members[key] === "object" && key in trace.shape) checked.add(members[key]);
+  }
+  const { value, valid } = normalize(episodeSchema, record, { checked });
+  return valid ? { ok: true, episode: value as Episode, ...lineage } : undefined;
 }

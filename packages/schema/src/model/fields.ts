@@ -45,3 +45,14 @@ export function list<Item extends z.ZodType>(item: Item) {
 export function map<Value extends z.ZodType>(value: Value) {
   return z.record(z.string(), value).default(() => ({}));
 }
+
+/** A test of a schema's own refinements, if it has any. */
+export function refinementTest(schema: z.core.$ZodType): ((value: unknown) => boolean) | undefined {
+  const checks = (schema._zod.def.checks ?? []) as z.core.$ZodCheck<unknown>[];
+  if (checks.length === 0) return undefined;
+  return (value) => {
+    const payload = { value, issues: [] };
+    for (const { _zod } of checks) void _zod.check(payload);
+    return payload.issues.length === 0;
+  };
+}

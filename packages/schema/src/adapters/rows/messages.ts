@@ -22,7 +22,7 @@ export function listMessages(value: unknown, role: string): RawObject[] {
     if (label(item.role)) return item;
     return item.role == null && "content" in item ? { ...item, role } : { role, content: item };
   });
-  return messages.flatMap(splitToolResults);
+  return messages.some(({ content }) => Array.isArray(content)) ? messages.flatMap(splitToolResults) : messages;
 }
 
 /** Converts one whole conversation, since a tool's reply that lost its call's id answers the next open call. */
@@ -38,7 +38,7 @@ export function toTurns(messages: readonly RawObject[]): Turn[] {
     if (role === "assistant") open = new Set(calls?.map((call) => call.id));
     if (role === "tool") answered ??= text(open.values().next().value);
     open.delete(answered);
-    const message = withoutNulls({
+    const message = {
       role,
       tool_call_id: answered,
       content: content || (fields.take("refusal", label) ?? content),
@@ -46,7 +46,7 @@ export function toTurns(messages: readonly RawObject[]): Turn[] {
       tool_calls: calls,
       provider_state: fields.take("provider_state", (v) => (Array.isArray(v) && v.every(isRawObject) ? v : undefined)),
       name: fields.take("name", text),
-    });
+    };
     const unread = [...unreadParts, ...unreadCalls];
     return { message, kept: unread.length > 0 ? { ...fields.rest(), unread } : fields.rest() };
   });
@@ -55,8 +55,8 @@ export function toTurns(messages: readonly RawObject[]): Turn[] {
 /** A message's content, and what an assistant's parts hold besides text. */
 function takeContent(fields: Fields, role: unknown) {
   const items = fields.peek("content", (value) => (Array.isArray(value) ? itemsOf(value) : undefined));
-  const { texts, ...besides } = sortReplyParts(role === "assistant" ? (items ?? []) : []);
-  if (!items) return { content: fields.take("content", asText), ...besides };
+  if (!items) return { content: fields.take("content", asText), thoughts: [], toolCalls: [], unread: [] };
+  const { texts, ...besides } = sortReplyParts(role === "assistant" ? items : []);
   if (role !== "assistant") return { content: fields.take("content", () => items.map(toPart)), ...besides };
   // An assistant's content is text. The list is kept, unless it is the `[]` that was written for none.
   fields.skip("content", () => items.length === 0);

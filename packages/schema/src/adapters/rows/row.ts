@@ -1,4 +1,4 @@
-import { isRawObject, isSame, numberOf, type RawObject, withMembers } from "../../exact/raw.ts";
+import { isRawObject, isSame, merge, numberOf, type RawObject, withMembers } from "../../exact/raw.ts";
 import { keep } from "../../legacy.ts";
 import { task } from "../../model/task.ts";
 import type { Adapter } from "../adapter.ts";
@@ -100,17 +100,20 @@ export const row: Adapter = {
     const data = takeTaskData(columns, prompt, sample, context.taskIndex);
     const id = columns.take(sample ? "episode_id" : "rollout_id", label);
     const provenance = takeProvenance(columns, context);
+    const stop = takeStop(columns, calls);
     const trace = {
       // In a training sample it is only the row's number.
       id: sample && !("problem_id" in record) ? columns.take("sample_id", label) : undefined,
       task: { type: "Task", data },
       agent: {
         config: { model: columns.take("model", label) ?? context.model },
-        ...(sample && { name: columns.take("agent", label), trainable: columns.take("trainable", flag) }),
+        name: sample ? columns.take("agent", label) : undefined,
+        trainable: sample ? columns.take("trainable", flag) : undefined,
       },
       tools: takeTools(columns, info),
       nodes,
-      ...takeStop(columns, calls),
+      stop_condition: stop.stop_condition,
+      calls: stop.calls,
       rewards: takeRewards(columns),
       info,
       // Rows from before this column were saved only once they were complete.
@@ -120,7 +123,7 @@ export const row: Adapter = {
       // Beside `metrics`, a classic row's other numbers are state columns, and a sample's are unweighted rewards.
       metrics: metrics && !sample ? metrics : withNumericColumns(metrics ?? {}, columns),
     };
-    const whole = keep(keep(trace, columns.rest() ?? {}), { ...kept, timing: keptTiming });
+    const whole = keep(trace, columns.rest() ?? {}, merge(kept, { timing: keptTiming }));
     return envelope(whole, { id, ...provenance });
   },
 };

@@ -1,5 +1,5 @@
 import { filterMembers, isSame, type RawObject, withMembers } from "../../exact/raw.ts";
-import { DECIMAL } from "../../normalize.ts";
+import { DECIMAL } from "../../normalize/scalars.ts";
 import type { Fields } from "../fields.ts";
 import { number, object } from "../values.ts";
 
@@ -9,7 +9,7 @@ const score = (value: unknown) =>
 
 /** A row has only the weighted total. With no number there, it is unscored. */
 export function takeRewards(columns: Fields): RawObject {
-  if (!columns.keys.includes("reward")) return {};
+  if (!columns.has("reward")) return {};
   const reward = columns.take("reward", score);
   return { reward: reward === undefined ? null : { score: reward, weight: 1 } };
 }

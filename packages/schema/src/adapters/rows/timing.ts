@@ -1,4 +1,4 @@
-import { membersOf, type RawObject, withMembers } from "../../exact/raw.ts";
+import { membersOf, merge, type RawObject, withMembers } from "../../exact/raw.ts";
 import { timing as currentTiming, span } from "../../model/timing.ts";
 import { Fields } from "../fields.ts";
 import { fitting, numeric, object, quantity } from "../values.ts";
@@ -24,7 +24,7 @@ export function takeTiming(columns: Fields): { timing: RawObject; keptTiming?: R
   const timing = {
     start,
     setup: takeSpan("setup"),
-    agent: { ...takeSpan("generation"), model: share("model"), harness: share("env") },
+    agent: merge(takeSpan("generation") ?? {}, { model: share("model"), harness: share("env") }),
     scoring: takeSpan("scoring"),
   };
   return { timing, keptTiming: fields.rest() };

@@ -1,4 +1,4 @@
-import { isRawObject, membersOf, type RawObject, withoutNulls } from "../../exact/raw.ts";
+import { isRawObject, itemsOf, membersOf, merge, type RawObject, withoutNulls } from "../../exact/raw.ts";
 import { Fields } from "../fields.ts";
 import { decoded, text } from "../values.ts";
 import { asText } from "./parts.ts";
@@ -8,19 +8,25 @@ import { asText } from "./parts.ts";
  * any item cannot be read, or holds more than a call does.
  */
 export function takeToolCalls(fields: Fields, position: number, inContent: readonly RawObject[]) {
-  const items = fields.peek("tool_calls", (value) => [decoded(value)].flat()) ?? [];
+  const items = fields.peek("tool_calls", (value) => asList(decoded(value))) ?? [];
+  if (items.length + inContent.length === 0) {
+    fields.skip("tool_calls", () => true);
+    return { calls: undefined, unread: [] };
+  }
   const listed = new Set(items.map((item) => membersOf(decoded(item)).id));
   const all = [...items, ...inContent.filter(({ id }) => id === undefined || !listed.has(id))];
   const read = all.map((item, index) => toToolCall(decoded(item), `call_${position}_${index}`));
   fields.skip("tool_calls", () => read.every(({ isWhole }) => isWhole));
-  const calls = read.flatMap(({ call }) => (call ? [call] : []));
+  const calls = read.map(({ call }) => call).filter((call) => call !== undefined);
   const unread = all.filter((item, index) => item && !read[index]?.call);
   return { calls: calls.length > 0 ? calls : undefined, unread };
 }
 
+const asList = (value: unknown) => (Array.isArray(value) ? itemsOf(value) : [value]);
+
 function toToolCall(item: unknown, fallbackId: string): { call?: RawObject; isWhole: boolean } {
   const { function: nested, ...outer } = withoutNulls(membersOf(item));
-  const fields = new Fields({ ...outer, ...(isRawObject(nested) ? withoutNulls(nested) : { function: nested }) });
+  const fields = new Fields(merge(outer, isRawObject(nested) ? withoutNulls(nested) : { function: nested }));
   const name = fields.take("name", text);
   if (name === undefined) return { isWhole: false };
   fields.skip("type", (type) => type === "function");
@@ -31,5 +37,5 @@ function toToolCall(item: unknown, fallbackId: string): { call?: RawObject; isWh
     namespace: fields.take("namespace", text),
     arguments: fields.take("arguments", asText) ?? fields.take("args", asText) ?? "",
   };
-  return { call: withoutNulls(call), isWhole: fields.rest() === undefined };
+  return { call, isWhole: fields.rest() === undefined };
 }

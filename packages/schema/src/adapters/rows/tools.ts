@@ -1,4 +1,4 @@
-import { isRawObject, membersOf, type RawObject } from "../../exact/raw.ts";
+import { isRawObject, membersOf, merge, type RawObject } from "../../exact/raw.ts";
 import { tool } from "../../model/message.ts";
 import type { Fields } from "../fields.ts";
 import { decoded, fitting } from "../values.ts";
@@ -6,7 +6,7 @@ import { decoded, fitting } from "../values.ts";
 /** OpenAI's layout nests a tool's fields under `function`. */
 function flatten(item: unknown): unknown {
   const { function: nested, ...outer } = membersOf(item);
-  return isRawObject(nested) ? { ...outer, ...nested } : item;
+  return isRawObject(nested) ? merge(outer, nested) : item;
 }
 
 function readTools(value: unknown): unknown[] | undefined {

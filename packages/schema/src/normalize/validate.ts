@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
-import { type Episode, episodeSchema } from "./model/episode.ts";
-import { replacementTest } from "./model/fields.ts";
+import { isRawObject, type RawObject } from "../exact/raw.ts";
+import { type Episode, episodeSchema } from "../model/episode.ts";
+import { replacementTest } from "../model/fields.ts";
+import { trace } from "../model/trace.ts";
 
 /** Why a record is not an episode. */
 export interface RecordProblem {
@@ -102,12 +104,19 @@ function validator(): z.core.$ZodType {
   return compiled;
 }
 
+const TRACE_DEFAULTS = Object.entries(trace.shape).flatMap(([key, field]) =>
+  field instanceof z.ZodDefault ? key : [],
+);
+
 /** Whether a value is a valid episode that needs no default and no coercion. */
-export function isNormalEpisode(value: unknown): value is Episode {
+export function isNormalEpisode(value: RawObject): value is Episode & RawObject {
+  // Zod is slow to refuse, and a writer that leaves out defaults shows it in the first trace.
+  const first: unknown = Array.isArray(value.traces) ? value.traces[0] : undefined;
+  if (isRawObject(first) && TRACE_DEFAULTS.some((key) => first[key] === undefined)) return false;
   return z.validate(validator(), value);
 }
 
-/** The first thing wrong with a value that `isNormalEpisode` refused. */
+/** The first thing wrong with a value that `normalize` found invalid. */
 export function explain(value: unknown): RecordProblem {
   return firstProblem(validator(), value, []);
 }
