@@ -61,7 +61,7 @@ export async function firstEpisodes(file: RunFile, options: RecordOptions): Prom
 
 /** Of a stream it waits for no more than one episode, unless that is in a page of samples, whose total may come last. */
 async function readStart(file: RunFile, options: RecordOptions): Promise<FileStart> {
-  const parser = new Parser({}, { ...options, exact: false, lazy: true });
+  const parser = new Parser({}, { ...options, exact: false, lazy: true, deriveIds: false });
   const episodes: ParsedRecord[] = [];
   const enough = new AbortController();
   let tried = 0;
