@@ -635,6 +635,9 @@ importers:
       p-timeout:
         specifier: 'catalog:'
         version: 7.0.2
+      tinypool:
+        specifier: 'catalog:'
+        version: 2.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -45,7 +45,7 @@ export async function takeTurn(spool: JetStreamSpool, { turnMs, isAtCapacity, si
     const stuck = (delivery.problem ?? delivery.metricsProblem) !== undefined && isOver() && isAtCapacity();
     if (state === "finished" || idle || stuck) await delivery.stop();
   }
-  delivery.hurry();
+  delivery.flush();
   await sleep({ ms: GRACE_MS, signal: ended.signal });
   await delivery.stop();
   return delivery.done;

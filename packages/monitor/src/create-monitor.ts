@@ -1,11 +1,10 @@
+import type { RedactOptions } from "@episodekit/redact";
 import { withFormerIds } from "./disk/former-ids.ts";
-import { keepSameId } from "./disk/same-id.ts";
-import { Admission } from "./intake/admit.ts";
-import { createGuardedRedactor } from "./intake/guarded-redactor.ts";
+import { Preparer } from "./intake/preparer.ts";
 import { type CheckedSinks, type LoadedSink, loadSinks, type SinkEntry } from "./load/index.ts";
 import type { Monitor } from "./monitor.ts";
 import { checkOptions, type MonitorOptions, unknownMonitorOptions } from "./options.ts";
-import { Session, type Setup } from "./session.ts";
+import { redactRun, Session, type Setup } from "./session.ts";
 import { secretsOfSinks } from "./sink-secrets.ts";
 import { SpoolingMonitor } from "./spooling-monitor.ts";
 import { warnOnStderr } from "./stderr.ts";
@@ -25,29 +24,40 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
 ): Promise<Monitor> {
   checkOptions(options);
   const sinks = await withFormerIds(options.dir, await loadSinks(options.sinks, options));
-  const { redact = {}, run = {}, onWarning = warnOnStderr } = options;
+  const { run = {}, onWarning = warnOnStderr } = options;
   if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
-  const { name, model, environments, config } = run;
-  const described = { name, model, environments, config };
-  const redactor =
-    redact === false
-      ? undefined
-      : createGuardedRedactor(secretsOfSinks(sinks), { ...redact, configs: [...(redact.configs ?? []), described] });
-  const redactText = redactor?.text ?? String;
+  const preparer = new Preparer(redactorSettings(options, sinks));
+  const redactText = preparer.redactor?.text ?? String;
   let runId: string | undefined;
   const setup: Setup = {
-    options: { ...options, run: { ...run, ...redactor?.config(described) } },
+    options: { ...options, run: redactRun(run, preparer) },
     sinks: sinks.map(withFixedName),
+    preparer,
     redact: redactText,
     warn: (warning) => emitWarning(onWarning, { ...warning, run: runId }, redactText),
     onRun({ id }) {
       runId = id;
     },
   };
-  const admission = new Admission(redactor, (line) => keepSameId(options.dir, line));
-  const monitor = new SpoolingMonitor(await Session.open(setup), setup, admission);
+  const monitor = new SpoolingMonitor(await Session.open(setup), setup);
   for (const message of unknownMonitorOptions(options)) setup.warn({ code: "unknown_option", message });
   return monitor;
+}
+
+/** Undefined if redaction is off. They hold this thread's variables, which a worker thread would not see change. */
+function redactorSettings(options: MonitorOptions, sinks: readonly LoadedSink[]): RedactOptions | undefined {
+  const { redact = {}, run: { name, model, environments, config } = {} } = options;
+  if (redact === false) return undefined;
+  const { secrets = [], configs = [], env = process.env, home, hook } = redact;
+  return {
+    keys: secretsOfSinks(sinks),
+    // Programs in JavaScript also pass a `Set`.
+    secrets: [...secrets],
+    configs: [...configs, { name, model, environments, config }],
+    env: { ...env },
+    home,
+    hook,
+  };
 }
 
 /** Reads a sink's name once, so that from here on its code runs only inside calls whose failures are handled. */

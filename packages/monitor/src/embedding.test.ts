@@ -75,23 +75,26 @@ describe("log", () => {
     }
   });
 
-  test("returns from a long array without reading it all, and names an object that was reused meanwhile", async () => {
-    const sink = recorder();
+  test("delivers a long array as it was, though an item deep in it changes before log resolves", async () => {
+    const sink = memorySink();
     const { monitor } = await start([sink]);
-    let read = 0;
-    const step = episodes(0, 20).map((one) => {
-      const toJSON = () => {
-        read++;
-        return Array(50_000).fill(1);
-      };
-      return { ...one, tokens: { toJSON } };
-    });
+    const step = episodes(0, 20).map((one) => ({ ...one, extra: { tokens: Array(20_000).fill(1) } }));
     const receipt = monitor.log(step);
-    expect(read).toBeLessThan(6);
-    step[0].id = step[19].id = "next";
-    expect((await receipt).rejected).toEqual([{ index: 19, id: "e19", reason: expect.stringContaining("Await log") }]);
+    step[19].extra.tokens[19_999] = 2;
+    expect(await receipt).toMatchObject({ accepted: 20 });
     await monitor.finish();
-    expect(sink.stored).toEqual(ids(0, 19));
+    expect(sink.episodes[19].extra.tokens.at(-1)).toBe(1);
+  });
+
+  test("takes an episode's JSON, as text or bytes, and keeps its numbers as they are spelled", async () => {
+    const sink = memorySink();
+    const { monitor } = await start([sink]);
+    const lines = episodes(0, 2).map((one) => stringifyEpisode(one).replace(/}$/, ',"x":1.0}'));
+    const bytes = Buffer.from(lines[1]);
+    void monitor.log([lines[0], bytes]);
+    bytes.fill(0);
+    await monitor.finish();
+    expect(sink.episodes.map(stringifyEpisode)).toEqual(lines);
   });
 });
 

@@ -82,10 +82,8 @@ describe("logging", () => {
     await monitor.logMetrics(null);
     expect(await monitor.finish()).toMatchObject({ rejected: 5, summary: { episodes: 2 } });
     expect(sink.stored).toEqual(["e0", "e3"]);
-    expect(said("invalid").slice(0, 2)).toEqual([
-      expect.stringMatching(/^Episode e1 was not logged/),
-      expect.stringMatching(/^Episode e2 was not logged: traces/),
-    ]);
+    expect(said("invalid")).toContainEqual(expect.stringMatching(/^Episode e1 was not logged/));
+    expect(said("invalid")).toContainEqual(expect.stringMatching(/^Episode e2 was not logged: traces/));
   });
 
   test("a NaN is delivered as strict JSON", async () => {
@@ -152,15 +150,6 @@ describe("logging", () => {
     await monitor.log(episodes(0, 5));
     clearInterval(ticker);
     expect(new Set(turnsAt).size).toBe(5);
-  });
-
-  test("a sink that keeps up gets the very episodes that were logged", async () => {
-    const seen = [];
-    const { monitor } = await start([recorder("r", { write: (_, batch) => void seen.push(...batch.episodes) })]);
-    const logged = episode(0);
-    await monitor.log(logged);
-    await monitor.finish();
-    expect(seen[0]).toBe(logged);
   });
 
   test("no secret reaches a sink, a warning or the spool, which only its owner can read", async () => {

@@ -2,11 +2,11 @@
 import * as fs from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
 import { inspect } from "node:util";
-import { stringifyEpisode } from "@episodekit/schema";
+import { stringifyEpisode, toEpisode } from "@episodekit/schema";
 import { scratch } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { episode, episodes, ids, idsOf } from "../test/helpers.ts";
+import { ids, idsOf, episode as withoutNote } from "../test/helpers.ts";
 import { createMonitor } from "./index.ts";
 
 const SECRET = "s3cret-0123456789";
@@ -50,7 +50,8 @@ const trapped = (part, object) =>
     ownKeys: (target) => faults.at(part) ?? Reflect.ownKeys(target),
   });
 
-const plain = (n) => trapped("getter", { ...JSON.parse(stringifyEpisode(episode(n))), note: SECRET });
+const episode = (n) => toEpisode({ ...withoutNote(n), note: SECRET });
+const plain = (n) => trapped("getter", JSON.parse(stringifyEpisode(episode(n))));
 
 function* list(from) {
   for (let n = from; n < EPISODES; n++) yield faults.at("iterable") ?? plain(n);
@@ -178,7 +179,7 @@ test("nothing that a collaborator throws reaches the host, shows a secret, or sp
     // A process whose disk failed as it closed leaves its lock, which goes with the process.
     for (const name of await fs.readdir(options.dir)) if (/^lock-/.test(name)) await fs.rm(`${options.dir}/${name}`);
     const healthy = await createMonitor({ ...options, deadlineMs: 30_000 });
-    await healthy.log(episodes(0, EPISODES));
+    await healthy.log(ids(0, EPISODES).map((_, n) => episode(n)));
     const { sinks } = await healthy.finish();
     expect(sinks).toMatchObject([{ delivered: EPISODES, pending: 0, dropped: 0, finished: true }]);
     expect([...stored].sort()).toEqual(ids(0, EPISODES));

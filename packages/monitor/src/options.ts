@@ -21,7 +21,7 @@ export interface MonitorOptions extends LoadOptions {
   readonly timeoutMs?: number;
   /** How long to wait for a sink that makes no progress. 300,000 by default. */
   readonly deadlineMs?: number;
-  /** How much of the spool one sink may keep from being trimmed. 2 GiB by default. */
+  /** How much of the spool one sink may keep from being trimmed. By default, half of the room on its disk. */
   readonly maxSpoolBytes?: number;
   /**
    * At that cap, `drop` (the default) drops episodes for the lagging sink. `wait` is for an input that can be read
@@ -36,9 +36,9 @@ export interface MonitorOptions extends LoadOptions {
   readonly onWarning?: (warning: Warning) => void;
 }
 
-export type Limits = Required<Pick<MonitorOptions, "deadlineMs" | "maxSpoolBytes" | "whenFull">>;
+export type Limits = Required<Pick<MonitorOptions, "deadlineMs" | "whenFull">> & Pick<MonitorOptions, "maxSpoolBytes">;
 
-export function limitsOf({ deadlineMs = 300_000, maxSpoolBytes = 2 ** 31, whenFull = "drop" }: MonitorOptions): Limits {
+export function limitsOf({ deadlineMs = 300_000, maxSpoolBytes, whenFull = "drop" }: MonitorOptions): Limits {
   return { deadlineMs, maxSpoolBytes, whenFull };
 }
 

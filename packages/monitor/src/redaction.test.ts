@@ -44,7 +44,7 @@ test("a monitor redacts the run's name and model, and counts each kind of replac
     checked: 2,
     episodes: 1,
     configs: 1,
-    replacements: { key: 2, password: 1, setting: 1, home: 2, custom: 1 },
+    replacements: { key: 2, password: 1, setting: 1, home: 2, custom: 1, tokens: 0 },
   });
   expect(monitor.run).toMatchObject({ name: "sums--home--[REDACTED]--ckpt", model: "/home/[REDACTED]/ckpt" });
 });

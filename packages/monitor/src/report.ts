@@ -24,7 +24,7 @@ export interface SinkReport extends SinkStatus {
   readonly pending_metrics: number;
   readonly dropped_metrics: number;
   /**
-   * `retrying` while there is a `problem`, and `stopped` from a `fatal` failure until `restart`. A sink with nothing
+   * `retrying` while there is a `problem`, and `stopped` from a `fatal` failure until the sink is tried again. A sink with nothing
    * to do is `delivering`.
    */
   readonly state: "delivering" | "retrying" | "stopped";
@@ -37,7 +37,7 @@ export interface SinkReport extends SinkStatus {
 }
 
 export interface Report {
-  /** Over every episode that the folder has seen, each counted once. */
+  /** Over every episode that the folder has seen, each counted once. A sink's `finish` gets that of its own episodes. */
   readonly summary: RunSummary;
   /** Episodes that this monitor was given and could not accept. Each had a warning. */
   readonly rejected: number;

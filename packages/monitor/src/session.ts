@@ -1,12 +1,13 @@
-import type { Episode } from "@episodekit/schema";
 import type { End, Run } from "@episodekit/sink";
 import { errorMessage } from "@episodekit/utils";
 import { Deliveries } from "./delivery/deliveries.ts";
 import type { DiskSpool } from "./disk/disk-spool.ts";
 import { openDiskSpool } from "./disk/open.ts";
 import { Backpressure } from "./intake/backpressure.ts";
-import { EpisodeCache } from "./intake/episode-cache.ts";
-import { SlicedQueue } from "./intake/queue.ts";
+import type { Preparer } from "./intake/preparer.ts";
+import { IntakeQueue, type Logged } from "./intake/queue.ts";
+import { redactAgain } from "./intake/redact-again.ts";
+import { storeItems } from "./intake/store.ts";
 import type { LoadedSink } from "./load/index.ts";
 import { describeRun, type Limits, limitsOf, type MonitorOptions } from "./options.ts";
 import { backlogOf, type Report, statusOf } from "./report.ts";
@@ -20,6 +21,7 @@ const WRITE_BYTES = 4 * 1024 * 1024;
 export interface Setup {
   readonly options: MonitorOptions;
   readonly sinks: readonly LoadedSink[];
+  readonly preparer: Preparer;
   readonly redact: (text: string) => string;
   readonly warn: Warn;
   /** Called as soon as the run's id is known, before any warning about its folder. */
@@ -33,33 +35,25 @@ export interface DrainOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface Item {
-  readonly record: NewRecord;
-  readonly episode?: Episode;
-  /** Says what became of an episode. It is `dropped` if no sink could be given it. */
-  readonly onStored?: (outcome: "accepted" | "repeated" | "dropped") => void;
-}
-
 /** A monitor for as long as it holds its folder: the spool, the way into it, and the deliveries out of it. */
 export class Session {
   readonly #spool: DiskSpool;
   readonly #limits: Limits;
   readonly #deliveries: Deliveries;
   readonly #backpressure: Backpressure;
-  readonly #queue: SlicedQueue<Item>;
-  readonly #cache = new EpisodeCache();
+  readonly #queue: IntakeQueue;
   readonly #stopWaiting = new AbortController();
   readonly #warn: Warn;
   #hasLogged = false;
 
   static async open(setup: Setup): Promise<Session> {
-    const { options, sinks, warn } = setup;
+    const { options, sinks, preparer, warn } = setup;
     const { dir, fresh } = options;
     const spool = await openDiskSpool({
       dir,
       fresh,
       run(stored) {
-        const run = describeRun(options.run ?? {}, stored, dir);
+        const run = describeRun(options.run ?? {}, stored && redactRun(stored, preparer, { count: false }), dir);
         setup.onRun(run);
         return run;
       },
@@ -75,7 +69,7 @@ export class Session {
     return new Session(spool, setup);
   }
 
-  private constructor(spool: DiskSpool, { options, sinks, redact, warn }: Setup) {
+  private constructor(spool: DiskSpool, { options, sinks, preparer, redact, warn }: Setup) {
     this.#spool = spool;
     this.#limits = limitsOf(options);
     this.#warn = warn;
@@ -85,18 +79,21 @@ export class Session {
       timeoutMs: options.timeoutMs,
       // An earlier process may have spooled an end, and this one may have more to log before it.
       holdEnd: true,
-      recall: (position) => this.#cache.get(position),
       redact,
+      redactLines: redactAgain(preparer, spool.last),
+      redactMetrics: (values) => preparer.metrics(values, { count: false }),
       onWarning: warn,
-      onChange: () => this.#forgetDelivered(),
     });
     this.#backpressure = new Backpressure(spool, this.#deliveries, this.#limits, warn);
-    this.#queue = new SlicedQueue({
-      maxBytes: Math.min(WRITE_BYTES, segmentBytes(this.#limits)),
-      bytesOf: ({ record }) => (record.type === "episode" ? record.line.length : 0),
-      store: (items) => this.#store(items),
-      onError: (error) =>
-        warn({ code: "spool", message: `Logging failed: ${errorMessage(error)}`, cause: copyError(error) }),
+    const append = (records: readonly NewRecord[]) => this.#backpressure.append(records, this.#stopWaiting.signal);
+    const context = { dir: options.dir, ledger: spool.ledger, sinks: this.#deliveries.ids, preparer, append };
+    this.#queue = new IntakeQueue({
+      preparer,
+      writeBytes: Math.min(WRITE_BYTES, segmentBytes(this.#limits)),
+      store: (items) =>
+        storeItems(items, context).catch((error) => {
+          warn({ code: "spool", message: `Logging failed: ${errorMessage(error)}`, cause: copyError(error) });
+        }),
     });
   }
 
@@ -104,36 +101,13 @@ export class Session {
     return this.#spool.run;
   }
 
-  /** Whether an episode is new to the folder, or some sink lacks it. */
-  wants(id: string): boolean {
-    const { ledger } = this.#spool;
-    return ledger.lacking(id, this.#deliveries.ids).length > 0 || !ledger.knows(id);
-  }
-
-  add(items: Iterator<Item | undefined>): Promise<void> {
+  add(items: readonly Logged[]): Promise<void> {
     this.#hasLogged = true;
     return this.#queue.add(items);
   }
 
-  async #store(items: readonly Item[]): Promise<void> {
-    const records = items.map(({ record }) => record);
-    const positions = await this.#backpressure.append(records, this.#stopWaiting.signal);
-    const { ids, wantingEpisodes } = this.#deliveries;
-    for (const [index, { record, episode, onStored }] of items.entries()) {
-      if (record.type !== "episode") continue;
-      const position = positions[index];
-      const dropped = ids.length > 0 && this.#spool.ledger.lacking(record.id, ids).length === ids.length;
-      onStored?.(dropped ? "dropped" : position ? "accepted" : "repeated");
-      if (position && episode && wantingEpisodes.length > 0) this.#cache.add(position, episode, record.line.length);
-    }
-  }
-
   async restart(sinks: readonly string[]): Promise<void> {
     await Promise.all(sinks.map((sink) => this.#deliveries.restart(sink)));
-  }
-
-  #forgetDelivered(): void {
-    this.#cache.forget(Math.min(...this.#deliveries.wantingEpisodes.map((sink) => this.#spool.forSink(sink).cursor)));
   }
 
   /** Waits for what has been logged to reach the sinks. */
@@ -199,7 +173,6 @@ export class Session {
     this.#stopWaiting.abort();
     await this.#queue.idle();
     await this.#deliveries.stop();
-    this.#cache.forget(Number.POSITIVE_INFINITY);
     await this.#spool.close();
   }
 
@@ -217,4 +190,14 @@ export class Session {
 type Goal = "last" | "lastData";
 
 /** Space is freed a segment at a time, so a segment must be small beside the cap. */
-const segmentBytes = ({ maxSpoolBytes }: Limits) => Math.min(SEGMENT_BYTES, maxSpoolBytes / 8);
+const segmentBytes = ({ maxSpoolBytes = Infinity }: Limits) => Math.min(SEGMENT_BYTES, maxSpoolBytes / 8);
+
+/** Redacts all of a run's description but its id and kind. */
+export function redactRun<Described extends Partial<Run>>(
+  run: Described,
+  preparer: Preparer,
+  { count = true } = {},
+): Described {
+  const { name, model, environments, config } = run;
+  return { ...run, ...preparer.config({ name, model, environments, config }, { count }) };
+}

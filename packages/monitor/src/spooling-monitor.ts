@@ -1,25 +1,26 @@
 import type { End, Run } from "@episodekit/sink";
 import { errorMessage } from "@episodekit/utils";
 import { ArgumentChecker } from "./argument-checker.ts";
-import { type Admission, admitMetrics } from "./intake/admit.ts";
-import { type Captured, LogCall, type LogReceipt } from "./intake/log-call.ts";
+import { rowId } from "./disk/ledger.ts";
+import { LogCall, type LogReceipt } from "./intake/log-call.ts";
+import type { LoggedEpisode } from "./intake/queue.ts";
 import type { FinishOptions, LogOptions, MetricsOptions, Monitor } from "./monitor.ts";
 import { limitsOf } from "./options.ts";
 import type { Report } from "./report.ts";
 import { type DrainOptions, Session, type Setup } from "./session.ts";
+import type { NewMetrics } from "./spool/contract.ts";
 import { settled } from "./waiting.ts";
 import { copyError } from "./warning.ts";
 
 const CLOSE_DEADLINE_MS = 5000;
 /** How many episodes are read from an async iterable before they must be in the spool. */
-const READ_AHEAD = 32;
+const READ_AHEAD = 64;
 const STATUSES: readonly End["status"][] = ["completed", "failed", "cancelled"];
 const DRAIN_OPTIONS = ["deadlineMs", "signal"] as const;
 
 /** The monitor's methods. They keep calls in order, and turn every failure into a warning. */
 export class SpoolingMonitor implements Monitor {
   readonly #setup: Setup;
-  readonly #admission: Admission;
   readonly #check: ArgumentChecker;
   /** The calls of `log` that are still reading an async iterable. */
   readonly #streams = new Set<Promise<void>>();
@@ -31,11 +32,10 @@ export class SpoolingMonitor implements Monitor {
   /** Rows of metrics that came while no session could take them. */
   #droppedRows = 0;
 
-  constructor(session: Session, setup: Setup, admission: Admission) {
+  constructor(session: Session, setup: Setup) {
     this.#latest = session;
     this.#session = Promise.resolve(session);
     this.#setup = { ...setup, options: { ...setup.options, fresh: false, retry: false } };
-    this.#admission = admission;
     this.#check = new ArgumentChecker(setup.warn);
   }
 
@@ -45,43 +45,41 @@ export class SpoolingMonitor implements Monitor {
 
   async log(episodes: unknown, options?: LogOptions): Promise<LogReceipt> {
     const { kind, step } = this.#check.options("log", options, ["step", "kind"]);
-    const label = { kind: this.#check.kind(kind) ?? this.run.kind, step: this.#check.step(step) };
     const call = new LogCall({
+      kind: this.#check.kind(kind) ?? this.run.kind,
+      step: this.#check.step(step),
       redact: this.#setup.redact,
       onRejected: (warning) => {
         this.#rejected++;
         this.#setup.warn(warning);
       },
     });
-    const add = async (captured: Captured[]) => {
-      const session = await this.#acquire();
-      if (!session) for (const episode of captured) call.reject(episode, this.#whyNoSession);
-      await session?.add(
-        call.items(captured, (value) => this.#admission.admit(value, label, (id) => session.wants(id))),
-      );
-    };
-
-    const captured: Captured[] = [];
+    const copies: LoggedEpisode[] = [];
     try {
-      // A generator may yield one object again and again, so only an array's items can be copied later.
-      const canDefer = Array.isArray(episodes);
-      if (isStream(episodes)) await this.#track(this.#logStream(episodes, call, add));
-      else
-        for (const value of isList(episodes) ? episodes : [episodes]) captured.push(call.capture(value, { canDefer }));
+      if (isStream(episodes)) await this.#track(this.#logStream(episodes, call));
+      else for (const value of isList(episodes) ? episodes : [episodes]) copies.push(...call.copy(value));
     } catch (error) {
-      captured.push(call.captureFailure(error));
+      call.rejectNext(error);
     }
-    if (captured.length > 0) await add(captured);
+    await this.#add(copies);
     return call.receipt;
   }
 
-  async #logStream(episodes: AsyncIterable<unknown>, call: LogCall, add: (captured: Captured[]) => Promise<void>) {
+  /** Empties the list, so that each copy can be collected as soon as it is written. */
+  async #add(copies: LoggedEpisode[]): Promise<void> {
+    if (copies.length === 0) return;
+    const session = await this.#acquire();
+    if (session) return session.add(copies.splice(0));
+    for (const { onRejected } of copies) onRejected(this.#whyNoSession);
+  }
+
+  async #logStream(episodes: AsyncIterable<unknown>, call: LogCall) {
     const adding: Promise<void>[] = [];
     try {
       for await (const value of episodes) {
         // After `close`, one episode is rejected, so that the receipt shows why reading stopped.
         const closed = this.#closed;
-        if (adding.push(add([call.capture(value)])) >= READ_AHEAD) await adding.shift();
+        if (adding.push(this.#add(call.copy(value))) >= READ_AHEAD) await adding.shift();
         if (closed) break;
       }
     } finally {
@@ -96,22 +94,32 @@ export class SpoolingMonitor implements Monitor {
 
   async logMetrics(values: Readonly<Record<string, number>>, options?: MetricsOptions): Promise<void> {
     try {
-      const given = this.#check.options("logMetrics", options, ["step", "time"]);
+      const given = this.#check.options("logMetrics", options, ["step", "time", "producer"]);
       const time = Number.isFinite(given.time) ? Number(given.time) : Date.now() / 1000;
-      const { record, leftOut } = admitMetrics(values, { step: this.#check.step(given.step), time });
+      const entries = Object.entries(values);
+      const finite = Object.fromEntries(entries.filter(([, value]) => Number.isFinite(value)));
+      const producer = typeof given.producer === "string" ? given.producer : undefined;
+      const row: NewMetrics = { type: "metrics", step: this.#check.step(given.step), time, producer, values: finite };
+      const leftOut = entries.map(([name]) => name).filter((name) => !Object.hasOwn(finite, name));
       if (leftOut.length > 0) {
         this.#invalid(`These metrics are not finite numbers, and are left out: ${leftOut.join(", ")}`);
       }
-      if (Object.keys(record.values).length === 0) return;
+      if (Object.keys(row.values).length === 0) return;
       const session = await this.#acquire();
       if (!session) {
         this.#droppedRows++;
         throw new Error(this.#whyNoSession);
       }
-      await session.add([{ record }].values());
+      await session.add([this.#withRedactedNames(row)]);
     } catch (error) {
       this.#invalid(`Metrics were not logged: ${errorMessage(error)}`, error);
     }
+  }
+
+  /** A row stays known by the names that it was given, so that other settings do not make it another row. */
+  #withRedactedNames(row: NewMetrics): NewMetrics {
+    const values = this.#setup.preparer.metrics(row.values);
+    return values === row.values ? row : { ...row, id: rowId(row), values };
   }
 
   async flush(options?: DrainOptions): Promise<Report> {
@@ -165,7 +173,7 @@ export class SpoolingMonitor implements Monitor {
   report(): Report {
     const { summary, sinks } = this.#latest.report();
     const counted = sinks.map((sink) => ({ ...sink, dropped_metrics: sink.dropped_metrics + this.#droppedRows }));
-    return { summary, sinks: counted, rejected: this.#rejected, redaction: this.#admission.redaction };
+    return { summary, sinks: counted, rejected: this.#rejected, redaction: this.#setup.preparer.redaction };
   }
 
   /** The open session. After `finish`, it takes the folder again. */
@@ -212,7 +220,7 @@ export class SpoolingMonitor implements Monitor {
 }
 
 const isList = (value: unknown): value is Iterable<unknown> =>
-  typeof value === "object" && value !== null && Symbol.iterator in value;
+  typeof value === "object" && value !== null && Symbol.iterator in value && !(value instanceof Uint8Array);
 
 const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === "object" && value !== null && Symbol.asyncIterator in value && !isList(value);

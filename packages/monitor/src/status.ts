@@ -1,11 +1,13 @@
 import { open } from "node:fs/promises";
 import { join } from "node:path";
+import { type Episode, stringifyEpisode } from "@episodekit/schema";
 import type { Run, RunSummary } from "@episodekit/sink";
 import { ifPresent, namesIn } from "./disk/files.ts";
 import { Journal } from "./disk/journal.ts";
 import { Layout } from "./disk/layout.ts";
 import { Ledger } from "./disk/ledger.ts";
 import { type SetAside, SetAsideFolder } from "./disk/set-aside.ts";
+import { prepare } from "./intake/prepare.ts";
 import { type SinkStatus, statusOf } from "./report.ts";
 
 export interface Status {
@@ -44,11 +46,23 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
   return { dir: layout.dir, run, summary: ledger.tally.summary(), sinks, set_aside: setAside };
 }
 
-/** The ids of the episodes that a spool has accepted, or undefined if there are none. It takes no lock. */
-export async function readEpisodeIds(dir: string): Promise<{ has(id: string): boolean } | undefined> {
+/** The episodes that a spool has accepted. */
+export interface LoggedEpisodes {
+  readonly count: number;
+  /** How an episode stands to the one that the spool knows by its id. */
+  compare(episode: Episode): "new" | "same" | "different";
+}
+
+/** Undefined if the folder has accepted none. It changes nothing, and works while a monitor runs. */
+export async function readLoggedEpisodes(dir: string): Promise<LoggedEpisodes | undefined> {
   const layout = new Layout(dir);
   const ledger = (await layout.readRun()) && (await readLedger(layout));
-  return ledger && ledger.tally.summary().episodes > 0 ? { has: (id) => ledger.knows(id) } : undefined;
+  if (!ledger || ledger.episodes === 0) return undefined;
+  const compare = (episode: Episode) =>
+    ledger.knows(episode.id)
+      ? ledger.compare(prepare(stringifyEpisode(episode), { redactor: undefined, occurrences: new Map() }))
+      : "new";
+  return { count: ledger.episodes, compare };
 }
 
 async function readLedger(layout: Layout): Promise<Ledger> {

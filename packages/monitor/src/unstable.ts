@@ -2,6 +2,7 @@
 
 export { createRedactor, findSecrets } from "@episodekit/redact";
 export { Delivery, type DeliveryOptions } from "./delivery/delivery.ts";
+export { withFormerIds } from "./disk/former-ids.ts";
 export { secretsOfSinks } from "./sink-secrets.ts";
 export {
   type Committed,
@@ -20,7 +21,7 @@ export {
   type Spool,
   type SpoolRecord,
 } from "./spool/contract.ts";
-export { readEpisodeIds } from "./status.ts";
+export { type LoggedEpisodes, readLoggedEpisodes } from "./status.ts";
 export { warnOnStderr } from "./stderr.ts";
 export { sleep } from "./waiting.ts";
 export { emitWarning } from "./warning.ts";

@@ -45,11 +45,3 @@ export const sleep = (options: WaitOptions) => new Notifier().wait(options);
 export async function settled(promise: Promise<unknown>, { ms = Infinity, signal }: Omit<WaitOptions, "keepAlive">) {
   await pTimeout(promise, { milliseconds: ms > LONGEST_TIMER_MS ? Infinity : ms, signal }).catch(() => {});
 }
-
-const SLICE_MS = 2;
-
-/** Starts a time slice. The returned function says whether it is used up. */
-export function startSlice(ms = SLICE_MS): () => boolean {
-  const end = performance.now() + ms;
-  return () => performance.now() >= end;
-}

@@ -49,7 +49,7 @@ export async function pushRun(saved: SavedRun, options: RunOptions): Promise<Pus
     const known = saved.path === "-" ? undefined : await spoolFolder(saved, undefined, options);
     const first = (await unlessAborted(items.next(), signal))?.value || undefined;
     if (signal.aborted) return undefined;
-    const dir = known ?? (await spoolFolder(saved, first?.type === "episode" ? first.episode.id : undefined, options));
+    const dir = known ?? (await spoolFolder(saved, first?.type === "episode" ? first.episode : undefined, options));
     // No remote run is made for nothing. While following, the first episodes may still be waiting for annotations.
     const empty = follow ? first === undefined : first?.type !== "episode";
     if (empty && (options.fresh || !(await readStatus(dir)))) return nothingToPush(saved, source, options);

@@ -1,4 +1,5 @@
 import { findSpools, loadSinks, readStatus } from "@episodekit/monitor";
+import { withFormerIds } from "@episodekit/monitor/unstable";
 import { findRuns, type SavedRun, type Source } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import { deliver } from "./deliver.ts";
@@ -62,9 +63,8 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
   const results = await inTurn(spools, options, async ({ name: dir }) => {
     // Any other sink would only get an empty run: what it lacks can come only from the run's PATH.
     const known = (await beforeWork(() => readStatus(dir)))?.sinks ?? [];
-    const sinks = options.sinks.filter((_, index) =>
-      known.some(({ id }) => id === loaded[index]?.id || id === loaded[index]?.formerId),
-    );
+    const keyed = await beforeWork(() => withFormerIds(dir, loaded));
+    const sinks = options.sinks.filter((_, index) => known.some(({ id }) => id === keyed[index]?.id));
     if (sinks.length === 0) return undefined;
     const monitor = await openMonitor(dir, {}, { ...options, sinks });
     return deliver(monitor, dir, options, {

@@ -4,14 +4,16 @@ import { readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { findSpools } from "@episodekit/monitor";
-import { readEpisodeIds } from "@episodekit/monitor/unstable";
-import type { SavedRun } from "@episodekit/reader";
-import { episodeIds } from "@episodekit/reader/internal";
+import { readLoggedEpisodes } from "@episodekit/monitor/unstable";
+import { readRun, type SavedRun } from "@episodekit/reader";
+import type { Episode } from "@episodekit/schema";
 import { beforeWork, PushConfigError } from "./errors.ts";
 import type { PushOptions } from "./types.ts";
 import { warner } from "./warnings.ts";
 
 const SOURCE = "episodekit-source.json";
+/** How many episodes with known ids are compared, to tell an edited run from another that uses the same ids. */
+const EPISODES_TO_COMPARE = 64;
 
 const digestOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
@@ -31,7 +33,7 @@ export async function isSpool(state: string): Promise<boolean> {
  * The folder of a run's spool. It is named after the run's path, and a stream's after its first episode. Each later,
  * different run at the same path gets a folder of its own, so that two runs are never merged.
  */
-export async function spoolFolder(saved: SavedRun, firstId: string | undefined, options: PushOptions): Promise<string> {
+export async function spoolFolder(saved: SavedRun, first: Episode | undefined, options: PushOptions): Promise<string> {
   const { state = defaultStateFolder(), fresh } = options;
   if (await isSpool(state)) {
     if (fresh || saved.path === "-" || (await holdsRun(state, saved, options))) return state;
@@ -39,34 +41,39 @@ export async function spoolFolder(saved: SavedRun, firstId: string | undefined, 
       `${state} holds the state of a different run from ${saved.label}. Choose another --state, or add --fresh to discard it.`,
     );
   }
-  const identity = saved.path === "-" ? `-${firstId}` : saved.path;
+  const identity = saved.path === "-" ? `-${first?.id}` : saved.path;
   const base = join(state, digestOf(identity));
   const folder = (number: number) => (number === 1 ? base : `${base}-${number}`);
   let latest = 1;
   while (existsSync(folder(latest + 1))) latest++;
-  if (fresh || saved.path === "-") return folder(latest);
+  if (fresh) return folder(latest);
   for (let number = latest; number > 0; number--) {
-    if (await holdsRun(folder(number), saved, options)) return folder(number);
+    if (await holdsRun(folder(number), saved, options, first)) return folder(number);
   }
   const message = `${saved.label} holds a different run from the one that was pushed from there before, so it goes to a new remote run. The earlier one is left as it is: see episodekit status --state ${folder(latest)}`;
   warner(options)({ code: "new_run", message });
   return folder(latest + 1);
 }
 
-/** A resume keeps some of a run's episodes, however it rewrites the rest, and an evaluation keeps its model. */
-async function holdsRun(dir: string, saved: SavedRun, options: PushOptions): Promise<boolean> {
-  const sent = await beforeWork(() => readEpisodeIds(dir));
-  if (!sent) return true;
+/**
+ * A resume keeps some of a run's episodes as they were, however it rewrites the rest, and an evaluation keeps its model.
+ * Where most of the ids that the spool knows now name other episodes, the run is another. A stream can be read only
+ * once, so it is judged by its `first` episode.
+ */
+async function holdsRun(dir: string, saved: SavedRun, options: PushOptions, first?: Episode): Promise<boolean> {
+  const logged = await beforeWork(() => readLoggedEpisodes(dir));
+  if (!logged) return true;
+  if (saved.path === "-") return !first || logged.compare(first) !== "different";
   const noted = await readFile(join(dir, SOURCE), "utf8")
     .then(JSON.parse)
     .catch(() => undefined);
   if (saved.kind === "eval" && saved.model && noted?.model && noted.model !== digestOf(saved.model)) return false;
-  let empty = true;
-  for await (const id of episodeIds(saved, options)) {
-    if (sent.has(id)) return true;
-    empty = false;
+  const counts = { new: 0, same: 0, different: 0 };
+  for await (const item of readRun(saved, { parquet: options.parquet })) {
+    if (item.type === "episode") counts[logged.compare(item.episode)]++;
+    if (counts.same + counts.different >= Math.min(EPISODES_TO_COMPARE, logged.count)) break;
   }
-  return empty;
+  return counts.same > 0 ? counts.same >= counts.different : counts.new + counts.different === 0;
 }
 
 /** Keeps a digest of the model that the records name. The spool's own may be an override, or redacted. */

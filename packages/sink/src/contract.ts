@@ -108,6 +108,8 @@ export interface MetricsBatch extends BatchIdentity {
   readonly type: "metrics";
   /** Epoch seconds. */
   readonly time: number;
+  /** The process that measured them, such as `trainer`, where that is known. */
+  readonly producer?: string;
   /** Finite numbers only. */
   readonly values: Readonly<Record<string, number>>;
 }

@@ -1,4 +1,4 @@
-import type { OpenBatch, Progress, RejectedEpisode, Spool } from "../spool/contract.ts";
+import type { Lines, NewMetrics, OpenBatch, Progress, RejectedEpisode, Spool } from "../spool/contract.ts";
 import type { Warning, WarningDetails } from "../warning.ts";
 import type { Connection } from "./connection.ts";
 import { classify } from "./failure.ts";
@@ -14,6 +14,9 @@ export interface SendContext {
   /** Commits the outcome of an attempt, however many tries that takes. */
   readonly record: (changes: Partial<Progress>, refused?: readonly RejectedEpisode[]) => Promise<void>;
   readonly redact: (text: string) => string;
+  /** What an earlier process spooled is redacted by this one's settings before it is sent. */
+  readonly redactLines: (lines: Lines) => Promise<Lines>;
+  readonly redactMetrics: (values: NewMetrics["values"]) => NewMetrics["values"];
   readonly warn: (code: Warning["code"], message: string, details?: WarningDetails) => void;
 }
 

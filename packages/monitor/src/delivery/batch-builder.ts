@@ -24,14 +24,14 @@ export class BatchBuilder {
     this.#maxEpisodes = maxEpisodes;
   }
 
-  /** Takes in what the spool holds by now. With `skipMetrics`, a row of metrics does not end a batch of episodes. */
-  async fill(spool: Spool, sink: string, { skipMetrics = false } = {}): Promise<void> {
+  /** Takes in what the spool holds by now. A row of metrics does not end a batch of episodes. */
+  async fill(spool: Spool, sink: string): Promise<void> {
     while (!this.full) {
       const capacity = Math.max(1, this.#maxEpisodes - this.records.length);
       const records = await spool.read(sink, this.through, Math.min(READ_LIMIT, capacity));
       if (records.length === 0) return;
       for (const record of records) {
-        if (record.type === "metrics" && skipMetrics && !this.full && this.records[0]?.type === "episode") {
+        if (record.type === "metrics" && !this.full && this.records[0]?.type === "episode") {
           this.hasMetrics = true;
           this.through = record.position;
           continue;

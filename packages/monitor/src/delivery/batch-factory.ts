@@ -1,50 +1,36 @@
 import { setImmediate } from "node:timers/promises";
 import { describeProblem, type Episode, parseEpisode } from "@episodekit/schema";
 import { type BatchIdentity, type EpisodeBatch, SinkError } from "@episodekit/sink";
-import type { EpisodeRecord, Lines, Position } from "../spool/contract.ts";
-import { startSlice } from "../waiting.ts";
+import type { Lines } from "../spool/contract.ts";
 
-/** Short, because every sink's slice, and the intake's, can fall in the same turn of the event loop. */
-const PARSE_SLICE_MS = 1;
+/** How much JSON is parsed in one turn of the event loop. Every sink's share can fall in the same turn. */
+const TURN_BYTES = 64 * 1024;
 
-/** An episode that is still in memory from when it was logged. */
-export type CacheLookup = (position: Position) => Episode | undefined;
+const decoder = new TextDecoder();
 
-/** Makes one sink's batches. Lines are parsed only for a sink that reads `episodes`. */
+/** Makes one sink's batches. Once the sink has shown that the bytes are all it needs, lines are no longer parsed. */
 export class BatchFactory {
-  readonly #recall: CacheLookup | undefined;
-  #readsEpisodes = false;
-  #made = 0;
-
-  constructor(recall: CacheLookup | undefined) {
-    this.#recall = recall;
-  }
-
-  /** False once the sink has shown that the bytes are all it needs. */
-  get wantsEpisodes(): boolean {
-    return this.#readsEpisodes || this.#made < 2;
-  }
+  #hasReadEpisodes = false;
+  #isFirst = true;
 
   async make(identity: BatchIdentity, kind: EpisodeBatch["kind"], { records, jsonl }: Lines): Promise<EpisodeBatch> {
-    this.#made++;
     const episodes: Episode[] = [];
-    const decoder = new TextDecoder();
     let offset = 0;
-    const parseUntil = (enough: () => boolean) => {
-      while (episodes.length < records.length && !enough()) {
-        const { position, bytes } = records[episodes.length] as EpisodeRecord;
-        episodes.push(this.#recall?.(position) ?? parse(decoder.decode(jsonl.subarray(offset, offset + bytes))));
-        offset += bytes;
+    const parseUpTo = (end: number) => {
+      for (let next = records[episodes.length]; next && offset < end; next = records[episodes.length]) {
+        episodes.push(parse(decoder.decode(jsonl.subarray(offset, offset + next.bytes))));
+        offset += next.bytes;
       }
     };
-    // The getter cannot yield. So once a sink is known to use it, the work is done beforehand, in slices.
-    while (this.#readsEpisodes && episodes.length < records.length) {
-      parseUntil(startSlice(PARSE_SLICE_MS));
+    // The getter below cannot let the event loop turn, so the work is done here if the sink is likely to use it.
+    while ((this.#isFirst || this.#hasReadEpisodes) && episodes.length < records.length) {
       await setImmediate();
+      parseUpTo(offset + TURN_BYTES);
     }
+    this.#isFirst = false;
     const all = () => {
-      this.#readsEpisodes = true;
-      parseUntil(() => false);
+      this.#hasReadEpisodes = true;
+      parseUpTo(jsonl.length);
       return Object.freeze(episodes);
     };
     return {

@@ -4,6 +4,9 @@ import { Notifier } from "../waiting.ts";
 import type { Warn } from "../warning.ts";
 import { Delivery, type DeliveryOptions } from "./delivery.ts";
 
+/** How long a stopped sink rests. What seemed to need a person, such as a refused key, may have been a passing fault. */
+const RESTART_MS = 5 * 60_000;
+
 export interface WaitLimits {
   /** How long a sink may go without progress. */
   readonly stallMs?: number;
@@ -25,8 +28,9 @@ export class Deliveries {
   readonly #options: Omit<DeliveryOptions, "sink">;
   readonly #bySink = new Map<string, Tracked>();
   readonly #changed = new Notifier();
-  /** The sinks that a `fatal` failure has stopped. */
-  readonly #stopped = new Set<string>();
+  /** The sinks that a `fatal` failure has stopped, each with the timer that tries it again. */
+  readonly #stopped = new Map<string, NodeJS.Timeout>();
+  #closed = false;
 
   constructor(sinks: readonly LoadedSink[], options: Omit<DeliveryOptions, "sink">) {
     this.ids = sinks.map(({ id }) => id);
@@ -35,13 +39,11 @@ export class Deliveries {
   }
 
   #start(sink: LoadedSink): void {
-    const onChange = () => {
-      this.#options.onChange?.();
-      this.#changed.notify();
-    };
+    const onChange = () => this.#changed.notify();
     const onWarning: Warn = (warning) => {
       // Noted first, so that the listener finds it in the report and can restart the sink.
-      if (warning.code === "stopped") this.#stopped.add(sink.id);
+      if (warning.code === "stopped")
+        this.#stopped.set(sink.id, setTimeout(() => this.restart(sink.id), RESTART_MS).unref());
       this.#options.onWarning(warning);
     };
     this.#bySink.set(sink.id, { sink, delivery: new Delivery({ ...this.#options, sink, onChange, onWarning }) });
@@ -52,7 +54,8 @@ export class Deliveries {
     if (!this.#stopped.has(id)) return;
     const { sink, delivery } = this.#tracked(id);
     await delivery.done;
-    if (this.#stopped.delete(id)) this.#start(sink);
+    clearTimeout(this.#stopped.get(id));
+    if (!this.#closed && this.#stopped.delete(id)) this.#start(sink);
   }
 
   #tracked(sink: string): Tracked {
@@ -76,10 +79,6 @@ export class Deliveries {
     return { state: this.#stopped.has(sink) ? "stopped" : problem === null ? "delivering" : "retrying", problem };
   }
 
-  get wantingEpisodes(): readonly string[] {
-    return this.ids.filter((sink) => this.#tracked(sink).delivery.wantsEpisodes);
-  }
-
   releaseEnd(sink: string): void {
     this.#bySink.get(sink)?.delivery.releaseEnd();
   }
@@ -96,7 +95,7 @@ export class Deliveries {
   ) {
     const { delivery } = tracked;
     const began = performance.now();
-    const stopFlushing = delivery.hurry();
+    const stopFlushing = delivery.flush();
     while (!isDone() && !delivery.ended && !signal?.aborted) {
       const now = performance.now();
       const untilStall = Math.max(began, delivery.advancedAt) + stallMs - now;
@@ -109,6 +108,8 @@ export class Deliveries {
   }
 
   async stop(): Promise<void> {
+    this.#closed = true;
     await Promise.all([...this.#bySink.values()].map(({ delivery }) => delivery.stop()));
+    for (const timer of this.#stopped.values()) clearTimeout(timer);
   }
 }

@@ -6,10 +6,8 @@ import { Notifier, sleep } from "../waiting.ts";
 import { emitWarning, failSafe, type Warn, type Warning, type WarningDetails } from "../warning.ts";
 import type { SendContext } from "./attempt.ts";
 import { BatchBuilder, readRange } from "./batch-builder.ts";
-import { BatchFactory, type CacheLookup } from "./batch-factory.ts";
 import { Connection } from "./connection.ts";
 import { classify, type Failure } from "./failure.ts";
-import { MetricsBudget } from "./metrics-budget.ts";
 import { MetricsSender } from "./metrics-sender.ts";
 import { ProgressStore } from "./progress-store.ts";
 import { Sender } from "./sender.ts";
@@ -19,14 +17,13 @@ const TIMEOUT_MS = 120_000;
 /** The shortest time between two `retrying` warnings. */
 const REMINDER_MS = 30_000;
 
-export interface DeliveryOptions {
+export interface DeliveryOptions extends Partial<Pick<SendContext, "redactLines" | "redactMetrics">> {
   readonly spool: Spool;
   readonly sink: LoadedSink;
   readonly backoff?: Backoff;
   readonly timeoutMs?: number;
   /** Leaves an end unsent until `releaseEnd`, for a process that may yet log more. */
   readonly holdEnd?: boolean;
-  readonly recall?: CacheLookup;
   /** Takes secrets out of a sink's words before they are stored. */
   readonly redact?: (text: string) => string;
   readonly onWarning: Warn;
@@ -51,13 +48,13 @@ export class Delivery {
   readonly #wakeUp = new Notifier();
   readonly #progressStore: ProgressStore;
   readonly #connection: Connection;
-  readonly #batches: BatchFactory;
   readonly #sender: Sender;
   readonly #metrics: MetricsSender;
-  readonly #metricsBudget = new MetricsBudget();
   readonly #redact: (text: string) => string;
   #holdsEnd: boolean;
   #flushes = 0;
+  /** Episodes and metrics take turns, a call each, while both are waiting. */
+  #isMetricsTurn = true;
   #failures = 0;
   #remindedAt = Number.NEGATIVE_INFINITY;
 
@@ -68,7 +65,6 @@ export class Delivery {
     this.#redact = failSafe(options.redact ?? String);
     this.#holdsEnd = options.holdEnd ?? false;
     this.#progressStore = progressStore;
-    this.#batches = new BatchFactory(options.recall);
     this.#connection = new Connection({
       sink,
       run: spool.run,
@@ -85,20 +81,17 @@ export class Delivery {
       connection: this.#connection,
       record: (changes, refused) => this.#record(changes, refused),
       redact: this.#redact,
+      redactLines: options.redactLines ?? (async (lines) => lines),
+      redactMetrics: options.redactMetrics ?? ((values) => values),
       warn: (...args) => this.#warn(...args),
     };
-    this.#sender = new Sender(context, this.#batches);
-    this.#metrics = new MetricsSender(context);
+    this.#sender = new Sender(context);
+    this.#metrics = new MetricsSender(context, options.backoff);
     this.done = this.#run();
   }
 
-  /** Whether it is worth keeping episodes for `recall`. A sink that is failing can parse them when it is back. */
-  get wantsEpisodes(): boolean {
-    return this.#batches.wantsEpisodes && this.problem === undefined;
-  }
-
   /** Sends batches without waiting for them to fill, until the returned function is called. */
-  hurry(): () => void {
+  flush(): () => void {
     this.#flushes++;
     this.#wakeUp.notify();
     return () => this.#flushes--;
@@ -135,6 +128,7 @@ export class Delivery {
   }
 
   async #step(): Promise<void> {
+    this.#isMetricsTurn = true;
     const { spool, sink } = this.#options;
     const {
       cursor,
@@ -146,7 +140,7 @@ export class Delivery {
       for await (const record of readRange(spool, sink.id, cursor, open.through)) records.push(record);
       // Release 1.0.0 kept a row of metrics in flight among the open batches.
       if (records[0]?.type === "metrics" && records.length === 1) return this.#passMetrics(open.through, open);
-      await this.#send(open, records);
+      await this.#sender.send(open, records);
     } else {
       // A run appears at its destination from the start, but a finished one is left alone until more comes.
       if (!finished && (await this.#connection.open())) this.problem = undefined;
@@ -157,15 +151,9 @@ export class Delivery {
       if (next.hasMetrics) await this.#passMetrics(cursor);
       const batch = { id: randomUUID(), through: next.through, maybeDelivered: false };
       const obsolete = type === "end" && (next.followed || this.#progressStore.progress.finished);
-      await (obsolete ? this.#sender.settle(batch) : this.#send(batch, next.records));
+      await (obsolete ? this.#sender.settle(batch) : this.#sender.send(batch, next.records));
     }
     this.#advanced();
-  }
-
-  async #send(batch: OpenBatch, records: readonly SpoolRecord[]): Promise<void> {
-    const began = performance.now();
-    await this.#sender.send(batch, records);
-    this.#metricsBudget.earn(performance.now() - began);
   }
 
   /** Moves the main cursor, and leaves the rows of metrics past its old position to the metrics' own cursor. */
@@ -184,27 +172,25 @@ export class Delivery {
   /** Waits until a batch is ready, and sends pending metrics meanwhile. */
   async #nextBatch(cursor: Position): Promise<BatchBuilder> {
     const { spool, sink } = this.#options;
-    const [metrics, budget] = [this.#metrics, this.#metricsBudget];
+    const metrics = this.#metrics;
     const next = new BatchBuilder(cursor, sink.batching);
     let lingersUntil = Infinity;
     while (!this.#stop.signal.aborted) {
-      if (metrics.mustResendFirst || (metrics.pending && budget.isAvailable)) {
+      if (metrics.mustResendFirst || (this.#isMetricsTurn && metrics.waitMs === 0)) {
         await this.#sendMetrics();
         continue;
       }
       // Read the flag before the spool, so that every record logged before `releaseEnd` is seen.
       const held = this.#holdsEnd;
-      await next.fill(spool, sink.id, { skipMetrics: !budget.isAvailable });
+      await next.fill(spool, sink.id);
       const type = next.records[0]?.type;
       if (next.full || (type === "end" && !held && !metrics.pending)) break;
       if (type === "episode") {
         lingersUntil = Math.min(lingersUntil, performance.now() + (sink.batching.lingerMs ?? LINGER_MS));
         if (performance.now() >= lingersUntil || this.#flushes > 0) break;
-      } else if (!metrics.pending) {
-        budget.refill();
       }
-      const ms = Math.min(lingersUntil - performance.now(), metrics.pending ? budget.waitMs : Infinity);
-      if (metrics.pending && budget.waitMs === 0) await this.#sendMetrics();
+      const ms = Math.min(lingersUntil - performance.now(), metrics.waitMs);
+      if (metrics.waitMs === 0) await this.#sendMetrics();
       else if (held === this.#holdsEnd) await this.#pause(next.through, ms === Infinity ? undefined : Math.max(0, ms));
     }
     return next;
@@ -212,22 +198,19 @@ export class Delivery {
 
   /** A failure backs off the metrics alone, unless it stops the sink or no other batch may come before the resend. */
   async #sendMetrics(): Promise<void> {
-    const began = performance.now();
+    this.#isMetricsTurn = false;
     try {
       await this.#metrics.send();
-      this.#metricsBudget.succeeded();
       this.metricsProblem = undefined;
       this.#advanced();
     } catch (error) {
       const { kind, message, retryAfterMs, cause } = classify(error);
       const ending = kind === "fatal" || this.#progressStore.replaced || this.#stop.signal.aborted;
       if (ending || this.#metrics.mustResendFirst) throw error;
-      this.#metricsBudget.failed(retryAfterMs, this.#options.backoff);
+      this.#metrics.backOff(retryAfterMs);
       this.metricsProblem = this.#redact(message);
       this.#remind(message, cause);
       await this.#storeProblem(this.metricsProblem);
-    } finally {
-      this.#metricsBudget.spend(performance.now() - began);
     }
   }
 
@@ -270,8 +253,8 @@ export class Delivery {
       try {
         return await operation();
       } catch (error) {
-        if (this.#progressStore.replaced || this.#stop.signal.aborted) throw error;
-        const { message, cause } = classify(error);
+        const { kind, message, cause } = classify(error);
+        if (kind === "fatal" || this.#progressStore.replaced || this.#stop.signal.aborted) throw error;
         this.#noteRetry(`the spool failed: ${message}`, cause);
         await this.#backOff();
       }

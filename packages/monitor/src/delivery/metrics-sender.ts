@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { MetricsBatch } from "@episodekit/sink";
+import { type Backoff, backoffMs } from "@episodekit/utils";
 import type { OpenBatch, Position, SpoolRecord } from "../spool/contract.ts";
 import { acknowledged, attempt, outcomeOf, type SendContext } from "./attempt.ts";
 import { readRange } from "./batch-builder.ts";
@@ -14,13 +15,27 @@ export class MetricsSender {
   readonly #context: SendContext;
   /** A group that the sink refused. Its rows go one at a time, to find the offenders. */
   #refusedGroup: string | undefined;
+  readonly #backoff: Backoff | undefined;
+  #failures = 0;
+  #retryAt = 0;
 
-  constructor(context: SendContext) {
+  constructor(context: SendContext, backoff: Backoff | undefined) {
     this.#context = context;
+    this.#backoff = backoff;
   }
 
   get pending(): boolean {
     return this.#context.progressStore.progress.metrics !== undefined;
+  }
+
+  /** How long until rows may be sent. Infinity if none is pending. */
+  get waitMs(): number {
+    return this.pending ? Math.max(0, this.#retryAt - performance.now()) : Infinity;
+  }
+
+  /** Holds back the rows after a failure. Episodes go on meanwhile. */
+  backOff(atLeastMs: number): void {
+    this.#retryAt = performance.now() + Math.max(atLeastMs, backoffMs(++this.#failures, this.#backoff));
   }
 
   /** A sink without `writeMetrics` may assume that a `maybeDelivered` batch is resent before any other is written. */
@@ -49,6 +64,7 @@ export class MetricsSender {
         ? connection.writeMetrics(rows.map((row) => toBatch(row, batch)))
         : connection.write(toBatch(last, batch));
     const outcome = await outcomeOf(this.#context, () => attempt(this.#context, batch, marks, write));
+    this.#failures = 0;
 
     const rest = last.position < batch.through ? batch : undefined;
     const settled = {
@@ -66,17 +82,29 @@ export class MetricsSender {
   }
 
   async #read(after: Position, through: Position, limit: number): Promise<Row[]> {
-    const { spool, sink } = this.#context;
+    const { spool, sink, redactMetrics } = this.#context;
     const rows: Row[] = [];
     for await (const record of readRange(spool, sink, after, through, limit)) {
-      if (record.type === "metrics" && rows.push(record) === limit) break;
+      if (record.type === "metrics") rows.push({ ...record, values: redactMetrics(record.values) });
+      if (rows.length === limit) break;
     }
     return rows;
   }
 }
 
 /** A row's id depends only on its group and its position, so it is the same however the group is divided. */
-function toBatch({ position, step, time, values }: Row, { id, through, maybeDelivered }: OpenBatch): MetricsBatch {
+function toBatch(
+  { position, step, time, producer, values }: Row,
+  { id, through, maybeDelivered }: OpenBatch,
+): MetricsBatch {
   const rowId = position === through ? id : `${id}-${position}`;
-  return { type: "metrics", id: rowId, maybeDelivered, ...(step !== undefined && { step }), time, values };
+  return {
+    type: "metrics",
+    id: rowId,
+    maybeDelivered,
+    ...(step !== undefined && { step }),
+    time,
+    ...(producer !== undefined && { producer }),
+    values,
+  };
 }

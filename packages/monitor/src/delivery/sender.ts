@@ -1,17 +1,16 @@
 import { randomUUID } from "node:crypto";
 import type { EpisodeRecord, NewEnd, OpenBatch, Progress, RejectedEpisode, SpoolRecord } from "../spool/contract.ts";
 import { acknowledged, attempt, outcomeOf, type SendContext } from "./attempt.ts";
-import type { BatchFactory } from "./batch-factory.ts";
+import { BatchFactory } from "./batch-factory.ts";
 import type { CheckedReceipt } from "./receipt.ts";
 
 /** Makes one attempt at the first open batch, which holds episodes or the run's end, and commits the outcome. */
 export class Sender {
   readonly #context: SendContext;
-  readonly #batches: BatchFactory;
+  readonly #batches = new BatchFactory();
 
-  constructor(context: SendContext, batches: BatchFactory) {
+  constructor(context: SendContext) {
     this.#context = context;
-    this.#batches = batches;
   }
 
   /** Resolves once the batch is settled or split. Throws if it must be tried again. Rows of metrics are passed over. */
@@ -42,7 +41,7 @@ export class Sender {
     const { step, kind } = first;
     const identity = { id: open.id, maybeDelivered: open.maybeDelivered, ...(step !== undefined && { step }) };
     const outcome = await outcomeOf(this.#context, async () => {
-      const batch = await this.#batches.make(identity, kind, lines);
+      const batch = await this.#batches.make(identity, kind, await this.#context.redactLines(lines));
       return this.#attempt(open, [open, ...this.#rest], () => connection.write(batch));
     });
     if (!("refusal" in outcome)) return this.#account(open, records, outcome, { changes: acknowledged(outcome) });
@@ -82,11 +81,17 @@ export class Sender {
   }
 
   async #finish(open: OpenBatch, { status, error, summary }: NewEnd): Promise<void> {
-    const { spool, sink, progressStore, connection } = this.#context;
+    const { spool, sink, progressStore, connection, redact, redactMetrics } = this.#context;
     await connection.open();
     // `pending` is 0 because episodes logged after this end belong to the run's continuation.
     const account = { ...(await spool.account(sink)), pending: 0 };
-    const end = { status, error, summary, maybeDelivered: open.maybeDelivered, account };
+    const end = {
+      status,
+      error: error && redact(error),
+      summary: { ...summary, avg_metrics: redactMetrics(summary.avg_metrics) },
+      maybeDelivered: open.maybeDelivered,
+      account,
+    };
     // If `finish` certainly failed, forget the attempt: an episode logged later can then keep the run open.
     const url = (await this.#attempt(open, [], () => connection.finish(end))) ?? progressStore.progress.url;
     await this.settle(open, { finished: true, url, lastSuccess: Date.now() / 1000 });

@@ -19,7 +19,7 @@ import { ifPresent } from "./files.ts";
 import type { Entry, EpisodeEntry, RecordEntry } from "./journal.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
-import { type OpenFolder, restoreFolder } from "./restore.ts";
+import { FolderLostError, type OpenFolder, restoreFolder } from "./restore.ts";
 import type { LineLocation } from "./segments.ts";
 import { editedLine, SetAsideFolder } from "./set-aside.ts";
 import type { SinkLedger } from "./sink-ledger.ts";
@@ -53,6 +53,7 @@ export class DiskSpool implements Spool {
   /** Damage up to here was reported on opening. */
   readonly #replayed: Position;
   #unsaved: Entry[] = [];
+  #lost: FolderLostError | undefined;
 
   constructor(parts: Dependencies) {
     this.#deps = parts;
@@ -63,6 +64,15 @@ export class DiskSpool implements Spool {
 
   forSink(sink: string): SinkLedger {
     return this.ledger.forSink(sink);
+  }
+
+  /** The position of the last record. */
+  get last(): Position {
+    return this.#deps.journal.length;
+  }
+
+  freeBytes(): Promise<number> {
+    return this.#deps.segments.freeBytes();
   }
 
   /** The bytes on disk that this sink keeps from being trimmed. */
@@ -86,8 +96,14 @@ export class DiskSpool implements Spool {
         }
         const { line, ...header } = record;
         const lacking = this.ledger.lacking(record.id, sinks);
-        if (seen.has(record.id) || (lacking.length === 0 && this.ledger.knows(record.id))) return undefined;
+        if (seen.has(record.id)) return undefined;
         seen.add(record.id);
+        if (lacking.length === 0 && this.ledger.knows(record.id)) {
+          // An episode that release 1.0 or 1.1 stored gets its digest when it is logged again.
+          const { type, id, kind, digest } = record;
+          const isUpgrade = digest !== undefined && !this.ledger.hasDigest(id);
+          return isUpgrade ? { entry: { type, id, kind, digest, to: [] }, isRepeat: true } : undefined;
+        }
         const to = lacking.filter((sink) => !dropping.includes(sink));
         const dropped = lacking.filter((sink) => dropping.includes(sink));
         const entry = { ...header, to, logged, ...(dropped.length > 0 && { dropped }) };
@@ -95,7 +111,10 @@ export class DiskSpool implements Spool {
       });
       const positions = await this.#write(planned.filter((plan) => plan !== undefined));
       let next = 0;
-      return planned.map((plan) => plan && positions[next++]);
+      return planned.map((plan) => {
+        const position = plan && positions[next++];
+        return plan?.isRepeat ? undefined : position;
+      });
     });
   }
 
@@ -112,9 +131,10 @@ export class DiskSpool implements Spool {
   }
 
   async #write(planned: readonly Planned[]): Promise<Position[]> {
-    const { segments, journal } = this.#deps;
+    const { segments, journal, lock } = this.#deps;
     const lines = planned.flatMap(({ line }) => (line ? [line] : []));
-    if (planned.some(({ entry }) => entry.to.length > 0)) await this.#restoreIfDeleted();
+    const isQueued = planned.some(({ entry }) => entry.to.length > 0);
+    if (isQueued) await this.#restoreIfNeeded();
     const places = (
       await this.#orRestore(
         () => segments.append(lines, journal.length),
@@ -124,11 +144,12 @@ export class DiskSpool implements Spool {
     const entries = planned.map(({ entry, line }) => (line ? { ...entry, place: places.next().value } : entry));
     let positions: Position[] = [];
     try {
+      if (!isQueued && !(await lock.isHeld())) throw new Error("the folder is not locked");
       positions = (await journal.append([...this.#unsaved, ...entries])).slice(this.#unsaved.length);
       this.#unsaved = [];
     } catch (error) {
       // An entry that is queued for no sink needs no position, so count it now and write it when the disk has room.
-      if (entries.some(({ to }) => to.length > 0)) throw error;
+      if (isQueued) throw error;
       this.#unsaved.push(...entries.slice(0, MAX_UNSAVED - this.#unsaved.length));
     }
     for (const [index, entry] of entries.entries()) this.ledger.apply(entry, positions[index] ?? 0);
@@ -144,7 +165,8 @@ export class DiskSpool implements Spool {
       for (const { entry, position } of lines) {
         if (!entry && position > this.#replayed) throw this.#changed();
         if (!entry || entry.type === "lost" || entry.type === "dropped-row" || !entry.to.includes(sink)) continue;
-        records.push(recordOf(entry, position));
+        const summary = entry.type === "end" && (await this.ledger.partialSummary(sink, this.#deps.journal, position));
+        records.push(recordOf(summary ? { ...entry, summary } : entry, position));
         if (records.length >= limit || position >= last) return records;
       }
     }
@@ -161,13 +183,14 @@ export class DiskSpool implements Spool {
 
   async lines(sink: string, wanted: readonly EpisodeRecord[]): Promise<Lines> {
     const { segments, warn } = this.#deps;
+    await this.#checkFolder();
     const records = (wanted as readonly LocatedRecord[]).filter(
       ({ position }) => !this.forSink(sink).lost.has(position),
     );
     const read = () => segments.read(records.map(({ place }) => place));
     let { jsonl, intact } = await read();
     if (intact.includes(false)) {
-      await this.#writes(async () => ((await segments.isDeleted()) ? this.#restore() : this.#restoreIfDeleted()));
+      await this.#writes(async () => ((await segments.isDeleted()) ? this.#restore() : this.#restoreIfNeeded()));
       ({ jsonl, intact } = await read());
     }
     const lost = records.filter((_, index) => !intact[index]);
@@ -183,6 +206,7 @@ export class DiskSpool implements Spool {
   }
 
   async progress(sink: string): Promise<Committed> {
+    if (this.#lost) throw this.#lost;
     return this.forSink(sink).committed;
   }
 
@@ -191,8 +215,7 @@ export class DiskSpool implements Spool {
   }
 
   async commit(sink: string, change: Committed, refused: readonly RejectedEpisode[] = []) {
-    const { layout, journal } = this.#deps;
-    if ((await journal.findAt(layout.journal)) !== "same") await this.#writes(() => this.#restoreIfDeleted());
+    await this.#checkFolder();
     const before = this.forSink(sink).cursor;
     const commit = () => this.#commitMutex(sink)(() => this.#commit(sink, change, refused));
     const revision = await this.#orRestore(commit, () => this.#writes(() => this.#restore()));
@@ -201,14 +224,13 @@ export class DiskSpool implements Spool {
   }
 
   async #commit(sink: string, { revision, progress }: Committed, refused: readonly RejectedEpisode[]) {
-    const { layout, journal, segments } = this.#deps;
+    const { layout, segments } = this.#deps;
     const sinkLedger = this.forSink(sink);
     if (revision !== sinkLedger.committed.revision) return undefined;
     for (const refusal of refused) {
       const { jsonl } = await segments.read([(refusal.record as LocatedRecord).place]);
       await new SetAsideFolder(layout.sink(sink)).keep(refusal, jsonl);
     }
-    await journal.sync(progress.open.at(-1)?.through ?? progress.cursor);
     const committed = { revision: revision + 1, progress };
     await writeProgress(layout.sink(sink), committed);
     sinkLedger.committed = committed;
@@ -230,19 +252,37 @@ export class DiskSpool implements Spool {
     return write();
   }
 
-  async #restoreIfDeleted(): Promise<void> {
-    const { layout, journal } = this.#deps;
-    if ((await journal.findAt(layout.journal)) !== "same") await this.#restore();
+  /** Whether this process still holds the lock, and its journal is still in the folder. */
+  async #isIntact(): Promise<boolean> {
+    const { layout, journal, lock } = this.#deps;
+    const [isHeld, found] = await Promise.all([lock.isHeld(), journal.findAt(layout.journal)]);
+    return isHeld && found === "same";
   }
 
-  /** The caller holds `#writes`. */
-  #restore(): Promise<void> {
-    return restoreFolder(this.#deps, (sink) => this.#commitMutex(sink));
+  /** Throws unless this process may use the folder. */
+  async #checkFolder(): Promise<void> {
+    if (!(await this.#isIntact())) await this.#writes(() => this.#restoreIfNeeded());
+  }
+
+  /** The caller holds `#writes`, as for `#restore`. */
+  async #restoreIfNeeded(): Promise<void> {
+    if (!(await this.#isIntact())) await this.#restore();
+  }
+
+  async #restore(): Promise<void> {
+    if (this.#lost) throw this.#lost;
+    try {
+      await restoreFolder(this.#deps, (sink) => this.#commitMutex(sink));
+    } catch (error) {
+      if (error instanceof FolderLostError) this.#lost = error;
+      throw error;
+    }
   }
 
   /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */
   async trim(): Promise<void> {
-    const trim = () => {
+    const trim = async () => {
+      if (!(await this.#deps.lock.isHeld())) return;
       const needed = new Set([...this.ledger.sinks.values()].flatMap((sinkLedger) => sinkLedger.segments));
       return this.#deps.segments.trim((segment) => needed.has(segment));
     };
@@ -290,6 +330,7 @@ export class DiskSpool implements Spool {
 interface Planned {
   readonly entry: Entry;
   readonly line?: Uint8Array;
+  readonly isRepeat?: boolean;
 }
 
 function recordOf(entry: RecordEntry, position: Position): SpoolRecord {
@@ -297,8 +338,8 @@ function recordOf(entry: RecordEntry, position: Position): SpoolRecord {
     const { to: _to, logged: _logged, ...record } = entry;
     return { ...record, position };
   }
-  const { type, id, kind, step } = entry;
+  const { type, id, kind, step, hook } = entry;
   const place = entry.place as LineLocation;
-  const record: LocatedRecord = { type, id, kind, step, position, bytes: place[2], place };
+  const record: LocatedRecord = { type, id, kind, step, hook, position, bytes: place[2], place };
   return record;
 }

@@ -1,4 +1,5 @@
 import { constants, type FileHandle, mkdir, open, readdir, rename } from "node:fs/promises";
+import { errorCode } from "@episodekit/utils";
 
 /** Episodes can be private, so only the owner may read the spool. */
 export const FILE_MODE = 0o600;
@@ -8,7 +9,7 @@ export const makeFolder = (path: string) => mkdir(path, { recursive: true, mode:
 /** Opens a file for reading and writing at any offset, creating it if need be. */
 export const openInPlace = (path: string) => open(path, constants.O_RDWR | constants.O_CREAT, FILE_MODE);
 
-export const isMissing = (error: unknown) => (error as NodeJS.ErrnoException).code === "ENOENT";
+export const isMissing = (error: unknown) => errorCode(error) === "ENOENT";
 
 /** Undefined in place of the error for a path that does not exist. */
 export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
@@ -20,6 +21,13 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined
   }
 }
 
+/** Makes a folder's list of files safe from a power cut. Windows and some network disks cannot, and need not. */
+export async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path).catch(() => undefined);
+  await folder?.sync().catch(() => {});
+  await folder?.close();
+}
+
 /** Writes the first bytes of an open file, which may have been deleted, to a path. Gives the copy, open. */
 export async function copyOpenFile(file: FileHandle, length: number, path: string): Promise<FileHandle> {
   const copy = await open(`${path}.new`, "w+", FILE_MODE);
@@ -28,6 +36,7 @@ export async function copyOpenFile(file: FileHandle, length: number, path: strin
     for (let offset = 0; offset < length; offset += chunk.length) {
       await writeAll(copy, await readAll(file, chunk.subarray(0, length - offset), offset), offset);
     }
+    await copy.datasync();
     await rename(`${path}.new`, path);
     return copy;
   } catch (error) {

@@ -50,7 +50,6 @@ export class Journal {
   #file: FileHandle;
   #inode: number;
   #length: number;
-  #synced = 0;
   #torn = false;
 
   constructor(file: FileHandle, { size, ino }: Stats) {
@@ -76,12 +75,14 @@ export class Journal {
     }
   }
 
-  /** Gives the entries' positions. Calls must not overlap. */
+  /** Resolves to the entries' positions once they are safe from a power cut. Calls must not overlap. */
   async append(entries: readonly Entry[]): Promise<Position[]> {
+    if (entries.length === 0) return [];
     const lines = entries.map(encodeLine);
     if (this.#torn) await this.cut(this.#length);
     try {
       await writeAll(this.#file, Buffer.concat(lines), this.#length);
+      await this.sync();
     } catch (error) {
       this.#torn = true;
       await this.cut(this.#length).catch(() => {});
@@ -103,12 +104,13 @@ export class Journal {
     this.#length = length;
   }
 
-  /** Makes the lines up to a position safe from a power cut. */
-  async sync(through: Position): Promise<void> {
-    if (through <= this.#synced) return;
-    const length = this.#length;
-    await this.#file.datasync();
-    this.#synced = Math.max(this.#synced, length);
+  sync(): Promise<void> {
+    return this.#file.datasync();
+  }
+
+  /** Whether another process has appended to the file. */
+  async hasGrown(): Promise<boolean> {
+    return !this.#torn && (await this.#file.stat()).size > this.#length;
   }
 
   /** Whether the file at a path is this journal, none, or another. */
@@ -122,7 +124,6 @@ export class Journal {
     const deleted = this.#file;
     this.#file = await copyOpenFile(deleted, this.#length, path);
     this.#inode = (await this.#file.stat()).ino;
-    this.#synced = 0;
     await deleted.close();
   }
 

@@ -1,8 +1,8 @@
 import { readFile, rename, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parseExact, stringifyExact } from "@episodekit/schema";
 import type { Run } from "@episodekit/sink";
-import { FILE_MODE, ifPresent, makeFolder, namesIn } from "./files.ts";
+import { FILE_MODE, ifPresent, makeFolder, namesIn, syncFolder } from "./files.ts";
 
 const VERSION = 1;
 
@@ -63,6 +63,15 @@ export class Layout {
     await makeFolder(this.#root);
     await writeFile(`${this.#manifest}.new`, text, { mode: FILE_MODE, flush: true });
     await rename(`${this.#manifest}.new`, this.#manifest);
+  }
+
+  /** Makes the names of a new spool's files and folders safe from a power cut, up to the first folder that was made. */
+  async sync(firstMade = this.#root): Promise<void> {
+    const folders = [this.#root];
+    for (let folder = this.#root; folder.startsWith(firstMade) && folder !== dirname(folder); folders.push(folder)) {
+      folder = dirname(folder);
+    }
+    await Promise.all(folders.map(syncFolder));
   }
 
   /** Moves the spool away first, so that a kill cannot leave half of one. */

@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
-import { readFile, readlink, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { open, readFile, readlink, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { errorCode } from "@episodekit/utils";
 import { sleep } from "../waiting.ts";
 import { FILE_MODE, ifPresent, makeFolder, namesIn } from "./files.ts";
 
@@ -9,45 +10,70 @@ const HEARTBEAT_MS = 2000;
 const SILENCE_MS = 15_000;
 
 /** `lock-PID-START-MACHINE-NONCE`. The file is empty, so creating it is atomic and needs no disk space. */
-const CLAIM = /^lock-(\d+)-(\w+)-(\w+)-\w+$/;
+const LOCK_FILE = /^lock-(\d+)-(\w+)-(\w+)-\w+$/;
 
 /**
- * Takes a folder for this process, and returns what gives it up. Each contender leaves a claim and then looks
- * for others, so two can never both win, and the claim of a dead process can be removed by anyone.
+ * Gives a folder to one process. Each contender writes a lock file and then looks for others, so two can never both
+ * win, and the file of a dead process can be removed by anyone.
  */
-export async function lock(folder: string): Promise<() => Promise<void>> {
-  await makeFolder(folder);
-  const machine = await machineId();
-  const prefix = `lock-${process.pid}-${(await startOf(process.pid)) ?? 0}-${machine}`;
+export class FolderLock {
+  readonly #folder: string;
+  #held: { readonly file: string; readonly heartbeat: NodeJS.Timeout } | undefined;
 
-  for (let earlier: string | undefined; ; ) {
-    const name = `${prefix}-${randomBytes(4).toString("hex")}`;
-    await writeFile(join(folder, name), "", { mode: FILE_MODE });
-    const holder = await findHolder(folder, name, machine);
-    if (!holder) return hold(join(folder, name));
-    await rm(join(folder, name), { force: true });
-    // Another contender steps back too, and returns under a new name. A claim that stays is the holder's.
-    if (holder.name === earlier) {
-      const message = `${folder} is in use by ${holder.who}. Wait for it to end, or choose another folder.`;
-      throw Object.assign(new Error(message), { code: "ERR_SPOOL_LOCKED" });
-    }
-    earlier = holder.name;
-    await sleep({ ms: 50 + Math.random() * 100, keepAlive: true });
+  constructor(folder: string) {
+    this.#folder = folder;
   }
-}
 
-function hold(claim: string): () => Promise<void> {
-  const beat = () => utimes(claim, new Date(), new Date()).catch(() => {});
-  const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
-  return () => {
-    clearInterval(heartbeat);
-    return rm(claim, { force: true });
-  };
+  /** Rejects with the code `ERR_SPOOL_LOCKED` if another process has the folder. */
+  async acquire(): Promise<void> {
+    const folder = this.#folder;
+    await this.release();
+    await makeFolder(folder);
+    const machine = await machineId();
+    const prefix = `lock-${process.pid}-${(await startOf(process.pid)) ?? 0}-${machine}`;
+
+    for (let earlier: string | undefined; ; ) {
+      const name = `${prefix}-${randomBytes(4).toString("hex")}`;
+      await this.#write(join(folder, name));
+      const holder = await findHolder(folder, name, machine).catch(async (error) => {
+        await this.release();
+        throw error;
+      });
+      if (!holder) return;
+      await this.release();
+      // Another contender steps back too, and returns under a new name. A file that stays is the holder's.
+      if (holder.name === earlier) {
+        const message = `${folder} is in use by ${holder.who}. Wait for it to end, or choose another folder.`;
+        throw Object.assign(new Error(message), { code: "ERR_SPOOL_LOCKED" });
+      }
+      earlier = holder.name;
+      await sleep({ ms: 50 + Math.random() * 100, keepAlive: true });
+    }
+  }
+
+  /** The heartbeat starts at once, so that a contender that waits for a silent holder is not taken for dead itself. */
+  async #write(file: string): Promise<void> {
+    await writeFile(file, "", { mode: FILE_MODE });
+    const beat = () => utimes(file, new Date(), new Date()).catch(() => {});
+    this.#held = { file, heartbeat: setInterval(beat, HEARTBEAT_MS).unref() };
+  }
+
+  /** False once the lock file is gone: with its folder, or because another process took this one for dead. */
+  async isHeld(): Promise<boolean> {
+    return this.#held !== undefined && (await ifPresent(stat(this.#held.file))) !== undefined;
+  }
+
+  async release(): Promise<void> {
+    if (!this.#held) return;
+    clearInterval(this.#held.heartbeat);
+    await rm(this.#held.file, { force: true });
+    this.#held = undefined;
+  }
 }
 
 async function findHolder(folder: string, ours: string, machine: string) {
   for (const name of await namesIn(folder)) {
-    const [, pid, start, itsMachine] = CLAIM.exec(name) ?? [];
+    const [, pid, start, itsMachine] = LOCK_FILE.exec(name) ?? [];
     if (pid === undefined || name === ours) continue;
     const path = join(folder, name);
     if (itsMachine === machine ? await isRunning(Number(pid), start) : await isBeating(path)) {
@@ -64,7 +90,7 @@ async function isRunning(pid: number, start: string | undefined): Promise<boolea
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+    return errorCode(error) === "EPERM";
   }
 }
 
@@ -82,15 +108,23 @@ async function machineId(): Promise<string> {
   return createHash("sha256").update(`${hostname()} ${boot} ${namespace}`).digest("hex").slice(0, 12);
 }
 
-/** A process that we cannot see is judged by its heartbeat. */
-async function isBeating(claim: string): Promise<boolean> {
-  const lastBeat = async () => (await ifPresent(stat(claim)))?.mtimeMs;
-  const first = await lastBeat();
+/**
+ * A process that we cannot see is alive if its lock file changes while we watch it. The file's time is never compared
+ * with ours, since two machines' clocks can differ by more than any wait.
+ */
+async function isBeating(path: string): Promise<boolean> {
+  const first = await lastBeat(path);
   if (first === undefined) return false;
-  for (const giveUp = Math.min(first, Date.now()) + SILENCE_MS; Date.now() < giveUp; ) {
+  for (const giveUp = performance.now() + SILENCE_MS; performance.now() < giveUp; ) {
     await sleep({ ms: 100, keepAlive: true });
-    const latest = await lastBeat();
+    const latest = await lastBeat(path);
     if (latest !== first) return latest !== undefined;
   }
   return false;
+}
+
+/** The file is opened, because NFS may answer a plain `stat` from its cache for a minute. */
+async function lastBeat(path: string): Promise<number | undefined> {
+  const file = await ifPresent(open(path));
+  return file && (await file.stat().finally(() => file.close())).mtimeMs;
 }

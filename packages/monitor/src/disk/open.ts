@@ -2,11 +2,11 @@ import type { Run } from "@episodekit/sink";
 import { BatchBuilder } from "../delivery/batch-builder.ts";
 import type { Warn } from "../warning.ts";
 import { DiskSpool } from "./disk-spool.ts";
-import { openInPlace } from "./files.ts";
+import { makeFolder, openInPlace } from "./files.ts";
 import { Journal } from "./journal.ts";
 import { Layout } from "./layout.ts";
 import { Ledger } from "./ledger.ts";
-import { lock } from "./lock.ts";
+import { FolderLock } from "./lock.ts";
 import { createProgress, readProgress } from "./progress-file.ts";
 import { Segments } from "./segments.ts";
 import { SetAsideFolder } from "./set-aside.ts";
@@ -26,12 +26,10 @@ export interface DiskSpoolOptions {
 /** Locks a folder, and opens its spool as the last process left it, however that one ended. */
 export async function openDiskSpool(options: DiskSpoolOptions): Promise<DiskSpool> {
   const layout = new Layout(options.dir);
-  let unlock = await lock(layout.dir);
-  const relock = async () => {
-    await unlock();
-    unlock = await lock(layout.dir);
-  };
-  const undo = [() => unlock()];
+  const firstMade = await makeFolder(layout.dir);
+  const lock = new FolderLock(layout.dir);
+  await lock.acquire();
+  const undo = [() => lock.release()];
   const release = async () => {
     for (const step of undo.splice(0).reverse()) await step().catch(() => {});
   };
@@ -50,9 +48,11 @@ export async function openDiskSpool(options: DiskSpoolOptions): Promise<DiskSpoo
     const ledger = await recover(layout, journal, options.warn);
     const segments = await Segments.open(layout.segments, options.segmentBytes);
     undo.push(() => segments.close());
+    // What a killed process wrote may be only in the system's cache, and logging it again will write nothing.
+    await (journal.length > 0 ? journal.sync() : layout.sync(firstMade));
 
     const sinks = options.sinks.map(({ id }) => id);
-    const spool = new DiskSpool({ run, sinks, layout, journal, ledger, segments, relock, release, warn: options.warn });
+    const spool = new DiskSpool({ run, sinks, layout, journal, ledger, segments, lock, release, warn: options.warn });
     for (const sink of sinks) await verify(spool, sink);
     await spool.trim();
     return spool;

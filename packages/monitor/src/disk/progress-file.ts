@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Committed, NO_PROGRESS } from "../spool/contract.ts";
 import { decodeLine, encodeLine } from "./checked-line.ts";
-import { ifPresent, makeFolder, openInPlace, writeAll } from "./files.ts";
+import { ifPresent, makeFolder, openInPlace, syncFolder, writeAll } from "./files.ts";
 
 // A sink's progress is kept twice, in files that are overwritten in place, one after the other. Whichever a kill
 // tears, the other is whole. And unlike a rename this needs no free space, so a full disk can still be drained.
@@ -14,6 +14,7 @@ const slot = (folder: string, revision: number) => join(folder, `progress-${revi
 export async function createProgress(folder: string, name: string): Promise<void> {
   await makeFolder(folder);
   await writeProgress(folder, { revision: 0, progress: { ...NO_PROGRESS.progress, name } });
+  await Promise.all([folder, dirname(folder)].map(syncFolder));
 }
 
 export async function writeProgress(folder: string, committed: Committed): Promise<void> {

@@ -1,11 +1,13 @@
-import type { Run } from "@episodekit/sink";
+import { type Run, SinkError } from "@episodekit/sink";
+import { errorCode } from "@episodekit/utils";
 import type { LimitFunction } from "p-limit";
 import type { Warn } from "../warning.ts";
 import { isMissing, makeFolder } from "./files.ts";
 import type { Journal } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import type { Ledger } from "./ledger.ts";
-import { writeProgress } from "./progress-file.ts";
+import type { FolderLock } from "./lock.ts";
+import { readProgress, writeProgress } from "./progress-file.ts";
 import type { Segments } from "./segments.ts";
 
 /** What a process holds of a spool's folder. */
@@ -15,7 +17,7 @@ export interface OpenFolder {
   readonly journal: Journal;
   readonly ledger: Ledger;
   readonly segments: Segments;
-  readonly relock: () => Promise<void>;
+  readonly lock: FolderLock;
   readonly warn: Warn;
 }
 
@@ -23,7 +25,17 @@ type CommitMutex = (sink: string) => LimitFunction;
 
 const ATTEMPTS = 5;
 
-/** Makes a deleted folder again, from memory and the files that are still open. Nothing may append meanwhile. */
+/** Another process has taken the folder, so what this one knows of it is out of date, and it may write nothing. */
+export class FolderLostError extends SinkError {
+  constructor(dir: string) {
+    super("fatal", `another process has taken over ${dir}, so this one has stopped using it`);
+  }
+}
+
+/**
+ * Takes the lock again, and writes what is missing of the folder from memory and the files that are still open.
+ * Nothing may append meanwhile.
+ */
 export async function restoreFolder(folder: OpenFolder, commitMutex: CommitMutex): Promise<void> {
   // An `rm -r` that is still at work may remove a folder that has just been made.
   for (let attempt = 1; ; attempt++) {
@@ -35,15 +47,21 @@ export async function restoreFolder(folder: OpenFolder, commitMutex: CommitMutex
     }
   }
   const { layout, warn } = folder;
-  const message = `${layout.dir} was deleted while in use, and has been made again. What was set aside is gone. Any pending episode that is gone will be named.`;
+  const message = `${layout.dir} was deleted while in use, wholly or in part, and has been made again. What was set aside may be gone. Any pending episode that is gone will be named.`;
   warn({ code: "spool", message });
 }
 
 async function rewrite(folder: OpenFolder, commitMutex: CommitMutex): Promise<void> {
-  const { run, layout, journal, ledger, segments, relock } = folder;
+  const { run, layout, journal, ledger, segments, lock } = folder;
   const found = await journal.findAt(layout.journal);
   if (found === "other") throw new Error(`${layout.dir} was deleted, and now holds another spool`);
-  await relock();
+  await lock.acquire().catch((error) => {
+    throw errorCode(error) === "ERR_SPOOL_LOCKED" ? new FolderLostError(layout.dir) : error;
+  });
+  if (await hasMovedOn(folder, commitMutex)) {
+    await lock.release();
+    throw new FolderLostError(layout.dir);
+  }
   await layout.writeRun(run);
   for (const [sink, sinkLedger] of ledger.sinks) {
     await makeFolder(layout.sink(sink));
@@ -51,4 +69,17 @@ async function rewrite(folder: OpenFolder, commitMutex: CommitMutex): Promise<vo
   }
   await segments.restore();
   if (found === "missing") await journal.restore(layout.journal);
+  await layout.sync(layout.dir);
+}
+
+/** Whether another process has logged or delivered anything while this one was without the lock. */
+async function hasMovedOn({ layout, journal, ledger }: OpenFolder, commitMutex: CommitMutex): Promise<boolean> {
+  for (const [sink, sinkLedger] of ledger.sinks) {
+    const isAhead = async () => {
+      const stored = await readProgress(layout.sink(sink)).catch(() => undefined);
+      return stored !== undefined && stored.revision > sinkLedger.committed.revision;
+    };
+    if (await commitMutex(sink)(isAhead)) return true;
+  }
+  return journal.hasGrown();
 }

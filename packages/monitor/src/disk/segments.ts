@@ -1,9 +1,17 @@
-import { type FileHandle, open, rm, stat } from "node:fs/promises";
+import { type FileHandle, open, rm, stat, statfs } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
-import { startSlice } from "../waiting.ts";
-import { copyOpenFile, FILE_MODE, ifPresent, makeFolder, namesIn, numbered, readAll, writeAll } from "./files.ts";
+import {
+  copyOpenFile,
+  FILE_MODE,
+  ifPresent,
+  makeFolder,
+  namesIn,
+  numbered,
+  readAll,
+  syncFolder,
+  writeAll,
+} from "./files.ts";
 
 /** Where an episode's line is, and its CRC-32. */
 export type LineLocation = readonly [segment: number, offset: number, bytes: number, crc: number];
@@ -38,18 +46,23 @@ export class Segments {
     return this.#sizes.get(segment) ?? 0;
   }
 
-  /** `unused` names the segment, if a new one is needed. No record may refer to it yet. */
+  /**
+   * Resolves once the lines are safe from a power cut. `unused` names the segment, if a new one is needed, and no record
+   * may refer to it yet.
+   */
   async append(lines: readonly Uint8Array[], unused: number): Promise<LineLocation[]> {
     if (lines.length === 0) return [];
     if (this.#active && this.size(this.#active.segment) >= this.#maxBytes) await this.close();
     if (!this.#active) {
       this.#active = { segment: unused, file: await open(this.path(unused), "w+", FILE_MODE) };
       this.#sizes.set(unused, 0);
+      await syncFolder(this.#folder);
     }
     const { segment, file } = this.#active;
     let end = this.size(segment);
     try {
       await writeAll(file, lines.length === 1 ? (lines[0] as Uint8Array) : Buffer.concat(lines), end);
+      await file.datasync();
     } catch (error) {
       await file.truncate(end).catch(() => {});
       throw error;
@@ -69,9 +82,7 @@ export class Segments {
     let filled = 0;
     for (const run of neighbours(places)) {
       const read = await this.#readRange(run.segment, run.offset, jsonl.subarray(filled, filled + run.bytes));
-      let isOver = startSlice();
       for (const [, offset, bytes, crc] of run.places) {
-        if (isOver()) isOver = await setImmediate().then(() => startSlice());
         const line = read.subarray(offset - run.offset, offset - run.offset + bytes);
         const good = line.length === bytes && crc32(line) === crc;
         intact.push(good);
@@ -95,6 +106,12 @@ export class Segments {
       await rm(this.path(segment), { force: true });
       this.#sizes.delete(segment);
     }
+  }
+
+  /** How much more the disk can take. Infinity if the system does not say. */
+  async freeBytes(): Promise<number> {
+    const disk = await statfs(this.#folder).catch(() => undefined);
+    return disk && disk.blocks > 0 ? disk.bavail * disk.bsize : Number.POSITIVE_INFINITY;
   }
 
   /** Whether the segment that is being written has lost its path. */

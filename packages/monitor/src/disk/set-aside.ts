@@ -1,12 +1,12 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { toEpisode } from "@episodekit/schema";
 import type { EpisodeHeader, Position, RejectedEpisode } from "../spool/contract.ts";
 import { lineOf } from "../spool/line.ts";
-import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered } from "./files.ts";
+import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, syncFolder } from "./files.ts";
 
 /** An episode that a sink refused. */
-export interface SetAside extends Omit<EpisodeHeader, "type"> {
+export interface SetAside extends Omit<EpisodeHeader, "type" | "hook"> {
   readonly reason: string;
   /** Holds the episode, whole, as one line of JSONL. */
   readonly file: string;
@@ -30,6 +30,7 @@ export class SetAsideFolder {
     const paths = this.#paths(position);
     await writeFile(paths.line, line, { mode: FILE_MODE, flush: true });
     await writeFile(paths.note, `${JSON.stringify({ id, kind, step, reason })}\n`, { mode: FILE_MODE, flush: true });
+    await Promise.all([this.#folder, dirname(this.#folder)].map(syncFolder));
   }
 
   async positions(): Promise<Position[]> {

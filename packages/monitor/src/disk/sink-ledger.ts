@@ -14,6 +14,8 @@ export class SinkLedger {
   /** The position of its last record, and of its last that is not an end. */
   last: Position = 0;
   lastData: Position = 0;
+  /** How many different episodes it has been given, and has not lost. */
+  accepted = 0;
   /** Pending records whose lines are damaged. */
   readonly lost = new Set<Position>();
   /** Records that were set aside, and have been queued again. */
@@ -89,6 +91,7 @@ export class SinkLedger {
 
   queue(episode: number, { place, retries, logged = Date.now() }: EpisodeEntry, position: Position): void {
     if (this.#marks.get(episode) === DROPPED) this.#dropped--;
+    if (!this.has(episode)) this.accepted++;
     this.#marks.set(episode, HAS);
     if (retries !== undefined) this.#retried.add(retries);
     // Whatever is behind the cursor has been counted as settled.
@@ -100,6 +103,7 @@ export class SinkLedger {
 
   drop(episode: number): void {
     if (this.#marks.get(episode) !== DROPPED) this.#dropped++;
+    if (this.has(episode)) this.accepted--;
     this.#marks.set(episode, DROPPED);
   }
 

@@ -24,7 +24,9 @@ describe("at the cap", () => {
     down.hooks = {};
     await monitor.finish();
     expect(well.stored).toEqual(ids(0, 60));
-    expect(down.ends).toMatchObject([{ account: account({ delivered: pending, dropped }), summary: { episodes: 60 } }]);
+    expect(down.ends).toMatchObject([
+      { account: account({ delivered: pending, dropped }), summary: { episodes: pending } },
+    ]);
 
     const again = await start([down, well], { dir });
     expect(again.monitor.report().sinks[0].dropped).toBe(dropped);

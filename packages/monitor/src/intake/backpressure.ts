@@ -21,6 +21,7 @@ export class Backpressure {
   readonly #limits: Limits;
   readonly #warn: Warn;
   #failing = false;
+  #freeBytes = Number.POSITIVE_INFINITY;
 
   constructor(spool: DiskSpool, deliveries: Deliveries, limits: Limits, warn: Warn) {
     this.#spool = spool;
@@ -35,6 +36,7 @@ export class Backpressure {
       record.type === "episode" ? this.#spool.ledger.lacking(record.id, this.#deliveries.ids) : [],
     );
     const wanting = [...new Set(lacking)].filter((sink) => !this.leftBehind.has(sink));
+    if (this.#limits.maxSpoolBytes === undefined) this.#freeBytes = await this.#spool.freeBytes();
     const full = wanting.filter((sink) => this.#isFull(sink));
     const write = this.#limits.whenFull === "wait" ? this.#appendOrWait : this.#appendOrDrop;
     const positions = await write.call(this, records, { wanting, full, signal }).catch((error) => {
@@ -55,8 +57,10 @@ export class Backpressure {
     return this.leftBehind.has(sink) || (this.#limits.whenFull === "wait" && this.#missingRows.has(sink));
   }
 
+  /** By default a backlog may grow until it is as large as what is still free, which leaves the job half of the room. */
   #isFull(sink: string): boolean {
-    return this.#spool.backlog(sink) >= this.#limits.maxSpoolBytes;
+    const backlog = this.#spool.backlog(sink);
+    return backlog > 0 && backlog >= (this.#limits.maxSpoolBytes ?? this.#freeBytes);
   }
 
   async #appendOrDrop(records: readonly NewRecord[], { full, signal }: Demand) {

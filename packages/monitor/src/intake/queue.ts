@@ -1,93 +1,155 @@
 import { setImmediate } from "node:timers/promises";
-import { startSlice } from "../waiting.ts";
+import { stringifyExact } from "@episodekit/schema";
+import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
+import { Notifier } from "../waiting.ts";
+import type { EpisodeJson, Prepared } from "./prepare.ts";
+import type { Preparer } from "./preparer.ts";
 
-/** While jobs come in every turn of the event loop, writes are this far apart, so that small items share one. */
-const WRITE_INTERVAL_MS = 20;
+/** How much JSON is written in one turn of the event loop, and handed to the preparer at once. */
+const CHUNK_BYTES = 256 * 1024;
+/** What a row of metrics, or an episode that has failed, counts for in these sizes. */
+const MIN_BYTES = 128;
+/** How much may be on its way between the preparer and the disk. */
+const IN_FLIGHT_BYTES = 8 * 1024 * 1024;
 
-interface Job<T> {
-  readonly items: Iterator<T | undefined>;
-  readonly resolve: () => void;
+/** An episode that `log` was given, and the means to tell its caller what became of it. */
+export interface LoggedEpisode extends Pick<NewEpisode, "type" | "kind" | "step"> {
+  /** A copy of the episode, or its JSON. */
+  readonly value: unknown;
+  /** `dropped` means that no sink could be given it. */
+  readonly onStored: (outcome: "accepted" | "repeated" | "dropped", id: string) => void;
+  readonly onRejected: (error: unknown, id?: string) => void;
 }
 
-interface QueueOptions<T> {
-  readonly maxBytes: number;
-  readonly bytesOf: (item: T) => number;
-  readonly store: (items: readonly T[]) => Promise<void>;
-  /** Gets what `store` rejects with. The queue carries on. */
-  readonly onError: (error: unknown) => void;
+export type Logged = LoggedEpisode | NewMetrics;
+
+export type Storable = (Omit<LoggedEpisode, "value"> & { readonly prepared: Prepared }) | NewMetrics;
+
+interface QueueOptions {
+  readonly preparer: Preparer;
+  /** A write takes no further chunk once it holds this much. */
+  readonly writeBytes: number;
+  /** Must not reject. */
+  readonly store: (items: readonly Storable[]) => Promise<void>;
+}
+
+/** A function among the waiting items resolves the `add` whose items come before it. */
+type Waiting = Logged | (() => void);
+
+interface Chunk {
+  readonly items: (Omit<LoggedEpisode, "value"> | NewMetrics)[];
+  /** The JSON of each episode among the items. */
+  readonly episodes: EpisodeJson[];
+  readonly resolvers: (() => void)[];
+  bytes: number;
 }
 
 /**
- * Works through jobs in order, a slice of time at a go, so that the event loop is never held for long. It makes
- * the items of the next write, up to `maxBytes`, while one is in flight.
+ * Takes what is logged to the spool, in order. Each chunk is encoded, prepared and then stored, and the three stages
+ * overlap. All that becomes ready during one write shares the next, and so shares its sync.
  */
-export class SlicedQueue<T> {
-  readonly #options: QueueOptions<T>;
-  readonly #jobs: Job<T>[] = [];
-  /** The next write, and the jobs that are done once it is. */
-  #ready: { items: T[]; bytes: number; jobs: Job<T>[] } = { items: [], bytes: 0, jobs: [] };
-  #storing: Promise<void> | undefined;
-  #storedAt = Number.NEGATIVE_INFINITY;
-  #working = false;
+export class IntakeQueue {
+  readonly #options: QueueOptions;
+  readonly #waiting: Waiting[] = [];
+  readonly #ready: (Pick<Chunk, "resolvers" | "bytes"> & { readonly items: Storable[] })[] = [];
+  readonly #stored = new Notifier();
+  #inFlightBytes = 0;
+  #encoding = false;
+  #storing = false;
 
-  constructor(options: QueueOptions<T>) {
+  constructor(options: QueueOptions) {
     this.#options = options;
   }
 
-  /** Resolves once every item is stored. The iterator does the work of making each, and must not throw. */
-  add(items: Iterator<T | undefined>): Promise<void> {
+  /** Resolves once each item is stored or rejected. */
+  add(items: readonly Logged[]): Promise<void> {
     return new Promise((resolve) => {
-      this.#jobs.push({ items, resolve });
-      if (!this.#working) void this.#work();
+      for (const item of items) this.#waiting.push(item);
+      this.#waiting.push(resolve);
+      if (!this.#encoding) void this.#encodeWaiting();
     });
   }
 
-  /** Resolves once the jobs added so far are done. */
+  /** Resolves once all that has been added so far is stored. */
   idle(): Promise<void> {
-    return this.add([].values());
+    return this.add([]);
   }
 
-  async #work(): Promise<void> {
-    this.#working = true;
-    for (let busy = true; busy; ) {
-      // One slice for each turn of the event loop. The first wait also lets `add` return before any work is done.
+  async #encodeWaiting(): Promise<void> {
+    this.#encoding = true;
+    while (this.#waiting.length > 0) {
+      // The first wait also lets `log` return before any work is done.
       await setImmediate();
-      busy = this.#jobs.length > 0;
-      this.#makeItems();
-      this.#storeIfDue();
-      while (this.#ready.bytes >= this.#options.maxBytes) await this.#storing;
+      void this.#prepare(this.#takeChunk());
+      while (this.#inFlightBytes >= IN_FLIGHT_BYTES) await this.#stored.wait();
     }
-    this.#working = false;
-    this.#storeIfDue();
+    this.#encoding = false;
   }
 
-  #makeItems(): void {
-    const { maxBytes, bytesOf } = this.#options;
-    const ready = this.#ready;
-    let done = 0;
-    for (const isOver = startSlice(); done < this.#jobs.length && ready.bytes < maxBytes; ) {
-      const next = (this.#jobs[done] as Job<T>).items.next();
-      if (next.done) done++;
-      else if (next.value !== undefined) {
-        ready.items.push(next.value);
-        ready.bytes += bytesOf(next.value);
+  #takeChunk(): Chunk {
+    const chunk: Chunk = { items: [], episodes: [], resolvers: [], bytes: 0 };
+    const limit = Math.min(CHUNK_BYTES, this.#options.writeBytes);
+    let taken = 0;
+    for (const item of this.#waiting) {
+      if (typeof item === "function") chunk.resolvers.push(item);
+      else if (chunk.bytes < limit) chunk.bytes += Math.max(MIN_BYTES, addToChunk(chunk, item));
+      else break;
+      taken++;
+    }
+    this.#waiting.splice(0, taken);
+    return chunk;
+  }
+
+  /** The preparer answers in the order of the calls, so chunks become ready in order. */
+  async #prepare({ items, episodes, resolvers, bytes }: Chunk): Promise<void> {
+    this.#inFlightBytes += bytes;
+    const moreBytes = (this.#waiting.length * bytes) / Math.max(1, items.length + resolvers.length);
+    const outcomes = (await this.#options.preparer.prepare(episodes, { moreBytes })).values();
+    const storable: Storable[] = [];
+    for (const item of items) {
+      if (item.type === "metrics") {
+        storable.push(item);
+        continue;
       }
-      if (isOver()) break;
+      const outcome = outcomes.next().value as Prepared | { readonly error: unknown };
+      if ("error" in outcome) item.onRejected(outcome.error);
+      else storable.push({ ...item, prepared: outcome });
     }
-    for (const job of this.#jobs.splice(0, done)) ready.jobs.push(job);
+    this.#ready.push({ items: storable, resolvers, bytes });
+    if (!this.#storing) await this.#storeReady();
   }
 
-  #storeIfDue(): void {
-    const { items, bytes, jobs } = this.#ready;
-    const { maxBytes, store, onError } = this.#options;
-    if (this.#storing || items.length + jobs.length === 0) return;
-    if (this.#working && bytes < maxBytes && performance.now() < this.#storedAt + WRITE_INTERVAL_MS) return;
-    this.#storedAt = performance.now();
-    this.#ready = { items: [], bytes: 0, jobs: [] };
-    this.#storing = (items.length > 0 ? store(items).catch(onError) : Promise.resolve()).then(() => {
-      for (const { resolve } of jobs) resolve();
-      this.#storing = undefined;
-      this.#storeIfDue();
-    });
+  async #storeReady(): Promise<void> {
+    const { writeBytes, store } = this.#options;
+    this.#storing = true;
+    while (this.#ready.length > 0) {
+      let [count, bytes] = [0, 0];
+      while (count < this.#ready.length && bytes < writeBytes) bytes += this.#ready[count++]?.bytes ?? 0;
+      const chunks = this.#ready.splice(0, count);
+      const items = chunks.flatMap((chunk) => chunk.items);
+      if (items.length > 0) await store(items);
+      for (const resolve of chunks.flatMap((chunk) => chunk.resolvers)) resolve();
+      this.#inFlightBytes -= bytes;
+      this.#stored.notify();
+    }
+    this.#storing = false;
+  }
+}
+
+/** Gives the length of the JSON that was added. The copy of an episode is let go once it is written. */
+function addToChunk(chunk: Chunk, item: Logged): number {
+  if (item.type === "metrics") {
+    chunk.items.push(item);
+    return 0;
+  }
+  const { value, ...rest } = item;
+  try {
+    const json = typeof value === "string" || value instanceof Uint8Array ? value : stringifyExact(value);
+    chunk.episodes.push(json);
+    chunk.items.push(rest);
+    return json.length;
+  } catch (error) {
+    item.onRejected(error);
+    return 0;
   }
 }

@@ -28,6 +28,8 @@ export interface LoadedSink {
   readonly id: string;
   /** The key that it would have without `lookUpDestination`. */
   readonly formerId?: string;
+  /** The key that releases 1.0 and 1.1 gave it, if they counted an option that its `secrets` names. */
+  readonly idWithSecrets?: string;
   readonly batching: Batching;
 }
 
@@ -105,7 +107,10 @@ async function configure(
   const validated = await validateOptions(sink.options, given, texts);
   const destination = validated.problems.length === 0 ? sink.destination?.(validated.value) : undefined;
   const named = specId ?? id ?? optionId;
-  const plainId = defaultId(sink.name, destination ?? withPaths(given, texts));
+  const identity = destination ?? withPaths(given, texts);
+  const secrets = validated.problems.length === 0 && !destination ? sink.secrets?.(validated.value) : undefined;
+  const plainId = defaultId(sink.name, identity, secrets);
+  const idWithSecrets = named || !secrets?.length ? undefined : defaultId(sink.name, identity);
   const found = validated.problems.length === 0 && !named ? await sink.lookUpDestination?.(validated.value) : undefined;
   const key = named ?? (found ? defaultId(sink.name, found) : plainId);
 
@@ -120,7 +125,14 @@ async function configure(
   if (problems.length > 0) return { problems };
   return {
     problems,
-    loaded: { sink, options: validated.value, id: String(key), ...(found && { formerId: plainId }), batching: limits },
+    loaded: {
+      sink,
+      options: validated.value,
+      id: String(key),
+      ...(found && { formerId: plainId }),
+      ...(idWithSecrets && { idWithSecrets }),
+      batching: limits,
+    },
   };
 }
 

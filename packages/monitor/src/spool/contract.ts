@@ -9,7 +9,7 @@ import type { Account, End, Run } from "@episodekit/sink";
 export interface Spool {
   readonly run: Run;
   /**
-   * Stores records in order, and resolves once they would survive a kill. Calls may overlap. An episode is not
+   * Stores records in order, and resolves once they would survive a kill or a power cut. Calls may overlap. An episode is not
    * queued again for a sink that has accepted its id. Gives each record's position, if it was queued.
    */
   append(records: readonly NewRecord[]): Promise<(Position | undefined)[]>;
@@ -38,9 +38,16 @@ export interface EpisodeHeader {
   readonly id: string;
   readonly kind: "train" | "eval";
   readonly step?: number;
+  /** Identifies the user's redaction hook that made its line. */
+  readonly hook?: number;
 }
 
+/** Two 32-bit hashes, of an episode without its annotations (never 0) and of those, and how many values those hold. */
+export type ContentDigest = readonly [core: number, annotations: number, annotationValues: number];
+
 export interface NewEpisode extends EpisodeHeader {
+  /** Tells it from another episode with its id. Releases 1.0 and 1.1 stored none. */
+  readonly digest?: ContentDigest;
   /** The episode as JSON in UTF-8, with its `\n`. */
   readonly line: Uint8Array;
   /** What it adds to the run's summary. */
@@ -49,8 +56,11 @@ export interface NewEpisode extends EpisodeHeader {
 
 export interface NewMetrics {
   readonly type: "metrics";
+  /** The `rowId` from before its names were redacted, if any was. */
+  readonly id?: string;
   readonly step?: number;
   readonly time: number;
+  readonly producer?: string;
   readonly values: Readonly<Record<string, number>>;
 }
 

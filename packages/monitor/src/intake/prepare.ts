@@ -1,0 +1,43 @@
+import { RunTally } from "@episodekit/aggregates";
+import type { RedactionReport } from "@episodekit/redact";
+import { describeProblem, parseEpisode } from "@episodekit/schema";
+import type { ContentDigest, NewEpisode } from "../spool/contract.ts";
+import { lineOf } from "../spool/line.ts";
+import { contentDigest } from "./content-digest.ts";
+import type { GuardedRedactor } from "./guarded-redactor.ts";
+
+/** An episode's JSON, as text or in UTF-8. */
+export type EpisodeJson = string | Uint8Array;
+
+/** An episode that is valid, redacted and encoded. */
+export interface Prepared extends Pick<NewEpisode, "id" | "line" | "tally"> {
+  /** The digest of the episode before redaction, so that other settings do not make it another episode. */
+  readonly digest: ContentDigest;
+  /** What was taken out of this episode. Absent if nothing was. */
+  readonly replaced?: RedactionReport;
+}
+
+export interface PrepareOptions {
+  readonly redactor: GuardedRedactor | undefined;
+  /** Counts the records without an id, from which their ids derive. */
+  readonly occurrences: Map<string, number>;
+  readonly skipHook?: boolean;
+}
+
+const decoder = new TextDecoder("utf-8", { fatal: true });
+
+/** Validates, redacts and tallies one episode, on any thread. Throws if it cannot be accepted. */
+export function prepare(json: EpisodeJson, { redactor, occurrences, skipHook }: PrepareOptions): Prepared {
+  const parsed = parseEpisode(typeof json === "string" ? json : decoder.decode(json), { occurrences });
+  if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
+  const redacted = redactor?.episode(parsed.episode) ?? parsed.episode;
+  const report = redactor?.takeReport();
+  const episode = redactor && !skipHook ? redactor.hook(redacted) : redacted;
+  const prepared = {
+    id: episode.id,
+    digest: contentDigest(parsed.episode),
+    line: lineOf(episode),
+    tally: new RunTally().add(episode).toJSON(),
+  };
+  return redacted === parsed.episode ? prepared : { ...prepared, replaced: report };
+}

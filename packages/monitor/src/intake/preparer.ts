@@ -1,0 +1,123 @@
+import { randomUUID } from "node:crypto";
+import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import { addReports, type RedactionReport, type RedactOptions } from "@episodekit/redact";
+import { parseEpisode } from "@episodekit/schema";
+import type { Tinypool } from "tinypool";
+import { createGuardedRedactor, type GuardedRedactor } from "./guarded-redactor.ts";
+import { type EpisodeJson, type Prepared, prepare } from "./prepare.ts";
+import type { Task } from "./worker.ts";
+
+const WORKER = new URL("../../dist/intake/worker.js", import.meta.url);
+/** A worker takes a few tenths of a second to load, which a smaller run would not win back. */
+const WORKERS_FROM_BYTES = 4 * 1024 * 1024;
+const MAX_WORKERS = 4;
+/** How much JSON the main thread prepares in one turn of the event loop. */
+const TURN_BYTES = 32 * 1024;
+
+/** All monitors of a process share one pool. Idle workers keep no process alive, and end after a minute. */
+let pool: Promise<Tinypool> | undefined;
+
+async function startPool(): Promise<Tinypool> {
+  const { Tinypool } = await import("tinypool");
+  const started = new Tinypool({
+    filename: WORKER.href,
+    // The caller's own flags, such as `--input-type`, can keep a worker from starting.
+    execArgv: [],
+    minThreads: 0,
+    maxThreads: Math.max(1, Math.min(MAX_WORKERS, availableParallelism() - 1)),
+    concurrentTasksPerWorker: 64,
+    idleTimeout: 60_000,
+  });
+  // A worker's failure also rejects its tasks, which is where it is handled.
+  return started.on("error", () => {});
+}
+
+export type Outcome = Prepared | { readonly error: unknown };
+
+/** Prepares a monitor's episodes: in workers once there are enough, and otherwise on the main thread. */
+export class Preparer {
+  readonly redactor: GuardedRedactor | undefined;
+  readonly #redaction: Task["redaction"];
+  readonly #occurrences = new Map<string, number>();
+  /** A hook cannot be sent to a worker, and a worker that has failed is not tried again. */
+  #canUseWorkers: boolean;
+  #usesWorkers = false;
+  #bytes = 0;
+  /** The main thread prepares one list at a time, so that derived ids follow the order of logging. */
+  #onMainThread: Promise<unknown> = Promise.resolve();
+  #counts = addReports();
+  #checked = 0;
+
+  constructor(settings: RedactOptions | undefined) {
+    this.redactor = settings && createGuardedRedactor(settings);
+    this.#redaction = settings && { id: randomUUID(), settings };
+    this.#canUseWorkers = settings?.hook === undefined;
+    // The first record compiles the validator, which would hold the caller's loop for 40 ms in the middle of a step.
+    parseEpisode({ traces: [] });
+  }
+
+  /** What has been counted as taken out. Null if redaction is off. */
+  get redaction(): RedactionReport | null {
+    return this.redactor ? { ...addReports(this.#counts), checked: this.#checked } : null;
+  }
+
+  config<T>(config: T, { count = true } = {}): T {
+    return this.#counting(this.redactor?.config(config) ?? config, count);
+  }
+
+  metrics(values: Readonly<Record<string, number>>, { count = true } = {}): Readonly<Record<string, number>> {
+    return this.#counting(this.redactor?.metrics(values) ?? values, count);
+  }
+
+  /** Takes the redactor's counts after each use, so that those of the next episode are its own. */
+  #counting<T>(redacted: T, count: boolean): T {
+    const report = this.redactor?.takeReport();
+    if (report && count) this.#counts = addReports(this.#counts, report);
+    return redacted;
+  }
+
+  /** Counts an episode's redaction. One that turns out to be a repeat is not counted. */
+  count({ replaced }: Prepared): void {
+    this.#checked++;
+    if (replaced) this.#counts = addReports(this.#counts, replaced);
+  }
+
+  /** Never rejects. `moreBytes` estimates how much waits behind these episodes. */
+  async prepare(episodes: readonly EpisodeJson[], { moreBytes = 0, skipHook = false } = {}): Promise<Outcome[]> {
+    for (const { length } of episodes) this.#bytes += length;
+    this.#usesWorkers ||= this.#bytes + moreBytes > WORKERS_FROM_BYTES;
+    const inWorker = this.#canUseWorkers && this.#usesWorkers && episodes.length > 0 ? this.#inWorker(episodes) : [];
+    const outcomes = this.#onMainThread.then(async () => this.#complete(episodes, await inWorker, skipHook));
+    this.#onMainThread = outcomes.then(() => {});
+    return outcomes;
+  }
+
+  async #inWorker(episodes: readonly EpisodeJson[]): Promise<(Prepared | undefined)[]> {
+    try {
+      pool ??= startPool();
+      return await (await pool).run({ episodes, redaction: this.#redaction } satisfies Task);
+    } catch {
+      this.#canUseWorkers = false;
+      return [];
+    }
+  }
+
+  /** Prepares on this thread whatever no worker has. */
+  async #complete(episodes: readonly EpisodeJson[], done: readonly (Prepared | undefined)[], skipHook: boolean) {
+    const options = { redactor: this.redactor, occurrences: this.#occurrences, skipHook };
+    const outcomes: Outcome[] = [];
+    let bytes = TURN_BYTES;
+    for (const [index, json] of episodes.entries()) {
+      // Nothing is known of how long a hook takes, so each call of one gets a turn of its own.
+      if (!done[index] && (bytes >= TURN_BYTES || this.redactor?.hookId !== undefined)) bytes = await setImmediate(0);
+      bytes += json.length;
+      try {
+        outcomes.push(done[index] ?? prepare(json, options));
+      } catch (error) {
+        outcomes.push({ error });
+      }
+    }
+    return outcomes;
+  }
+}
