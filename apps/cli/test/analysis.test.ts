@@ -227,8 +227,10 @@ describe("view", () => {
     const viewing = episodekit(["view", "-", "--port", "0"], { input: JSON.stringify(quizRecord("piped")) });
     onTestFinished(() => void viewing.child.kill());
     const patient = { timeout: 50_000 };
-    await expect.poll(() => viewing.output.stdout, patient).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\n$/);
-    const ask = async (path) => (await fetch(`${viewing.output.stdout.trim()}api/${path}`)).json();
+    await expect.poll(() => viewing.output.stdout, patient).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=\w{48}\n$/);
+    const url = viewing.output.stdout.trim();
+    const headers = { Cookie: (await fetch(url)).headers.get("set-cookie").split(";")[0] };
+    const ask = async (path) => (await fetch(new URL(`/api/${path}`, url), { headers })).json();
     const [{ id }] = (await ask("runs")).runs;
     await expect.poll(async () => (await ask(`episode?run=${id}&episode=piped`)).episode?.row.reward, patient).toBe(1);
     viewing.child.kill("SIGINT");

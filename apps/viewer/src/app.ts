@@ -6,6 +6,7 @@ import { getMimeType } from "hono/utils/mime";
 import type { Decode } from "./answers/tokens.ts";
 import type { Library } from "./library.ts";
 import { routes } from "./routes.ts";
+import { requireToken } from "./token.ts";
 
 /** The same folder from `src` and from `dist`. */
 export const PAGE = new URL("../dist/page/", import.meta.url);
@@ -16,7 +17,7 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
-export async function createApp(library: Library, decode: Decode | undefined): Promise<Hono> {
+export async function createApp(library: Library, decode: Decode | undefined, token: string): Promise<Hono> {
   const app = new Hono();
   app.use(
     secureHeaders({
@@ -38,6 +39,7 @@ export async function createApp(library: Library, decode: Decode | undefined): P
     if (LOOPBACK_HOST.test(context.req.header("Host") ?? "")) return next();
     return context.text("This viewer answers only at 127.0.0.1 and localhost.", 403);
   });
+  app.use(requireToken(token));
   app.onError((error, context) => context.text(error.message, error instanceof HTTPException ? error.status : 500));
 
   app.route("/api", routes(library, decode));

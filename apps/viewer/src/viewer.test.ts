@@ -16,14 +16,15 @@ async function serve(...given) {
   const options = typeof given.at(-1) === "object" ? given.pop() : {};
   const viewer = await startViewer(given, options);
   onTestFinished(() => viewer.close());
-  const { hostname, port } = new URL(viewer.url);
+  const { hostname, port, search } = new URL(viewer.url);
   // Not `fetch`, which tidies a path and refuses to set Host.
-  const request = (path, headers = {}) =>
+  const send = (path, headers = {}) =>
     new Promise((resolve, reject) => {
       get({ hostname, port, path, headers }, async (reply) => {
         resolve({ status: reply.statusCode, headers: reply.headers, body: await text(reply) });
       }).on("error", reject);
     });
+  const request = (path, headers) => send(path + (path.includes("?") ? search.replace("?", "&") : search), headers);
   /** An answer, once it covers the whole run. */
   const ask = (name, query = {}) =>
     vi.waitFor(async () => {
@@ -32,7 +33,7 @@ async function serve(...given) {
       return answer;
     }, PATIENT);
   const ids = async (query) => (await ask("rows", query)).rows.map((row) => row.ref);
-  return { hostname, request, ask, ids };
+  return { hostname, send, request, ask, ids };
 }
 
 test("it serves its page on loopback, under a policy that allows no other origin", async () => {
@@ -49,6 +50,21 @@ test("it answers only to the names of loopback, on any port", async () => {
   const hosts = ["localhost:9000", "[::1]:1", "other.test", "localhost.other.test", "127.0.0.1.other.test:80"];
   const replies = await Promise.all(hosts.map((Host) => request("/api/runs", { Host })));
   expect(replies.map(({ status }) => status)).toEqual([200, 200, 403, 403, 403]);
+});
+
+test("it answers only with its token, or the cookie that the token brought", async () => {
+  const [{ send, request }, other] = [await serve(singleA), await serve(singleA)];
+  const cookieOf = async (ask) => (await ask("/")).headers["set-cookie"][0];
+  const cookie = await cookieOf(request);
+  expect(cookie).toMatch(/HttpOnly.*SameSite=Strict/);
+  const replies = await Promise.all([
+    send("/"),
+    send("/api/runs"),
+    send("/api/runs?token=guess"),
+    send("/api/runs", { Cookie: await cookieOf(other.request) }),
+    send("/api/runs", { Cookie: cookie.split(";")[0] }),
+  ]);
+  expect(replies.map(({ status }) => status)).toEqual([401, 401, 401, 401, 200]);
 });
 
 test("it serves only the runs that it was given", async () => {

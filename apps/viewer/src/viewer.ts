@@ -7,6 +7,7 @@ import { type DecodeOptions, findRuns } from "@episodekit/reader";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.ts";
 import { Library } from "./library.ts";
+import { newToken } from "./token.ts";
 import { loadTokenizer } from "./tokenizer.ts";
 
 export interface ViewerOptions
@@ -20,7 +21,7 @@ export interface ViewerOptions
 }
 
 export interface Viewer {
-  /** Such as `http://127.0.0.1:7878/`. */
+  /** Such as `http://127.0.0.1:7878/?token=...`. Only those who have the token get an answer. */
   readonly url: string;
   /** Stops serving, and stops following the runs. */
   close(): Promise<void>;
@@ -34,7 +35,8 @@ export async function startViewer(paths: readonly string[], options: ViewerOptio
   const { port = 0, rules, parquet = parquetRows, threads, index, tokenizer } = options;
   const decode = tokenizer === undefined ? undefined : await loadTokenizer(tokenizer);
   const library = new Library(paths, await findRuns(paths, { parquet }), { rules, parquet, threads, index });
-  const app = await createApp(library, decode);
+  const token = newToken();
+  const app = await createApp(library, decode, token);
   // The caller's own `Request` and `Response` are left alone.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   try {
@@ -49,7 +51,7 @@ export async function startViewer(paths: readonly string[], options: ViewerOptio
   if (first) void library.open(first.id).read();
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
