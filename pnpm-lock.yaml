@@ -249,9 +249,6 @@ catalogs:
     hono:
       specifier: ^4.13.28
       version: 4.13.28
-    iconv-lite:
-      specifier: ^0.7.0
-      version: 0.7.3
     import-meta-resolve:
       specifier: ^4.2.0
       version: 4.2.0
@@ -710,9 +707,6 @@ importers:
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../utils
-      iconv-lite:
-        specifier: 'catalog:'
-        version: 0.7.3
       p-timeout:
         specifier: 'catalog:'
         version: 7.0.2

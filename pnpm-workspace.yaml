@@ -32,7 +32,6 @@ catalog:
   apache-arrow: ^21.2.0
   commander: ^14.0.3
   hono: ^4.13.28
-  iconv-lite: ^0.7.0
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
   lru-cache: ^11.6.6

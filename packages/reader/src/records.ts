@@ -5,6 +5,7 @@ import { decode } from "./bytes/decode.ts";
 import { Unreadable } from "./bytes/unreadable.ts";
 import { type Frame, Framer, type FramerOptions } from "./framing/frames.ts";
 import { MAX_RECORD_BYTES } from "./limits.ts";
+import { notRead, otherToolOfParquet } from "./other-tools.ts";
 import type { RunFile } from "./runs/layout.ts";
 import type { ProblemItem, ReadOptions } from "./types.ts";
 
@@ -86,7 +87,10 @@ async function* parquetRecords(file: RunFile, onDisk: boolean, options: ReadOpti
       ];
     }
   } catch (error) {
-    const fault = `not a readable Parquet file of training rows: ${errorMessage(error)}`;
+    const otherTool = otherToolOfParquet(file.path);
+    const fault = otherTool
+      ? `this file looks like ${notRead(otherTool)}`
+      : `not a readable Parquet file of training rows: ${errorMessage(error)}`;
     yield [{ bytes: Buffer.alloc(0), offset: line, line, file, plain: false, parquet: true, fileFault: true, fault }];
   }
 }

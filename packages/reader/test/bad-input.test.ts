@@ -224,7 +224,7 @@ describe("no mutation of one record crashes the reader, or costs a neighbour", (
   test.each([
     ["gzip", gzipSync],
     ["zstd", zstdFrame],
-    ["UTF-16", utf16],
+    ["UTF-16", (text) => utf16(`\ufeff${text}`)],
   ])("and no mutation of %s crashes or hangs it", async (_, encode) => {
     const encoded = encode(jsonl("a", "b"));
     const ends = async (changes) => {
@@ -234,4 +234,18 @@ describe("no mutation of one record crashes the reader, or costs a neighbour", (
     };
     await fc.assert(fc.asyncProperty(edits, ends), { numRuns: Number(process.env.RUNS ?? 100) });
   });
+});
+
+test("zstd that needs too long a window is not called damaged", async () => {
+  const long = zstdFrame(jsonl("a")).fill((28 - 10) << 3, 5, 6);
+  expect((await read(file(long))).items).toMatchObject([{ message: expect.stringContaining("limit of 128 MiB") }]);
+});
+
+test("classic rows that fit two groupings are all read, with one problem that says so", async () => {
+  const rows = (prompts) =>
+    [...prompts].map((prompt, i) => JSON.stringify({ id: i >> 1, prompt, completion: "", reward: 1 }));
+  const { episodes, problems } = await read(file(rows("aaaaaa").join("\n")));
+  expect(episodes).toHaveLength(6);
+  expect(problems).toMatchObject([{ code: "ambiguous-tasks", line: 1, path: "id" }]);
+  expect((await read(file(rows("abcabc").join("\n")))).problems).toEqual([]);
 });

@@ -46,7 +46,7 @@ function follow(source, options = {}) {
 
 test.each([
   ["plain", (text) => Buffer.from(text)],
-  ["UTF-16", utf16],
+  ["UTF-16", (text) => utf16(text === jsonl("a") ? `\ufeff${text}` : text)],
   ["gzip", gzipSync],
 ])("waits on a half-written line, and reports a bad one once (%s)", async (_, encode) => {
   const dir = tree({ "traces.jsonl": encode(jsonl("a")) });

@@ -38,7 +38,6 @@ const FORMS = {
   "an array of pages": pretty([page(values.slice(0, 2)), page([]), page(values.slice(2))]),
   "UTF-16 as PowerShell writes it": utf16(`\ufeff${lines.join("\r\n")}\r\n`),
   "UTF-16, big-endian": utf16(`\ufeff${text}`).swap16(),
-  "UTF-16 with no BOM": utf16(text),
   gzip: gzipSync(text),
   "gzip of several members, padded": Buffer.concat([...IDS.map((id) => gzipSync(jsonl(id))), Buffer.alloc(64)]),
   "gzip of UTF-16 of an array": gzipSync(utf16(`\ufeff${pretty(values)}`)),

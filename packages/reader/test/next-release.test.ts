@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stringifyEpisode } from "@episodekit/schema";
+import { unknownFields } from "@episodekit/schema/internal";
 import { fixture, scratch } from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
 import { findRuns, readAt } from "../src/index.ts";
@@ -88,4 +89,20 @@ test("what an agent left in its sandbox is no run, but a user's folder named art
     "artifacts/nightly/traces.jsonl": jsonl("a"),
   });
   expect((await read(dir)).ids).toEqual(["a", "b"]);
+});
+
+test("a branch's arrays that we do not know are kept, from each annotation of it", async () => {
+  const annotation = (arrays) => `{"version":1,"trace_id":"a-t","branches":[{"index":0,${arrays}}]}\n`;
+  const { episodes } = await read(
+    tree({
+      "monitors/file/traces/stream/00000.jsonl": jsonl("a"),
+      "monitors/file/traces/annotations/orch/00000.jsonl": annotation('"advantages":[0,0,1.0,1.0],"kl":[null,0,0,1.0]'),
+      "monitors/file/traces/annotations/trainer/00000.jsonl": annotation('"is_masked":[-1,-1,0,1]'),
+    }),
+  );
+  const [{ episode }] = episodes;
+  expect(stringifyEpisode(episode)).toContain('{"branches":{"0":{"kl":[null,0,0,1.0],"is_masked":[-1,-1,0,1]}}}');
+  expect(unknownFields(episode)).toEqual(
+    ["kl", "is_masked"].map((name) => `traces[].info.legacy.annotation.branches.*.${name}`),
+  );
 });

@@ -1,5 +1,6 @@
 import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
+import { membersOf } from "./exact/raw.ts";
 import { sampling } from "./model/call.ts";
 import { type Episode, episodeSchema } from "./model/episode.ts";
 import { taskData } from "./model/task.ts";
@@ -14,7 +15,16 @@ const FREE_FORM = new Set<z.core.$ZodType>([taskData, sampling]);
 export function unknownFields(episode: Episode): string[] {
   const found: string[] = [];
   visit(episodeSchema, episode, "", found);
+  for (const { info } of episode.traces) found.push(...keptOfAnnotations(info));
   return found;
+}
+
+/** The reader keeps the unknown fields of prime-rl's annotations under `legacy.annotation`, and a branch's by its index. */
+function keptOfAnnotations({ legacy }: Episode["traces"][number]["info"]): string[] {
+  const { branches, ...others } = membersOf(membersOf(legacy).annotation);
+  const ofBranches = Object.values(membersOf(branches)).flatMap((branch) => Object.keys(membersOf(branch)));
+  const names = [...Object.keys(others), ...ofBranches.map((key) => `branches.*.${key}`)];
+  return names.map((name) => `traces[].info.legacy.annotation.${name}`);
 }
 
 function visit(schema: z.core.$ZodType, value: unknown, path: string, found: string[]): void {

@@ -1,4 +1,5 @@
 import { MAX_EXPANSION, MIN_DECOMPRESSED_LIMIT } from "../limits.ts";
+import { notRead, otherToolOfBytes } from "../other-tools.ts";
 import { type Chunks, peek, tap } from "./chunks.ts";
 import { gunzip } from "./gzip.ts";
 import { Unreadable } from "./unreadable.ts";
@@ -16,14 +17,14 @@ export interface Decoded {
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match a file's first bytes, read as Latin-1
 const GZIP = /^\x1f\x8b/;
 const ZSTD = /^(\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/;
-const UTF16LE = /^(\xff\xfe|([^\0]\0){3})/;
-const UTF16BE = /^(\xfe\xff|(\0[^\0]){3})/;
+const UTF16_MARK = /^(\xff\xfe|\xfe\xff)/;
 const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^PK\x03\x04/, "a zip archive: unpack it first"],
   [/^.{257}ustar(\0| {2}\0)/s, "a tar archive: unpack it first"],
   [/^BZh\d1AY/, "compressed with bzip2: decompress it first"],
   [/^\xfd7zXZ\0/, "compressed with xz: decompress it first"],
   [/^(\xff\xfe\0\0|\0\0\xfe\xff)/, "UTF-32 text: save it as UTF-8"],
+  [/^\0?([\t-~]\0){3}/, "UTF-16 text with no byte order mark: save it as UTF-8"],
 ];
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above
 
@@ -49,9 +50,7 @@ export async function decode(source: Chunks, maxDecompressedBytes?: number): Pro
     const { magic, chunks } = await firstBytes(layer);
     const decompress = GZIP.test(magic) ? gunzip : ZSTD.test(magic) ? unzstd : undefined;
     const refusal =
-      decompress && depth === MAX_LAYERS
-        ? `compressed more than ${MAX_LAYERS} times over`
-        : REFUSED.find(([pattern]) => pattern.test(magic))?.[1];
+      decompress && depth === MAX_LAYERS ? `compressed more than ${MAX_LAYERS} times over` : refusalOf(magic);
     if (refusal) {
       await chunks[Symbol.asyncIterator]().return?.();
       throw new Unreadable(`this file is ${refusal}`);
@@ -60,10 +59,16 @@ export async function decode(source: Chunks, maxDecompressedBytes?: number): Pro
       layer = limited(decompress(chunks));
       continue;
     }
-    const encoding = UTF16LE.test(magic) ? "utf16le" : UTF16BE.test(magic) ? "utf16be" : undefined;
-    if (encoding) return { format: "text", chunks: utf16ToUtf8(chunks, encoding), plain: false };
+    if (UTF16_MARK.test(magic)) {
+      return { format: "text", chunks: utf16ToUtf8(chunks, magic.startsWith("\xfe")), plain: false };
+    }
     return { format: magic.startsWith("PAR1") ? "parquet" : "text", chunks, plain: depth === 0 };
   }
+}
+
+function refusalOf(magic: string): string | undefined {
+  const otherTool = otherToolOfBytes(magic);
+  return otherTool ? notRead(otherTool) : REFUSED.find(([pattern]) => pattern.test(magic))?.[1];
 }
 
 /** Waits for no more bytes than it needs: a live stream may have written one short record so far. */

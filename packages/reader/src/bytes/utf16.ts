@@ -3,17 +3,17 @@ import type { Chunks } from "./chunks.ts";
 import { Unreadable } from "./unreadable.ts";
 
 /** `TextDecoder` would either replace half of a surrogate pair, or give up the file. */
-export async function* utf16ToUtf8(chunks: Chunks, encoding: "utf16le" | "utf16be"): Chunks {
-  const decoder = (await import("iconv-lite")).default.getDecoder(encoding);
-  // Keeps a pair whole where a chunk ends inside it.
-  const pairs = new StringDecoder("utf16le");
-  let size = 0;
+export async function* utf16ToUtf8(chunks: Chunks, bigEndian: boolean): Chunks {
+  const decoder = new StringDecoder("utf16le");
+  let oddByte = Buffer.alloc(0);
   for await (const chunk of chunks) {
-    size += chunk.length;
-    yield toUtf8(pairs.write(Buffer.from(decoder.write(chunk), "utf16le")));
+    const bytes = Buffer.concat([oddByte, chunk]);
+    const units = bytes.subarray(0, bytes.length - (bytes.length % 2));
+    oddByte = bytes.subarray(units.length);
+    yield toUtf8(decoder.write(bigEndian ? units.swap16() : units));
   }
-  yield toUtf8(pairs.end(Buffer.from(decoder.end() ?? "", "utf16le")));
-  if (size % 2 === 1) throw new Unreadable("the UTF-16 text ends in half a character", { cut: true });
+  yield toUtf8(decoder.end());
+  if (oddByte.length > 0) throw new Unreadable("the UTF-16 text ends in half a character", { cut: true });
 }
 
 /** UTF-8 cannot hold half of a pair. As a JSON escape it keeps its value. */

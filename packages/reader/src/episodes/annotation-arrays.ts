@@ -1,14 +1,18 @@
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode, errorMessage } from "@episodekit/utils";
-import { fileChunks } from "../bytes/chunks.ts";
-import { readSpan, UnpackedFile } from "../bytes/spans.ts";
-import { unzstd } from "../bytes/zstd.ts";
+import { seekableZstd } from "../bytes/seekable-zstd.ts";
+import { readSpan } from "../bytes/spans.ts";
+import { UnpackedFile } from "../bytes/unpacked-file.ts";
 import type { RawRecord } from "../records.ts";
 import { type ArrayReference, parseAnnotation, referencesIn, type StoredArrays } from "./annotations.ts";
 
 const FLOAT_BYTES = 4;
 /** More tokens than any branch has. A damaged count must not be allocated. */
 const MAX_COUNT = 2 ** 26;
+/** A sealed chunk can be 5 GiB, so only so much of each, and of only so many, is kept unpacked. */
+const KEPT_BYTES = 128 << 20;
+const OPEN_CHUNKS = 6;
 
 /** A record that adds to an episode. An annotation comes with the arrays that it keeps in a `.bin` chunk. */
 export interface UpdateRecord extends RawRecord {
@@ -17,6 +21,7 @@ export interface UpdateRecord extends RawRecord {
 
 /** Reads the float32 arrays that prime-rl stores in `NNNNN.bin[.zst]`, beside the annotations that name them. */
 export class AnnotationArrays {
+  /** The one that was used longest ago comes first. */
   readonly #sealed = new Map<string, UnpackedFile>();
 
   async attach(records: readonly RawRecord[]): Promise<UpdateRecord[]> {
@@ -60,14 +65,18 @@ export class AnnotationArrays {
         if (errorCode(error) !== "ENOENT") throw error;
       }
     }
-    const chunk = this.#sealed.get(path) ?? new UnpackedFile(unzstd(fileChunks(`${path}.zst`)));
+    const chunk = this.#sealed.get(path) ?? openSealed(path);
+    this.#sealed.delete(path);
     this.#sealed.set(path, chunk);
-    return chunk.read(offset, length).catch(async (error) => {
-      if (errorCode(error) !== "ENOENT") throw error;
-      // A live writer may yet create it.
-      this.#sealed.delete(path);
-      await chunk.close();
-      throw new Error("there is no such file");
-    });
+    for (const [oldest, unused] of [...this.#sealed].slice(0, -OPEN_CHUNKS)) {
+      this.#sealed.delete(oldest);
+      await unused.close();
+    }
+    return chunk.read(offset, length);
   }
+}
+
+function openSealed(path: string): UnpackedFile {
+  if (!existsSync(`${path}.zst`)) throw new Error("there is no such file");
+  return new UnpackedFile(seekableZstd(`${path}.zst`), KEPT_BYTES);
 }

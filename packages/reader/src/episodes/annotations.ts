@@ -109,12 +109,24 @@ const isNumbers = (value: unknown): value is (number | null)[] =>
 
 const KNOWN_FIELDS = ["version", "trace_id", "info", "branches"];
 
-/** What an annotation adds to `info`, with the fields that we do not know kept too. */
+const KNOWN_BRANCH_FIELDS = ["index", ...PER_TOKEN];
+
+/** What an annotation adds to `info`. The fields that we do not know are kept too, and a branch's under its index. */
 function infoOf(annotation: Annotation): JsonObject {
-  const unknown = writtenKeys(annotation).filter((key) => !KNOWN_FIELDS.includes(key));
-  if (unknown.length === 0) return annotation.info ?? {};
-  const kept = exactObject(unknown.map((key) => [key, exactMember(annotation, key)]));
-  return deepMerge(annotation.info ?? {}, { legacy: { annotation: kept } });
+  const branches = (Array.isArray(annotation.branches) ? annotation.branches : []).flatMap((branch) => {
+    const others = isRecord(branch) ? membersBesides(branch, KNOWN_BRANCH_FIELDS) : [];
+    return others.length > 0 ? [[String(member(branch, "index")), exactObject(others)] as const] : [];
+  });
+  const kept = membersBesides(annotation, KNOWN_FIELDS);
+  if (branches.length > 0) kept.push(["branches", exactObject(branches)]);
+  if (kept.length === 0) return annotation.info ?? {};
+  return deepMerge(annotation.info ?? {}, { legacy: { annotation: exactObject(kept) } });
+}
+
+function membersBesides(object: object, known: readonly string[]): (readonly [string, unknown])[] {
+  return writtenKeys(object)
+    .filter((key) => !known.includes(key))
+    .map((key) => [key, exactMember(object, key)]);
 }
 
 function deepMerge(base: JsonObject, update: JsonObject): JsonObject {

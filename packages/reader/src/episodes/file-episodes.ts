@@ -74,7 +74,8 @@ export class FileEpisodes {
   async *rest({ growing = false } = {}): AsyncGenerator<Found> {
     yield* this.#wrongFile.end();
     for await (const record of this.#rows.take()) {
-      yield* this.#parser.parse(record).map((part) => (part.type === "part" ? [part] : part));
+      if ("type" in record) yield record;
+      else yield* this.#parser.parse(record).map((part) => (part.type === "part" ? [part] : part));
     }
     for (const [key, stored] of this.#waiting) {
       if (growing && this.#waiting.size === 1) return;

@@ -7,11 +7,11 @@ import {
   type RecordProblem,
 } from "@episodekit/schema";
 import { scanEpisode } from "@episodekit/schema/internal";
-import { isRecord } from "@episodekit/utils";
-import { Framer } from "../framing/frames.ts";
+import { otherToolOfRecord } from "../other-tools.ts";
 import { faultProblem, problemAt, type RawRecord } from "../records.ts";
 import type { ProblemItem, ReadOptions } from "../types.ts";
 import { tryParse } from "../values.ts";
+import { splitLine } from "./split-line.ts";
 
 /** One record as an episode. It is the whole episode unless its writer spread that over several records. */
 export interface ParsedRecord {
@@ -31,9 +31,15 @@ function parsed({ episode, generation, nonFinite }: Accepted, record: RawRecord,
 }
 
 function refused(record: RawRecord, problem: RecordProblem): ProblemItem {
+  const looksLike = problem.code === "not-an-episode" ? otherToolOfRecord(tryParse(record.bytes)) : undefined;
+  if (looksLike) {
+    return problemAt(record, { code: problem.code, looksLike, message: `not an episode: it looks like ${looksLike}` });
+  }
   if (!record.last || problem.code !== "invalid-json") return problemAt(record, problem);
   return problemAt(record, { code: "cut-short", message: `${problem.message} (the file ends inside this record)` });
 }
+
+const MAY_LACK_LINE_END = new Set<ProblemItem["code"]>(["invalid-json", "cut-short", "invalid-encoding"]);
 
 const lacksId = ({ id, traces }: Episode) => id === "" || traces.some((trace) => trace.id === "");
 
@@ -64,8 +70,8 @@ export class Parser {
   /** One result, or several if the line held several records. */
   parse(record: RawRecord): (ParsedRecord | ProblemItem)[] {
     const result = this.parseOne(record);
-    if (result.type === "part" || (result.code !== "invalid-json" && result.code !== "cut-short")) return [result];
-    return unglue(record)?.map((piece) => this.parseOne(piece)) ?? [result];
+    if (result.type === "part" || !MAY_LACK_LINE_END.has(result.code)) return [result];
+    return splitLine(record)?.map((piece) => this.parseOne(piece)) ?? [result];
   }
 
   parseOne(record: RawRecord): ParsedRecord | ProblemItem {
@@ -114,12 +120,4 @@ export function faultOf(record: RawRecord): ProblemItem | undefined {
     code: record.last ? "cut-short" : "invalid-encoding",
     message: `not valid UTF-8 at byte ${place} of the record: ${cause}`,
   });
-}
-
-/** The records of a line that holds several, as `cat` makes of files that lack their last line end. */
-export function unglue(record: RawRecord): RawRecord[] | undefined {
-  const framer = new Framer({ maxRecordBytes: record.bytes.length, start: record, thorough: true });
-  const frames = [...framer.push(record.bytes), ...framer.end()];
-  if (frames.length < 2 || !frames.every((frame) => isRecord(tryParse(frame.bytes)))) return undefined;
-  return frames.map(({ bytes, offset }) => ({ ...record, bytes, offset }));
 }

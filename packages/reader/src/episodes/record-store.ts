@@ -1,9 +1,10 @@
 import { closeSync, existsSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { errorMessage } from "@episodekit/utils";
-import { fileChunks } from "../bytes/chunks.ts";
+import { type Chunks, fileChunks } from "../bytes/chunks.ts";
 import { decode } from "../bytes/decode.ts";
-import { namelessFile, readFrom, readSpan, UnpackedFile } from "../bytes/spans.ts";
+import { namelessFile, readFrom, readSpan } from "../bytes/spans.ts";
+import { UnpackedFile } from "../bytes/unpacked-file.ts";
 import type { RawRecord } from "../records.ts";
 
 const SEGMENT_BYTES = 64 << 20;
@@ -78,7 +79,8 @@ export class RecordStore {
     if (copy) return readFrom(copy.segment.descriptor, copy.position, length);
     // A plain chunk may have been compressed since.
     if (plain && existsSync(path)) return readSpan(path, offset, length);
-    const unpacked = this.#unpacked.get(path) ?? new UnpackedFile((await decode(fileChunks(path))).chunks);
+    const unpacked =
+      this.#unpacked.get(path) ?? new UnpackedFile({ startFor: () => 0, decodeFrom: () => decoded(path) });
     this.#unpacked.set(path, unpacked);
     return unpacked.read(offset, length);
   }
@@ -102,4 +104,8 @@ export class RecordStore {
   #free(segment: Segment): void {
     if (this.#segments.delete(segment)) closeSync(segment.descriptor);
   }
+}
+
+async function* decoded(path: string): Chunks {
+  yield* (await decode(fileChunks(path))).chunks;
 }

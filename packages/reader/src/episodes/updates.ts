@@ -7,6 +7,7 @@ import { annotationIn } from "./assemble.ts";
 import { Parser } from "./parser.ts";
 import type { RecordStore, StoredRecord } from "./record-store.ts";
 import { sharedId } from "./siblings.ts";
+import { splitLine } from "./split-line.ts";
 
 /** How upstream begins these records. Reading the id from there saves parsing half a run before its first episode. */
 const COPY_HEAD = /^\{"id": ?"([\w-]+)", ?"env":/;
@@ -36,6 +37,13 @@ export class Updates {
 
   /** Returns the problems, if it cannot tell what the record adds to. */
   add(record: RawRecord, onUpdate?: OnUpdate): ProblemItem[] {
+    // Only the start of most records is looked at here, which would not show that the line holds two.
+    const mayHoldTwo = record.file.role === "annotations" && record.bytes.includes('{"version"', 1);
+    const pieces = mayHoldTwo && tryParse(record.bytes) === undefined ? splitLine(record) : undefined;
+    return (pieces ?? [record]).flatMap((piece) => this.#addOne(piece, onUpdate));
+  }
+
+  #addOne(record: RawRecord, onUpdate?: OnUpdate): ProblemItem[] {
     const keep = (id: string, kept: RawRecord) => {
       // The one plain chunk of a live run's annotations is about to be compressed.
       const stored = this.#store.put(kept, { fileMayGo: kept.file.role === "annotations" });

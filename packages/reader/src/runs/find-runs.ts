@@ -7,6 +7,7 @@ import { candidatesBelow, type Place } from "./candidates.ts";
 import { readConfig } from "./config.ts";
 import { describeRun, describeStream, firstEpisodes } from "./describe.ts";
 import { listFiles, runFile } from "./layout.ts";
+import { describeOtherTool } from "./other-tool.ts";
 
 /**
  * The runs in these files, run folders, trees of runs and streams, each once. Rejects, with a message for the
@@ -41,9 +42,10 @@ async function runsIn(source: Source, options: DecodeOptions): Promise<SavedRun[
   if (runs.length > 0) return runs;
   // A run that has started, and has not finished an episode yet.
   if ((await readConfig(place)).config !== undefined) return [await describeRun(place, [], options)];
-  throw new Error(
-    `${source}: no run in this folder or below it. A run holds traces.jsonl, results.jsonl, rollouts/step_N or monitors/file/traces.`,
-  );
+  const hint =
+    (await describeOtherTool(source)) ??
+    "A run holds traces.jsonl, results.jsonl, rollouts/step_N or monitors/file/traces.";
+  throw new Error(`${source}: no run in this folder or below it. ${hint}`);
 }
 
 async function runsBelow(label: string, options: DecodeOptions): Promise<SavedRun[]> {

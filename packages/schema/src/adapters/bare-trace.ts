@@ -5,7 +5,9 @@ import { isOk } from "./trace-ok.ts";
 
 export function isBareTrace({ traces, task, nodes, agent, rewards }: RawObject): boolean {
   if (traces !== undefined) return false;
-  if (isRawObject(task)) return Array.isArray(nodes) || isRawObject(agent) || isRawObject(rewards);
+  if (isRawObject(task) && Array.isArray(nodes)) return true;
+  // Other tools have a `task` and an `agent` too, so without nodes the task must be in our shape.
+  if (isRawObject(task)) return "type" in task && "data" in task && (isRawObject(agent) || isRawObject(rewards));
   return Array.isArray(nodes) && isRawObject(membersOf(nodes[0]).message);
 }
 

@@ -1,12 +1,12 @@
-import { checkDepth } from "./limits.ts";
-import { endOfString, intoRaw, recordSpellings } from "./scan.ts";
+import { intoRaw, recordSpellings } from "./scan.ts";
+import { endOfString, endOfValue } from "./spans.ts";
 
 /** `JSON.parse` takes some 70 bytes of memory for each open bracket, so longer text has its nesting checked first. */
 const LONG_TEXT = 2 ** 20;
 
 /** Parses JSON as Python writes it: a bare `NaN` or `Infinity` reads as null. `text` is the strict JSON. */
 export function parsePythonJson(source: string): { value: unknown; text: string; nonFinite?: number } {
-  if (source.length > LONG_TEXT) checkBrackets(source);
+  if (source.length > LONG_TEXT) endOfValue(source, 0);
   try {
     return { value: JSON.parse(source), text: source };
   } catch (error) {
@@ -28,16 +28,6 @@ export function parseJson(source: string): unknown {
 export function parseRaw(source: string): unknown {
   const { value, text } = parsePythonJson(source);
   return intoRaw(text, value);
-}
-
-function checkBrackets(source: string): void {
-  const token = /["[\]{}]/g;
-  let depth = 0;
-  while (token.test(source)) {
-    const found = source[token.lastIndex - 1];
-    if (found === '"') token.lastIndex = endOfString(source, token.lastIndex - 1);
-    else checkDepth(found === "[" || found === "{" ? ++depth : --depth);
-  }
 }
 
 function nonFiniteToNull(source: string): { text: string; nonFinite: number } {

@@ -1,5 +1,6 @@
 import { checkDepth } from "./limits.ts";
 import { toRaw } from "./raw.ts";
+import { endOfString } from "./spans.ts";
 import { SpelledNumber, type Spelling, spellings, startsWithDigit } from "./spelling.ts";
 
 const QUOTE = 34;
@@ -61,18 +62,6 @@ export function intoRaw(text: string, value: unknown): unknown {
     else for (const [key, token] of tokens) container[key] = new SpelledNumber(token, container[key] as number);
   }
   return value;
-}
-
-/** The index after the string that opens at `start`. */
-export function endOfString(text: string, start: number): number {
-  let end = start;
-  for (;;) {
-    end = text.indexOf('"', end + 1);
-    if (end < 0) return text.length;
-    let before = end - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((end - before) % 2 === 1) return end + 1;
-  }
 }
 
 /** A container that is already written as `stringifyExact` would write it keeps its text, to be copied. */

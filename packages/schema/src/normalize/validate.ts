@@ -21,7 +21,8 @@ export interface RecordProblem {
     | "unreadable-file"
     | "wrong-file"
     | "invalid-config"
-    | "missing-trace";
+    | "missing-trace"
+    | "ambiguous-tasks";
   /** What a record that is no episode seems to be, such as "a row of metrics". */
   readonly looksLike?: string;
   /** The field at fault, such as `traces[0].nodes[2].parent`, or "" for the record as a whole. */

@@ -13,7 +13,9 @@ test("row i is of task i % examples, whichever tasks share a prompt, and with or
   fc.assert(
     fc.property(dataset, fc.integer({ min: 2, max: 5 }), fc.boolean(), (prompts, rollouts, known) => {
       const rows = file(prompts.repeat(rollouts), rollouts);
-      expect(tasksOfRows(rows, known ? prompts.length : undefined)).toEqual(rows.map((_, i) => i % prompts.length));
+      expect(tasksOfRows(rows, known ? prompts.length : undefined).tasks).toEqual(
+        rows.map((_, i) => i % prompts.length),
+      );
     }),
     { seed: 1 },
   );
@@ -27,7 +29,7 @@ test.each([
   ["joined to another", [...file("abab", 2), ...file("abab", 2)], undefined, [0, 1, 0, 1, 0, 1, 0, 1]],
   ["whose info differs between rollouts", [0, 0, 1, 1].map((id, i) => row(id, "a", { info: { i } })), 2, [0, 1, 0, 1]],
 ])("a file %s is grouped rightly", (_, rows, examples, tasks) => {
-  expect(tasksOfRows(rows, examples)).toEqual(tasks);
+  expect(tasksOfRows(rows, examples).tasks).toEqual(tasks);
 });
 
 test.each([
@@ -38,9 +40,34 @@ test.each([
   ["ids that start again, and prompts that vary", [0, 1, 0, 1].map((id, i) => row(id, `${i}`)), 2],
   ["one rollout", file("aab", 1), 3],
 ])("ids are believed in a file with %s", (_, rows, examples) => {
-  expect(tasksOfRows(rows, examples)).toBeUndefined();
+  expect(tasksOfRows(rows, examples)).toEqual({});
 });
 
 test("a row with an example_id is not numbered by its id", () => {
   expect(row(0, "a", { example_id: 4 })).toBeUndefined();
+});
+
+test("whatever the order and the prompts, rows are grouped rightly or the grouping is called a guess", () => {
+  const layouts = {
+    "right ids, by task": (i, _, rollouts) => [Math.floor(i / rollouts), Math.floor(i / rollouts)],
+    "right ids, by rollout": (i, examples) => [i % examples, i % examples],
+    "wrong ids": (i, examples, rollouts) => [Math.floor(i / rollouts), i % examples],
+  };
+  const groups = (tasks) => tasks.map((task) => tasks.indexOf(task));
+  const dataset = fc.string({ unit: fc.constantFrom("a", "b", "c"), minLength: 1, maxLength: 6 });
+  const varying = fc.constantFrom(undefined, "info", "prompt");
+  const holds = (prompts, rollouts, name, known, varies) => {
+    const places = Array.from({ length: prompts.length * rollouts }, (_, i) =>
+      layouts[name](i, prompts.length, rollouts),
+    );
+    const rows = places.map(([id, task], i) => row(id, prompts[task], varies && { [varies]: [{ content: `${i}` }] }));
+    const { tasks = rows.map(({ id }) => id), guessed } = tasksOfRows(rows, known ? prompts.length : undefined);
+    if (!guessed) expect(groups(tasks)).toEqual(groups(places.map(([, task]) => task)));
+  };
+  const layout = fc.constantFrom(...Object.keys(layouts));
+  fc.assert(fc.property(dataset, fc.integer({ min: 1, max: 4 }), layout, fc.boolean(), varying, holds), {
+    seed: 1,
+    numRuns: 600,
+  });
+  expect(tasksOfRows(file("abcabc", 2)).guessed).toBe(false);
 });

@@ -20,17 +20,22 @@ export function numberedRow(record: unknown): NumberedRow | undefined {
   return { id, content, contentWithInfo: contentHash([content, record.info]) };
 }
 
+export interface RowTasks {
+  /** The task of each row, or undefined if the ids name the tasks. */
+  readonly tasks?: (number | undefined)[];
+  /** Whether the rows fit another grouping just as well. */
+  readonly guessed?: boolean;
+}
+
 /**
- * The task of each row of a file, or undefined if the ids name the tasks. An undefined row is an unreadable line.
- * `examples` is the `num_examples` of the run's metadata.
+ * Works out the task of each row of a file. An undefined row is an unreadable line. `examples` is the `num_examples` of
+ * the run's metadata.
  *
  * From August to October 2025, verifiers ran the whole dataset once for each rollout but gave row i the id
  * `i // rollouts`, so row i is of task `i % examples`. Other writers' ids are right, so the rows' contents decide.
  */
-export function tasksOfRows(
-  lines: readonly (NumberedRow | undefined)[],
-  examples?: number,
-): (number | undefined)[] | undefined {
+export function tasksOfRows(lines: readonly (NumberedRow | undefined)[], examples?: number): RowTasks {
+  const ids = lines.map((row) => row?.id);
   const rows = lines.filter((row) => row !== undefined);
   const positions = writtenPositions(lines);
   const highestId = rows.at(-1)?.id ?? 0;
@@ -38,32 +43,23 @@ export function tasksOfRows(
 
   for (const field of ["contentWithInfo", "content"] as const) {
     const contents = lines.map((row) => row?.[field]);
-    const idsFit = determines(
-      lines.map((row) => row?.id),
-      contents,
-    );
+    const idsFit = determines(ids, contents);
     const allAlike = rows.every((row) => row[field] === rows[0]?.[field]);
     // Before its first repeat, a file that was cut short fits any size, so a size at which it repeats comes first.
     const repeating = sizes.filter((size) => allAlike || size < rows.length);
     for (const size of idsFit ? repeating : [...repeating, ...sizes]) {
       const tasks = positions?.map((position) => position % size);
-      if (tasks && determines(tasks, contents)) return tasks;
+      if (tasks && determines(tasks, contents)) return { tasks, guessed: idsFit && !sameGroups(tasks, ids) };
     }
-    if (idsFit) return undefined;
+    if (idsFit) return {};
   }
 
   // The file has been cut, filtered or joined to another, so only its contents are left to go by.
   const contents = lines.map((row) => row?.content);
-  if (
-    !positions &&
-    determines(
-      contents,
-      lines.map((row) => row?.id),
-    )
-  )
-    return undefined;
+  if (!positions && determines(contents, ids)) return {};
   const numbers = new Map([...new Set(rows.map((row) => row.content))].map((content, index) => [content, index]));
-  return lines.map((row) => row && numbers.get(row.content));
+  // Ids in their regular order may instead be right, of tasks whose prompt changes from one attempt to the next.
+  return { tasks: lines.map((row) => row && numbers.get(row.content)), guessed: positions !== undefined };
 }
 
 /** Where each row stood as it was written, allowing for lost lines. Undefined unless the ids run 0, 0, 1, 1 or the like. */
@@ -84,6 +80,11 @@ function writtenPositions(lines: readonly (NumberedRow | undefined)[]): number[]
     if (row) position = Math.min(Math.max(position, row.id * rollouts), (row.id + 1) * rollouts - 1);
     return position;
   });
+}
+
+function sameGroups(tasks: readonly number[], ids: readonly (number | undefined)[]): boolean {
+  const ofRows = tasks.map((task, index) => (ids[index] === undefined ? undefined : task));
+  return determines(ofRows, ids) && determines(ids, ofRows);
 }
 
 /** Whether the rows that share a key also share a value. */

@@ -13,9 +13,33 @@ import { takeMetrics, takeRewards, withNumericColumns } from "./scores.ts";
 import { takeTiming } from "./timing.ts";
 import { takeTools } from "./tools.ts";
 
+/** Columns that only a rollout of verifiers, prime-rl or the Platform has beside its conversation. */
+const OWN_IDS = ["example_id", "rollout_id", "rollout_number", "sample_id", "problem_id"];
+const OWN_COLUMNS = [...OWN_IDS, "answer", "info", "task"];
+
+/** Where other writers put a half of the conversation. Read as a row of ours, such a record would lose it. */
+const ELSEWHERE = {
+  prompt: ["messages", "conversation", "conversations", "input", "question", "query", "prompts"],
+  completion: [
+    "messages",
+    "conversation",
+    "conversations",
+    "output",
+    "outputs",
+    "response",
+    "responses",
+    "completions",
+  ],
+};
+
+function hasHalfElsewhere(record: RawObject, half: keyof typeof ELSEWHERE): boolean {
+  const holdsText = (key: string) => isConversation(record[key]) || isRawObject(record[key]);
+  return !(half in record) && !("trajectory" in record) && ELSEWHERE[half].some(holdsText);
+}
+
 /**
- * A rollout as one flat row. Environments saved rows with scripts of their own, so little can be required:
- * both halves of a conversation, or a reward with one half or with the example's number.
+ * A rollout as one flat row. Environments saved rows with scripts of their own, so little can be required: a reward or a
+ * column of our own, with all of the conversation that the row has under our names.
  */
 export function isRow(record: RawObject): boolean {
   if (!("completion" in record || "reward" in record)) return false;
@@ -28,12 +52,17 @@ export function isRow(record: RawObject): boolean {
     // That is the task of an episode or a trace, unless the messages are all in the row's own columns.
     return isWhole && !Array.isArray(record.traces) && !Array.isArray(record.nodes);
   }
-  if (isWhole) return true;
+  const isOwn = OWN_COLUMNS.some((key) => key in record);
+  if (isWhole) {
+    // A trainer's table has a step and an advantage, and any other column is the user's: its `reward` is only one term.
+    if ("step" in record && "advantage" in record) return OWN_IDS.some((key) => key in record);
+    return isOwn || "reward" in record;
+  }
   if (reward !== null && numberOf(reward) === undefined) return false;
+  if (hasHalfElsewhere(record, "prompt") || hasHalfElsewhere(record, "completion")) return false;
   if (converses || ("prompt" in record && "completion" in record && (prompt ?? completion) === null)) return true;
-  return (
-    !("step" in record) && !("nodes" in record) && (record.example_id != null || numberOf(record.id) !== undefined)
-  );
+  if ("step" in record || "nodes" in record) return false;
+  return record.example_id != null || (isOwn && numberOf(record.id) !== undefined);
 }
 
 /** A classic row has an id of its own, and may have a state column that is named like a sample's. */
