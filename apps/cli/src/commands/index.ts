@@ -8,6 +8,7 @@ import { registerList } from "./list/command.ts";
 import { registerMigrate } from "./migrate/command.ts";
 import { registerPull } from "./pull/command.ts";
 import { registerPush } from "./push/command.ts";
+import { registerPython } from "./python/command.ts";
 import { registerRelay } from "./relay/command.ts";
 import { registerRemove } from "./remove/command.ts";
 import { registerRun } from "./run/command.ts";
@@ -35,7 +36,7 @@ export const commandGroups: Readonly<Record<string, readonly ((program: Command)
     registerCompare,
     registerTasks,
   ],
-  "Check and convert:": [registerValidate, registerMigrate, registerExport],
+  "Check and convert:": [registerValidate, registerMigrate, registerExport, registerPython],
   "Make a run:": [registerDemo, registerRun],
   "Collect from a cluster:": [registerRelay, registerFinish, registerRemove],
 };

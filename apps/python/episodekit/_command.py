@@ -1,0 +1,16 @@
+"""Where the wheel's command is, and how it is started. The launcher loads only this, so it imports little."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def command_line() -> list[str]:
+    home = os.path.dirname(os.path.abspath(__file__))
+    return [os.path.join(home, "node"), os.path.join(home, "command", "bin", "episodekit.js")]
+
+
+def environment() -> dict[str, str]:
+    """This process's variables, and the interpreter under which the command runs a Python sink."""
+    return {**os.environ, "EPISODEKIT_PYTHON": sys.executable}
