@@ -15,26 +15,30 @@ const staging = mkdtempSync(join(tmpdir(), "episodekit-package-"));
 process.on("exit", () => rmSync(staging, { recursive: true, force: true }));
 
 try {
-  const { names, out } = readArguments();
+  const { names, out, node } = readArguments();
   mkdirSync(out, { recursive: true });
   const tarballs = names.filter((name) => name !== "wheel").map((name) => buildTarball(name, out));
   if (tarballs.length > 0) console.log(`npm install ${tarballs.map(shellWord).join(" ")}`);
-  if (names.includes("wheel")) console.log(`pip install ${shellWord(await buildWheel(join(staging, "wheel"), out))}`);
+  if (names.includes("wheel"))
+    console.log(`pip install ${shellWord(await buildWheel(join(staging, "wheel"), out, node))}`);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 2;
 }
 
 function readArguments() {
-  const options = { out: { type: "string", default: "." } };
+  const options = { out: { type: "string", default: "." }, node: { type: "string", default: process.execPath } };
   const { positionals, values } = parseArgs({ allowPositionals: true, options });
   const names = [...new Set(positionals.map((name) => basename(name)))];
   const unknown = names.filter((name) => !choices.includes(name)).map((name) => `There is no package ${name}.\n`);
   if (names.length === 0 || unknown.length > 0) {
-    throw new Error(`${unknown.join("")}Usage: npm run package -- NAME... --out DIR\nNames: ${choices.join(", ")}`);
+    throw new Error(
+      `${unknown.join("")}Usage: npm run package -- NAME... --out DIR [--node PATH]\nNames: ${choices.join(", ")}`,
+    );
   }
   // npm moves to the root, but a relative path is the user's.
-  return { names, out: resolve(process.env.INIT_CWD ?? ".", values.out) };
+  const usersPath = (path) => resolve(process.env.INIT_CWD ?? ".", path);
+  return { names, out: usersPath(values.out), node: usersPath(values.node) };
 }
 
 function buildTarball(name, out) {

@@ -1,4 +1,4 @@
-// The Python wheel: the command, the Node that built it, and a launcher.
+// The Python wheel: the command, a Node to run it, and the Python module.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, createWriteStream, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
@@ -9,8 +9,8 @@ import { stageCommand } from "./command.mjs";
 import { nodeRuntime } from "./node-runtime.mjs";
 
 /** Builds the wheel in the folder `site`, checks it, and returns the path that it has in `out`. */
-export async function buildWheel(site, out) {
-  const node = nodeRuntime();
+export async function buildWheel(site, out, nodePath) {
+  const node = nodeRuntime(nodePath);
   const home = join(site, "episodekit");
   const manifest = stageCommand(join(home, "command"));
   cpSync(new URL("../../apps/python/episodekit", import.meta.url), home, { recursive: true, filter: isSource });
@@ -26,7 +26,10 @@ export async function buildWheel(site, out) {
   const info = `episodekit-${manifest.version}.dist-info`;
   const addInfo = (name, content) => files.set(`${info}/${name}`, { bytes: Buffer.from(content), mode: 0o100644 });
   for (const [path, bytes] of licenses) addInfo(`licenses/${path}`, bytes);
-  addInfo("METADATA", metadata(manifest, licenses, files.get("episodekit/command/README.md").bytes));
+  addInfo(
+    "METADATA",
+    metadata(manifest, licenses, readFileSync(new URL("../../apps/python/README.md", import.meta.url))),
+  );
   addInfo("WHEEL", `Wheel-Version: 1.0\nGenerator: episodekit\nRoot-Is-Purelib: false\nTag: ${tag}\n`);
   addInfo("entry_points.txt", "[console_scripts]\nepisodekit = episodekit.__main__:main\n");
   addInfo("RECORD", `${[...files].map(recordLine).join("")}${info}/RECORD,,\n`);
@@ -68,6 +71,7 @@ function metadata({ name, version, description, license }, licenses, readme) {
     `License: ${license}`,
     ...licenses.map(([path]) => `License-File: ${path}`),
     "Requires-Python: >=3.9",
+    "Classifier: Typing :: Typed",
     "Description-Content-Type: text/markdown",
     "",
     readme,

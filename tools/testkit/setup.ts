@@ -7,7 +7,11 @@ import fc from "fast-check";
 import { afterAll } from "vitest";
 
 for (const name of Object.keys(process.env)) {
-  if (/^(PRIME_|OPENAI_|ANTHROPIC_|AWS_|OTEL_|MLFLOW_|XDG_(STATE|CACHE)_HOME$|RUN_ID$|EVALUATION_ID$)/.test(name))
+  if (
+    /^(PRIME_|OPENAI_|ANTHROPIC_|AWS_|OTEL_|MLFLOW_|WANDB_|EPISODEKIT_PYTHON$|XDG_(STATE|CACHE)_HOME$|RUN_ID$|EVALUATION_ID$)/.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 // Our clients obey a proxy for loopback too, and the installers may need it for the rest.

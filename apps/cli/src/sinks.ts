@@ -27,6 +27,7 @@ export function builtinSinks({ json = false, severalRuns = false }: BuiltinOptio
       process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
       return import("@episodekit/sink-s3");
     },
+    wandb: async () => (await import("./programs/wandb.ts")).wandbSink(),
     "*": async (file: string) => (await import("./programs/index.ts")).programSink(file),
   };
 }

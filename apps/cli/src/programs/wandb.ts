@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { digestEpisode, episodeModel, episodeTotals, taskLabel, transcript } from "@episodekit/aggregates";
+import type { ContentPart, Episode, Message } from "@episodekit/schema";
+import type { EpisodeBatch, MetricsBatch, Sink } from "@episodekit/sink";
+import { pythonFolder, pythonSink } from "./index.ts";
+
+/** The names under which W&B, or the sink itself, keeps something else. */
+const RESERVED_NAME = /^(step$|_|episodes(_\d+)?$|summary\/|metric\/)/;
+
+/** The Python sink that drives W&B's SDK. It is given rows of a table in place of episodes, so it computes nothing. */
+export async function wandbSink(): Promise<Sink<Readonly<Record<string, unknown>>, string>> {
+  const { contractOptions, ...sink } = await pythonSink(join(pythonFolder, "sinks/wandb_sink.py"));
+  return {
+    ...sink,
+    async open(context) {
+      const writer = await sink.open(context);
+      return {
+        write: (batch, signal) => writer.write(batch.type === "episodes" ? asTable(batch) : renamed(batch), signal),
+        writeMetrics: async (rows, signal) => writer.writeMetrics?.(rows.map(renamed), signal),
+        finish: async (end, signal) => writer.finish?.(end, signal),
+        close: async () => writer.close?.(),
+      };
+    },
+  };
+}
+
+function renamed(row: MetricsBatch): MetricsBatch {
+  const values = Object.entries(row.values).map(([name, value]) => [
+    RESERVED_NAME.test(name) ? `metric/${name}` : name,
+    value,
+  ]);
+  return { ...row, values: Object.fromEntries(values) };
+}
+
+function asTable(batch: EpisodeBatch): EpisodeBatch {
+  const lines = batch.episodes.map((episode) => `${JSON.stringify(tableRow(episode, batch))}\n`);
+  return { ...batch, jsonl: () => new TextEncoder().encode(lines.join("")) };
+}
+
+function tableRow(episode: Episode, { kind, step }: EpisodeBatch) {
+  const digest = digestEpisode(episode, { kind, step });
+  const { reward, failure, truncated, turns, totalTokens } = episodeTotals(digest);
+  return {
+    id: episode.id,
+    kind,
+    step: step ?? null,
+    env: episode.env.name || episode.env.id,
+    task: digest.task && taskLabel(digest.task),
+    model: episodeModel(episode) ?? null,
+    reward,
+    ok: episode.ok,
+    error: failure && `${failure.type}: ${failure.message}`,
+    truncated,
+    turns,
+    tokens: totalTokens,
+    transcript: transcriptText(episode),
+  };
+}
+
+function transcriptText({ traces }: Episode): string {
+  const blocks = traces.flatMap((trace) => [
+    ...(traces.length > 1 ? [`=== ${trace.agent.name} ===`] : []),
+    ...transcript(trace).flatMap(({ branch, entries }) => [
+      ...(branch && branch.of > 1 ? [`--- branch ${branch.number} ---`] : []),
+      ...entries.map(({ message }) => messageBlock(message)),
+    ]),
+  ]);
+  return blocks.join("\n\n");
+}
+
+function messageBlock({ role, reasoning_content, content, tool_calls }: Message): string {
+  const partText = (part: ContentPart) => part.text ?? `[${part.type}]`;
+  const lines = [
+    `[${role}]`,
+    reasoning_content && `<reasoning>${reasoning_content}</reasoning>`,
+    ...(typeof content === "string" ? [content] : (content ?? []).map(partText)),
+    ...(tool_calls ?? []).map((call) => `${call.name}(${call.arguments})`),
+  ];
+  return lines.filter(Boolean).join("\n");
+}

@@ -1,0 +1,82 @@
+// The W&B sink on the real SDK, offline, and what the SDK has stored.
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { episodekit, quizRecord, scratch, trainingRun, writeRun } from "@episodekit/testkit";
+import { expect, test } from "vitest";
+import { python, pythonPath } from "../python.ts";
+
+const env = {
+  EPISODEKIT_PYTHON: await pythonPath("wandb"),
+  PYTHONDONTWRITEBYTECODE: "1",
+  WANDB_MODE: "offline",
+  WANDB_ERROR_REPORTING: "false",
+  WANDB_BASE_URL: "http://127.0.0.1:1",
+};
+
+const stored = async (cwd) =>
+  JSON.parse(await python("python-module/read_wandb.py", [cwd], { environment: "wandb", env }));
+
+test("a training run is one W&B run, whole, through a kill", async () => {
+  const cwd = scratch();
+  const records = trainingRun({ steps: 3, episodesPerStep: 4 });
+  mkdirSync(join(cwd, "run"));
+  writeRun(join(cwd, "run"), "traces", records);
+  const rows = [
+    ...[1, 2, 3].map((step) => ({ step, time: 1_790_000_000 + step, "loss/mean": step / 4 })),
+    { step: null, time: 1_790_000_010, "gpu/load": 0.5 },
+  ];
+  writeRun(join(cwd, "run"), "metrics", rows);
+  const push = (...flags) =>
+    episodekit(["push", "run", "--sink", "wandb,project=p", "--state", "state", ...flags], { cwd, env });
+
+  const first = push("--follow");
+  const delivered = async () => {
+    const { stdout } = await episodekit(["status", "--state", "state", "--json"], { cwd });
+    return Number(stdout.match(/"delivered": ?(\d+)/)?.[1]);
+  };
+  await expect.poll(delivered, { interval: 500 }).toBeGreaterThan(0);
+  first.child.kill("SIGKILL");
+  await first;
+  const [killed] = readdirSync(join(cwd, "wandb")).filter((name) => name.startsWith("offline-run"));
+
+  const { status, stderr } = await push("--status", "failed");
+  expect(status, stderr).toBe(0);
+  const [run, ...others] = await stored(cwd);
+  expect(others).toEqual([]);
+  expect(killed).toContain(run.id);
+  expect(run).toMatchObject({ project: "p", exit_code: 1, config: { model: "policy-8b" } });
+  expect(run.summary).toMatchObject({ "summary/status": "failed", "summary/episodes": records.length });
+  expect(run.history).toMatchObject([
+    ...[1, 2, 3].map((step) => ({ step, "loss/mean": step / 4, _timestamp: 1_790_000_000 + step })),
+    { "gpu/load": 0.5 },
+  ]);
+  expect(run.history[3]).not.toHaveProperty("step");
+  expect(run.axes).toMatchObject({ "*": "step", "gpu/load": "_timestamp" });
+  expect(run.tables.episodes.map(({ id }) => id).sort()).toEqual(records.map(({ id }) => id).sort());
+  expect(run.tables.episodes.find(({ id }) => id === "train-2-1")).toMatchObject({
+    step: 2,
+    transcript: expect.stringContaining("[assistant]\nAttempt 1 at step 2"),
+  });
+  // Nothing about the machine is sent, and the journal is gone.
+  expect(run.kinds).toEqual(expect.not.arrayContaining(["environment"]));
+  expect(run.kinds).toEqual(expect.not.arrayContaining(["output_raw"]));
+  expect(readdirSync(join(cwd, "wandb"))).toHaveLength(1);
+});
+
+test("episodes past the size of one table, and after the end, go to further parts", async () => {
+  const cwd = scratch();
+  const records = Array.from({ length: 10_002 }, (_, at) => quizRecord(`e${at}`));
+  for (const count of [10_001, 10_002]) {
+    writeRun(cwd, "run", records.slice(0, count));
+    const { status, stderr } = await episodekit(["push", "run.jsonl", "--sink", "wandb", "--state", "state"], {
+      cwd,
+      env,
+    });
+    expect(status, stderr).toBe(0);
+  }
+  const [first, second] = await stored(cwd);
+  expect(second.id).toBe(first.id);
+  const tables = { ...first.tables, ...second.tables };
+  expect(Object.keys(tables)).toEqual(["episodes", "episodes_2", "episodes_3"]);
+  expect(Object.values(tables).flatMap((rows) => rows.map(({ id }) => id))).toEqual(records.map(({ id }) => id));
+});
