@@ -58,8 +58,9 @@ export function tasksOfRows(lines: readonly (NumberedRow | undefined)[], example
   const contents = lines.map((row) => row?.content);
   if (!positions && determines(contents, ids)) return {};
   const numbers = new Map([...new Set(rows.map((row) => row.content))].map((content, index) => [content, index]));
-  // Ids in their regular order may instead be right, of tasks whose prompt changes from one attempt to the next.
-  return { tasks: lines.map((row) => row && numbers.get(row.content)), guessed: positions !== undefined };
+  // With more prompts than ids, the ids may instead be right, of tasks whose prompt changes from one attempt to the next.
+  const guessed = positions !== undefined && numbers.size > highestId + 1;
+  return { tasks: lines.map((row) => row && numbers.get(row.content)), guessed };
 }
 
 /** Where each row stood as it was written, allowing for lost lines. Undefined unless the ids run 0, 0, 1, 1 or the like. */
