@@ -1,8 +1,7 @@
-// What episodekit's own packages share. It follows the same compatibility rule as the root, but users have no need of it.
+// What episodekit's own packages share. It may change in any release.
 
 export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numbering.ts";
 export { snapshot } from "./exact/snapshot.ts";
-export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./exact/spelling.ts";
 export type { Utf8Bytes } from "./lazy/cursor.ts";
 export { scanEpisode } from "./lazy/scan-episode.ts";
 export { targetSchema } from "./migrate/refusals.ts";

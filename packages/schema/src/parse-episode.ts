@@ -1,7 +1,7 @@
 import { errorMessage } from "@episodekit/utils";
 import type { RecordContext } from "./adapters/adapter.ts";
 import { isBareTrace } from "./adapters/bare-trace.ts";
-import { adapt, type Lineage, modernGeneration, needsAdapter } from "./adapters/chain.ts";
+import { adapt, modernGeneration, needsAdapter, type Origin } from "./adapters/chain.ts";
 import { claimsToBeEpisode, describeNonRecord } from "./adapters/non-record.ts";
 import { clearPlaceholderIds, withDerivedIds, withPlaceholderIds } from "./derived-ids.ts";
 import { checkNesting } from "./exact/limits.ts";
@@ -38,7 +38,7 @@ export type ParseResult =
       readonly episode: Episode;
       /** How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none. */
       readonly nonFinite?: number;
-    } & Lineage)
+    } & Origin)
   | { readonly ok: false; readonly problem: RecordProblem };
 
 /**
@@ -91,7 +91,7 @@ function parseValue(value: unknown, text: string, options: RecordOptions): Parse
 function upgrade(value: RawObject, text: string, options: RecordOptions): ParseResult {
   const { context = {}, occurrences, exact = true, deriveIds = true } = options;
   const raw = intoRaw(text, value) as RawObject;
-  const { record, lineage } = adapt(raw, context);
+  const { record, origin } = adapt(raw, context);
   if (!claimsToBeEpisode(record)) return refusal("not-an-episode", describeNonRecord(raw));
   const identified = deriveIds ? withDerivedIds(record, raw, occurrences) : withPlaceholderIds(record);
   const normal = normalize(episodeSchema, identified, { exact });
@@ -103,7 +103,7 @@ function upgrade(value: RawObject, text: string, options: RecordOptions): ParseR
   }
   if (exact) accepted.add(episode);
   if (!deriveIds) clearPlaceholderIds(episode);
-  return { ok: true, episode, ...lineage };
+  return { ok: true, episode, ...origin };
 }
 
 /** One line that survives encoding as UTF-8. */

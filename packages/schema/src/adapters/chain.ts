@@ -51,7 +51,7 @@ export function needsAdapter(record: RawObject): boolean {
 }
 
 /** What a record needed on its way to the model. */
-export interface Lineage {
+export interface Origin {
   /** The shape in which the record was written, such as `v0`, `trace-0.2.1` or `episode-0.4.0`. */
   readonly generation: string;
   /** The ids of the adapters that the record needed, in the order in which they ran. */
@@ -64,7 +64,7 @@ export function modernGeneration(episode: RawObject): string {
 }
 
 /** Runs each step that applies, and names them. */
-export function adapt(original: RawObject, context: RecordContext): { record: RawObject; lineage: Lineage } {
+export function adapt(original: RawObject, context: RecordContext): { record: RawObject; origin: Origin } {
   let record = original;
   let generation: string | undefined;
   const adapters: string[] = [];
@@ -74,5 +74,5 @@ export function adapt(original: RawObject, context: RecordContext): { record: Ra
     record = adapter.upgrade(record, context);
     adapters.push(adapter.id);
   }
-  return { record, lineage: { generation: generation ?? modernGeneration(record), adapters } };
+  return { record, origin: { generation: generation ?? modernGeneration(record), adapters } };
 }

@@ -82,13 +82,13 @@ function current(episode: Episode & RawObject, pass: Pass): Accepted | undefined
 
 /** What the adapters leave of the decoded traces has been checked, so only what they made is normalized. */
 function upgraded(decoded: Episode & RawObject, pass: Pass, context: RecordContext): Accepted | undefined {
-  const { record, lineage } = adapt(decoded, context);
-  if (!lineage.adapters.every((id) => ENVELOPE_ADAPTERS.has(id))) return undefined;
+  const { record, origin } = adapt(decoded, context);
+  if (!origin.adapters.every((id) => ENVELOPE_ADAPTERS.has(id))) return undefined;
   finish(pass);
   const checked = new Set<unknown>();
   for (const members of decoded.traces as readonly object[] as readonly RawObject[]) {
     for (const key in members) if (typeof members[key] === "object" && key in trace.shape) checked.add(members[key]);
   }
   const { value, valid } = normalize(episodeSchema, record, { checked });
-  return valid ? { ok: true, episode: value as Episode, ...lineage } : undefined;
+  return valid ? { ok: true, episode: value as Episode, ...origin } : undefined;
 }

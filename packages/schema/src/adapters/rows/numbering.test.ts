@@ -43,6 +43,10 @@ test.each([
   expect(tasksOfRows(rows, examples)).toEqual({});
 });
 
+test("a row that verifiers cannot have written keeps its id", () => {
+  expect(numberedRow({ id: 0, info: {}, reward: 1 })).toBeUndefined();
+});
+
 test("a row with an example_id is not numbered by its id", () => {
   expect(row(0, "a", { example_id: 4 })).toBeUndefined();
 });

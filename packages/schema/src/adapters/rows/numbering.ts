@@ -14,6 +14,8 @@ export interface NumberedRow {
 /** Undefined for a record that is not a classic row with an `id` in place of an `example_id`. */
 export function numberedRow(record: unknown): NumberedRow | undefined {
   if (!isRawObject(record) || record.example_id != null || !isRow(record) || isSample(record)) return undefined;
+  // verifiers always saved both halves, so a row without them is of another script, whose ids are right.
+  if (!("prompt" in record && "completion" in record)) return undefined;
   const id = integer(record.id);
   if (id === undefined || id < 0) return undefined;
   const content = contentHash([record.prompt, record.answer, record.task]);
