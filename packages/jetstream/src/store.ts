@@ -1,4 +1,5 @@
-import { parseExact, stringifyExact } from "@episodekit/schema";
+import { stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { type Run, SinkError } from "@episodekit/sink";
 import {
   JetStreamApiCodes,

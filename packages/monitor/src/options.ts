@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { RedactOptions } from "@episodekit/redact";
-import { parseExact, stringifyExact } from "@episodekit/schema";
+import { stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Run } from "@episodekit/sink";
 import type { Backoff } from "@episodekit/utils";
 import { isRecord } from "@episodekit/utils";

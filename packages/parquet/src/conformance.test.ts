@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { buildTrainingRows, trainingColumns } from "@episodekit/samples";
-import { parseExact, stringifyExact, toEpisode } from "@episodekit/schema";
+import { stringifyExact, toEpisode } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { fixture, readLines } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 import { readParquet, writeParquet } from "./index.ts";

@@ -1,4 +1,4 @@
-import { parseExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Dialect, Outcome, StreamAssembler } from "./dialects/dialect.ts";
 import { providerError } from "./dialects/provider-error.ts";
 import { describeError } from "./errors.ts";

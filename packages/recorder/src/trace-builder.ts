@@ -1,13 +1,6 @@
 import { duration, lastReply } from "@episodekit/aggregates";
-import {
-  parseExact,
-  type RecordedError,
-  type Reward,
-  type Span,
-  stringifyExact,
-  type Task,
-  type Trace,
-} from "@episodekit/schema";
+import { type RecordedError, type Reward, type Span, stringifyExact, type Task, type Trace } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { AgentOptions, AgentRecorder, OpenAiClient, Score } from "./agent-recorder.ts";
 import { CallLog } from "./call-log.ts";
 import { OVERLONG_PROMPT } from "./dialects/provider-error.ts";

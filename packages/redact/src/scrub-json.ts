@@ -1,5 +1,5 @@
-import { exactObject, parseExact, stringifyExact } from "@episodekit/schema";
-import { exactMember, writtenKeys } from "@episodekit/schema/exact";
+import { stringifyExact } from "@episodekit/schema";
+import { exactMember, exactObject, parseExact, writtenKeys } from "@episodekit/schema/exact";
 
 /** A plain word may be a field of the schema, or one of its choices, which must stay as they are. */
 const PLAIN_WORD = /^[a-z_]{1,32}$/;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { parseExact, patch, stringifyExact, toEpisode } from "@episodekit/schema";
+import { patch, stringifyExact, toEpisode } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { fixture, readLines } from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
 import { buildSamples, MAX_REQUEST_BYTES, SampleBuilder } from "./index.ts";

@@ -9,7 +9,6 @@ import {
 } from "@episodekit/aggregates";
 import {
   type Episode,
-  exactObject,
   type Message,
   patch,
   type RecordedError,
@@ -19,7 +18,7 @@ import {
   type Trace,
   type Usage,
 } from "@episodekit/schema";
-import { asFloat, exactMember } from "@episodekit/schema/exact";
+import { asFloat, exactMember, exactObject } from "@episodekit/schema/exact";
 import { checkListedSize } from "./listed-size.ts";
 
 export interface SampleBranch {

@@ -16,8 +16,8 @@ import {
   usage,
 } from "@episodekit/aggregates";
 import { advantageOf, staleness } from "@episodekit/aggregates/internal";
-import { type Episode, exactObject, stringifyExact, type Trace } from "@episodekit/schema";
-import { asFloat, exactMember } from "@episodekit/schema/exact";
+import { type Episode, stringifyExact, type Trace } from "@episodekit/schema";
+import { asFloat, exactMember, exactObject } from "@episodekit/schema/exact";
 import type { Columns } from "./columns.ts";
 import { asDate, asInt64, taskIndex } from "./numbers.ts";
 import { episodeKeys } from "./trace-keys.ts";

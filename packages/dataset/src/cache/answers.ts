@@ -1,5 +1,6 @@
 import type { SavedRun } from "@episodekit/reader";
-import { parseExact, stringifyExact } from "@episodekit/schema";
+import { stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { openDiskStorage } from "./disk-storage.ts";
 import { stampOfRuns } from "./stamp.ts";
 import { keyOf } from "./storage.ts";

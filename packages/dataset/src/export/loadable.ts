@@ -1,6 +1,7 @@
 // Hugging Face `datasets` infers a JSON Lines file's columns from its first 10 MiB, and fails on a later row that has
 // another shape. This file follows that inference, so that the rows that it must see can be put first.
-import { parseExact, patch, stringifyExact } from "@episodekit/schema";
+import { patch, stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 import { type Span, Spool } from "./spool.ts";
 

@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { reward, scoredRewards, taskIdentity } from "@episodekit/aggregates";
 import { dpoRow, type SftNote, type SftOptions, type SftRow, sftRows } from "@episodekit/samples";
-import { type Episode, parseExact, patch, stringifyExact, type Trace } from "@episodekit/schema";
+import { type Episode, patch, stringifyExact, type Trace } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Format, OnNote, Settings } from "./format.ts";
 import { encodeLines } from "./lines.ts";
 import { inLoadableOrder, type Line, toLine } from "./loadable.ts";

@@ -1,6 +1,7 @@
 import { readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { parseExact, stringifyExact } from "@episodekit/schema";
+import { stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Run } from "@episodekit/sink";
 import { FILE_MODE, ifPresent, makeFolder, namesIn, syncFolder } from "./files.ts";
 

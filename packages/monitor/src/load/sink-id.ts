@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mapStrings } from "@episodekit/schema";
+import { mapStrings } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 import type { Options } from "./options.ts";
 

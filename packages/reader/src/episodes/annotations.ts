@@ -1,13 +1,5 @@
-import {
-  type Episode,
-  exactObject,
-  parseExact,
-  patch,
-  type RecordProblem,
-  type Trace,
-  type TraceNode,
-} from "@episodekit/schema";
-import { exactMember, floatList, itemPicker, writtenKeys } from "@episodekit/schema/exact";
+import { type Episode, patch, type RecordProblem, type Trace, type TraceNode } from "@episodekit/schema";
+import { exactMember, exactObject, floatList, itemPicker, parseExact, writtenKeys } from "@episodekit/schema/exact";
 import { errorMessage, isRecord } from "@episodekit/utils";
 import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, relative } from "node:path";
-import { type Json, parseExact, type RecordContext } from "@episodekit/schema";
+import type { Json, RecordContext } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { errorMessage } from "@episodekit/utils";
 import { decode } from "../bytes/decode.ts";
 import type { Attempt, Kind, ProblemItem, SavedRun } from "../types.ts";

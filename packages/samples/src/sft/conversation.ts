@@ -1,5 +1,6 @@
 import { messageText } from "@episodekit/aggregates";
-import { type Message, parseExact, type Tool, type ToolCall } from "@episodekit/schema";
+import type { Message, Tool, ToolCall } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Dialect } from "./dialects.ts";
 import type { SftMessage, SftNote, SftPart, SftRow, SftTool, SftToolCall } from "./types.ts";
 

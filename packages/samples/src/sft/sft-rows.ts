@@ -1,6 +1,7 @@
 import { branches } from "@episodekit/aggregates";
 import { unreadParts } from "@episodekit/aggregates/internal";
-import { type Episode, type Message, mapStrings, type Trace, type TraceNode } from "@episodekit/schema";
+import type { Episode, Message, Trace, TraceNode } from "@episodekit/schema";
+import { mapStrings } from "@episodekit/schema/exact";
 import { checkListedSize } from "../listed-size.ts";
 import { Conversation } from "./conversation.ts";
 import { type Dialect, dialectNamed } from "./dialects.ts";

@@ -1,5 +1,6 @@
 import { messageText } from "@episodekit/aggregates";
-import { type ContentPart, type Message, parseExact, stringifyExact, type Tool } from "@episodekit/schema";
+import { type ContentPart, type Message, stringifyExact, type Tool } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 
 /** Well-formed text of about `maxChars`, which says how much was cut from its end. */
 export function shorten(text: string, maxChars: number): string {

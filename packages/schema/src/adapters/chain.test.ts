@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { fixture, readLines, root } from "@episodekit/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { migrateEpisode, parseEpisode, parseExact, patch, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
+import { parseExact } from "../exact/index.ts";
+import { migrateEpisode, parseEpisode, patch, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
 
 const generations = readdirSync(fixture("conformance"));
 const linesOf = (generation) =>

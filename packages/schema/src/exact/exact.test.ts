@@ -1,7 +1,8 @@
 import { fixture, readLines } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exactObject, mapStrings, parseExact, patch, stringifyExact, taskHash } from "../index.ts";
+import { exactObject, mapStrings, parseExact } from "../exact/index.ts";
+import { patch, stringifyExact, taskHash } from "../index.ts";
 import { asFloat, exactMember } from "../internal.ts";
 
 const key = fc.oneof(fc.constantFrom("__proto__", "toJSON", "10", "2", "1a", "a", 'q"\\'), fc.string());

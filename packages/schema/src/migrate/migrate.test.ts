@@ -1,6 +1,7 @@
 import { fixture, readLines } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { migrateEpisode, parseExact, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
+import { parseExact } from "../exact/index.ts";
+import { migrateEpisode, stringifyEpisode, taskHash, toEpisode } from "../index.ts";
 
 const task = { type: "Task", data: {} };
 const withTrace = (trace, episode) =>

@@ -3,7 +3,8 @@ import { fixture, readJsonl, readLines } from "@episodekit/testkit";
 import { decode, encode } from "@msgpack/msgpack";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseExact, stringifyEpisode, stringifyExact, taskHash } from "../index.ts";
+import { parseExact } from "../exact/index.ts";
+import { stringifyEpisode, stringifyExact, taskHash } from "../index.ts";
 import { decodeMsgpack, decodeReply, encodeMsgpack, parseWireEpisode, Tensor } from "./index.ts";
 
 const wire = readFileSync(fixture("conformance/episode-0.3.1/wire.msgpack"));

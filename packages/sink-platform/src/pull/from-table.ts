@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { parseExact, stringifyExact } from "@episodekit/schema";
+import { stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { type Episode, mapStrings } from "@episodekit/schema";
+import type { Episode } from "@episodekit/schema";
+import { mapStrings } from "@episodekit/schema/exact";
 import { errorMessage } from "@episodekit/utils";
 
 const SLICE_MS = 2;

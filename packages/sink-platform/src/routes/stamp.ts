@@ -1,4 +1,5 @@
-import { parseExact, patch, type RunInfo, stringifyExact } from "@episodekit/schema";
+import { patch, type RunInfo, stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { OPEN_BRACE, OPEN_BRACKET, skipValue, walkArray, walkObject } from "../json-walk.ts";
 
 /** Where an object's `run` is, or else the empty range before its closing brace. */

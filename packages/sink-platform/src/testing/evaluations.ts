@@ -1,4 +1,4 @@
-import { parseExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import * as z from "zod";
 import { timestamp } from "./clock.ts";
 import { errorReply, jsonBody, MIB, pageOfSamples, query, Reply, type Request, type Routes } from "./http.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { gunzipSync } from "node:zlib";
-import { parseExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import * as z from "zod";
 import { timestamp } from "./clock.ts";
 import { decodeUtf8, MIB, parseStrictly, Reply, type Request } from "./http.ts";

@@ -1,4 +1,5 @@
-import { parseExact, patch } from "@episodekit/schema";
+import { patch } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { guarded, type Request, type Routes } from "./http.ts";
 import type { Store, StoredEpisode, StoredRow } from "./store.ts";
 import { type Catalog, catalogOf, type IndexedTrace } from "./traces-catalog.ts";

@@ -1,4 +1,5 @@
-import { type Episode, parseExact } from "@episodekit/schema";
+import type { Episode } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Run, Sink } from "../contract.ts";
 import { Host } from "./host.ts";
 import { RULES, type Trial } from "./rules.ts";

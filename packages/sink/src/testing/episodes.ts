@@ -1,4 +1,5 @@
-import { type Episode, parseExact, stringifyEpisode, toEpisode } from "@episodekit/schema";
+import { type Episode, stringifyEpisode, toEpisode } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { EpisodeBatch, MetricsBatch } from "../contract.ts";
 
 export const ENVIRONMENT = "contract-env";

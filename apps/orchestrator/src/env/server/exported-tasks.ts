@@ -1,4 +1,5 @@
-import { describeProblem, parseExact, patch, type Task, taskHash } from "@episodekit/schema";
+import { describeProblem, patch, type Task, taskHash } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { parseWireEpisode } from "@episodekit/schema/msgpack";
 import { errorMessage, isRecord } from "@episodekit/utils";
 

@@ -1,4 +1,4 @@
-import { parseExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { type Fields, fields, parseJson, text } from "../../loose.ts";
 import type { StreamAssembler } from "../dialect.ts";
 
