@@ -60,7 +60,9 @@ export async function readLoggedEpisodes(dir: string): Promise<LoggedEpisodes | 
   if (!ledger || ledger.episodes === 0) return undefined;
   const compare = (episode: Episode) =>
     ledger.knows(episode.id)
-      ? ledger.compare(prepare(stringifyEpisode(episode), { redactor: undefined, occurrences: new Map() }))
+      ? ledger.compare(
+          prepare(Buffer.from(`${stringifyEpisode(episode)}\n`), { redactor: undefined, occurrences: new Map() }),
+        )
       : "new";
   return { count: ledger.episodes, compare };
 }

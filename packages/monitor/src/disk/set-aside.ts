@@ -1,8 +1,7 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { toEpisode } from "@episodekit/schema";
+import { stringifyEpisode, toEpisode } from "@episodekit/schema";
 import type { EpisodeHeader, Position, RejectedEpisode } from "../spool/contract.ts";
-import { lineOf } from "../spool/line.ts";
 import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, syncFolder } from "./files.ts";
 
 /** An episode that a sink refused. */
@@ -58,5 +57,5 @@ export class SetAsideFolder {
 export function editedLine(file: Uint8Array, id: string): Uint8Array {
   const episode = toEpisode(new TextDecoder("utf-8", { fatal: true }).decode(file));
   if (episode.id !== id) throw new TypeError(`its id must stay ${id}`);
-  return lineOf(episode);
+  return Buffer.from(`${stringifyEpisode(episode)}\n`);
 }

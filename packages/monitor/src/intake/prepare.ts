@@ -1,13 +1,9 @@
 import { RunTally } from "@episodekit/aggregates";
 import type { RedactionReport } from "@episodekit/redact";
-import { describeProblem, parseEpisode } from "@episodekit/schema";
+import { describeProblem, parseEpisode, stringifyEpisode } from "@episodekit/schema";
 import type { ContentDigest, NewEpisode } from "../spool/contract.ts";
-import { lineOf } from "../spool/line.ts";
 import { contentDigest } from "./content-digest.ts";
 import type { GuardedRedactor } from "./guarded-redactor.ts";
-
-/** An episode's JSON, as text or in UTF-8. */
-export type EpisodeJson = string | Uint8Array;
 
 /** An episode that is valid, redacted and encoded. */
 export interface Prepared extends Pick<NewEpisode, "id" | "line" | "tally"> {
@@ -24,19 +20,24 @@ export interface PrepareOptions {
   readonly skipHook?: boolean;
 }
 
-const decoder = new TextDecoder("utf-8", { fatal: true });
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-/** Validates, redacts and tallies one episode, on any thread. Throws if it cannot be accepted. */
-export function prepare(json: EpisodeJson, { redactor, occurrences, skipHook }: PrepareOptions): Prepared {
-  const parsed = parseEpisode(typeof json === "string" ? json : decoder.decode(json), { occurrences });
+/**
+ * Validates, redacts and tallies one episode, on any thread. It is given as JSON in UTF-8 with a final `\n`, and comes
+ * back as that very line if nothing had to change. Throws if it cannot be accepted.
+ */
+export function prepare(line: Uint8Array, { redactor, occurrences, skipHook }: PrepareOptions): Prepared {
+  const given = decoder.decode(line.subarray(0, -1));
+  const parsed = parseEpisode(given, { occurrences });
   if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
   const redacted = redactor?.episode(parsed.episode) ?? parsed.episode;
   const report = redactor?.takeReport();
   const episode = redactor && !skipHook ? redactor.hook(redacted) : redacted;
+  const json = stringifyEpisode(episode);
   const prepared = {
     id: episode.id,
     digest: contentDigest(parsed.episode),
-    line: lineOf(episode),
+    line: json === given ? line : Buffer.from(`${json}\n`),
     tally: new RunTally().add(episode).toJSON(),
   };
   return redacted === parsed.episode ? prepared : { ...prepared, replaced: report };

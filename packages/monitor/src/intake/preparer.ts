@@ -5,12 +5,12 @@ import { addReports, type RedactionReport, type RedactOptions } from "@episodeki
 import { parseEpisode } from "@episodekit/schema";
 import type { Tinypool } from "tinypool";
 import { createGuardedRedactor, type GuardedRedactor } from "./guarded-redactor.ts";
-import { type EpisodeJson, type Prepared, prepare } from "./prepare.ts";
-import type { Task } from "./worker.ts";
+import { type Prepared, prepare } from "./prepare.ts";
+import type { Task, TaskResult } from "./worker.ts";
 
 const WORKER = new URL("../../dist/intake/worker.js", import.meta.url);
 /** A worker takes a few tenths of a second to load, which a smaller run would not win back. */
-const WORKERS_FROM_BYTES = 4 * 1024 * 1024;
+const WORKERS_FROM_BYTES = 2 * 1024 * 1024;
 const MAX_WORKERS = 4;
 /** How much JSON the main thread prepares in one turn of the event loop. */
 const TURN_BYTES = 32 * 1024;
@@ -34,6 +34,13 @@ async function startPool(): Promise<Tinypool> {
 }
 
 export type Outcome = Prepared | { readonly error: unknown };
+
+interface Hints {
+  /** An estimate of how much waits behind these lines. */
+  readonly moreBytes?: number;
+  /** For each line, whether the user's hook has made it already. */
+  readonly skipHook?: readonly boolean[];
+}
 
 /** Prepares a monitor's episodes: in workers once there are enough, and otherwise on the main thread. */
 export class Preparer {
@@ -83,20 +90,21 @@ export class Preparer {
     if (replaced) this.#counts = addReports(this.#counts, replaced);
   }
 
-  /** Never rejects. `moreBytes` estimates how much waits behind these episodes. */
-  async prepare(episodes: readonly EpisodeJson[], { moreBytes = 0, skipHook = false } = {}): Promise<Outcome[]> {
-    for (const { length } of episodes) this.#bytes += length;
+  /** Never rejects. Calls resolve in their order. */
+  async prepare(lines: readonly Uint8Array[], { moreBytes = 0, skipHook = [] }: Hints = {}): Promise<Outcome[]> {
+    for (const { length } of lines) this.#bytes += length;
     this.#usesWorkers ||= this.#bytes + moreBytes > WORKERS_FROM_BYTES;
-    const inWorker = this.#canUseWorkers && this.#usesWorkers && episodes.length > 0 ? this.#inWorker(episodes) : [];
-    const outcomes = this.#onMainThread.then(async () => this.#complete(episodes, await inWorker, skipHook));
+    const inWorker = this.#canUseWorkers && this.#usesWorkers && lines.length > 0 ? this.#inWorker(lines) : [];
+    const outcomes = this.#onMainThread.then(async () => this.#complete(lines, await inWorker, skipHook));
     this.#onMainThread = outcomes.then(() => {});
     return outcomes;
   }
 
-  async #inWorker(episodes: readonly EpisodeJson[]): Promise<(Prepared | undefined)[]> {
+  async #inWorker(lines: readonly Uint8Array[]): Promise<(Prepared | undefined)[]> {
     try {
       pool ??= startPool();
-      return await (await pool).run({ episodes, redaction: this.#redaction } satisfies Task);
+      const results: TaskResult[] = await (await pool).run({ lines, redaction: this.#redaction } satisfies Task);
+      return lines.map((given, index) => results[index] && { ...results[index], line: results[index].line ?? given });
     } catch {
       this.#canUseWorkers = false;
       return [];
@@ -104,16 +112,16 @@ export class Preparer {
   }
 
   /** Prepares on this thread whatever no worker has. */
-  async #complete(episodes: readonly EpisodeJson[], done: readonly (Prepared | undefined)[], skipHook: boolean) {
-    const options = { redactor: this.redactor, occurrences: this.#occurrences, skipHook };
+  async #complete(lines: readonly Uint8Array[], done: readonly (Prepared | undefined)[], skipHook: readonly boolean[]) {
+    const options = { redactor: this.redactor, occurrences: this.#occurrences };
     const outcomes: Outcome[] = [];
     let bytes = TURN_BYTES;
-    for (const [index, json] of episodes.entries()) {
+    for (const [index, line] of lines.entries()) {
       // Nothing is known of how long a hook takes, so each call of one gets a turn of its own.
       if (!done[index] && (bytes >= TURN_BYTES || this.redactor?.hookId !== undefined)) bytes = await setImmediate(0);
-      bytes += json.length;
+      bytes += line.length;
       try {
-        outcomes.push(done[index] ?? prepare(json, options));
+        outcomes.push(done[index] ?? prepare(line, { ...options, skipHook: skipHook[index] }));
       } catch (error) {
         outcomes.push({ error });
       }

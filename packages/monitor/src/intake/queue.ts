@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { stringifyExact } from "@episodekit/schema";
 import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
+import { toLines } from "../spool/line.ts";
 import { Notifier } from "../waiting.ts";
-import type { EpisodeJson, Prepared } from "./prepare.ts";
+import type { Prepared } from "./prepare.ts";
 import type { Preparer } from "./preparer.ts";
 
 /** How much JSON is written in one turn of the event loop, and handed to the preparer at once. */
@@ -39,7 +40,7 @@ type Waiting = Logged | (() => void);
 interface Chunk {
   readonly items: (Omit<LoggedEpisode, "value"> | NewMetrics)[];
   /** The JSON of each episode among the items. */
-  readonly episodes: EpisodeJson[];
+  readonly episodes: (string | Uint8Array)[];
   readonly resolvers: (() => void)[];
   bytes: number;
 }
@@ -104,7 +105,7 @@ export class IntakeQueue {
   async #prepare({ items, episodes, resolvers, bytes }: Chunk): Promise<void> {
     this.#inFlightBytes += bytes;
     const moreBytes = (this.#waiting.length * bytes) / Math.max(1, items.length + resolvers.length);
-    const outcomes = (await this.#options.preparer.prepare(episodes, { moreBytes })).values();
+    const outcomes = (await this.#options.preparer.prepare(toLines(episodes.splice(0)), { moreBytes })).values();
     const storable: Storable[] = [];
     for (const item of items) {
       if (item.type === "metrics") {

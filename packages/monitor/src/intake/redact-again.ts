@@ -1,6 +1,6 @@
 import { SinkError } from "@episodekit/sink";
 import { errorMessage } from "@episodekit/utils";
-import type { EpisodeRecord, Lines, Position } from "../spool/contract.ts";
+import type { Lines, Position } from "../spool/contract.ts";
 import type { Preparer } from "./preparer.ts";
 
 /**
@@ -9,34 +9,30 @@ import type { Preparer } from "./preparer.ts";
  */
 export function redactAgain(preparer: Preparer, through: Position): (lines: Lines) => Promise<Lines> {
   const counted = new Set<Position>();
-
-  async function redactLine(record: EpisodeRecord, line: Uint8Array): Promise<Uint8Array> {
-    if (record.position > through) return line;
-    // A hook that replaces names by hashes must not run on its own output.
-    const skipHook = record.hook === preparer.redactor?.hookId;
-    const [outcome = { error: "no outcome" }] = await preparer.prepare([new Uint8Array(line)], { skipHook });
-    if ("error" in outcome) throw new SinkError("rejected", `it cannot be redacted: ${errorMessage(outcome.error)}`);
-    if (outcome.replaced && !counted.has(record.position)) {
-      counted.add(record.position);
+  return async ({ records, jsonl }) => {
+    const { redactor } = preparer;
+    const earlier = records.filter(({ position }) => position <= through);
+    if (!redactor || earlier.length === 0) return { records, jsonl };
+    let end = 0;
+    const lines = records.map(({ bytes }) => {
+      end += bytes;
+      return jsonl.subarray(end - bytes, end);
+    });
+    // A hook that replaces names by their hashes must not run on its own output.
+    const skipHook = earlier.map(({ hook }) => hook === redactor.hookId);
+    const outcomes = await preparer.prepare(lines.slice(0, earlier.length), { skipHook });
+    for (const [index, outcome] of outcomes.entries()) {
+      if ("error" in outcome) throw new SinkError("rejected", `it cannot be redacted: ${errorMessage(outcome.error)}`);
+      lines[index] = outcome.line;
+      const position = earlier[index]?.position ?? 0;
+      if (!outcome.replaced || counted.has(position)) continue;
+      counted.add(position);
       preparer.count(outcome);
     }
-    return outcome.line;
-  }
-
-  return async (lines) => {
-    const { records, jsonl } = lines;
-    if (!preparer.redactor || records.every(({ position }) => position > through)) return lines;
-    let end = 0;
-    const redacted = await Promise.all(
-      records.map((record) => {
-        end += record.bytes;
-        return redactLine(record, jsonl.subarray(end - record.bytes, end));
-      }),
-    );
     return {
-      records: records.map((record, index) => ({ ...record, bytes: redacted[index]?.length ?? 0 })),
-      // `Buffer.concat` may use memory that it shares with other buffers, which a sink could then read or transfer.
-      jsonl: new Uint8Array(Buffer.concat(redacted)),
+      records: records.map((record, index) => ({ ...record, bytes: lines[index]?.length ?? 0 })),
+      // `Buffer.concat` may use memory that other buffers share, which a sink could then read or transfer.
+      jsonl: new Uint8Array(Buffer.concat(lines)),
     };
   };
 }
