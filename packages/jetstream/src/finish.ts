@@ -1,8 +1,9 @@
 import { RunTally } from "@episodekit/aggregates";
-import { createRedactor, type NewEnd, sleep } from "@episodekit/monitor/unstable";
+import { createRedactor, type NewEnd } from "@episodekit/monitor/unstable";
 import type { End, RunSummary } from "@episodekit/sink";
+import { sleep } from "@episodekit/utils";
 import { runAddress } from "./connect.ts";
-import { type Entry, type Log, WINDOW } from "./log.ts";
+import { type Log, type LogEntry, WINDOW } from "./log.ts";
 import { retryUntilFatal, withStore } from "./retry.ts";
 import { JetStreamSpool } from "./spool.ts";
 import { isDelivered, type RunStatus, requireRun, statusOf } from "./status.ts";
@@ -73,7 +74,7 @@ class LogFinisher {
   readonly #given: Partial<Pick<NewEnd, "status" | "error">>;
   readonly #onRead: () => void;
   #position = 0;
-  #last: Entry | undefined;
+  #last: LogEntry | undefined;
 
   constructor({ error, status = error === undefined ? undefined : "failed" }: FinishRunOptions, onRead: () => void) {
     this.#onRead = onRead;

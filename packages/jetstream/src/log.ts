@@ -13,7 +13,7 @@ export interface EpisodeEntry extends Omit<EpisodeRecord, "position">, Pick<NewE
   readonly checksum: number;
 }
 
-export type Entry = EpisodeEntry | NewMetrics | NewEnd;
+export type LogEntry = EpisodeEntry | NewMetrics | NewEnd;
 export type Positioned<T> = T & { readonly position: Position };
 
 interface AppendOptions {
@@ -38,7 +38,7 @@ export class Log {
   }
 
   /** Undefined if the run has this episode already, or if the log no longer ends at `after`. */
-  async append(entry: Entry, { messageId, after }: AppendOptions = {}): Promise<Position | undefined> {
+  async append(entry: LogEntry, { messageId, after }: AppendOptions = {}): Promise<Position | undefined> {
     const { episode, other } = this.#names;
     const [subject, options] =
       entry.type === "episode"
@@ -69,11 +69,11 @@ export class Log {
   }
 
   /** Asks by sequence number, not through a consumer, so that reading leaves no state to lose in a failover. */
-  async read(after: Position, limit: number): Promise<Positioned<Entry>[]> {
+  async read(after: Position, limit: number): Promise<Positioned<LogEntry>[]> {
     const last = after < this.#reached ? this.#reached : await this.last();
     const length = Math.max(0, Math.min(limit, WINDOW, last - after));
     const messages = await Promise.all(Array.from({ length }, (_, index) => this.#message(after + 1 + index)));
-    return messages.map((message) => ({ ...message.json<Entry>(), position: message.seq }));
+    return messages.map((message) => ({ ...message.json<LogEntry>(), position: message.seq }));
   }
 
   async find(id: string): Promise<EpisodeEntry | undefined> {

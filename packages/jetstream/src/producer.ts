@@ -1,6 +1,5 @@
 import { crc32 } from "node:zlib";
 import { RunTally } from "@episodekit/aggregates";
-import type { NewEpisode } from "@episodekit/monitor/unstable";
 import { type Batch, defineSink, type EpisodeBatch, type Json, type Receipt, type Sink } from "@episodekit/sink";
 import { errorMessage } from "@episodekit/utils";
 import * as z from "zod";
@@ -79,11 +78,11 @@ async function appendEpisodes(spool: JetStreamSpool, batch: EpisodeBatch): Promi
   const { kind, step } = batch;
   const jsonl = batch.jsonl();
   let end = 0;
-  const records = batch.episodes.map((episode): NewEpisode => {
+  const records = batch.episodes.map((episode) => {
     const start = end;
     end = jsonl.indexOf(10, start) + 1;
     const tally = new RunTally().add(episode).toJSON();
-    return { type: "episode", id: episode.id, kind, step, line: jsonl.subarray(start, end), tally };
+    return { type: "episode" as const, id: episode.id, kind, step, line: jsonl.subarray(start, end), tally };
   });
   const positions = await spool.append(records);
 

@@ -1,4 +1,4 @@
-import { type Committed, NO_PROGRESS, type Progress } from "@episodekit/monitor/unstable";
+import { type Committed, NO_PROGRESS, type SinkProgress } from "@episodekit/monitor/unstable";
 import { isConflict } from "./connect.ts";
 import { type Names, RECORDS } from "./names.ts";
 import type { Store } from "./store.ts";
@@ -6,7 +6,7 @@ import type { Store } from "./store.ts";
 /** All that is known of one run at one sink. */
 interface Value {
   readonly sink: string;
-  readonly progress: Progress;
+  readonly progress: SinkProgress;
   /** Episodes behind the cursor whose lines were gone when their turn came. */
   readonly dropped: number;
 }

@@ -52,7 +52,11 @@ export async function runRelay<const Sinks extends readonly SinkEntry[] = readon
   if (!(maxRuns >= 1)) throw new RangeError("A relay must be able to hold a run.");
   const address = checkedAddress(options.url);
   if (address.run) throw new TypeError("A relay serves every run. Leave the /RUN out of its URL.");
-  const sinks = await loadSinks(options.sinks, options);
+  // NATS holds a sink's progress under the key that releases 1.0 and 1.1 gave it, and has no way to find another.
+  const sinks = (await loadSinks(options.sinks, options)).map((sink) => ({
+    ...sink,
+    id: sink.idWithSecrets ?? sink.id,
+  }));
   checkSinks(sinks, options);
 
   const { text: redact } = createRedactor({ secrets: [...secretsOf(address), ...secretsOfSinks(sinks)] });

@@ -1,5 +1,4 @@
-import { sleep } from "@episodekit/monitor/unstable";
-import { backoffMs } from "@episodekit/utils";
+import { backoffMs, sleep } from "@episodekit/utils";
 import type { Address } from "./address.ts";
 import { toSinkError } from "./connect.ts";
 import { Store } from "./store.ts";

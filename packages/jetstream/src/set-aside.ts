@@ -1,5 +1,4 @@
 import type { SetAside } from "@episodekit/monitor";
-import type { RejectedEpisode } from "@episodekit/monitor/unstable";
 import type { Objects } from "./objects.ts";
 import type { SinkRecord } from "./records.ts";
 
@@ -16,8 +15,13 @@ export interface SetAsideObject extends Omit<SetAside, "file"> {
 
 const prefixOf = (sink: string) => `set-aside/${sink}/`;
 
-export function putSetAside(objects: Objects, sink: string, { record, reason }: RejectedEpisode, line: Uint8Array) {
-  const { position, id, kind, step } = record;
+export function putSetAside(
+  objects: Objects,
+  sink: string,
+  episode: Omit<SetAside, "file"> & { readonly position: number },
+  line: Uint8Array,
+) {
+  const { position, id, kind, step, reason } = episode;
   const description = JSON.stringify({ id, kind, step, reason: reason.slice(0, MAX_REASON_CHARACTERS) });
   return objects.put(prefixOf(sink) + position, line, description);
 }

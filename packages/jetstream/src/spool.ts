@@ -1,18 +1,18 @@
 import { crc32 } from "node:zlib";
-import {
-  type Committed,
-  type EpisodeRecord,
-  type Lines,
-  type NewRecord,
-  type Position,
-  type RejectedEpisode,
-  type Spool,
-  type SpoolRecord,
-  sleep,
+import type {
+  Committed,
+  EpisodeRecord,
+  Lines,
+  NewRecord,
+  Position,
+  RejectedEpisode,
+  Spool,
+  SpoolRecord,
 } from "@episodekit/monitor/unstable";
 import type { Account, Run } from "@episodekit/sink";
+import { sleep } from "@episodekit/utils";
 import { Bodies } from "./bodies.ts";
-import { type Entry, type EpisodeEntry, Log, type Positioned, WINDOW } from "./log.ts";
+import { type EpisodeEntry, Log, type LogEntry, type Positioned, WINDOW } from "./log.ts";
 import { type Names, namesOf } from "./names.ts";
 import { Objects } from "./objects.ts";
 import { Records, type SinkRecord } from "./records.ts";
@@ -52,7 +52,7 @@ export class JetStreamSpool implements Spool {
   }
 
   /** The lines go first, so that the log never names what is not there. */
-  async #storeLines(records: readonly NewRecord[]): Promise<Entry[]> {
+  async #storeLines(records: readonly NewRecord[]): Promise<LogEntry[]> {
     const lines = records.flatMap((record) => (record.type === "episode" ? [record.line] : []));
     const body = lines.length > 0 ? await this.bodies.put(Buffer.concat(lines)) : 0;
     let end = 0;
@@ -107,8 +107,8 @@ export class JetStreamSpool implements Spool {
 
   async commit(sink: string, change: Committed, refused: readonly RejectedEpisode[] = []): Promise<number | undefined> {
     // If the commit below fails, these objects are ahead of the cursor, so `status` ignores them.
-    for (const refusal of refused) {
-      await putSetAside(this.objects, sink, refusal, (await this.lines(sink, [refusal.record])).jsonl);
+    for (const { record, reason } of refused) {
+      await putSetAside(this.objects, sink, { ...record, reason }, (await this.lines(sink, [record])).jsonl);
     }
     const losses = this.#lossesOf(sink);
     const passed = [...losses.ahead].filter((position) => position <= change.progress.cursor);

@@ -1,6 +1,6 @@
 import type { LoadedSink, Warning } from "@episodekit/monitor";
-import { Delivery, type Spool, sleep } from "@episodekit/monitor/unstable";
-import { errorMessage } from "@episodekit/utils";
+import { Delivery, type Spool } from "@episodekit/monitor/unstable";
+import { errorMessage, sleep } from "@episodekit/utils";
 import type { JetStreamSpool } from "./spool.ts";
 import { ifStream } from "./store.ts";
 

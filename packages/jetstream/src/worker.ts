@@ -1,8 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import type { LoadedSink } from "@episodekit/monitor";
-import { sleep } from "@episodekit/monitor/unstable";
 import type { Run } from "@episodekit/sink";
-import { backoffMs } from "@episodekit/utils";
+import { backoffMs, sleep } from "@episodekit/utils";
 import { AckPolicy, type Consumer, JetStreamApiCodes, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { hasCode } from "./connect.ts";

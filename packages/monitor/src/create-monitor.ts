@@ -4,7 +4,7 @@ import { Preparer } from "./intake/preparer.ts";
 import { type CheckedSinks, type LoadedSink, loadSinks, type SinkEntry } from "./load/index.ts";
 import type { Monitor } from "./monitor.ts";
 import { checkOptions, type MonitorOptions, unknownMonitorOptions } from "./options.ts";
-import { redactRun, Session, type Setup } from "./session.ts";
+import { redactRun, Session, type SessionSetup } from "./session.ts";
 import { secretsOfSinks } from "./sink-secrets.ts";
 import { SpoolingMonitor } from "./spooling-monitor.ts";
 import { warnOnStderr } from "./stderr.ts";
@@ -29,7 +29,7 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
   const preparer = new Preparer(redactorSettings(options, sinks));
   const redactText = preparer.redactor?.text ?? String;
   let runId: string | undefined;
-  const setup: Setup = {
+  const setup: SessionSetup = {
     options: { ...options, run: redactRun(run, preparer) },
     sinks: sinks.map(withFixedName),
     preparer,

@@ -18,7 +18,7 @@ import { copyError, type Warn } from "./warning.ts";
 const SEGMENT_BYTES = 16 * 1024 * 1024;
 const WRITE_BYTES = 4 * 1024 * 1024;
 
-export interface Setup {
+export interface SessionSetup {
   readonly options: MonitorOptions;
   readonly sinks: readonly LoadedSink[];
   readonly preparer: Preparer;
@@ -46,7 +46,7 @@ export class Session {
   readonly #warn: Warn;
   #hasLogged = false;
 
-  static async open(setup: Setup): Promise<Session> {
+  static async open(setup: SessionSetup): Promise<Session> {
     const { options, sinks, preparer, warn } = setup;
     const { dir, fresh } = options;
     const spool = await openDiskSpool({
@@ -69,7 +69,7 @@ export class Session {
     return new Session(spool, setup);
   }
 
-  private constructor(spool: DiskSpool, { options, sinks, preparer, redact, warn }: Setup) {
+  private constructor(spool: DiskSpool, { options, sinks, preparer, redact, warn }: SessionSetup) {
     this.#spool = spool;
     this.#limits = limitsOf(options);
     this.#warn = warn;

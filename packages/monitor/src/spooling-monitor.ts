@@ -7,7 +7,7 @@ import type { LoggedEpisode } from "./intake/queue.ts";
 import type { FinishOptions, LogOptions, MetricsOptions, Monitor } from "./monitor.ts";
 import { limitsOf } from "./options.ts";
 import type { Report } from "./report.ts";
-import { type DrainOptions, Session, type Setup } from "./session.ts";
+import { type DrainOptions, Session, type SessionSetup } from "./session.ts";
 import type { NewMetrics } from "./spool/contract.ts";
 import { settled } from "./waiting.ts";
 import { copyError } from "./warning.ts";
@@ -20,7 +20,7 @@ const DRAIN_OPTIONS = ["deadlineMs", "signal"] as const;
 
 /** The monitor's methods. They keep calls in order, and turn every failure into a warning. */
 export class SpoolingMonitor implements Monitor {
-  readonly #setup: Setup;
+  readonly #setup: SessionSetup;
   readonly #check: ArgumentChecker;
   /** The calls of `log` that are still reading an async iterable. */
   readonly #streams = new Set<Promise<void>>();
@@ -32,7 +32,7 @@ export class SpoolingMonitor implements Monitor {
   /** Rows of metrics that came while no session could take them. */
   #droppedRows = 0;
 
-  constructor(session: Session, setup: Setup) {
+  constructor(session: Session, setup: SessionSetup) {
     this.#latest = session;
     this.#session = Promise.resolve(session);
     this.#setup = { ...setup, options: { ...setup.options, fresh: false, retry: false } };

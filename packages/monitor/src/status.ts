@@ -47,7 +47,7 @@ export async function readStatus(dir: string): Promise<Status | undefined> {
 }
 
 /** The episodes that a spool has accepted. */
-export interface LoggedEpisodes {
+interface LoggedEpisodes {
   readonly count: number;
   /** How an episode stands to the one that the spool knows by its id. */
   compare(episode: Episode): "new" | "same" | "different";

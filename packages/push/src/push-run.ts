@@ -54,7 +54,9 @@ export async function pushRun(saved: SavedRun, options: RunOptions): Promise<Pus
     const empty = follow ? first === undefined : first?.type !== "episode";
     if (empty && (options.fresh || !(await readStatus(dir)))) return nothingToPush(saved, source, options);
 
-    const { name, kind, model, environments, config } = saved;
+    const { name, kind, model, config } = saved;
+    const kept = saved.environments.filter((id) => options.onlyEnvironments?.includes(id));
+    const environments = kept.length > 0 ? kept : saved.environments;
     const monitor = await openMonitor(dir, { name, kind, model, environments, config }, options);
     options.onOpen?.(monitor, dir);
     await noteModel(dir, saved);

@@ -1,5 +1,4 @@
-import { findSpools, loadSinks, readStatus } from "@episodekit/monitor";
-import { withFormerIds } from "@episodekit/monitor/unstable";
+import { findSpools, loadSinks } from "@episodekit/monitor";
 import { findRuns, type SavedRun, type Source } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import { deliver } from "./deliver.ts";
@@ -7,7 +6,7 @@ import { beforeWork, PushConfigError } from "./errors.ts";
 import { followRun, hasEpisode } from "./follow-run.ts";
 import { checkOutputs, withSubfolders } from "./outputs.ts";
 import { emptyResult, openMonitor, pushRun } from "./push-run.ts";
-import { defaultStateFolder, isSpool } from "./state.ts";
+import { defaultStateFolder, isSpool, knownSinks } from "./state.ts";
 import type { PushOptions, PushResult } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
 import { warner } from "./warnings.ts";
@@ -62,9 +61,8 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
   const spools = dirs.map((name) => ({ name }));
   const results = await inTurn(spools, options, async ({ name: dir }) => {
     // Any other sink would only get an empty run: what it lacks can come only from the run's PATH.
-    const known = (await beforeWork(() => readStatus(dir)))?.sinks ?? [];
-    const keyed = await beforeWork(() => withFormerIds(dir, loaded));
-    const sinks = options.sinks.filter((_, index) => known.some(({ id }) => id === keyed[index]?.id));
+    const known = await beforeWork(() => knownSinks(dir, loaded));
+    const sinks = options.sinks.filter((_, index) => known[index]);
     if (sinks.length === 0) return undefined;
     const monitor = await openMonitor(dir, {}, { ...options, sinks });
     return deliver(monitor, dir, options, {

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { findSpools } from "@episodekit/monitor";
-import { readLoggedEpisodes } from "@episodekit/monitor/unstable";
+import { findSpools, type LoadedSink, readStatus } from "@episodekit/monitor";
+import { readLoggedEpisodes, withFormerIds } from "@episodekit/monitor/unstable";
 import { readRun, type SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
 import { beforeWork, PushConfigError } from "./errors.ts";
@@ -27,6 +27,12 @@ export function defaultStateFolder(): string {
 /** Whether this is a monitor's own folder, which holds one run. Pushing into it fills in what its sinks dropped. */
 export async function isSpool(state: string): Promise<boolean> {
   return (await findSpools(state).catch((): string[] => []))[0] === state;
+}
+
+/** For each sink, whether the spool in a folder has ever delivered to it. */
+export async function knownSinks(dir: string, sinks: readonly LoadedSink[]): Promise<boolean[]> {
+  const stored = (await readStatus(dir))?.sinks ?? [];
+  return (await withFormerIds(dir, sinks)).map((sink) => stored.some(({ id }) => id === sink.id));
 }
 
 /**

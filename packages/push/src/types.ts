@@ -12,6 +12,8 @@ export interface DeliveryOptions
   readonly run?: Partial<Pick<Run, "name" | "model" | "environments">>;
   /** Keeps only the episodes for which it returns true. */
   readonly filter?: (item: EpisodeItem) => boolean;
+  /** The environments that `filter` keeps. Sinks are told of only these, among those that the run names. */
+  readonly onlyEnvironments?: readonly string[];
   /** False leaves out a training run's metrics. */
   readonly metrics?: boolean;
   /** Leaves the remote runs open. */

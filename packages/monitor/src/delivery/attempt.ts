@@ -1,4 +1,4 @@
-import type { Lines, NewMetrics, OpenBatch, Progress, RejectedEpisode, Spool } from "../spool/contract.ts";
+import type { Lines, NewMetrics, OpenBatch, RejectedEpisode, SinkProgress, Spool } from "../spool/contract.ts";
 import type { Warning, WarningDetails } from "../warning.ts";
 import type { Connection } from "./connection.ts";
 import { classify } from "./failure.ts";
@@ -12,7 +12,7 @@ export interface SendContext {
   readonly progressStore: ProgressStore;
   readonly connection: Connection;
   /** Commits the outcome of an attempt, however many tries that takes. */
-  readonly record: (changes: Partial<Progress>, refused?: readonly RejectedEpisode[]) => Promise<void>;
+  readonly record: (changes: Partial<SinkProgress>, refused?: readonly RejectedEpisode[]) => Promise<void>;
   readonly redact: (text: string) => string;
   /** What an earlier process spooled is redacted by this one's settings before it is sent. */
   readonly redactLines: (lines: Lines) => Promise<Lines>;
@@ -22,8 +22,8 @@ export interface SendContext {
 
 /** The progress to store before a call, and after one that certainly stored nothing. */
 interface Marks {
-  readonly inDoubt: Partial<Progress>;
-  readonly clean: Partial<Progress>;
+  readonly inDoubt: Partial<SinkProgress>;
+  readonly clean: Partial<SinkProgress>;
 }
 
 /**
@@ -56,6 +56,6 @@ export async function outcomeOf(
 }
 
 /** What an acknowledged write changes, beside the cursor and the counts. */
-export function acknowledged({ state }: CheckedReceipt): Partial<Progress> {
+export function acknowledged({ state }: CheckedReceipt): Partial<SinkProgress> {
   return { finished: false, lastSuccess: Date.now() / 1000, ...(state !== undefined && { state }) };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { stringifyEpisode } from "@episodekit/schema";
 import { backoffMs } from "@episodekit/utils";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { account, episode, episodes, fail, ids, never, recorder, start, until } from "../../test/helpers.ts";
 import { readStatus } from "../index.ts";
 
@@ -117,6 +117,18 @@ describe("failures", () => {
     expect([sink.attempts.length, sink.ends.length]).toEqual([1, 0]);
     sink.hooks = {};
     expect((await deliver(sink, [], { dir })).report).toMatchObject({ delivered: 4, finished: true, problem: null });
+  });
+
+  test("a stopped sink is tried again after five minutes, in case its fault has passed", async () => {
+    const timers = vi.spyOn(globalThis, "setTimeout");
+    const sink = recorder("r", { write: () => sink.attempts.length === 1 && fail("fatal") });
+    const { monitor } = await start([sink], { deadlineMs: 30_000 });
+    await monitor.log(episodes(0, 2));
+    expect((await monitor.flush()).sinks).toMatchObject([{ state: "stopped" }]);
+    const [tryAgain] = timers.mock.calls.find(([, ms]) => ms === 300_000);
+    timers.mockRestore();
+    await tryAgain();
+    expect((await monitor.flush()).sinks).toMatchObject([{ state: "delivering", delivered: 2 }]);
   });
 
   test("an outage at start is an outage, and state saved by a failed open is there for the next", async () => {

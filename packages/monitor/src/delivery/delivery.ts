@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { type Backoff, backoffMs } from "@episodekit/utils";
+import { type Backoff, backoffMs, sleep } from "@episodekit/utils";
 import type { LoadedSink } from "../load/index.ts";
-import type { OpenBatch, Position, Progress, RejectedEpisode, Spool, SpoolRecord } from "../spool/contract.ts";
-import { Notifier, sleep } from "../waiting.ts";
+import type { OpenBatch, Position, RejectedEpisode, SinkProgress, Spool, SpoolRecord } from "../spool/contract.ts";
+import { Notifier } from "../waiting.ts";
 import { emitWarning, failSafe, type Warn, type Warning, type WarningDetails } from "../warning.ts";
 import type { SendContext } from "./attempt.ts";
 import { BatchBuilder, readRange } from "./batch-builder.ts";
@@ -128,7 +128,6 @@ export class Delivery {
   }
 
   async #step(): Promise<void> {
-    this.#isMetricsTurn = true;
     const { spool, sink } = this.#options;
     const {
       cursor,
@@ -153,6 +152,7 @@ export class Delivery {
       const obsolete = type === "end" && (next.followed || this.#progressStore.progress.finished);
       await (obsolete ? this.#sender.settle(batch) : this.#sender.send(batch, next.records));
     }
+    this.#isMetricsTurn = true;
     this.#advanced();
   }
 
@@ -244,7 +244,7 @@ export class Delivery {
   }
 
   /** Retries the commit until it succeeds: if an acknowledgement were lost, the batch would be sent a second time. */
-  #record(changes: Partial<Progress>, refused?: readonly RejectedEpisode[]): Promise<void> {
+  #record(changes: Partial<SinkProgress>, refused?: readonly RejectedEpisode[]): Promise<void> {
     return this.#persist(() => this.#progressStore.commit({ name: this.#options.sink.sink.name, ...changes }, refused));
   }
 

@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { episode, episodes, fail, ids, idsOf, recorder, start, until } from "../../test/helpers.ts";
@@ -46,13 +45,15 @@ test("a sink that is rate-limited on metrics gets its episodes, and after a rest
   expect(sink.attempts[0]).toMatchObject({ id: refused.id, maybeDelivered: false });
 });
 
-test("episodes overtake a backlog of slow metrics", async () => {
-  const sink = recorder("r", { write: (_, batch) => batch.type === "metrics" && !sink.stored[0] && setTimeout(100) });
+test("a backlog of metrics and one of episodes take turns", async () => {
+  const sink = recorder("r", { open: () => fail("fatal"), batching: { maxEpisodes: 1 } });
   const { monitor } = await start([sink]);
-  await Promise.all([logRows(monitor, 20), monitor.log(episode(0))]);
+  await Promise.all([logRows(monitor, 4), monitor.log(episodes(0, 2))]);
+  await monitor.flush();
+  sink.hooks = {};
+  await monitor.restart();
   await monitor.finish();
-  expect(sink.attempts.findIndex(({ members }) => members.length > 0)).toBeLessThan(10);
-  expect(sink.attempts.flatMap(({ batch }) => batch.step ?? [])).toEqual(steps(20));
+  expect(sink.attempts.map(({ batch, members }) => members[0] ?? batch.step)).toEqual([0, "e0", 1, "e1", 2, 3]);
 });
 
 test("waiting rows are handed over together, and come again unchanged while episodes pass", async () => {

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { type Committed, NO_PROGRESS, type Progress, type RejectedEpisode, type Spool } from "../spool/contract.ts";
+import { type Committed, NO_PROGRESS, type RejectedEpisode, type SinkProgress, type Spool } from "../spool/contract.ts";
 
 /** One sink's progress. The loop and the sink's own `save` both change it, each on top of the other's commits. */
 export class ProgressStore {
@@ -14,7 +14,7 @@ export class ProgressStore {
     this.#sink = sink;
   }
 
-  get progress(): Progress {
+  get progress(): SinkProgress {
     return this.#committed.progress;
   }
 
@@ -22,7 +22,7 @@ export class ProgressStore {
     this.#committed = await this.#spool.progress(this.#sink);
   }
 
-  commit(changes: Partial<Progress>, refused?: readonly RejectedEpisode[]): Promise<void> {
+  commit(changes: Partial<SinkProgress>, refused?: readonly RejectedEpisode[]): Promise<void> {
     return this.#mutex(async () => {
       const progress = { ...this.progress, ...changes };
       const revision = await this.#spool.commit(this.#sink, { ...this.#committed, progress }, refused);
@@ -36,7 +36,7 @@ export class ProgressStore {
   }
 
   /** Makes a change that is stored with the next commit, for one that a restart would work out again. */
-  stage(changes: Partial<Progress>): Promise<void> {
+  stage(changes: Partial<SinkProgress>): Promise<void> {
     return this.#mutex(() => {
       this.#committed = { ...this.#committed, progress: { ...this.progress, ...changes } };
     });

@@ -1,5 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { EpisodeRecord, NewEnd, OpenBatch, Progress, RejectedEpisode, SpoolRecord } from "../spool/contract.ts";
+import type {
+  EpisodeRecord,
+  NewEnd,
+  OpenBatch,
+  RejectedEpisode,
+  SinkProgress,
+  SpoolRecord,
+} from "../spool/contract.ts";
 import { acknowledged, attempt, outcomeOf, type SendContext } from "./attempt.ts";
 import { BatchFactory } from "./batch-factory.ts";
 import type { CheckedReceipt } from "./receipt.ts";
@@ -22,7 +29,7 @@ export class Sender {
   }
 
   /** Moves the cursor past a batch. */
-  settle(open: OpenBatch, changes: Partial<Progress> = {}, refused?: readonly RejectedEpisode[]): Promise<void> {
+  settle(open: OpenBatch, changes: Partial<SinkProgress> = {}, refused?: readonly RejectedEpisode[]): Promise<void> {
     return this.#context.record({ cursor: open.through, open: this.#rest, problem: undefined, ...changes }, refused);
   }
 
@@ -59,7 +66,7 @@ export class Sender {
     open: OpenBatch,
     records: readonly EpisodeRecord[],
     receipt: CheckedReceipt,
-    { changes, cause }: { changes?: Partial<Progress>; cause?: Error },
+    { changes, cause }: { changes?: Partial<SinkProgress>; cause?: Error },
   ) {
     const { progressStore, redact, warn } = this.#context;
     const refused = records.flatMap((record) => {

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "@episodekit/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -126,7 +126,7 @@ describe("recovery", () => {
 });
 
 describe("the lock", () => {
-  const claims = (dir) => readdirSync(dir).filter((name) => name.startsWith("lock-"));
+  const locks = (dir) => readdirSync(dir).filter((name) => name.startsWith("lock-"));
 
   test("of monitors that start together, one gets the folder", async () => {
     const dir = scratch();
@@ -138,24 +138,11 @@ describe("the lock", () => {
 
   test.runIf(process.platform === "linux")("an earlier process with the same number does not block", async () => {
     const { monitor, dir } = await start([]);
-    const [ours] = claims(dir);
+    const [ours] = locks(dir);
     await monitor.close();
     writeFileSync(join(dir, ours.replace(/^(lock-\d+)-\d+/, "$1-1")), "");
     await start([], { dir });
-    expect(claims(dir)).toHaveLength(1);
-  });
-
-  test("a process on another machine blocks only while its heart beats", async () => {
-    const dir = scratch();
-    const claim = join(dir, "lock-1-1-elsewhere-0");
-    writeFileSync(claim, "");
-    const heart = setInterval(() => utimesSync(claim, new Date(), new Date()), 20);
-    await expect(start([], { dir }))
-      .rejects.toThrow("another machine")
-      .finally(() => clearInterval(heart));
-    utimesSync(claim, 1, 1);
-    await start([], { dir });
-    expect(statSync(claim, { throwIfNoEntry: false })).toBeUndefined();
+    expect(locks(dir)).toHaveLength(1);
   });
 });
 

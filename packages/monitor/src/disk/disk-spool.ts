@@ -16,7 +16,7 @@ import type {
 import { Notifier } from "../waiting.ts";
 import { copyError } from "../warning.ts";
 import { ifPresent } from "./files.ts";
-import type { Entry, EpisodeEntry, RecordEntry } from "./journal.ts";
+import type { EpisodeEntry, JournalEntry, RecordEntry } from "./journal.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
 import { FolderLostError, type OpenFolder, restoreFolder } from "./restore.ts";
@@ -52,7 +52,7 @@ export class DiskSpool implements Spool {
   readonly #appended = new Notifier();
   /** Damage up to here was reported on opening. */
   readonly #replayed: Position;
-  #unsaved: Entry[] = [];
+  #unsaved: JournalEntry[] = [];
   #lost: FolderLostError | undefined;
 
   constructor(parts: Dependencies) {
@@ -195,7 +195,7 @@ export class DiskSpool implements Spool {
     }
     const lost = records.filter((_, index) => !intact[index]);
     if (lost.length > 0) {
-      const entries = lost.map(({ id, position }): Entry => ({ type: "lost", to: [sink], id, at: position }));
+      const entries = lost.map(({ id, position }): JournalEntry => ({ type: "lost", to: [sink], id, at: position }));
       await this.#writes(() => this.#write(entries.map((entry) => ({ entry }))));
     }
     for (const { id, place } of lost) {
@@ -328,7 +328,7 @@ export class DiskSpool implements Spool {
 }
 
 interface Planned {
-  readonly entry: Entry;
+  readonly entry: JournalEntry;
   readonly line?: Uint8Array;
   readonly isRepeat?: boolean;
 }

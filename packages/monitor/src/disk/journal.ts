@@ -37,7 +37,7 @@ interface DroppedRowEntry {
 
 export type RecordEntry = EpisodeEntry | ((NewMetrics | NewEnd) & Pick<EpisodeEntry, "to" | "logged">);
 
-export type Entry = RecordEntry | LostEntry | DroppedRowEntry;
+export type JournalEntry = RecordEntry | LostEntry | DroppedRowEntry;
 
 const CHUNK_BYTES = 64 * 1024;
 const NEWLINE = 10;
@@ -63,7 +63,7 @@ export class Journal {
   }
 
   /** Each whole line past a position, a chunk at a time. A damaged one has no entry. */
-  async *scan(after: Position): AsyncGenerator<Iterable<{ position: Position; entry: Entry | undefined }>> {
+  async *scan(after: Position): AsyncGenerator<Iterable<{ position: Position; entry: JournalEntry | undefined }>> {
     for (let start = after, size = CHUNK_BYTES; start < this.#length; ) {
       const wanted = Math.min(size, this.#length - start);
       const chunk = await readAll(this.#file, Buffer.allocUnsafe(wanted), start);
@@ -76,7 +76,7 @@ export class Journal {
   }
 
   /** Resolves to the entries' positions once they are safe from a power cut. Calls must not overlap. */
-  async append(entries: readonly Entry[]): Promise<Position[]> {
+  async append(entries: readonly JournalEntry[]): Promise<Position[]> {
     if (entries.length === 0) return [];
     const lines = entries.map(encodeLine);
     if (this.#torn) await this.cut(this.#length);
@@ -135,7 +135,7 @@ export class Journal {
 function* linesOf(chunk: Buffer, offset: number) {
   for (let start = 0; start < chunk.length; ) {
     const end = chunk.indexOf(NEWLINE, start);
-    yield { position: offset + end + 1, entry: decodeLine<Entry>(chunk.subarray(start, end)) };
+    yield { position: offset + end + 1, entry: decodeLine<JournalEntry>(chunk.subarray(start, end)) };
     start = end + 1;
   }
 }

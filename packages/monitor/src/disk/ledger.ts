@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { type RunSummary, RunTally, type RunTallyJson } from "@episodekit/aggregates";
 import { type NewEnd, type NewEpisode, type NewMetrics, NO_PROGRESS, type Position } from "../spool/contract.ts";
 import { GrowableArray, IdIndex } from "./id-index.ts";
-import type { Entry, Journal } from "./journal.ts";
+import type { Journal, JournalEntry } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import { readProgress } from "./progress-file.ts";
 import { SinkLedger } from "./sink-ledger.ts";
@@ -120,7 +120,7 @@ export class Ledger {
     return tally.summary();
   }
 
-  apply(entry: Entry, position: Position): void {
+  apply(entry: JournalEntry, position: Position): void {
     const sinkLedgers = entry.to.map((sink) => this.forSink(sink));
     if (entry.type === "lost") {
       for (const sinkLedger of sinkLedgers) sinkLedger.lose(this.#ids.add(entry.id), entry.at);

@@ -2,8 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { open, readFile, readlink, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { errorCode } from "@episodekit/utils";
-import { sleep } from "../waiting.ts";
+import { errorCode, sleep } from "@episodekit/utils";
 import { FILE_MODE, ifPresent, makeFolder, namesIn } from "./files.ts";
 
 const HEARTBEAT_MS = 2000;

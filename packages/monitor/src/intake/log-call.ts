@@ -1,4 +1,4 @@
-import { snapshot } from "@episodekit/schema/internal";
+import { snapshot } from "@episodekit/schema/exact";
 import { errorMessage } from "@episodekit/utils";
 import { copyError, type Warn } from "../warning.ts";
 import type { LoggedEpisode } from "./queue.ts";

@@ -33,7 +33,7 @@ async function startPool(): Promise<Tinypool> {
   return started.on("error", () => {});
 }
 
-export type Outcome = Prepared | { readonly error: unknown };
+export type PrepareResult = Prepared | { readonly error: unknown };
 
 interface Hints {
   /** An estimate of how much waits behind these lines. */
@@ -91,7 +91,7 @@ export class Preparer {
   }
 
   /** Never rejects. Calls resolve in their order. */
-  async prepare(lines: readonly Uint8Array[], { moreBytes = 0, skipHook = [] }: Hints = {}): Promise<Outcome[]> {
+  async prepare(lines: readonly Uint8Array[], { moreBytes = 0, skipHook = [] }: Hints = {}): Promise<PrepareResult[]> {
     for (const { length } of lines) this.#bytes += length;
     this.#usesWorkers ||= this.#bytes + moreBytes > WORKERS_FROM_BYTES;
     const inWorker = this.#canUseWorkers && this.#usesWorkers && lines.length > 0 ? this.#inWorker(lines) : [];
@@ -114,7 +114,7 @@ export class Preparer {
   /** Prepares on this thread whatever no worker has. */
   async #complete(lines: readonly Uint8Array[], done: readonly (Prepared | undefined)[], skipHook: readonly boolean[]) {
     const options = { redactor: this.redactor, occurrences: this.#occurrences };
-    const outcomes: Outcome[] = [];
+    const outcomes: PrepareResult[] = [];
     let bytes = TURN_BYTES;
     for (const [index, line] of lines.entries()) {
       // Nothing is known of how long a hook takes, so each call of one gets a turn of its own.

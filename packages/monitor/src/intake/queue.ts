@@ -4,7 +4,7 @@ import type { NewEpisode, NewMetrics } from "../spool/contract.ts";
 import { toLines } from "../spool/line.ts";
 import { Notifier } from "../waiting.ts";
 import type { Prepared } from "./prepare.ts";
-import type { Preparer } from "./preparer.ts";
+import type { PrepareResult, Preparer } from "./preparer.ts";
 
 /** How much JSON is written in one turn of the event loop, and handed to the preparer at once. */
 const CHUNK_BYTES = 256 * 1024;
@@ -112,7 +112,7 @@ export class IntakeQueue {
         storable.push(item);
         continue;
       }
-      const outcome = outcomes.next().value as Prepared | { readonly error: unknown };
+      const outcome = outcomes.next().value as PrepareResult;
       if ("error" in outcome) item.onRejected(outcome.error);
       else storable.push({ ...item, prepared: outcome });
     }

@@ -48,7 +48,9 @@ async function withoutConflicts(items: readonly Storable[], { dir, ledger }: Sto
     if (item.type === "episode") {
       const { id, digest, line } = item.prepared;
       if (ledger.compare(item.prepared) === "different" || (digests.get(id) ?? digest.join()) !== digest.join()) {
-        item.onRejected(new TypeError(`an earlier, different episode has this id. ${await keepSameId(dir, line)}`), id);
+        const kept = await keepSameId(dir, line);
+        const remedy = "To send the run as it is now, start it afresh (--fresh).";
+        item.onRejected(new TypeError(`an earlier, different episode has this id. ${remedy} ${kept}`), id);
         continue;
       }
       digests.set(id, digest.join());

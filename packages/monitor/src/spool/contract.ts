@@ -3,7 +3,7 @@ import type { Json } from "@episodekit/schema";
 import type { Account, End, Run } from "@episodekit/sink";
 
 /**
- * All that delivery knows of storage: one run's records in order, and one `Progress` for each sink. A sink is
+ * All that delivery knows of storage: one run's records in order, and one `SinkProgress` for each sink. A sink is
  * named by its id. Any method may reject for a passing fault, and is then called again.
  */
 export interface Spool {
@@ -100,7 +100,7 @@ export interface OpenBatch {
 }
 
 /** Everything about one sink that must change at once. It is JSON. */
-export interface Progress {
+export interface SinkProgress {
   /** Every record up to here is settled, except the rows that `metrics` covers. */
   readonly cursor: Position;
   /** The batch in flight, or the batches that it has been split into. */
@@ -124,7 +124,7 @@ export interface Progress {
 
 export interface Committed {
   readonly revision: number;
-  readonly progress: Progress;
+  readonly progress: SinkProgress;
 }
 
 export const NO_PROGRESS: Committed = {

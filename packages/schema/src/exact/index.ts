@@ -3,5 +3,6 @@
 export { exactObject, mapStrings } from "./edit.ts";
 export { floatList, itemPicker } from "./number-lists.ts";
 export { parseExact, parseJson } from "./parse.ts";
+export { snapshot } from "./snapshot.ts";
 export { type MemberSpan, memberSpans } from "./spans.ts";
 export { asFloat, exactMember, type SpelledNumber, writtenKeys } from "./spelling.ts";

@@ -12,8 +12,8 @@ import { openRejects } from "../../rejects.ts";
 import { builtinSinks } from "../../sinks.ts";
 import type { PushFlags } from "./flags.ts";
 
-/** `status` lists them all. */
-const MAX_SET_ASIDE_SHOWN = 20;
+/** How many episodes are named as set aside, and as not logged. The result counts them all. */
+const MAX_EPISODES_NAMED = 20;
 /** A live run is not read to its end for days, so a field that this many episodes lack is named early. */
 const EPISODES_BEFORE_FIELD_WARNING = 100;
 
@@ -23,7 +23,7 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
   if (sinks.length === 0) throw new StartError("Say where to deliver, with --sink or --spool.");
   const secrets = await secretsOf(flags);
   let keep: ((problem: ProblemItem) => void) | undefined;
-  let setAside = 0;
+  const named = { set_aside: 0, invalid: 0 };
   const wanted = itemFilter(flags);
   const fields = new FieldCheck(fieldsOf(flags));
   let seen = 0;
@@ -40,6 +40,7 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
     state: flags.state,
     run: { name: flags.name, model: flags.model, environments: flags.env },
     filter,
+    onlyEnvironments: flags.envs,
     metrics: flags.metrics,
     keepOpen: flags.keepOpen,
     // A run that a misspelt field has left empty must still be able to take its episodes.
@@ -59,7 +60,7 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
       say(formatProblem(problem));
     },
     onWarning({ code, message }) {
-      if (code !== "set_aside" || ++setAside <= MAX_SET_ASIDE_SHOWN) say(message);
+      if ((code !== "set_aside" && code !== "invalid") || ++named[code] <= MAX_EPISODES_NAMED) say(message);
     },
   } satisfies PushOptions;
   return { options, fields };

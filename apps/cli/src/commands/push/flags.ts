@@ -42,7 +42,11 @@ export function addDeliveryFlags(command: Command, status: string): Command {
         .conflicts(["keepOpen", "follow"]),
     )
     .option("--deadline <seconds>", "give up on a sink after this long without progress", parsePositive, 300)
-    .option("--max-spool <MiB>", "the most disk that one lagging sink may use (default: 2048)", parsePositive)
+    .option(
+      "--max-spool <MiB>",
+      "the most disk that one lagging sink may use (default: half of the room on its disk)",
+      parsePositive,
+    )
     .option("--no-metrics", "leave out a training run's metrics.jsonl")
     .option("--no-redact", "send secrets and home folder names as they are");
   addSecretFlags(command).option("--json", "print one JSON object for each run");

@@ -1,4 +1,4 @@
-import { createRedactor, findSecrets } from "@episodekit/monitor/unstable";
+import { createRedactor, findSecrets } from "@episodekit/redact";
 import type { Command } from "commander";
 
 /** These say what to do this once, or are chosen by the caller. */

@@ -1,0 +1,49 @@
+// These run the built worker.
+import { memorySink } from "@episodekit/sink/testing";
+import { Tinypool } from "tinypool";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { episode, episodes, start } from "./helpers.ts";
+
+function watchWorkers() {
+  const run = vi.spyOn(Tinypool.prototype, "run");
+  onTestFinished(() => run.mockRestore());
+  return run;
+}
+
+const { id: _, ...withoutId } = episode(0);
+const large = [
+  ...episodes(0, 30, { padding: 100_000 }),
+  { ...episode(30), note: "Project Heron, code 4711" },
+  { ...episode(31), traces: 7 },
+  withoutId,
+  withoutId,
+];
+
+async function deliver(redact) {
+  const sink = memorySink();
+  const { monitor } = await start([sink], { redact: { secrets: ["Heron", /code \d+/], ...redact } });
+  const receipt = await monitor.log(large);
+  const { redaction, summary } = await monitor.finish();
+  return { receipt, redaction, summary, text: sink.batches.map((batch) => Buffer.from(batch.jsonl())).join("") };
+}
+
+test("a small run starts no worker", async () => {
+  const run = watchWorkers();
+  const { monitor } = await start([]);
+  expect(await monitor.log(episodes(0, 100))).toMatchObject({ accepted: 100 });
+  expect(run).not.toHaveBeenCalled();
+});
+
+test("a large run comes out the same from workers, with a hook, and when the workers fail", async () => {
+  const run = watchWorkers();
+  const withHook = await deliver({ hook: (one) => one });
+  expect(withHook).toMatchObject({ receipt: { accepted: 33, rejected: [{ id: "e31" }] }, redaction: { episodes: 1 } });
+  expect(run).not.toHaveBeenCalled();
+
+  expect(await deliver()).toEqual(withHook);
+  const fromWorkers = await Promise.all(run.mock.results.map(({ value }) => value));
+  expect(fromWorkers.flat().filter(Boolean)).toHaveLength(31);
+
+  run.mockRejectedValue(new Error("no thread"));
+  expect(await deliver()).toEqual(withHook);
+});

@@ -1,0 +1,68 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { episodeRecord, scratch, traceRecord } from "@episodekit/testkit";
+import { expect, test } from "vitest";
+import { push } from "../src/index.ts";
+import { memorySink } from "./helpers.ts";
+
+/** A run with an episode for each note, under the ids e0, e1 and so on. */
+const jsonl = (notes) =>
+  notes
+    .map((note, n) => episodeRecord([{ ...traceRecord(), id: `t${n}` }], { id: `e${n}`, env: { id: note }, note }))
+    .map((record) => `${JSON.stringify(record)}\n`)
+    .join("");
+
+function project() {
+  const [path, store, warnings] = [join(scratch(), "traces.jsonl"), memorySink(), []];
+  const options = { sinks: [store.sink], state: scratch(), onWarning: (warning) => warnings.push(warning) };
+  const sources = {
+    file: (notes) => writeFileSync(path, jsonl(notes)) ?? path,
+    stream: (notes) => Readable.from([Buffer.from(jsonl(notes))]),
+  };
+  const pushRun = async (notes, { as = "file", ...more } = {}) =>
+    (await push(sources[as](notes), { ...options, ...more }))[0];
+  return { store, warnings, pushRun };
+}
+
+test.each(["file", "stream"])("a new %s with the ids of an old one goes to a new remote run, once", async (as) => {
+  const { store, warnings, pushRun } = project();
+  await pushRun(["a", "b", "c"], { as });
+  expect(await pushRun(["x", "b", "z"], { as })).toMatchObject({ complete: true, sinks: [{ delivered: 3 }] });
+  expect([store.runs.size, warnings.map(({ code }) => code)]).toEqual([2, ["new_run"]]);
+  for (const notes of [
+    ["x", "b", "z"],
+    ["a", "b", "c"],
+  ]) {
+    expect((await pushRun(notes, { as })).alreadyDelivered).toBe(true);
+  }
+});
+
+test("an edited episode is named, and the push is not complete", async () => {
+  const { store, warnings, pushRun } = project();
+  await pushRun(["a", "b", "c"]);
+  expect(await pushRun(["a", "edited", "c", "d"])).toMatchObject({ complete: false, rejected: 1, episodes: 4 });
+  expect(warnings).toMatchObject([{ episode: "e1", message: expect.stringContaining("--fresh") }]);
+  expect([store.runs.size, store.twice]).toEqual([1, []]);
+});
+
+test("a sink that gets one environment is told of that one alone", async () => {
+  const told = [];
+  const sink = (name) => ({
+    apiVersion: 1,
+    name,
+    open: ({ run }) => ({
+      write: async () => {},
+      finish: async ({ summary }) => void told.push([run.environments, summary.episodes]),
+    }),
+  });
+  const { pushRun } = project();
+  for (const env of ["math", "code"]) {
+    const filter = ({ episode }) => episode.env.id === env;
+    await pushRun(["math", "code", "code"], { sinks: [sink(env)], filter, onlyEnvironments: [env] });
+  }
+  expect(told).toEqual([
+    [["math"], 1],
+    [["code"], 2],
+  ]);
+});
