@@ -19,11 +19,14 @@ export interface Status {
   readonly set_aside: readonly (SetAside & { readonly sink: string })[];
 }
 
+/** Whether the folder itself holds a spool. */
+export const isSpool = (dir: string): Promise<boolean> => new Layout(dir).exists();
+
 /** The folder itself if it holds a spool, else those of its subfolders that do. */
 export async function findSpools(dir: string): Promise<string[]> {
-  if (await new Layout(dir).exists()) return [dir];
+  if (await isSpool(dir)) return [dir];
   const found: string[] = [];
-  for (const name of await namesIn(dir)) if (await new Layout(join(dir, name)).exists()) found.push(join(dir, name));
+  for (const name of await namesIn(dir)) if (await isSpool(join(dir, name))) found.push(join(dir, name));
   return found;
 }
 

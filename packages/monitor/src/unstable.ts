@@ -19,6 +19,6 @@ export {
   type Spool,
   type SpoolRecord,
 } from "./spool/contract.ts";
-export { readLoggedEpisodes } from "./status.ts";
+export { isSpool, readLoggedEpisodes } from "./status.ts";
 export { warnOnStderr } from "./stderr.ts";
 export { emitWarning } from "./warning.ts";

@@ -6,7 +6,7 @@ import { beforeWork, PushConfigError } from "./errors.ts";
 import { followRun, hasEpisode } from "./follow-run.ts";
 import { checkOutputs, withSubfolders } from "./outputs.ts";
 import { emptyResult, openMonitor, pushRun } from "./push-run.ts";
-import { defaultStateFolder, isSpool, knownSinks } from "./state.ts";
+import { checkStateFits, defaultStateFolder, knownSinks } from "./state.ts";
 import type { PushOptions, PushResult } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
 import { warner } from "./warnings.ts";
@@ -33,9 +33,7 @@ export async function push(
   const found = await (follow ? waitForRuns(paths, options) : beforeWork(() => findRuns(paths, options)));
   const runs = [...given.filter(isSavedRun), ...found];
   if (runs.length > 1 && follow) throw new PushConfigError("--follow takes one run, and there are several.");
-  if (runs.length > 1 && (await isSpool(state))) {
-    throw new PushConfigError(`${state} holds the state of one run, and there are several. Choose another --state.`);
-  }
+  await checkStateFits(state, runs.length);
   await options.onRuns?.(runs);
   const each = { ...options, loaded, sinks: runs.length > 1 ? withSubfolders(options.sinks, loaded) : options.sinks };
   return inTurn(runs, options, (run) => (follow && run.path !== "-" ? followRun(run, each) : pushRun(run, each)));

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { findSpools, type LoadedSink, readStatus } from "@episodekit/monitor";
-import { readLoggedEpisodes, withFormerIds } from "@episodekit/monitor/unstable";
+import { type LoadedSink, readStatus } from "@episodekit/monitor";
+import { isSpool, readLoggedEpisodes, withFormerIds } from "@episodekit/monitor/unstable";
 import { readRun, type SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
 import { beforeWork, PushConfigError } from "./errors.ts";
@@ -24,9 +24,10 @@ export function defaultStateFolder(): string {
   return join(base, "episodekit");
 }
 
-/** Whether this is a monitor's own folder, which holds one run. Pushing into it fills in what its sinks dropped. */
-export async function isSpool(state: string): Promise<boolean> {
-  return (await findSpools(state).catch((): string[] => []))[0] === state;
+/** A monitor's own folder holds one run, and pushing into it fills in what its sinks dropped. */
+export async function checkStateFits(state: string, runs: number): Promise<void> {
+  if (runs <= 1 || !(await isSpool(state))) return;
+  throw new PushConfigError(`${state} holds the state of one run, and there are several. Choose another --state.`);
 }
 
 /** For each sink, whether the spool in a folder has ever delivered to it. */
