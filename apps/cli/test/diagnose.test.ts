@@ -6,7 +6,7 @@ test("diagnose exits with 1 only for findings under --fail-on-findings, and prin
   const records = [0, 1, 2, 3].map((idx) => quizRecord(`e${idx}`, { idx, ok: false, errors }));
   const sick = writeRun(scratch(), "sick", records);
   const [text, json, healthy] = await Promise.all([
-    episodekit(["diagnose", sick]),
+    episodekit(["diagnose", sick, "--details"]),
     episodekit(["diagnose", sick, "--json", "--fail-on-findings"]),
     episodekit(["diagnose", fixture("sample-run/single-b"), "--fail-on-findings"]),
   ]);

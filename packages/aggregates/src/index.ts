@@ -11,6 +11,7 @@ export type { PairKey } from "./compare/pairing.ts";
 export type { MeanDifference } from "./compare/t-test.ts";
 export { type NamedSum, type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
+export { type Incident, IncidentLog, type KnownIncident } from "./diagnose/incident-log.ts";
 export type {
   CheckOutcome,
   CheckReport,
@@ -19,7 +20,7 @@ export type {
   FindingCode,
   FindingFigure,
 } from "./diagnose/report.ts";
-export { type DiagnosisOptions, RunDiagnosis } from "./diagnose/run-diagnosis.ts";
+export { type DiagnosisOptions, type ReportOptions, RunDiagnosis } from "./diagnose/run-diagnosis.ts";
 export { digestSignals, type EpisodeSignals } from "./diagnose/signals/signals.ts";
 export type { DataField, FieldValue } from "./digest/data-fields.ts";
 export {

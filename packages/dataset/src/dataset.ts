@@ -1,3 +1,4 @@
+import type { ReportOptions } from "@episodekit/aggregates";
 import { type EpisodeItem, findRuns, type Source as Path, type SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
 import { type Export, startExport } from "./export/export.ts";
@@ -35,7 +36,7 @@ export interface Dataset {
   /** What `episodekit compare --json` prints. The dataset must have been opened with two paths, A and B, unless steps are compared. */
   compare(question?: CompareQuestion): Promise<CompareAnswer>;
   /** What `episodekit diagnose --json` prints. */
-  diagnose(filter?: Filter): Promise<DiagnoseAnswer>;
+  diagnose(question?: Filter & ReportOptions): Promise<DiagnoseAnswer>;
   /** The file that `episodekit export` writes. */
   export(options: ExportOptions): Export;
   /** Answers a question of your own from the episodes' digests. */
@@ -69,7 +70,8 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
     find: (question = {}) => find(source, question),
     compare: (question = {}) => compare(source, sides, question),
-    diagnose: (filter = {}) => source.remember(["diagnose", filterOf(filter)], () => diagnose(source, filter)),
+    diagnose: (question = {}) =>
+      source.remember(["diagnose", filterOf(question), question.allEpisodes], () => diagnose(source, question)),
     export: (exportOptions) => startExport(source, exportOptions),
     fold: (fold, foldOptions = {}) => source.fold(fold, foldOptions),
     episodes: (episodesOptions = {}) => source.episodes(episodesOptions),

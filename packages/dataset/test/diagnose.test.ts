@@ -47,7 +47,7 @@ test("a finding has its sentence, steps, cause, figures and episodes", async () 
   expect((await diagnose(path)).findings).toMatchObject([
     {
       code: "error-spike",
-      message: expect.stringMatching(/^12 of 16 episodes \(75%\) failed at step 5, against 0% .* may mean/),
+      message: expect.stringMatching(/^12 of 16 episodes \(75%\) failed at step 5, against 0% /),
       steps: { from: 5, to: 5 },
       subject: "SandboxError: no pod after # s",
       figures: [
@@ -105,8 +105,8 @@ test("an evaluation shows what is high throughout, and an outage by the order of
     runOf(grid(({ at, idx, reward }) => quizRecord(`e${at}`, { idx, reward, ...fields(at) }), 16));
   const stuck = await diagnose(evaluation(() => ({ reward: 0, trace: { stop_condition: "max_turns" } })));
   expect(stuck.findings.map(({ code, steps, subject }) => [code, steps, subject])).toEqual([
-    ["dead-groups", null, "reward 0"],
     ["truncation", null, "max_turns"],
+    ["dead-groups", null, "reward 0"],
   ]);
   expect(check(stuck, "length-growth").status).toBe("skipped");
   const interrupted = await diagnose(evaluation((at) => outage(at >= 96 && at < 128)));
@@ -203,7 +203,7 @@ test("threads and the index change nothing, and every example opens", async () =
 test.each(readdirSync(fixture("conformance")))("%s opens, and each check says what it did", async (generation) => {
   const dir = fixture(`conformance/${generation}`);
   const answer = await diagnose(join(dir, generation.startsWith("v0") ? "results.jsonl" : "episodes.jsonl"));
-  expect([answer.findings, answer.checks.length]).toEqual([[], 9]);
+  expect([answer.findings, answer.checks.length]).toEqual([[], 18]);
   expect(check(answer, "error-spike")).toMatchObject({
     status: "clear",
     detail: expect.stringMatching(/\d+ episodes/),

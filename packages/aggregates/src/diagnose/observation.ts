@@ -1,7 +1,8 @@
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { failureOf } from "../digest/failure.ts";
+import { taskLabel } from "../digest/task.ts";
 import { judgedTraces } from "../digest/totals.ts";
-import { staleness } from "../placement.ts";
+import { mayBeScore } from "../metric-names.ts";
 import { type RulesOptions, ruleSet } from "../rules.ts";
 import { entry } from "../stats/maps.ts";
 import type { EpisodeSignals, TraceSignals } from "./signals/signals.ts";
@@ -11,58 +12,87 @@ import type { ToolUse } from "./signals/tool-uses.ts";
 export interface Observation {
   readonly id: string;
   readonly step: number | null;
-  /**
-   * Failed episodes are never trained on, so a stream leaves them at the step of their arrival while the others move
-   * on to that of their batch. A share of failures is fair only by arrival.
-   */
   readonly arrivalStep: number | null;
-  /** Numbers that the episodes of one group, and those of one task, share. */
+  /** A number that the episodes of one group share. Groups are numbered in the order of the file. */
   readonly cluster: number;
-  readonly task: number;
+  readonly task: Task;
   /** The causes, or null. */
   readonly failure: string | null;
   readonly truncation: string | null;
-  /** Whether the model wrote anything. */
-  readonly replied: boolean;
+  /** Whether the model was called. */
+  readonly called: boolean;
   /** Of each trace that is ok, was scored and was not dropped. */
   readonly rewards: readonly number[];
-  /** Their mean for each of the `Observer`'s `components`, by its index. */
-  readonly components: readonly (number | undefined)[];
+  /** The mean of `rewards`, and the advantage of the first. */
+  readonly reward: number | null;
+  readonly advantage: number | null;
+  /** The mean over those traces of each reward, and of each metric that may be a score. */
+  readonly components: readonly (readonly [Component, number])[];
+  readonly turns: number;
   readonly outputTokens: number;
-  readonly policyVersion: number | null;
-  readonly staleness: number | null;
+  /** The policy versions under which it started and ended. */
+  readonly policyStart: number | null;
+  readonly policyEnd: number | null;
   /** Null if the episode came without signals. */
   readonly loops: boolean | null;
+  readonly garbled: boolean;
   readonly characters: number;
+  readonly answerHash: number | null;
   readonly tools: readonly ToolUse[];
+  readonly entropy: number | null;
   readonly mismatch: number | null;
 }
 
 /** A named reward or metric. */
 export interface Component {
-  readonly index: number;
   readonly name: string;
   /** Null for a metric. */
   readonly weight: number | null;
 }
 
-const NO_TOOLS: readonly ToolUse[] = [];
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-export const mean = (values: readonly number[]) => sum(values) / values.length;
+export interface Task {
+  readonly number: number;
+  readonly label: string;
+  readonly slices: readonly Slice[];
+}
 
-/** Turns digests into observations, numbering the groups, tasks and components that it meets. */
+/** The tasks that have one value in one field. */
+export interface Slice {
+  /** As `--where` takes it: `task.level=8`. */
+  readonly condition: string;
+  /** All the field's slices, by their values. */
+  readonly siblings: ReadonlyMap<unknown, Slice>;
+}
+
+/** A field with more values than this, such as an answer or an id, does not divide tasks into kinds. */
+export const MAX_SLICES = 32;
+
+const NO_TOOLS: readonly ToolUse[] = [];
+export const mean = (values: readonly number[]) => sumOf(values, (value) => value) / values.length;
+
+export function sumOf<Item>(items: readonly Item[], read: (item: Item) => number): number {
+  let sum = 0;
+  for (const item of items) sum += read(item);
+  return sum;
+}
+
+function meanOfKnown<Item>(items: readonly Item[], read: (item: Item) => number | null): number | null {
+  const known = sumOf(items, (item) => Number(read(item) !== null));
+  return known === 0 ? null : sumOf(items, (item) => read(item) ?? 0) / known;
+}
+
+/** Turns digests into observations, which share the groups, tasks and components that it has met. */
 export class Observer {
   readonly #clusters = new Map<string, number>();
-  readonly #tasks = new Map<string, number>();
-  readonly #components = new Map<string, Component>();
+  readonly #tasks = new Map<string, Task>();
+  readonly #slices = new Map<string, Map<unknown, Slice>>();
+  readonly #scores = new Map<string, Component>();
+  /** Null for a metric that is no score. */
+  readonly #metrics = new Map<string, Component | null>();
   readonly #limits: readonly string[];
 
   constructor(options: RulesOptions) {
     this.#limits = ruleSet(options).truncatingStops;
-  }
-
-  get components(): Component[] {
-    return [...this.#components.values()];
   }
 
   /** `digest` may have been cut down to some agents. `signalsOf` finds the signals of the traces that are left. */
@@ -71,50 +101,75 @@ export class Observer {
     signals: EpisodeSignals | undefined,
     signalsOf: (trace: TraceDigest) => TraceSignals | undefined,
   ): Observation {
-    const { id, step, group, policyVersion = null } = digest;
+    const { id, step, group } = digest;
     const traces = judgedTraces(digest);
     const scored = traces.filter(({ ok, dropped, scores }) => ok && dropped == null && scores.length > 0);
-    const read = traces.flatMap((trace) => signalsOf(trace) ?? []);
-    const tools = read.flatMap((trace) => trace.tools);
-    const mismatches = read.flatMap((trace) => trace.mismatch ?? []);
+    const read = traces.map(signalsOf).filter((trace) => trace !== undefined);
     const cut = traces.find((trace) => trace.truncated);
     const arrivalStep = digest.kind === "train" ? (signals?.arrivalStep ?? step) : step;
-    const task = numberOf(this.#tasks, `${digest.env}\n${digest.task?.key ?? id}`);
+    const task = this.#taskOf(digest);
+    const groupKey = group && step !== null ? `${digest.env}\n${group}` : `${task.number} ${arrivalStep}`;
+    const turns = sumOf(traces, (trace) => trace.turns);
+    const outputTokens = sumOf(traces, (trace) => trace.outputTokens);
     return {
       id,
       step,
       arrivalStep,
-      cluster: numberOf(this.#clusters, group && step !== null ? `${digest.env}\n${group}` : `${task} ${arrivalStep}`),
+      cluster: entry(this.#clusters, groupKey, () => this.#clusters.size),
       task,
       failure: digest.ok ? null : (failureOf(digest)?.cause ?? "Unknown"),
       truncation: cut ? (this.#limits.find((limit) => limit === cut.stopCondition) ?? "max_tokens") : null,
-      replied: traces.some((trace) => trace.turns > 0 || trace.outputTokens > 0 || trace.truncated),
+      called: turns > 0 || outputTokens > 0 || cut !== undefined,
       rewards: scored.map((trace) => trace.reward),
+      reward: meanOfKnown(scored, (trace) => trace.reward),
+      advantage: scored[0]?.advantage ?? null,
       components: this.#componentsOf(scored),
-      outputTokens: sum(traces.map((trace) => trace.outputTokens)),
-      policyVersion,
-      staleness: staleness(digest.kind, step, policyVersion),
+      turns,
+      outputTokens,
+      policyStart: digest.policyVersion ?? null,
+      policyEnd: signals?.policyEnd ?? null,
       loops: signals ? read.some((trace) => trace.loops) : null,
-      characters: sum(read.map((trace) => trace.characters)),
-      tools: tools.length > 0 ? tools : NO_TOOLS,
-      mismatch: mismatches.length > 0 ? mean(mismatches) : null,
+      garbled: read.some((trace) => trace.garbled),
+      characters: sumOf(read, (trace) => trace.characters),
+      answerHash: read.at(-1)?.answerHash ?? null,
+      tools: read.some(({ tools }) => tools.length > 0) ? read.flatMap(({ tools }) => tools) : NO_TOOLS,
+      entropy: meanOfKnown(read, (trace) => trace.entropy),
+      mismatch: meanOfKnown(read, (trace) => trace.mismatch),
     };
   }
 
-  #componentsOf(traces: readonly TraceDigest[]): (number | undefined)[] {
-    const values: number[][] = [];
-    const add = (name: string, value: number, weight: number | null) => {
-      const known = this.#components;
-      const { index } = entry(known, `${weight === null} ${name}`, () => ({ index: known.size, name, weight }));
-      values[index] ??= [];
-      values[index].push(value);
-    };
+  #taskOf(digest: EpisodeDigest): Task {
+    const { env, task, id } = digest;
+    return entry(this.#tasks, `${env}\n${task?.key ?? id}`, () => ({
+      number: this.#tasks.size,
+      label: task ? taskLabel(task) : id,
+      slices: this.#slicesOf(digest),
+    }));
+  }
+
+  #slicesOf({ fields = [], category = null }: EpisodeDigest): Slice[] {
+    return [...fields, ["category", category] as const].flatMap(([name, value]) => {
+      if (typeof value === "object") return [];
+      const siblings = entry(this.#slices, name, () => new Map<unknown, Slice>());
+      if (siblings.size > MAX_SLICES) return [];
+      return entry(siblings, value, () => ({ condition: `${name}=${value}`, siblings }));
+    });
+  }
+
+  #componentsOf(traces: readonly TraceDigest[]): Observation["components"] {
+    const values: [Component, number][] = [];
     for (const { scores, weights, metrics } of traces) {
-      for (const [index, [name, score]] of scores.entries()) add(name, score, weights?.[index] ?? 1);
-      for (const [name, value] of metrics) add(name, value, null);
+      for (const [at, [name, score]] of scores.entries()) {
+        values.push([entry(this.#scores, name, () => ({ name, weight: weights?.[at] ?? 1 })), score]);
+      }
+      for (const [name, value] of metrics) {
+        const metric = entry(this.#metrics, name, () => (mayBeScore(name) ? { name, weight: null } : null));
+        if (metric) values.push([metric, value]);
+      }
     }
-    return values.map(mean);
+    if (traces.length === 1) return values;
+    const byComponent = new Map<Component, number[]>();
+    for (const [component, value] of values) entry(byComponent, component, () => []).push(value);
+    return [...byComponent].map(([component, all]) => [component, mean(all)]);
   }
 }
-
-const numberOf = (numbers: Map<string, number>, key: string) => entry(numbers, key, () => numbers.size);

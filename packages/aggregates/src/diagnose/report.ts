@@ -7,7 +7,16 @@ export type FindingCode =
   | "truncation"
   | "tool-errors"
   | "staleness"
-  | "logprob-mismatch";
+  | "logprob-mismatch"
+  | "reward-drop"
+  | "no-learning"
+  | "entropy"
+  | "optimizer"
+  | "advantage-mismatch"
+  | "stuck-tasks"
+  | "length-collapse"
+  | "empty-episodes"
+  | "garbled-text";
 
 /** Both ends are included. */
 export interface Steps {
@@ -32,24 +41,32 @@ export interface FindingFigure {
   /** The numerator of a share. Null for a mean. */
   readonly count: number | null;
   readonly of: number;
-  /** What `of` counts, in the singular: `episode`, `group` or `call`. */
+  /** What `of` counts, in the singular: `episode`, `group`, `call` or `step`. */
   readonly unit: string;
 }
 
 /** A sign of trouble. It is no proof. */
 export interface Finding extends Scope {
   readonly code: FindingCode;
-  /** What was seen and what it may mean. It can quote the records, so print it as untrusted text. */
+  /** A number from 1 that the findings of one trouble share. It can change as a run grows: see `IncidentLog`. */
+  readonly incident: number;
+  /** What was seen. It can quote the records, so print it as untrusted text. */
   readonly message: string;
+  /** The cause, if the figures support one, and what to try. Null for a symptom of another finding. */
+  readonly advice: string | null;
+  /** The step at which it began. Null for episodes that have no step. */
+  readonly onset: number | null;
   /** Null for episodes that have no step. */
   readonly steps: Steps | null;
-  /** What it is about, if anything: an error's cause, a limit, a tool or a reward component. */
+  /** What it is about, if anything: an error's cause, a limit, a tool, a reward component, a metric or some tasks. */
   readonly subject: string | null;
   readonly figures: readonly FindingFigure[];
-  /** The chance of such figures from noise alone, corrected for the stretches of steps that were tried. */
+  /** The chance of such figures from noise alone, corrected for the stretches of steps that were tried. 0 for what is read off a log. */
   readonly p_value: number;
-  /** The ids of up to five episodes that show it. */
+  /** The ids of the five episodes that show it best. With `allEpisodes`, those of all the others follow. */
   readonly episodes: readonly string[];
+  /** How many episodes show it. */
+  readonly episode_count: number;
 }
 
 export interface CheckOutcome {
@@ -67,7 +84,7 @@ export interface CheckReport extends CheckOutcome {
 
 export interface DiagnosisReport {
   readonly episodes: number;
-  /** In the order of `checks`. A healthy run has none. */
+  /** By incident, the gravest first. Each incident starts with its likeliest cause. A healthy run has none. */
   readonly findings: readonly Finding[];
   /** One for each code. */
   readonly checks: readonly CheckReport[];

@@ -1,59 +1,30 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { withAgents } from "../digest/totals.ts";
 import { conditionFields, type EpisodeFilter } from "../filter/filter.ts";
-import { maxOffPolicySteps } from "../placement.ts";
 import type { RulesOptions } from "../rules.ts";
 import { entry } from "../stats/maps.ts";
-import type { Check, Outcome } from "./checks/check.ts";
-import { deadGroups } from "./checks/dead-groups.ts";
-import { errorSpike, logprobMismatch, repetition, staleEpisodes, truncation } from "./checks/episode-rates.ts";
-import { lengthGrowth } from "./checks/length-growth.ts";
-import { rewardSplit } from "./checks/reward-split.ts";
-import { toolErrors } from "./checks/tool-errors.ts";
+import type { DiagnosedRun, Outcome, Sign } from "./checks/check.ts";
+import { CHECKS, type Registration } from "./checks/registry.ts";
+import { gravityOf, incidentsOf, type ScopedSign } from "./incidents.ts";
 import { type Observation, Observer } from "./observation.ts";
+import { Population } from "./population.ts";
 import type { CheckReport, DiagnosisReport, Finding, FindingCode, Scope } from "./report.ts";
 import type { EpisodeSignals } from "./signals/signals.ts";
+import { type MetricsRow, TrainerLog } from "./trainer-log.ts";
 import { diagnosisWording } from "./wording.ts";
-
-interface Registration {
-  readonly check: Check;
-  /** True for a trouble of the machinery, which can strike all environments at once. */
-  readonly shared?: boolean;
-  /** The names of the filters and fields that choose episodes by the very thing that it measures. */
-  readonly biasedBy?: RegExp;
-}
-
-const BY_REWARD = /^(minReward|maxReward|reward|rewards\..*|advantage|effective)$/;
-
-const CHECKS: Record<FindingCode, Registration> = {
-  "dead-groups": { check: deadGroups, biasedBy: BY_REWARD },
-  "reward-split": { check: rewardSplit, biasedBy: BY_REWARD },
-  "length-growth": { check: lengthGrowth },
-  repetition: { check: repetition },
-  "error-spike": {
-    check: errorSpike,
-    shared: true,
-    biasedBy: /^(ok|failed|error(_type)?|cause|stop_condition|effective|minReward|maxReward|reward)$/,
-  },
-  truncation: { check: truncation, biasedBy: /^((is_)?truncated|stop_condition)$/ },
-  "tool-errors": { check: toolErrors },
-  staleness: { check: staleEpisodes, shared: true, biasedBy: /^staleness$/ },
-  "logprob-mismatch": { check: logprobMismatch, shared: true },
-};
 
 /** For one check of one run's training or evaluation. It is divided among the environments. */
 const ALPHA = 0.01;
+const MAX_EXAMPLES = 5;
 
 export interface DiagnosisOptions extends RulesOptions {
   /** The filter that the episodes have been through. Checks that it would bias are skipped, and its `agents` are judged alone. */
   readonly filter?: EpisodeFilter | undefined;
 }
 
-/** The run that an episode belongs to. A reader's `SavedRun` is one. */
-export interface DiagnosedRun {
-  readonly label: string;
-  /** Its `max_off_policy_steps` says how stale an episode may be. */
-  readonly config?: unknown;
+export interface ReportOptions {
+  /** Lists in each finding's `episodes` every episode that shows it, and not only five. */
+  readonly allEpisodes?: boolean | undefined;
 }
 
 /** One run's training, or its evaluation. */
@@ -61,13 +32,15 @@ interface Part {
   readonly run: DiagnosedRun | undefined;
   readonly kind: Scope["kind"];
   readonly observer: Observer;
-  readonly byEnv: Map<string, Observation[]>;
+  readonly byEnv: Map<string, Population>;
+  readonly all: Population;
+  readonly log: TrainerLog;
 }
 
 type Result = Scope & Outcome;
 
 /**
- * Looks for signs of trouble in the episodes that it is given. It keeps a few hundred bytes of each.
+ * Looks for signs of trouble in the episodes and metrics that it is given. It keeps a few hundred bytes of each episode.
  *
  * @example
  * ```ts
@@ -92,54 +65,122 @@ export class RunDiagnosis {
   /** Without `signals`, the checks that need messages or token lists are skipped. Runs are examined apart. */
   add(digest: EpisodeDigest, signals?: EpisodeSignals, run?: DiagnosedRun): this {
     const { kind, env, traces } = digest;
-    const start = () => ({ run, kind, observer: new Observer(this.#options), byEnv: new Map() });
-    const { observer, byEnv } = entry(this.#parts, `${kind} ${run?.label}`, start);
+    const { observer, byEnv, all } = this.#partOf(kind, run);
     const judged = withAgents(digest, this.#options.filter?.agents);
-    entry(byEnv, env, () => []).push(
-      observer.observe(judged, signals, (trace) => signals?.traces[traces.indexOf(trace)]),
-    );
+    const observation = observer.observe(judged, signals, (trace) => signals?.traces[traces.indexOf(trace)]);
+    entry(byEnv, env, () => new Population()).add(observation);
+    all.add(observation);
     this.#episodes++;
     return this;
   }
 
-  /** Can be called again after more has been added. */
-  report(): DiagnosisReport {
+  /** Takes the rows of `metrics.jsonl` in the order of the file. It keeps five of the trainer's values for each step. */
+  addMetrics(row: MetricsRow, run?: DiagnosedRun): this {
+    const { kind = "train", steps } = this.#options.filter ?? {};
+    const values = TrainerLog.read(row).filter(
+      ({ step }) => !steps || steps.some(({ from = step, to = step }) => from <= step && step <= to),
+    );
+    if (kind === "train" && values.length > 0) this.#partOf(kind, run).log.add(values);
+    return this;
+  }
+
+  /** Can be called again after more has been added. The sums of each step are kept, so that costs little. */
+  report({ allEpisodes = false }: ReportOptions = {}): DiagnosisReport {
     const parts = [...this.#parts.values()].sort((a, b) => Number(a.kind === "eval") - Number(b.kind === "eval"));
-    const findings: Finding[] = [];
+    const signsByRun = new Map<string | null, ScopedSign[]>();
     const checks = (Object.keys(CHECKS) as FindingCode[]).map((code) => {
       const results = parts.flatMap((part) => this.#examine(part, CHECKS[code]));
       for (const { run, env, kind, signs = [] } of results) {
-        findings.push(...signs.map((sign) => ({ code, run, env, kind, ...sign })));
+        for (const sign of signs) entry(signsByRun, run, () => []).push({ code, run, env, kind, ...sign });
       }
-      return reportOf(code, results);
+      return { code, results };
     });
-    return { episodes: this.#episodes, findings, checks };
+    const findings = [...signsByRun.values()]
+      .flatMap(incidentsOf)
+      .sort((a, b) => gravityOf(b) - gravityOf(a))
+      .flatMap((signs, at) => signs.map((sign) => findingOf(sign, at + 1, sign.role === signs[0]?.role, allEpisodes)));
+    const reports = checks.map(({ code, results }) => reportOf(code, results, findings));
+    return { episodes: this.#episodes, findings, checks: reports };
   }
 
-  #examine({ run, kind, observer, byEnv }: Part, { check, shared, biasedBy }: Registration): Result[] {
+  #partOf(kind: Scope["kind"], run: DiagnosedRun | undefined): Part {
+    return entry(this.#parts, `${kind} ${run?.label}`, () => {
+      return {
+        run,
+        kind,
+        observer: new Observer(this.#options),
+        byEnv: new Map(),
+        all: new Population(),
+        log: new TrainerLog(),
+      };
+    });
+  }
+
+  #examine({ run, kind, byEnv, all, log }: Part, { check, envs, biasedBy }: Registration): Result[] {
     const biased = this.#filteredBy.some((name) => biasedBy?.test(name));
-    const facts = { kind, components: observer.components, maxOffPolicySteps: maxOffPolicySteps(run?.config) };
-    const examine = (env: string | null, episodes: readonly Observation[], alpha: number): Result => ({
+    const examine = (env: string | null, episodes: Population, alpha: number): Result => ({
       run: run?.label ?? null,
       env,
       kind,
       ...(biased
         ? { detail: "a filter chose the episodes by what it measures" }
-        : check({ ...facts, episodes, alpha })),
+        : check({ kind, run, log, episodes, alpha })),
     });
-    const apart = [...byEnv.keys()].sort().map((env) => examine(env, byEnv.get(env) ?? [], ALPHA / byEnv.size));
-    if (!shared || byEnv.size === 1) return apart;
+    if (envs === "together" && byEnv.size !== 1) return [examine(null, all, ALPHA)];
+    const apart = [...byEnv.keys()].sort().map((env) => examine(env, byEnv.get(env) as Population, ALPHA / byEnv.size));
+    if (!envs || byEnv.size === 1) return apart;
 
     // Together, they show what is too thin in each, and tell once of what is in all.
-    const together = examine(null, [...byEnv.values()].flat(), ALPHA);
+    const together = examine(null, all, ALPHA);
     const sick = apart.filter(({ signs }) => signs?.length).length;
     return together.signs?.length && (sick === 0 || sick === apart.length) ? [together] : apart;
   }
 }
 
-function reportOf(code: FindingCode, results: readonly Result[]): CheckReport {
+function findingOf(sign: ScopedSign, incident: number, isCause: boolean, allEpisodes: boolean): Finding {
+  const { code, run, env, kind, message, onset, steps, subject, figures, p_value, shownBy } = sign;
+  const first = examplesOf(sign);
+  const episodes = (allEpisodes ? [...new Set([...first, ...shownBy])] : first).map(({ id }) => id);
+  const advice = isCause ? sign.advice : null;
+  return {
+    code,
+    incident,
+    run,
+    env,
+    kind,
+    message,
+    advice,
+    onset,
+    steps,
+    subject,
+    figures,
+    p_value,
+    episodes,
+    episode_count: shownBy.length,
+  };
+}
+
+/** The severest few, from different groups where there are enough. */
+function examplesOf({ shownBy, severity = () => 0 }: Sign): Observation[] {
+  let best: { episode: Observation; score: number }[] = [];
+  for (const episode of shownBy) {
+    const score = severity(episode);
+    const rival = best.find((one) => one.episode.cluster === episode.cluster) ?? best[MAX_EXAMPLES - 1];
+    if (rival && rival.score >= score) continue;
+    best = [...best.filter((one) => one !== rival), { episode, score }].sort((a, b) => b.score - a.score);
+  }
+  return [...new Set([...best.map(({ episode }) => episode), ...shownBy.slice(0, MAX_EXAMPLES)])].slice(
+    0,
+    MAX_EXAMPLES,
+  );
+}
+
+function reportOf(code: FindingCode, results: readonly Result[], findings: readonly Finding[]): CheckReport {
   const scopes = results.map(({ signs, detail, ...scope }) => {
-    const status: CheckReport["status"] = !signs ? "skipped" : signs.length > 0 ? "found" : "clear";
+    const found = findings.some(
+      (one) => one.code === code && one.run === scope.run && one.env === scope.env && one.kind === scope.kind,
+    );
+    const status: CheckReport["status"] = !signs ? "skipped" : found ? "found" : "clear";
     return { ...scope, status, detail };
   });
   const status = (["found", "clear"] as const).find((one) => scopes.some(({ status }) => status === one)) ?? "skipped";

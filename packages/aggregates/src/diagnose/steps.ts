@@ -1,16 +1,10 @@
 import type { Steps } from "./report.ts";
 
-export interface AtStep {
-  readonly step: number | null;
-}
+/** A run without steps has null for them, which holds everything. */
+export const isWithin = (step: number | null, steps: Steps | null) =>
+  steps === null || (step !== null && step >= steps.from && step <= steps.to);
 
-/** The steps that occur, in order. */
-export function stepsOf(items: readonly AtStep[]): number[] {
-  const steps = new Set<number>();
-  for (const { step } of items) if (step !== null) steps.add(step);
-  return [...steps].sort((a, b) => a - b);
-}
-
-export const isWithin = (step: number | null, { from, to }: Steps) => step !== null && step >= from && step <= to;
+export const overlap = (a: Steps | null, b: Steps | null, slack = 0) =>
+  a === null || b === null || (a.from <= b.to + slack && b.from <= a.to + slack);
 
 export const describeSteps = ({ from, to }: Steps) => (from === to ? `step ${from}` : `steps ${from} to ${to}`);

@@ -1,5 +1,6 @@
 import { format } from "../present/format.ts";
 import { entry } from "../stats/maps.ts";
+import { byIncident } from "./incident-log.ts";
 import type { CheckReport, DiagnosisReport, Finding, FindingCode, FindingFigure, Scope } from "./report.ts";
 import { describeSteps } from "./steps.ts";
 
@@ -13,6 +14,15 @@ const TITLES: Record<FindingCode, string> = {
   "tool-errors": "Tools fail",
   staleness: "Stale episodes",
   "logprob-mismatch": "Sampler and trainer disagree",
+  "reward-drop": "Reward falls",
+  "no-learning": "Reward does not rise",
+  entropy: "Entropy collapses or explodes",
+  optimizer: "Trouble in the optimizer",
+  "advantage-mismatch": "Advantages do not follow rewards",
+  "stuck-tasks": "Some tasks never succeed",
+  "length-collapse": "Replies shrink",
+  "empty-episodes": "Episodes are empty",
+  "garbled-text": "Replies are garbled",
 };
 
 function describeScope({ run, env, kind }: Scope, withRun = false): string {
@@ -21,10 +31,14 @@ function describeScope({ run, env, kind }: Scope, withRun = false): string {
 
 /** A diagnosis as the command and the web page word it. */
 export const diagnosisWording = {
+  byIncident,
   title: (code: FindingCode) => TITLES[code],
   /** `math, train, steps 3 to 9` */
   where: (finding: Finding, withRun = false) =>
     `${describeScope(finding, withRun)}${finding.steps ? `, ${describeSteps(finding.steps)}` : ""}`,
+  /** `math, train, from step 3` */
+  since: (finding: Finding, withRun = false) =>
+    `${describeScope(finding, withRun)}${finding.onset === null ? "" : `, from step ${finding.onset}`}`,
   /** The value and its denominator: `43%` and `165 of 384 episodes`, or `0.220` and `mean of 640 episodes`. */
   figure: ({ value, count, of, unit }: FindingFigure): [value: string, denominator: string] =>
     count === null
@@ -49,6 +63,6 @@ export const diagnosisWording = {
     const basis =
       made === checks.length ? `all ${made} checks` : `the ${made} of ${checks.length} checks that the data allowed`;
     if (findings.length === 0) return `No sign of trouble in ${basis}.`;
-    return `${format.plural(findings.length, "finding")} from ${basis}. A finding is a sign, not proof: read its episodes.`;
+    return `${format.plural(findings.at(-1)?.incident ?? 0, "incident")} from ${basis}. A finding is a sign, not proof: read its episodes.`;
   },
 };

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
-import { openFiles, type RunFile, readConfig } from "@episodekit/reader/internal";
+import { METRICS_FILES, openFiles, type RunFile, readConfig } from "@episodekit/reader/internal";
 
 /** A file system's clock can be this coarse, so a file that changed more recently may change again unseen. */
 const CLOCK_TICK_MS = 2000;
@@ -37,7 +38,8 @@ export async function stampOfRuns(runs: readonly SavedRun[]): Promise<string | u
   for (const run of runs) {
     if (run.path === "-") return undefined;
     const { files } = await openFiles(run);
-    const paths = [...files.map(({ path }) => path), ...(await arrayFiles(files))];
+    const metrics = METRICS_FILES.map((name) => join(run.path, name)).filter((path) => existsSync(path));
+    const paths = [...files.map(({ path }) => path), ...(await arrayFiles(files)), ...metrics];
     const stamps = await Promise.all(paths.map(stampOf));
     if (stamps.some(({ key }) => key === undefined)) return undefined;
     parts.push(await readConfig(run), paths, stamps);

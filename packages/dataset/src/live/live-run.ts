@@ -1,4 +1,4 @@
-import { type DiagnosisReport, type EpisodeFilter, RunDiagnosis } from "@episodekit/aggregates";
+import { type DiagnosisReport, type EpisodeFilter, type ReportOptions, RunDiagnosis } from "@episodekit/aggregates";
 import { type BrowseFold, FieldCheck, holdsFields, isDataField } from "@episodekit/aggregates/internal";
 import type { EpisodeItem, SavedRun } from "@episodekit/reader";
 import { episodeFetcher } from "@episodekit/reader/internal";
@@ -112,16 +112,20 @@ export class LiveRun {
   }
 
   /** What `diagnose` finds. That reads every message, so it begins when the run's figures are known. */
-  async diagnose(): Promise<LiveAnswer<DiagnosisReport>> {
+  async diagnose(options?: ReportOptions): Promise<LiveAnswer<DiagnosisReport>> {
     await briefly(this.read());
     if (this.#digests.snapshot.complete) await briefly(this.#signals.update());
-    return this.#ask(this.#signals, "diagnosis", {}, () => {
+    const { stepRows } = await this.metrics();
+    const answer = await this.#ask(this.#signals, "diagnosis", {}, () => {
       const diagnosis = new RunDiagnosis(this.#options);
       return {
         add: (digest, _, signals) => diagnosis.add(digest, signals, this.run),
-        result: () => diagnosis.report(),
+        result: () => diagnosis,
       };
     });
+    // Rows that are added again replace the earlier ones, as they do after a resume.
+    for (const row of stepRows) answer.value.addMetrics(row, this.run);
+    return { ...answer, value: answer.value.report(options) };
   }
 
   /** The episode with this `ref`, or whose id starts so, among those that have been read. */

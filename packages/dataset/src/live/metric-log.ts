@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readMetrics, type SavedRun } from "@episodekit/reader";
+import { type MetricsItem, readMetrics, type SavedRun } from "@episodekit/reader";
 import { METRICS_FILES } from "@episodekit/reader/internal";
 import { stampOf } from "../cache/stamp.ts";
 
@@ -16,6 +16,8 @@ export interface MetricCurve {
 /** The rows of a run's metrics.jsonl, by key. */
 export class MetricTable {
   rejected = 0;
+  /** The rows that have a step, as they were read. */
+  readonly stepRows: MetricsItem[] = [];
   readonly #rows: { step?: number | undefined; time?: number | undefined }[] = [];
   readonly #columns = new Map<string, { rows: number[]; values: number[] }>();
 
@@ -26,6 +28,7 @@ export class MetricTable {
         table.rejected++;
         continue;
       }
+      if (item.step !== undefined) table.stepRows.push(item);
       const row = table.#rows.push({ step: item.step, time: item.time }) - 1;
       for (const [key, value] of Object.entries(item.values)) {
         const column = table.#columns.get(key) ?? { rows: [], values: [] };

@@ -1,4 +1,5 @@
-import { type DiagnosisReport, RunDiagnosis } from "@episodekit/aggregates";
+import { type DiagnosisReport, type ReportOptions, RunDiagnosis } from "@episodekit/aggregates";
+import { readMetrics, type SavedRun } from "@episodekit/reader";
 import { type Filter, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import type { Fold } from "../types.ts";
@@ -12,16 +13,22 @@ export interface DiagnoseAnswer extends DiagnosisReport {
   readonly warnings: readonly string[];
 }
 
-export async function diagnose(source: Source, question: Filter): Promise<DiagnoseAnswer> {
+export async function diagnose(source: Source, question: Filter & ReportOptions): Promise<DiagnoseAnswer> {
   const filter = filterOf(question);
   const diagnosis = new RunDiagnosis({ rules: source.options.rules, filter });
-  const fold: Fold<DiagnosisReport> = {
+  const fold: Fold<RunDiagnosis> = {
     add: (digest, { signals, run }) => diagnosis.add(digest, signals, run),
-    result: () => diagnosis.report(),
+    result: () => diagnosis,
   };
   const folded = await source.fold(withInputChecks(fold, source.runs), { ...filter, signals: true });
-  const [{ episodes, ...report }, input] = folded.result;
+  for (const run of source.runs) await addMetrics(diagnosis, run);
+  const { episodes, ...report } = diagnosis.report(question);
+  const [, input] = folded.result;
   // Runs are examined apart, so a copy in another run is not counted twice.
   const warnings = inputWarnings({ ...input, repeated_files: [] });
   return { episodes, rejected: folded.rejected, filtered_out: folded.filtered, warnings, ...report };
+}
+
+async function addMetrics(diagnosis: RunDiagnosis, run: SavedRun): Promise<void> {
+  for await (const item of readMetrics(run)) if (item.type === "metrics") diagnosis.addMetrics(item, run);
 }

@@ -6,9 +6,11 @@ import { rulesOption } from "../../options.ts";
 export function registerDiagnose(program: Command): void {
   const command = program
     .command("diagnose")
-    .description("look for signs that a run is going wrong, and name the episodes that show them")
+    .description("say what went wrong in a run, when it began, and which episodes show it")
     .argument("<path...>", "the runs, which are examined apart")
     .option("--json", "print one JSON object")
+    .option("--details", "print every finding in full, and what each check looked at")
+    .option("--all-episodes", "name every episode that shows a finding, not only five")
     .option("--fail-on-findings", "exit with status 1 if anything is found")
     .addOption(rulesOption());
   addFilterFlags(addInputFlags(command))

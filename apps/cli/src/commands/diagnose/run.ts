@@ -5,6 +5,8 @@ import { describeDiagnosis } from "./text.ts";
 
 interface Flags extends InputFlags {
   readonly json?: boolean;
+  readonly details?: boolean;
+  readonly allEpisodes?: boolean;
   readonly failOnFindings?: boolean;
 }
 
@@ -13,5 +15,5 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
   const diagnosis = await input.ask((dataset) => dataset.diagnose(flags));
   if (flags.failOnFindings && diagnosis.findings.length > 0) process.exitCode ||= EXIT.incomplete;
   if (flags.json) await printJson(JSON.stringify(diagnosis));
-  else await print(describeDiagnosis(diagnosis, input.runs).join("\n"));
+  else await print(describeDiagnosis(diagnosis, input.runs, flags.details).join("\n"));
 }

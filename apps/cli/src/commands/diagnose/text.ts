@@ -8,10 +8,14 @@ import { describeRun, fit, paint, screenWidth, section, table } from "../../layo
 const { count, plural } = format;
 
 const MAX_RUNS = 5;
+/** With these bounds the text fits on a screen. */
+const MAX_IN_FULL = 2;
+const MAX_INCIDENTS = 8;
+const MAX_SYMPTOMS = 8;
 const STATUS_COLOURS = { found: "yellow", clear: "green", skipped: "dim" } as const;
 
-export function describeDiagnosis(diagnosis: DiagnoseAnswer, runs: readonly SavedRun[]): string[] {
-  const { episodes, rejected, filtered_out, warnings, findings, checks } = diagnosis;
+export function describeDiagnosis(diagnosis: DiagnoseAnswer, runs: readonly SavedRun[], details = false): string[] {
+  const { episodes, rejected, filtered_out, warnings } = diagnosis;
   const size = [
     plural(episodes, "episode"),
     filtered_out > 0 && `${count(filtered_out)} filtered out`,
@@ -23,25 +27,81 @@ export function describeDiagnosis(diagnosis: DiagnoseAnswer, runs: readonly Save
     ...warnings.map((warning) => paint("yellow", printable(warning))),
     "",
     paint("bold", diagnosisWording.summary(diagnosis)),
-    ...findings.flatMap((finding) => describeFinding(finding, runs.length > 1)),
-    ...section("Checks", table(checks.flatMap(checkRows), "lll")),
+    ...(details ? describeAll(diagnosis, runs.length > 1) : describeBriefly(diagnosis, runs.length > 1)),
   ];
 }
 
-function describeFinding(finding: Finding, withRun: boolean): string[] {
-  const figures = finding.figures.map((figure) => {
-    const [value, denominator] = diagnosisWording.figure(figure);
-    return [value, paint("dim", denominator), printable(figure.label)];
-  });
-  return section(`${finding.code}  ${printable(diagnosisWording.where(finding, withRun))}`, [
-    ...wrap(printable(finding.message)),
-    ...table(figures, "rll").map((row) => `  ${row}`),
-    `${paint("dim", "Episodes")}  ${printable(finding.episodes.join(" "))}`,
+function describeAll({ findings, checks }: DiagnoseAnswer, withRun: boolean): string[] {
+  const inFull = (finding: Finding) => {
+    const figures = finding.figures.map((figure) => {
+      const [value, denominator] = diagnosisWording.figure(figure);
+      return [value, paint("dim", denominator), printable(figure.label)];
+    });
+    return describeFinding(
+      finding,
+      withRun,
+      table(figures, "rll").map((row) => `  ${row}`),
+    );
+  };
+  return [...findings.flatMap(inFull), ...section("Checks", table(checks.flatMap(checkRows), "lll"))];
+}
+
+function describeBriefly({ findings, checks }: DiagnoseAnswer, withRun: boolean): string[] {
+  const incidents = diagnosisWording.byIncident(findings);
+  const others = incidents.slice(MAX_IN_FULL).map(([cause]) => cause);
+  const skipped = checks.filter(({ status }) => status === "skipped").map(({ code }) => code);
+  const footer = `${skipped.length > 0 ? `Not checked: ${skipped.join(", ")}. ` : ""}--details gives every figure and check.`;
+  return [
+    ...incidents
+      .slice(0, MAX_IN_FULL)
+      .flatMap(([cause, ...symptoms]) => [
+        ...describeFinding(cause, withRun),
+        ...(symptoms.length > 0 ? [`  ${paint("dim", "With it")}`] : []),
+        ...oneLineEach(symptoms, MAX_SYMPTOMS, cause).map((line) => `    ${line}`),
+      ]),
+    ...section("Other incidents", oneLineEach(others, MAX_INCIDENTS - MAX_IN_FULL, undefined, withRun)),
+    "",
+    ...wrap(footer).map((line) => paint("dim", line)),
+  ];
+}
+
+function describeFinding(finding: Finding, withRun: boolean, figures: readonly string[] = []): string[] {
+  const { incident, code, message, advice, episodes, episode_count } = finding;
+  const more =
+    episode_count > episodes.length ? paint("dim", ` and ${count(episode_count - episodes.length)} more`) : "";
+  return section(`${incident}. ${code}  ${printable(diagnosisWording.since(finding, withRun))}`, [
+    ...wrap(printable(message)),
+    ...figures,
+    ...wrap(printable(advice ?? "")),
+    ...(episodes.length > 0 ? [`${paint("dim", "Episodes")}  ${printable(episodes.join(" "))}${more}`] : []),
   ]);
 }
 
-const wrap = (text: string) =>
-  text.match(new RegExp(`\\S.{0,${Math.max(20, Math.min(screenWidth(), 120) - 4)}}(?=\\s|$)|\\S+`, "g")) ?? [];
+/** Beside a `cause`, findings with one code share a line, and a line names its place only if that is another. */
+function oneLineEach(findings: readonly Finding[], most: number, cause?: Finding, withRun = false): string[] {
+  const distinct = findings.filter(({ code }, at) => !cause || findings.findIndex((one) => one.code === code) === at);
+  const rows = distinct.slice(0, most).map((finding) => {
+    const { code, onset, run, env, kind, message } = finding;
+    const alike = cause ? findings.filter((one) => one.code === code).length - 1 : 0;
+    const place = [withRun && run, env !== cause?.env && env, cause && kind !== cause.kind && kind]
+      .filter(Boolean)
+      .join(", ");
+    const name = alike > 0 ? `${code} (+${alike})` : code;
+    return [
+      paint("dim", onset === null ? "" : `step ${onset}`),
+      name,
+      fit(`${place && `${place}: `}${message}`, width() - 34),
+    ];
+  });
+  return [
+    ...table(rows, "lll"),
+    ...(distinct.length > most ? [paint("dim", `and ${count(distinct.length - most)} more`)] : []),
+  ];
+}
+
+const width = () => Math.max(60, Math.min(screenWidth(), 140));
+
+const wrap = (text: string) => text.match(new RegExp(`\\S.{0,${Math.min(width(), 120) - 4}}(?=\\s|$)|\\S+`, "g")) ?? [];
 
 /** A row for what was looked at, and one for each reason why something was not. */
 function checkRows({ code, status, detail, scopes }: CheckReport): string[][] {

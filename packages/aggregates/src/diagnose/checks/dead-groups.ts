@@ -1,61 +1,79 @@
 import { format } from "../../present/format.ts";
-import { entry } from "../../stats/maps.ts";
-import { mean, type Observation } from "../observation.ts";
+import { type Observation, sumOf } from "../observation.ts";
+import { Extent, groupsOf } from "../population.ts";
 import { type Check, NOT_TRAINED_ON } from "./check.ts";
 import { type Case, checkRates, type Rate } from "./rate-check.ts";
 
 /** Advantages are float32, so rewards that are closer than this are equal. */
 const TOLERANCE = 1e-6;
 
-export const deadGroups: Check = ({ kind, episodes, alpha }) => {
-  if (kind === "eval" && episodes.some(({ step }) => step !== null)) return NOT_TRAINED_ON;
-  const groups = groupsOf(episodes);
-  if (groups.length === 0) return { detail: "no task has two scored attempts in one group" };
-  const best = groups.reduce((most, { high }) => Math.max(most, high), Number.NEGATIVE_INFINITY);
-  const casesOf = (counts: (reward: number) => boolean) =>
-    groups.map(({ first: { id, arrivalStep, cluster }, low, high }): Case => {
-      const dead = high - low <= TOLERANCE && counts(high);
-      return { id, step: arrivalStep, cluster, count: Number(dead), of: 1, cause: `reward ${format.short(high)}` };
-    });
+function scoredGroups(episodes: readonly Observation[]) {
+  return groupsOf(episodes).flatMap((group) => {
+    const rewards = new Extent();
+    for (const episode of group) for (const reward of episode.rewards) rewards.add(reward);
+    return rewards.count > 1
+      ? { cluster: group[0].cluster, episodes: group.filter(({ reward }) => reward !== null), rewards }
+      : [];
+  });
+}
 
+export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewards }, alpha }) => {
+  if (kind === "eval" && timeline.hasSteps) return NOT_TRAINED_ON;
+  const sizes = timeline.summarise({
+    name: "group sizes",
+    read: (some) => scoredGroups(some).map((group) => group.rewards.count),
+  });
+  const size = sumOf(sizes, ({ value }) => sumOf(value, (one) => one)) / sumOf(sizes, ({ value }) => value.length);
   // With pass-or-fail rewards, chance alone makes at least this share of groups equal.
-  const chance = 2 ** (1 - mean(groups.map(({ size }) => size)));
+  const chance = 2 ** (1 - size);
   const floor = 1 - 0.3 * (1 - chance) ** 2;
   const level = Math.max(floor, kind === "eval" ? 0.9 : 0.75);
-  const words = {
+  const best = rewards.high;
+  const isBest = (reward: number) => reward >= best - TOLERANCE && best !== 0;
+  const equalAt = (name: string, counts: (reward: number) => boolean) => ({
+    timeline,
+    name,
+    variant: best,
+    read: (some: readonly Observation[]) =>
+      scoredGroups(some).map(({ rewards: { low, high }, ...group }): Case => {
+        const dead = high - low <= TOLERANCE && counts(high);
+        return { ...group, total: Number(dead), of: 1, cause: dead ? `reward ${format.short(high)}` : null };
+      }),
     unit: "group",
-    meaning: `that ${kind === "eval" ? "training would learn" : "training learns"} little from them: the tasks are too easy or too hard, or the reward is stuck`,
-  };
-  const equal: Rate = {
-    ...words,
-    cases: casesOf(() => true),
-    rule: { rise: 0.2, floor, level, fadesFrom: Number.POSITIVE_INFINITY },
-    predicate: "gave every attempt the same reward",
-  };
-  // Groups that solve their task every time become commoner in any run that learns. These do not.
+    role: "dead-groups" as const,
+  });
+
+  // Groups that solve their task every time become commoner in any run that learns. These do not, so their bound is lower.
   const unsolved: Rate = {
-    ...words,
-    cases: casesOf((reward) => reward < best - TOLERANCE || best === 0),
+    ...equalAt("unsolved groups", (reward) => !isBest(reward)),
     rule: {
       rise: 0.25,
       floor: 0.4,
       level: Math.max(floor, kind === "eval" ? 0.8 : 0),
       fadesFrom: Number.POSITIVE_INFINITY,
     },
-    predicate: "gave every attempt the same low reward",
+    predicate: "gave every attempt the same imperfect reward",
+    advice:
+      "Training learns nothing from such groups. Check that the grader can pass a right answer; if it can, add easier tasks or partial credit.",
   };
-  return checkRates([equal, unsolved], alpha);
+  const equal: Rate = {
+    ...equalAt("equal groups", () => true),
+    rule: { rise: 0.2, floor, level, minTrials: 24, fadesFrom: Number.POSITIVE_INFINITY },
+    predicate: "gave every attempt the same reward",
+    advice:
+      "Training learns nothing from such groups. Choose tasks that the policy solves only some of the time, or sample larger groups.",
+  };
+  const lasting: Rate = { ...equal, rule: { ...equal.rule, floor: 1 - 0.4 * (1 - chance) ** 2, minTrials: 100 } };
+  const outcome = checkRates([unsolved, lasting, equal], alpha, "no task has two scored attempts in one group");
+  const signs = outcome.signs?.map((sign) => {
+    const mostlySolved = sumOf(sign.shownBy, ({ reward }) => Number(isBest(reward ?? 0))) > 0.8 * sign.shownBy.length;
+    if (!mostlySolved) return sign;
+    return {
+      ...sign,
+      message: `${sign.message} That is the best reward: the tasks are solved.`,
+      advice:
+        "These tasks have become too easy to learn from. If the episodes earn their reward, add harder tasks or stop here.",
+    };
+  });
+  return { ...outcome, ...(signs && { signs }) };
 };
-
-function groupsOf(episodes: readonly Observation[]) {
-  const groups = new Map<number, { first: Observation; size: number; low: number; high: number }>();
-  for (const episode of episodes) {
-    for (const reward of episode.rewards) {
-      const group = entry(groups, episode.cluster, () => ({ first: episode, size: 0, low: reward, high: reward }));
-      group.size++;
-      group.low = Math.min(group.low, reward);
-      group.high = Math.max(group.high, reward);
-    }
-  }
-  return [...groups.values()].filter(({ size }) => size > 1);
-}

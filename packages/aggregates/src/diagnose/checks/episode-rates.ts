@@ -1,108 +1,116 @@
 // The checks on a share of episodes.
-import { mean, type Observation } from "../observation.ts";
-import type { RateRule } from "../statistics/rates.ts";
-import { type Check, lackSignals, NO_SIGNALS, NOT_TRAINED_ON } from "./check.ts";
-import { type Case, checkRates, type Rate } from "./rate-check.ts";
+import type { Observation } from "../observation.ts";
+import { Timeline } from "../timeline.ts";
+import { type Check, NO_SIGNALS } from "./check.ts";
+import { checkRates, eachEpisode, type Rate } from "./rate-check.ts";
 
-function caseOf({ id, step, cluster }: Observation, shows: boolean, cause: string | null = null, severity = 0): Case {
-  return { id, step, cluster, count: Number(shows), of: 1, cause, severity };
-}
+const NO_REPLIES = "no episode has a reply from the model";
 
-const meanSeverity = (name: string) => (cases: readonly Case[], where: string) => {
-  const value = mean(cases.map(({ severity = 0 }) => severity));
-  return [{ label: `${name} ${where}`, value, count: null, of: cases.length, unit: "episode" }];
-};
-
-const NO_REPLIES = { detail: "no episode has a reply from the model" };
-
-/** Without steps, an outage still shows in the order of the file. Groups are numbered in that order. */
+/** Without steps, an outage still shows in the order of the file. */
 const GROUPS_IN_A_STRETCH = 4;
 
+function inOrder(timeline: Timeline): Pick<Rate, "timeline" | "ordinal"> {
+  if (timeline.hasSteps) return { timeline };
+  const stretches = new Timeline();
+  for (const one of timeline.select(null)) stretches.add(Math.floor(one.cluster / GROUPS_IN_A_STRETCH), one);
+  return { timeline: stretches, ordinal: true };
+}
+
 export const errorSpike: Check = ({ episodes, alpha }) => {
-  const ordinal = episodes.every(({ arrivalStep }) => arrivalStep === null);
-  const rate = {
-    cases: episodes.map((one) => ({
-      ...caseOf(one, one.failure !== null, one.failure),
-      step: ordinal ? Math.floor(one.cluster / GROUPS_IN_A_STRETCH) : one.arrivalStep,
-    })),
-    ordinal,
+  const rate: Rate = {
+    ...inOrder(episodes.byArrival),
+    name: "failures",
+    read: eachEpisode(({ failure }) => failure ?? false),
     rule: { rise: 0.1, level: 0.2 },
     unit: "episode",
     predicate: "failed",
-    meaning: "an outage, or a fault in the environment",
+    advice:
+      "Failed episodes are not trained on, so whatever makes them fail goes unpunished. Read the error, and check the service or grader that raised it.",
+    role: "outage",
+    gradualRole: "behaviour",
   };
-  return checkRates([rate], alpha);
+  return checkRates([rate], alpha, "there are no episodes");
+};
+
+export const emptyEpisodes: Check = ({ episodes: { byArrival, hasCalls, rewards }, alpha }) => {
+  // If no episode has a call and yet some earned a reward, the records were saved without their transcripts.
+  if (!hasCalls && rewards.high !== 0) return { detail: "the records hold no model calls" };
+  const common = {
+    ...inOrder(byArrival),
+    rule: { rise: 0.1, level: 0.1, fadesFrom: 0.25 },
+    unit: "episode",
+    role: "outage",
+    gradualRole: "behaviour",
+  } as const;
+  const amongOk = (shows: (episode: Observation) => boolean) =>
+    eachEpisode((one) => (one.failure === null ? shows(one) : null));
+  const uncalled: Rate = {
+    ...common,
+    name: "no call",
+    read: amongOk(({ called }) => !called),
+    predicate: "ended ok but made no model call",
+    advice:
+      "Their rewards count, though the model had no part in them. Check that the harness starts and reaches the model, and that it reports an error when it cannot.",
+  };
+  const silent: Rate = {
+    ...common,
+    name: "no text",
+    read: amongOk(({ turns, loops, characters }) => turns > 0 && loops !== null && characters === 0),
+    predicate: "ended ok but had only empty replies",
+    advice:
+      "Check the inference server, the chat template and the stop tokens, and that an empty reply earns no reward.",
+  };
+  return checkRates([uncalled, silent], alpha, "no episode ended ok");
 };
 
 export const truncation: Check = ({ episodes, alpha }) => {
-  const replied = episodes.filter((one) => one.replied);
-  if (replied.length === 0) return NO_REPLIES;
-  const rate = {
-    cases: replied.map((one) => caseOf(one, one.truncation !== null, one.truncation)),
+  const rate: Rate = {
+    timeline: episodes.byStep,
+    name: "truncation",
+    read: eachEpisode((one) => (one.called ? (one.truncation ?? false) : null)),
     rule: { rise: 0.12, level: 0.3, fadesFrom: 0.5 },
     unit: "episode",
     predicate: "were cut short",
-    meaning: "that a limit decides their reward",
+    advice: "A limit may be deciding their reward. Raise it if they were on their way to an answer.",
+    role: "truncation",
   };
-  return checkRates([rate], alpha);
+  return checkRates([rate], alpha, NO_REPLIES);
 };
 
 export const repetition: Check = ({ episodes, alpha }) => {
-  if (lackSignals(episodes)) return NO_SIGNALS;
-  const written = episodes.filter((one) => one.characters > 0);
-  if (written.length === 0) return NO_REPLIES;
-  const rate = {
-    cases: written.map((one) => caseOf(one, one.loops === true, null, one.characters)),
+  if (!episodes.hasSignals) return NO_SIGNALS;
+  const rate: Rate = {
+    timeline: episodes.byStep,
+    name: "loops",
+    read: eachEpisode((one) => (one.characters > 0 ? one.loops : null)),
+    severity: ({ characters }) => characters,
     rule: { rise: 0.06, level: 0.1, fadesFrom: 0.25 },
     unit: "episode",
     predicate: "repeated a passage or a turn over and over",
-    meaning: "that the model is degenerating",
+    advice: "Check the sampling temperature, and that an episode that loops scores below one that does not.",
+    role: "behaviour",
   };
-  return checkRates([rate], alpha);
+  return checkRates([rate], alpha, NO_REPLIES);
 };
 
-export const staleEpisodes: Check = ({ kind, episodes, alpha, maxOffPolicySteps: limit }) => {
-  if (kind === "eval") return NOT_TRAINED_ON;
-  const known = episodes.flatMap((one) => (one.staleness === null ? [] : [{ one, age: one.staleness }]));
-  if (known.length === 0) return { detail: "no episode records its policy version" };
-  const half = Math.max(4, Math.ceil(limit / 2));
-  const oldest = known.reduce(
-    (least, { one }) => Math.min(least, one.policyVersion ?? least),
-    Number.POSITIVE_INFINITY,
-  );
-  const rate = (steps: number, rule: RateRule, among = known): Rate => ({
-    cases: among.map(({ one, age }) => caseOf(one, age >= steps, null, age)),
-    rule,
-    unit: "episode",
-    predicate: `came from a policy ${steps} or more steps old`,
-    meaning: "that sampling lags behind training, or that new weights do not reach the sampler",
-    also: meanSeverity("mean staleness"),
-  });
-  // Nothing can be stale in a run's first steps, so a steady lag would look like a rise from those.
-  const couldReach = (steps: number) =>
-    known.filter(({ one, age }) => age + (one.policyVersion ?? 0) - oldest >= steps);
-  const stuck = known.every(({ one }) => one.policyVersion === oldest);
-  return checkRates(
-    [
-      rate(limit + 1, { rise: 0.1, level: 0.1 }),
-      rate(half, { rise: 0.3, floor: 0.4 }, stuck ? known : couldReach(half)),
-      rate(half + 2, { rise: 0.15, level: 0.5 }, couldReach(half + 2)),
-    ],
-    alpha,
-  );
-};
+/** Nats a token. A model that writes language is several times surer of its own words than this. */
+const RANDOM_ENTROPY = 2.5;
+const MIN_RANDOM_TOKENS = 8;
 
-export const logprobMismatch: Check = ({ episodes, alpha }) => {
-  if (lackSignals(episodes)) return NO_SIGNALS;
-  const known = episodes.flatMap((one) => (one.mismatch === null ? [] : [{ one, kl: one.mismatch }]));
-  if (known.length === 0) return { detail: "no episode has both the sampler's and the trainer's logprobs" };
-  const rate = (bound: number, rule: RateRule): Rate => ({
-    cases: known.map(({ one, kl }) => caseOf(one, kl > bound, null, kl)),
-    rule,
+export const garbledText: Check = ({ episodes, alpha }) => {
+  if (!episodes.hasSignals) return NO_SIGNALS;
+  const isRandom = ({ entropy, outputTokens }: Observation) =>
+    (entropy ?? 0) > RANDOM_ENTROPY && outputTokens >= MIN_RANDOM_TOKENS;
+  const rate: Rate = {
+    timeline: episodes.byStep,
+    name: "garbled",
+    read: eachEpisode((one) => (one.characters > 0 ? one.garbled || isRandom(one) : null)),
+    severity: ({ entropy }) => entropy ?? 0,
+    rule: { rise: 0.06, level: 0.1, fadesFrom: 0.25 },
     unit: "episode",
-    predicate: `had a sampler-trainer KL above ${bound} a token`,
-    meaning: "that the two differ in weights, precision or tokens",
-    also: meanSeverity("mean KL"),
-  });
-  return checkRates([rate(0.05, { rise: 0.15, level: 0.2 }), rate(0.01, { rise: 0.4, level: 0.75 })], alpha);
+    predicate: "had garbled or near-random text",
+    advice: "Check the sampling temperature, the tokenizer, and that the sampler loaded its weights whole.",
+    role: "garbled",
+  };
+  return checkRates([rate], alpha, NO_REPLIES);
 };

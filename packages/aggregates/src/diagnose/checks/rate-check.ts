@@ -1,113 +1,135 @@
+// What the checks on a share have in common.
 import { format } from "../../present/format.ts";
 import { increment } from "../../stats/maps.ts";
+import type { Role } from "../incidents.ts";
+import type { Observation } from "../observation.ts";
 import type { FindingFigure, Steps } from "../report.ts";
-import { areEnough, findExcess, type RateRule, type Trials } from "../statistics/rates.ts";
-import { contrastsOf } from "../statistics/shifts.ts";
-import { describeSteps, isWithin, stepsOf } from "../steps.ts";
-import { describeSize, examples, type Outcome, type Sign } from "./check.ts";
+import { courseOf } from "../statistics/course.ts";
+import { areEnough, findExcess, type RateRule } from "../statistics/rates.ts";
+import { meanOf, type Sample, type Series, type Sums } from "../statistics/series.ts";
+import { describeSteps, isWithin } from "../steps.ts";
+import type { Summary, Timeline } from "../timeline.ts";
+import { describeSize, type Outcome, type Sign, timingFrom, timingOf } from "./check.ts";
 
-export interface Case extends Trials {
-  /** The episode to open. Those with the highest `severity` are named first. */
-  readonly id: string;
-  readonly severity?: number;
-  readonly cause?: string | null;
+/** An episode, a group or an episode's calls, of which `total` show the trouble. */
+export interface Case extends Sample {
+  readonly episodes: readonly Observation[];
+  readonly cause?: string | null | undefined;
 }
 
-/** A share to test, and the words for it: "12% of {unit}s {predicate} ..., which may mean {meaning}." */
-export interface Rate {
-  readonly cases: readonly Case[];
+/** A share to test, and the words for it: "12% of {unit}s {predicate}". */
+export interface Rate extends Summary<readonly Case[]>, Pick<Sign, "severity" | "onlyWith"> {
+  readonly timeline: Timeline;
   readonly rule: RateRule;
   readonly unit: string;
   readonly predicate: string;
-  readonly meaning: string;
-  readonly subject?: string;
-  /** True if the cases' steps only stand for their order in the file. */
+  readonly advice: string;
+  readonly role: Role;
+  /** The role if it came on gradually, as the doings of a policy do and an outage does not. */
+  readonly gradualRole?: Role;
+  readonly subject?: string | undefined;
+  /** True if the timeline's steps only stand for the order of the file. */
   readonly ordinal?: boolean;
-  /** Further figures of some cases, beside their share. */
-  readonly also?: (cases: readonly Case[], where: string) => FindingFigure[];
+  /** Earlier steps are left out. */
+  readonly firstStep?: number;
 }
 
-/** Tests each share in turn, and reports the first that stands out. The first also says what was looked at. */
-export function checkRates(rates: readonly [Rate, ...Rate[]], alpha: number): Outcome {
-  const [{ cases, unit, ordinal }] = rates;
-  const { of } = share(cases);
+/** Reads a case from each episode of which `shows` is not null. A text is the cause of one that shows the trouble. */
+export const eachEpisode =
+  (shows: (episode: Observation) => boolean | string | null) =>
+  (episodes: readonly Observation[]): Case[] => {
+    const cases: Case[] = [];
+    for (const episode of episodes) {
+      const shown = shows(episode);
+      const cause = typeof shown === "string" ? shown : null;
+      if (shown !== null)
+        cases.push({ episodes: [episode], cluster: episode.cluster, total: Number(shown !== false), of: 1, cause });
+    }
+    return cases;
+  };
+
+export function seriesOf(rate: Rate): Series {
+  const { timeline, firstStep } = rate;
+  return firstStep === undefined ? timeline.series(rate) : timeline.series(rate).filter((step) => step >= firstStep);
+}
+
+/**
+ * Tests each share in turn, and reports the first that stands out. The first also says what was looked at: `none` is
+ * the reason to give if it has no cases.
+ */
+export function checkRates(rates: readonly [Rate, ...Rate[]], alpha: number, none: string): Outcome {
+  const [{ unit, ordinal }] = rates;
+  const series = seriesOf(rates[0]);
+  const { of } = series.all;
   if (!rates.some(({ rule }) => areEnough(of, rule, alpha))) {
-    return { detail: `too little to tell from noise: ${format.plural(of, unit)}` };
+    return { detail: of === 0 ? none : `too little to tell from noise: ${format.plural(of, unit)}` };
   }
   let signs: Sign[] = [];
   for (const rate of rates) if (signs.length === 0) signs = signsOf(rate, alpha);
-  return { detail: describeSize(of, unit, ordinal ? [] : cases), signs };
-}
-
-function share(cases: readonly Case[]) {
-  let [count, of] = [0, 0];
-  for (const one of cases) {
-    count += one.count;
-    of += one.of;
-  }
-  return { value: count / of, count, of };
+  return { detail: ordinal ? format.plural(of, unit) : describeSize(series, unit), signs };
 }
 
 export function signsOf(rate: Rate, alpha: number): Sign[] {
-  const { cases, unit, predicate, meaning, ordinal } = rate;
-  const found = findExcess(cases, rate.rule, alpha);
-  const others = found[0]
-    ? cases.filter(({ step }) => found.every(({ steps }) => steps && !isWithin(step, steps)))
-    : [];
+  const { unit, predicate, ordinal, advice, severity, onlyWith } = rate;
+  const series = seriesOf(rate);
+  const found = findExcess(series, rate.rule, alpha);
+  if (found.length === 0) return [];
+  const others = series.filter((step) => found.every(({ steps }) => !isWithin(step, steps))).all;
   const elsewhere = ordinal ? "elsewhere" : "at other steps";
+  const figure = (sums: Sums, where: string): FindingFigure => {
+    return { label: `${predicate} ${where}`, value: meanOf(sums), count: sums.total, of: sums.of, unit };
+  };
 
-  return found.map(({ steps, p }) => {
-    const inside = steps ? within(cases, steps) : cases;
+  return found.map(({ steps, p }, at) => {
+    const inside = steps ? series.within(steps) : series.all;
     const where = !steps ? "overall" : ordinal ? "in one stretch of the file" : `at ${describeSteps(steps)}`;
-    const hits = inside.filter(({ count }) => count > 0);
+    const hits = hitsOf(rate, steps ?? (rate.firstStep === undefined ? null : series.span));
     const cause = commonestCause(hits);
-    const { value, count, of } = share(inside);
     const clauses = [
-      `${format.count(count)} of ${format.plural(of, unit)} (${format.share(value)}) ${predicate}${steps ? ` ${where}` : ""}`,
-      steps && `against ${format.share(share(others).value)} ${elsewhere}`,
+      `${format.count(inside.total)} of ${format.plural(inside.of, unit)} (${format.share(meanOf(inside))}) ${predicate}${steps ? ` ${where}` : ""}`,
+      steps && `against ${format.share(meanOf(others))} ${elsewhere}`,
       cause && `${cause.share.value > 0.5 ? "mostly" : "most often"} with "${cause.text}"`,
-      `which may mean ${meaning}.`,
     ];
-    const typical = hits.filter((hit) => !cause || hit.cause === cause.text);
+    const timing = ordinal
+      ? timingFrom(null)
+      : steps
+        ? stretchTiming(series, steps, others, found[at - 1]?.steps)
+        : timingFrom(series.span);
+    const gradual = (timing.halfway ?? 0) - (timing.onset ?? 0) > 1;
     return {
-      message: clauses.filter(Boolean).join(", "),
-      steps: ordinal ? null : (steps ?? spanOf(cases)),
+      ...timing,
+      message: `${clauses.filter(Boolean).join(", ")}.`,
+      advice,
+      role: (gradual && rate.gradualRole) || rate.role,
       subject: rate.subject ?? cause?.text ?? null,
       figures: [
-        ...figuresOf(rate, inside, where),
-        ...(steps ? figuresOf(rate, others, elsewhere) : trendOf(rate)),
+        figure(inside, where),
+        ...(steps ? [figure(others, elsewhere)] : []),
         ...(cause ? [{ label: "with that cause", ...cause.share, unit: unit === "call" ? "episode" : unit }] : []),
       ],
       p_value: p,
-      episodes: examples(typical.sort((a, b) => (b.severity ?? 0) - (a.severity ?? 0))),
+      shownBy: hits.flatMap(({ episodes }) => episodes),
+      severity,
+      onlyWith,
     };
   });
 }
 
-function commonestCause(hits: readonly Case[]) {
+/** A gradual rise began before the steps at which it stands out, though not before the stretch that precedes it. */
+function stretchTiming(series: Series, steps: Steps, others: Sums, preceding: Steps | null | undefined) {
+  const earliest = preceding ? series.positionsOf(preceding)[1] : 0;
+  const course = timingOf(courseOf(series, ...series.positionsOf(steps), others, earliest));
+  return { ...course, onset: Math.min(course.onset, steps.from), steps };
+}
+
+function hitsOf({ timeline, name, variant, read }: Rate, steps: Steps | null): Case[] {
+  const readHits = (episodes: readonly Observation[]) => read(episodes).filter(({ total }) => total > 0);
+  return timeline.summarise({ name: `hits of ${name}`, variant, read: readHits }, steps).flatMap(({ value }) => value);
+}
+
+export function commonestCause(hits: readonly Pick<Case, "cause">[]) {
   const counts = new Map<string, number>();
   for (const { cause } of hits) if (cause) increment(counts, cause);
   const [first] = [...counts].sort(([, a], [, b]) => b - a);
   return first && { text: first[0], share: { value: first[1] / hits.length, count: first[1], of: hits.length } };
-}
-
-const within = (cases: readonly Case[], steps: Steps) => cases.filter(({ step }) => isWithin(step, steps));
-
-function figuresOf({ predicate, unit, also }: Rate, cases: readonly Case[], where: string): FindingFigure[] {
-  return [{ label: `${predicate} ${where}`, ...share(cases), unit }, ...(also?.(cases, where) ?? [])];
-}
-
-/** The first and last third of the steps, for a share that is high throughout. */
-function trendOf(rate: Rate): FindingFigure[] {
-  const [thirds] = rate.ordinal ? [] : contrastsOf(rate.cases);
-  if (!thirds) return [];
-  return [thirds.early, thirds.late].flatMap((steps) =>
-    figuresOf(rate, within(rate.cases, steps), `at ${describeSteps(steps)}`),
-  );
-}
-
-function spanOf(cases: readonly Case[]): Steps | null {
-  const steps = stepsOf(cases);
-  const [from, to] = [steps[0], steps.at(-1)];
-  return from === undefined || to === undefined ? null : { from, to };
 }

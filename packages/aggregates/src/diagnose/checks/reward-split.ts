@@ -1,9 +1,18 @@
 import { format } from "../../present/format.ts";
-import { mean } from "../observation.ts";
-import { type Contrast, contrastsOf, type Shift, shiftOf, shiftTest } from "../statistics/shifts.ts";
-import { type Check, describeSize, examples, type Sign } from "./check.ts";
-import { rewardParts } from "./reward-parts.ts";
-import { describeContrast, type EpisodePoint, NO_STEPS, pointsOf, shiftFigures, stepsOfChange } from "./shift-check.ts";
+import type { Population } from "../population.ts";
+import { meanOf, type Series } from "../statistics/series.ts";
+import { type Contrast, errorOfChange, findShifts, type Shift } from "../statistics/shifts.ts";
+import { type Check, describeSize, NO_STEPS, NOT_SCORED, type Sign } from "./check.ts";
+import { rewardComponents } from "./reward-components.ts";
+import {
+  changeOf,
+  contrastFigures,
+  describeShift,
+  type Measure,
+  meanSeries,
+  REWARD,
+  signOfShift,
+} from "./shift-check.ts";
 
 /** As shares of a component's range. */
 const MIN_FALL = 0.08;
@@ -11,86 +20,83 @@ const MIN_RISE = 0.04;
 const WANDER = 0.02;
 /** A score that stays near 0, as a mild length penalty does, uses only a part of its scale. */
 const MIN_RANGE = 0.7;
-/** A finding needs a rise as well as a fall, and the contrasts overlap, so each test can be more lenient. */
-const LENIENCE = 5;
-const RISE_ALPHA = 0.01;
+/** The standard errors by which another score must rise. */
+const RISE_MARGIN = 2.5;
 
 interface Score {
   /** Null for the total. */
   readonly name: string | null;
-  readonly points: readonly EpisodePoint[];
+  readonly measure: Measure;
+  readonly series: Series;
   /** -1 if lower is better. */
   readonly sign: number;
   readonly range: number;
 }
 
-export const rewardSplit: Check = ({ episodes, components, alpha }) => {
-  const totals = pointsOf(episodes, ({ rewards }) => mean(rewards));
-  const total = scoreOf(null, totals);
-  if (episodes.every(({ rewards }) => rewards.length === 0)) return { detail: "no episode was scored" };
-  const contrasts = contrastsOf(total.points);
-  if (contrasts.length === 0) return NO_STEPS;
-  const parts = rewardParts(episodes, components).map(({ name, index, weight }) => {
-    const points = pointsOf(episodes, (one) => one.components[index]);
-    return scoreOf(name, points, (weight ?? 1) < 0 ? -1 : 1);
-  });
+export const rewardSplit: Check = ({ episodes, alpha }) => {
+  const scoreOf = (name: string | null, measure: Measure, range: number, sign = 1): Score => {
+    return { name, measure, series: meanSeries(episodes, measure), sign, range: Math.max(MIN_RANGE, range) };
+  };
+  const total = scoreOf(null, REWARD, episodes.rewards.range);
+  if (total.series.all.of === 0) return NOT_SCORED;
+  if (total.series.length < 2) return NO_STEPS;
+  const parts = rewardComponents(episodes).map((part) =>
+    scoreOf(part.component.name, part, part.extent.range, (part.component.weight ?? 1) < 0 ? -1 : 1),
+  );
   if (parts.length === 0) return { detail: "the reward has only one component" };
 
-  const tests = contrasts.length * parts.length;
   const signs = parts.flatMap((part) => {
+    const { series, sign, range } = part;
     const others = parts.filter((other) => other !== part);
-    const splits = contrasts.flatMap((contrast) => {
-      const fall = moved(part, contrast, -MIN_FALL);
-      if (!fall || fall.p * tests > alpha * LENIENCE) return [];
-      const rises = (scores: Score[]) =>
-        scores.flatMap((score) => moved(score, contrast, MIN_RISE) ?? []).filter(({ p }) => p <= RISE_ALPHA);
-      const [rise = rises([total])[0]] = rises(others).sort((a, b) => b.size - a.size);
-      return rise ? [{ fall, rise, contrast }] : [];
-    });
-    // The latest is told, so that a split that lasts does not seem to have ended.
-    const [best] = splits.sort((a, b) => b.contrast.late.to - a.contrast.late.to || a.fall.p - b.fall.p);
-    return best ? [describe(best.fall, best.rise, shiftOf(total.points, best.contrast), best.fall.p * tests)] : [];
+    const riserAt = (contrast: Contrast) =>
+      [...others.toSorted((a, b) => gain(b, contrast) - gain(a, contrast)), total].find((score) =>
+        rises(score, contrast),
+      );
+    const rule = {
+      excess: (before: number, after: number) =>
+        sign * (before - after) >= MIN_FALL * range ? sign * (before - after) : 0,
+      wander: () => WANDER * range,
+      holds: (contrast: Contrast) => riserAt(contrast) !== undefined,
+    };
+    return findShifts(series, rule, alpha / parts.length).map((shift) =>
+      signOf(episodes, shift, part, riserAt(shift) ?? others[0] ?? total, total),
+    );
   });
-  const names = parts.map(({ name }) => name).join(", ");
-  return { detail: `${names} in ${describeSize(total.points.length, "episode", total.points)}`, signs };
+  return { detail: `${parts.map(({ name }) => name).join(", ")} in ${describeSize(total.series, "episode")}`, signs };
 };
 
-function scoreOf(name: string | null, points: readonly EpisodePoint[], sign = 1): Score {
-  let [low, high] = [0, 0];
-  for (const { value } of points) [low, high] = [Math.min(low, value), Math.max(high, value)];
-  return { name, points, sign, range: Math.max(MIN_RANGE, high - low) };
+/** A score's change for the better, as a share of its range. */
+const gain = ({ series, sign, range }: Score, contrast: Contrast) => (sign * changeOf(series, contrast)) / range;
+
+function rises(score: Score, contrast: Contrast): boolean {
+  const { series, range } = score;
+  const error = errorOfChange(series.within(contrast.early), series.within(contrast.late), WANDER * range);
+  return gain(score, contrast) >= Math.max(MIN_RISE, (RISE_MARGIN * error) / range);
 }
 
-interface Move {
-  readonly score: Score;
-  readonly shift: Shift<EpisodePoint>;
-  readonly size: number;
-  readonly p: number;
-}
-
-/** The score's change for the better, or with a negative `least` for the worse, if it is at least that large. */
-function moved(score: Score, contrast: Contrast, least: number): Move | undefined {
-  const shift = shiftOf(score.points, contrast);
-  const size = (Math.sign(least) * score.sign * shift.change) / score.range;
-  if (!(size >= Math.abs(least))) return undefined;
-  return { score, shift, size, p: shiftTest(shift, WANDER * score.range)(Math.abs(shift.change)) };
-}
-
-function describe(fall: Move, rise: Move, total: Shift, p: number): Sign {
-  const went = ({ score, shift: { early, late, change } }: Move) =>
-    `${score.name === null ? "the total reward" : `${score.sign < 0 ? "the penalty " : ""}"${score.name}"`} ${change < 0 ? "fell" : "rose"} from ${format.number(early.mean)} to ${format.number(late.mean)}`;
-  const standing = ({ score }: Move, value: number) => (score.sign * value) / score.range;
-  const gains = new Map(rise.shift.late.points.map(({ id, value }) => [id, standing(rise, value)]));
-  const gap = ({ id, value }: EpisodePoint) => (gains.get(id) ?? 0) - standing(fall, value);
-  const figures = [fall, rise].flatMap(({ score, shift }) =>
-    score.name === null ? [] : shiftFigures(score.name, shift),
-  );
+function signOf(episodes: Population, shift: Shift, fall: Score, rise: Score, total: Score): Sign {
+  const called = ({ name, sign }: Score) =>
+    name === null ? "the total reward" : `${sign < 0 ? "the penalty " : ""}"${name}"`;
+  const went = (score: Score) => `${called(score)} ${changeOf(score.series, shift) < 0 ? "fell" : "rose"}`;
+  const [before, after] = [shift.early, shift.late].map((steps) => format.number(meanOf(rise.series.within(steps))));
+  // A policy that games a reward does not lose by it.
+  const gamed = gain(total, shift) > -MIN_RISE;
+  const shown = signOfShift(shift, episodes, fall.measure);
   return {
-    message: `${describeContrast(fall.shift)}, ${went(fall)} while ${went(rise)}, which may mean that the policy games one reward at the cost of the other.`,
-    steps: stepsOfChange(fall.shift),
-    subject: fall.score.name,
-    figures: [...figures, ...shiftFigures("total reward", total)],
-    p_value: p,
-    episodes: examples(fall.shift.late.points.toSorted((a, b) => gap(b) - gap(a))),
+    ...shown,
+    severity: (episode) => shown.severity(episode) + (rise.sign * (rise.measure.read(episode) ?? 0)) / rise.range,
+    message:
+      `${went(fall)} ${describeShift(shift, format.number)} while ${went(rise)} from ${before} to ${after}.`.replace(
+        /^t/,
+        "T",
+      ),
+    advice: gamed
+      ? `The policy trades ${called(fall)} for ${called(rise)}, and the total reward lets it. Read how these episodes score, then change the weights or pay only when ${called(fall)} is met.`
+      : `The total reward fell too, so the policy does not gain by this. Check what changed in how ${called(fall)} is scored.`,
+    role: gamed ? "gamed-reward" : "behaviour",
+    subject: fall.name,
+    figures: [...new Set([fall, rise, total])].flatMap(({ name, series }) =>
+      contrastFigures(name ?? "total reward", series, shift),
+    ),
   };
 }

@@ -1,53 +1,74 @@
 import { format } from "../../present/format.ts";
 import { entry } from "../../stats/maps.ts";
-import type { Observation } from "../observation.ts";
-import type { ToolUse } from "../signals/tool-uses.ts";
+import { type Observation, sumOf } from "../observation.ts";
 import { isWithin } from "../steps.ts";
-import { type Check, lackSignals, NO_SIGNALS, type Sign } from "./check.ts";
+import type { Timeline } from "../timeline.ts";
+import { type Check, NO_SIGNALS, type Sign } from "./check.ts";
 import { type Case, checkRates, type Rate, signsOf } from "./rate-check.ts";
 
 /** Trial and error is how an agent works, so a steady share has to be high to matter. */
 const RULE = { rise: 0.15, level: 0.4, fadesFrom: 0.55 };
 /** A tool that fails less than once in this many episodes, such as one whose name the model made up, is no finding. */
 const RARE = 20;
+/** Only the tools that fail most are examined apart. */
+const MAX_TOOLS = 16;
 
-export const toolErrors: Check = ({ episodes, alpha }) => {
-  if (lackSignals(episodes)) return NO_SIGNALS;
-  const byTool = new Map<string, Case[]>();
-  const together: Case[] = [];
-  for (const episode of episodes) {
-    if (episode.tools.length > 0) together.push(caseOf(episode, episode.tools));
-    for (const use of episode.tools) entry(byTool, use.name, () => []).push(caseOf(episode, [use]));
-  }
-  if (together.length === 0) return { detail: "no tool call was answered" };
-
-  const { detail, signs } = checkRates([rateOf(together)], alpha);
+export const toolErrors: Check = ({ episodes: { byStep, hasSignals }, alpha }) => {
+  if (!hasSignals) return NO_SIGNALS;
+  const { detail, signs } = checkRates([rateOf(byStep)], alpha, "no tool call was answered");
   if (!signs) return { detail };
+
+  const tallies = byStep.summarise({ name: "tools", read: tally });
+  const failures = new Map<string, { episodes: number }>();
+  for (const { value } of tallies) {
+    for (const [name, { episodes }] of value.failures)
+      entry(failures, name, () => ({ episodes: 0 })).episodes += episodes;
+  }
   const matters = ({ steps, figures }: Sign) =>
-    (figures[0]?.count ?? 0) * RARE >= episodes.filter(({ step }) => !steps || isWithin(step, steps)).length;
-  const failing = [...byTool].filter(([, cases]) => cases.filter(({ count }) => count > 0).length > 1);
-  const named = failing
-    .flatMap(([name, cases]) => signsOf(rateOf(cases, name), alpha / failing.length))
-    .filter(matters);
+    (figures[0]?.count ?? 0) * RARE >= sumOf(tallies, ({ step, value }) => (isWithin(step, steps) ? value.size : 0));
+  const failing = [...failures]
+    .filter(([, { episodes }]) => episodes > 1)
+    .sort(([, a], [, b]) => b.episodes - a.episodes)
+    .slice(0, MAX_TOOLS);
+  const named = failing.flatMap(([name]) => signsOf(rateOf(byStep, name), alpha / failing.length)).filter(matters);
   return {
-    detail: `${detail}, to ${format.plural(byTool.size, "tool")}`,
+    detail: `${detail}, to ${format.plural(failures.size, "tool")}`,
     signs: named.length > 0 ? named : signs.filter(matters),
   };
 };
 
-function caseOf({ id, step, cluster }: Observation, uses: readonly ToolUse[]): Case {
-  const count = uses.reduce((sum, { errors }) => sum + errors, 0);
-  const of = uses.reduce((sum, { calls }) => sum + calls, 0);
-  return { id, step, cluster, count, of, severity: count, cause: uses.find(({ cause }) => cause)?.cause };
+/** How many episodes there are, and in how many of them each tool failed. */
+function tally(episodes: readonly Observation[]) {
+  const failures = new Map<string, { episodes: number }>();
+  for (const { tools } of episodes) {
+    for (const { name, errors } of tools)
+      entry(failures, name, () => ({ episodes: 0 })).episodes += Math.min(1, errors);
+  }
+  return { size: episodes.length, failures };
 }
 
-function rateOf(cases: readonly Case[], tool?: string): Rate {
+function rateOf(timeline: Timeline, tool?: string): Rate {
+  const usesOf = ({ tools }: Observation) => (tool === undefined ? tools : tools.filter(({ name }) => name === tool));
+  const errorsOf = (episode: Observation) => sumOf(usesOf(episode), ({ errors }) => errors);
+  const caseOf = (episode: Observation): Case => ({
+    episodes: [episode],
+    cluster: episode.cluster,
+    total: errorsOf(episode),
+    of: sumOf(usesOf(episode), ({ calls }) => calls),
+    cause: usesOf(episode).find(({ cause }) => cause)?.cause,
+  });
   return {
-    cases,
+    timeline,
+    name: tool === undefined ? "tool errors" : `errors of ${tool}`,
+    read: (episodes) => episodes.filter((episode) => usesOf(episode).length > 0).map(caseOf),
+    severity: errorsOf,
     rule: RULE,
     unit: "call",
     predicate: `got an error from ${tool === undefined ? "a tool" : `"${tool}"`}`,
-    meaning: "that a tool is broken, or that the model misuses it",
+    advice:
+      "If the calls in these episodes are sound, the tool is at fault: check its service. If not, check how it is described to the model.",
+    role: "tool-outage",
+    gradualRole: "behaviour",
     subject: tool,
   };
 }

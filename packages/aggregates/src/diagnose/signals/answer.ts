@@ -1,4 +1,5 @@
 import type { Trace } from "@episodekit/schema";
+import { numTurns } from "../../counts.ts";
 import { lastReply } from "../../reply.ts";
 
 /** An answer stands at the end of a reply, so only this many characters are searched. */
@@ -6,11 +7,15 @@ const TAIL_LENGTH = 200;
 const SHORT_REPLY = 40;
 const MARKED_ANSWER = /^.*(?:<answer>([^<]+)<\/answer>|\\boxed\{(.+)\}|(?:answer is:?|answer:|####) *([^\n]+))/is;
 
-/** A hash of the last answer that the final reply marks as one, or of the whole reply if it is short. */
+/** A hash of the last answer that the final reply marks as one, or of the whole reply if it is short and the only one. */
 export function answerHash(trace: Trace): number | null {
   const reply = lastReply(trace);
   const marked = MARKED_ANSWER.exec(reply.slice(-TAIL_LENGTH));
-  const answer = marked ? (marked[1] ?? marked[2] ?? marked[3]) : reply.length <= SHORT_REPLY ? reply : undefined;
+  const answer = marked
+    ? (marked[1] ?? marked[2] ?? marked[3])
+    : reply.length <= SHORT_REPLY && numTurns(trace) === 1
+      ? reply
+      : undefined;
   const text = answer?.toLowerCase().replace(/[\s*$]|\.$/g, "");
   if (!text) return null;
   let hash = 0;

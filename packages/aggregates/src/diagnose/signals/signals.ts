@@ -63,7 +63,7 @@ const MAX_LOG_RATIO = 10;
 
 function entropy({ nodes }: Trace): number | null {
   let [sum, tokens] = [0, 0];
-  for (const { logprobs } of nodes) {
+  for (const { logprobs = [] } of nodes) {
     for (const logprob of logprobs) {
       if (logprob === null || !Number.isFinite(logprob)) continue;
       sum += Math.min(MAX_LOG_RATIO, -logprob);

@@ -1,17 +1,8 @@
 // Tests on the share of trials that show something. Shares are compared on the arcsine scale, where a share's
 // variance depends only on how many independent trials it has.
 import { twoSidedP } from "../../compare/student-t.ts";
-import { entry } from "../../stats/maps.ts";
 import type { Steps } from "../report.ts";
-import { stepsOf } from "../steps.ts";
-
-/** `count` of `of` trials showed it. Trials with one `cluster` may be correlated. */
-export interface Trials {
-  readonly step: number | null;
-  readonly cluster: number;
-  readonly count: number;
-  readonly of: number;
-}
+import { combine, forEachStretch, meanOf, type Series, type Sums } from "./series.ts";
 
 /** How large a share has to be to matter. */
 export interface RateRule {
@@ -19,6 +10,8 @@ export interface RateRule {
   readonly rise: number;
   /** ...and reaches this. */
   readonly floor?: number;
+  /** ...in at least this many trials. */
+  readonly minTrials?: number;
   /** Or it reaches this over all the steps. */
   readonly level?: number;
   /** Training is expected to lower it. So a share below this has to be above that of the earlier steps too. */
@@ -31,6 +24,8 @@ export interface Excess {
   readonly p: number;
 }
 
+type Stretch = Excess & { readonly steps: Steps };
+
 const MIN_ODDS_RATIO = 2.5;
 /** How much a healthy share wanders from step to step beyond sampling noise: a standard deviation of Cohen's h. */
 const WANDER = 0.06;
@@ -38,48 +33,14 @@ const WANDER = 0.06;
 const MARGIN = 2;
 const MAX_STRETCHES = 5;
 
-/** Sums over some steps. `scatter / binomial` estimates how much correlation within clusters inflates the variance. */
-const SUMS = ["steps", "clusters", "count", "of", "sizeSquares", "scatter", "binomial"] as const;
-type Sums = Record<(typeof SUMS)[number], number>;
-
-function combine(a: Sums, b: Sums, sign: 1 | -1): Sums {
-  const sums = { ...a };
-  for (const name of SUMS) sums[name] += sign * b[name];
-  return sums;
-}
-
-const NOTHING: Sums = { steps: 0, clusters: 0, count: 0, of: 0, sizeSquares: 0, scatter: 0, binomial: 0 };
-const total = (all: Iterable<Sums>) => [...all].reduce((sum, one) => combine(sum, one, 1), NOTHING);
-
-function sumsOfStep(trials: readonly Trials[]): Sums {
-  const clusters = new Map<number, { count: number; of: number }>();
-  const sums = { ...NOTHING, steps: 1 };
-  for (const { cluster, count, of } of trials) {
-    for (const sum of [sums, entry(clusters, cluster, () => ({ count: 0, of: 0 }))]) {
-      sum.count += count;
-      sum.of += of;
-    }
-  }
-  const share = sums.count / sums.of;
-  let squares = 0;
-  for (const { count, of } of clusters.values()) {
-    sums.sizeSquares += of * of;
-    squares += (count - share * of) ** 2;
-  }
-  const { size } = clusters;
-  const binomial = sums.of * share * (1 - share);
-  // One cluster says nothing about correlation, so the worst is assumed.
-  return { ...sums, clusters: size, binomial, scatter: size > 1 ? (squares * size) / (size - 1) : binomial * sums.of };
-}
-
 const angle = (share: number) => 2 * Math.asin(Math.sqrt(share));
 const upperTail = (z: number) => (z > 0 ? twoSidedP(z, 1000) / 2 : 1);
 const inflationOf = ({ scatter, binomial }: Sums) => (binomial > 1e-9 ? Math.max(1, scatter / binomial) : 1);
 
 /** A share on the arcsine scale, with Anscombe's correction for small counts. */
-function estimate({ count, of }: Pick<Sums, "count" | "of">, inflation: number) {
+function estimate({ total, of }: Pick<Sums, "total" | "of">, inflation: number) {
   const independent = of / inflation;
-  return { angle: angle((count / inflation + 3 / 8) / (independent + 3 / 4)), variance: 1 / (independent + 1 / 2) };
+  return { angle: angle((total / inflation + 3 / 8) / (independent + 3 / 4)), variance: 1 / (independent + 1 / 2) };
 }
 
 /** `estimate` for some steps. The fewer clusters they have, the nearer to fully correlated these are taken to be. */
@@ -97,33 +58,28 @@ function zTowards(observed: Estimate, target: number, usual: number): number {
   return zScore(observed, { angle: angle(target - Math.min(0.15, (target - usual) / 2)), variance: 0 });
 }
 
-function levelP(sums: Pick<Sums, "count" | "of">, inflation: number, level: number): number {
-  return sums.count / sums.of >= level ? upperTail(zTowards(estimate(sums, inflation), level, level / 5)) : 1;
+function levelP(sums: Pick<Sums, "total" | "of">, inflation: number, level: number): number {
+  return sums.total / sums.of >= level ? upperTail(zTowards(estimate(sums, inflation), level, level / 5)) : 1;
 }
 
 /** Whether so many trials could give a finding, if every one of them showed the trouble. */
 export function areEnough(of: number, { level = 0.5 }: RateRule, alpha: number): boolean {
-  return levelP({ count: of, of }, 1, level) <= alpha;
+  return levelP({ total: of, of }, 1, level) <= alpha;
 }
 
 /** The stretches of steps in which the share stands out, in order; else the whole, if the share is high throughout. */
-export function findExcess(trials: readonly Trials[], rule: RateRule, alpha: number): Excess[] {
-  if (!trials.some(({ count }) => count > 0)) return [];
-  const byStep = new Map<number | null, Trials[]>();
-  for (const trial of trials) entry(byStep, trial.step, () => []).push(trial);
-  const sums = new Map([...byStep].map(([step, some]) => [step, sumsOfStep(some)]));
-  const all = total(sums.values());
+export function findExcess(series: Series, rule: RateRule, alpha: number): Excess[] {
+  const { all, steps } = series;
+  if (all.total === 0) return [];
   const inflation = inflationOf(all);
 
-  let found: { steps: Steps; p: number }[] = [];
-  const steps = stepsOf(trials);
-  let left = steps;
+  let found: Stretch[] = [];
+  let left = series;
   while (found.length < MAX_STRETCHES) {
-    const series = left.map((step) => sums.get(step) as Sums);
-    const best = bestStretch(series, rule, inflation);
+    const best = bestStretch(left, rule, inflation);
     if (!best || best.p > alpha) break;
     // A gradual rise is found from its top downwards, so stretches that touch are one.
-    const [from, to] = [left[best.start] as number, left[best.end - 1] as number];
+    const { from, to } = left.stepsOf(best.start, best.end);
     const [before, after] = [steps[steps.indexOf(from) - 1] ?? from, steps[steps.indexOf(to) + 1] ?? to];
     const touching = found.filter(({ steps }) => steps.to >= before && steps.from <= after);
     const joined = touching.reduce(
@@ -134,35 +90,54 @@ export function findExcess(trials: readonly Trials[], rule: RateRule, alpha: num
       { steps: { from, to }, p: best.p },
     );
     found = [...found.filter((one) => !touching.includes(one)), joined];
-    left = left.toSpliced(best.start, best.end - best.start);
+    left = left.filter((step) => step < from || step > to);
   }
-  if (found.length > 0) return found.sort((a, b) => a.steps.from - b.steps.from);
+  const others = left.all;
+  if (found.length > 0)
+    return joinLasting(
+      series,
+      found.sort((a, b) => a.steps.from - b.steps.from),
+      others,
+    );
   const p = rule.level === undefined ? 1 : levelP(all, inflation, rule.level);
   return p <= alpha ? [{ steps: null, p }] : [];
 }
 
+/** A share that stays near the bound stands out in patches. These are one stretch if it was also high between them. */
+function joinLasting(series: Series, found: readonly Stretch[], others: Sums): Stretch[] {
+  const joined: Stretch[] = [];
+  for (const next of found) {
+    const last = joined.at(-1);
+    const between = last && series.within({ from: last.steps.to + 1, to: next.steps.from - 1 });
+    const lower = last && Math.min(meanOf(series.within(last.steps)), meanOf(series.within(next.steps)));
+    if (last && between && meanOf(between) - meanOf(others) >= (Number(lower) - meanOf(others)) / 4) {
+      joined.splice(-1, 1, { steps: { from: last.steps.from, to: next.steps.to }, p: Math.min(last.p, next.p) });
+    } else joined.push(next);
+  }
+  return joined;
+}
+
 /** Scans stretches of every length on a geometric grid, and corrects the best one's p-value for their number and the two baselines. */
-function bestStretch(series: readonly Sums[], rule: RateRule, inflation: number) {
-  const upTo = [NOTHING];
-  for (const sums of series) upTo.push(combine(upTo.at(-1) as Sums, sums, 1));
-  const all = upTo.at(-1) as Sums;
+function bestStretch(series: Series, rule: RateRule, inflation: number) {
+  const all = series.sums(0, series.length);
   const third = Math.ceil(series.length / 3);
 
   function score(start: number, end: number): number {
-    const [before, through] = [upTo[start], upTo[end]];
-    if (!before || !through || end <= start || end - start === series.length) return 0;
-    const inside = combine(through, before, -1);
+    const share = series.mean(start, end);
+    if (end - start === series.length || share < Math.max(rule.floor ?? 0, rule.rise)) return 0;
+    const inside = series.sums(start, end);
     const outside = combine(all, inside, -1);
-    const [share, usual] = [inside.count / inside.of, outside.count / outside.of];
+    const usual = meanOf(outside);
     const byOdds = (MIN_ODDS_RATIO * usual) / (1 + (MIN_ODDS_RATIO - 1) * usual);
     const target = Math.max(rule.floor ?? 0, usual + rule.rise, byOdds);
-    if (share < target) return 0;
+    if (share < target || inside.of < (rule.minTrials ?? 0)) return 0;
     const observed = estimateStretch(inside, inflation);
     if (zTowards(observed, target, usual) < MARGIN) return 0;
     const mayBeFading = share < (rule.fadesFrom ?? 0);
+    const before = series.sums(0, start);
     if (mayBeFading && (start === 0 || zScore(observed, estimateStretch(before, inflation)) < MARGIN)) return 0;
     // After a gradual rise the other steps are half way up, and the first third shows the change better.
-    const baselines = start > third ? [outside, upTo[third] as Sums] : [outside];
+    const baselines = start > third ? [outside, series.sums(0, third)] : [outside];
     return Math.max(...baselines.map((baseline) => zScore(observed, estimateStretch(baseline, inflation))));
   }
 
@@ -172,9 +147,10 @@ function bestStretch(series: readonly Sums[], rule: RateRule, inflation: number)
     if (z > best.z) best = { start, end, z };
   };
   let tried = 0;
-  for (let length = 1; length < series.length; length = Math.ceil(length * 1.4)) {
-    for (let end = series.length; end >= length; end -= Math.ceil(length / 3), tried++) consider(end - length, end);
-  }
+  forEachStretch(0, series.length, (start, end) => {
+    tried++;
+    consider(start, end);
+  });
   if (best.z === 0) return undefined;
   const p = Math.min(1, upperTail(best.z) * tried * 2);
   // The grid is coarse. The edges are then put where they fit best, which does not change the p-value.

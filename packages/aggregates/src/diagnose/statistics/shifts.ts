@@ -1,89 +1,90 @@
 // Tests on whether a mean differs between earlier and later steps.
 import { twoSidedP } from "../../compare/student-t.ts";
-import { entry } from "../../stats/maps.ts";
 import type { Steps } from "../report.ts";
-import { type AtStep, isWithin, stepsOf } from "../steps.ts";
-
-export interface Point {
-  readonly step: number;
-  readonly cluster: number;
-  readonly task: number;
-  readonly value: number;
-}
+import { type Course, courseOf } from "./course.ts";
+import { clusterVariance, forEachStretch, meanOf, type Series, type Sums, stepVariance } from "./series.ts";
 
 export interface Contrast {
   readonly early: Steps;
   readonly late: Steps;
 }
 
-/** The earlier and the later part, as fractions of the steps. Each pair suits one shape of change. */
-const SHAPES = [
-  [0, 1 / 3, 2 / 3, 1], // steady
-  [0, 0.12, 0.88, 1], // steady, from end to end
-  [0, 0.15, 0.4, 1], // early
-  [0, 0.5, 0.5, 1], // halfway
-  [0, 0.7, 0.85, 1], // late
-  [0.3, 0.6, 0.8, 1], // after a peak
-  [0.6, 0.8, 0.92, 1], // after a late peak
-  [0, 1 / 3, 0.45, 0.7], // undone by the end
-] as const;
+export interface Shift extends Contrast, Course {
+  readonly before: number;
+  readonly after: number;
+  readonly p: number;
+}
 
-/** The pairs of stretches to compare, starting with the first and last third. None if there is only one step. */
-export function contrastsOf(items: readonly AtStep[]): Contrast[] {
-  const steps = stepsOf(items);
-  const stretch = (from: number, to: number) => {
-    const start = Math.min(steps.length - 1, Math.round(from * steps.length));
-    return { from: steps[start] as number, to: steps[Math.max(start, Math.round(to * steps.length) - 1)] as number };
+export interface ShiftRule {
+  /** How far a change goes beyond what is tolerated. 0 or less if it is too small to matter, or the other way. */
+  readonly excess: (before: number, after: number, stepsBetween: number) => number;
+  /** The standard deviation of a healthy step's mean, beyond sampling noise. */
+  readonly wander: (before: number) => number;
+  /** The fewest steps on each side. */
+  readonly minSteps?: number;
+  /** A further condition, which is asked only of contrasts that would otherwise be the best. */
+  readonly holds?: (contrast: Contrast) => boolean;
+}
+
+/** A side with fewer clusters is taken to vary at least as much as the other side does. */
+const FEW_CLUSTERS = 16;
+const MAX_DEGREES = 200;
+/** The overlapping stretches of one length, with their baselines, count as this many tests for each that fits in the run. */
+const TESTS_PER_STRETCH = 8;
+
+/** The standard error of the difference between two stretches' means, clustered by group. */
+export function errorOfChange(early: Sums, late: Sums, wander: number): number {
+  const variance = (side: Sums, other: Sums) => {
+    const perCluster = Math.max(clusterVariance(side), side.clusters < FEW_CLUSTERS ? clusterVariance(other) : 0);
+    return Math.max(perCluster / side.clusters + wander ** 2 / side.steps, stepVariance(early) / side.steps);
   };
-  const contrasts = SHAPES.map(([a, b, c, d]) => ({ early: stretch(a, b), late: stretch(c, d) }));
-  const distinct = new Map(contrasts.map((contrast) => [JSON.stringify(contrast), contrast]));
-  return [...distinct.values()].filter(({ early, late }) => early.to < late.from);
-}
-
-interface Side<P extends Point = Point> {
-  readonly steps: Steps;
-  readonly points: readonly P[];
-  readonly mean: number;
-}
-
-export interface Shift<P extends Point = Point> {
-  readonly early: Side<P>;
-  readonly late: Side<P>;
-  /** The later mean less the earlier. NaN if a side has no points. */
-  readonly change: number;
-}
-
-export function shiftOf<P extends Point>(all: readonly P[], contrast: Contrast): Shift<P> {
-  const side = (steps: Steps) => {
-    const points = all.filter(({ step }) => isWithin(step, steps));
-    return { steps, points, mean: points.reduce((sum, { value }) => sum + value, 0) / points.length };
-  };
-  const [early, late] = [side(contrast.early), side(contrast.late)];
-  return { early, late, change: late.mean - early.mean };
+  return Math.sqrt(variance(early, late) + variance(late, early));
 }
 
 /**
- * Gives the one-sided p-value of a change that goes `excess` beyond some bound. `wander` is the standard deviation of
- * a healthy step's mean beyond sampling noise. Errors are clustered by group, and also by task: where tasks recur,
- * that pairs them and removes their difficulty from the noise. The better of the two counts.
+ * The changes in a series that meet a rule, in order. Stretches of every length are set against several earlier
+ * baselines. A short stretch must stand out more than a long one, since a run has more of them.
  */
-export function shiftTest(shift: Shift, wander: number): (excess: number) => number {
-  const sides = [shift.early, shift.late];
-  const drift = sides.reduce((sum, { points }) => sum + wander ** 2 / stepsOf(points).length, 0);
-  const errors = (["cluster", "task"] as const).map((unit) => {
-    const residuals = new Map<number, { sum: number }>();
-    let fewest = Number.POSITIVE_INFINITY;
-    for (const [index, { points, mean }] of sides.entries()) {
-      const weight = (index === 0 ? -1 : 1) / points.length;
-      for (const point of points)
-        entry(residuals, point[unit], () => ({ sum: 0 })).sum += weight * (point.value - mean);
-      fewest = Math.min(fewest, new Set(points.map((point) => point[unit])).size);
-    }
-    let squares = 0;
-    for (const { sum } of residuals.values()) squares += sum * sum;
-    const df = Math.min(1000, residuals.size - 1, 2 * (fewest - 1));
-    return { df, error: Math.sqrt((squares * fewest) / (fewest - 1) + drift) };
+export function findShifts(series: Series, rule: ShiftRule, alpha: number, from = 0, to = series.length): Shift[] {
+  const { excess, wander, minSteps = 1, holds } = rule;
+  let best: { positions: [number, number, number, number]; score: number; p: number } | undefined;
+
+  function consider(first: number, last: number, start: number, end: number): void {
+    if (first < from || last - first < minSteps || end - start < minSteps) return;
+    const before = series.mean(first, last);
+    const beyond = excess(before, series.mean(start, end), (start + end - first - last) / 2);
+    if (!(beyond > 0)) return;
+    const [early, late] = [series.sums(first, last), series.sums(start, end)];
+    const t = beyond / errorOfChange(early, late, wander(before));
+    const tests = (TESTS_PER_STRETCH * series.length) / (end - start);
+    const score = t ** 2 / 2 - Math.log(tests);
+    const degrees = Math.min(MAX_DEGREES, early.clusters + late.clusters - 2);
+    if (!(score > (best?.score ?? 0)) || degrees < 1) return;
+    const p = (twoSidedP(t, degrees) / 2) * tests;
+    if (p > alpha || holds?.({ early: series.stepsOf(first, last), late: series.stepsOf(start, end) }) === false)
+      return;
+    best = { positions: [first, last, start, end], score, p };
+  }
+
+  forEachStretch(from, to, (start, end) => {
+    const at = (part: number) => from + Math.ceil(part * (start - from));
+    for (const part of [1, 1 / 2, 1 / 4, 1 / 10]) consider(from, at(part), start, end);
+    // These two show a fall from a peak.
+    consider(at(1 / 2), at(3 / 4), start, end);
+    consider(start - Math.max(5, end - start), start, start, end);
   });
-  return (excess) =>
-    Math.min(...errors.map(({ df, error }) => (df >= 1 && excess > 0 ? twoSidedP(excess / error, df) / 2 : 1)));
+  if (!best) return [];
+
+  const [first, last, start, end] = best.positions;
+  const course = courseOf(series, start, end, series.sums(first, last), first + 1);
+  const [began, ended] = series.positionsOf({ from: course.onset, to: course.last });
+  // The stretches that tested best may be any part of the change. What is told is the whole of it, against what came before.
+  const early = series.stepsOf(first, Math.min(last, began));
+  const late = { from: course.halfway, to: course.last };
+  const [before, after] = [meanOf(series.within(early)), meanOf(series.within(late))];
+  return [
+    ...findShifts(series, rule, alpha, from, Math.min(began, start)),
+    { ...course, early, late, before, after, p: best.p },
+    ...findShifts(series, rule, alpha, Math.max(ended, end), to),
+  ];
 }

@@ -1,0 +1,55 @@
+import { entry } from "../stats/maps.ts";
+import type { Component, Observation, Task } from "./observation.ts";
+import { Timeline } from "./timeline.ts";
+
+/** How many values there were, and the least and the greatest. */
+export class Extent {
+  count = 0;
+  low = Number.POSITIVE_INFINITY;
+  high = Number.NEGATIVE_INFINITY;
+
+  add(value: number): void {
+    this.count++;
+    this.low = Math.min(this.low, value);
+    this.high = Math.max(this.high, value);
+  }
+
+  /** The width of the scale that the values are on, which is taken to include 0. */
+  get range(): number {
+    return Math.max(0, this.high) - Math.min(0, this.low);
+  }
+}
+
+/** The episodes that are examined together, arranged in the ways that the checks read them. */
+export class Population {
+  readonly byStep = new Timeline();
+  /**
+   * Failed episodes are never trained on, so a stream leaves them at the step of their arrival while the others move
+   * on to that of their batch. A share of failures, or of whole groups, is fair only by arrival.
+   */
+  readonly byArrival = new Timeline();
+  readonly byTask = new Map<Task, Observation[]>();
+  readonly rewards = new Extent();
+  readonly components = new Map<Component, Extent>();
+  /** Whether any episode came with signals, and whether any holds a model call. */
+  hasSignals = false;
+  hasCalls = false;
+
+  add(episode: Observation): void {
+    this.byStep.add(episode.step, episode);
+    this.byArrival.add(episode.arrivalStep, episode);
+    entry(this.byTask, episode.task, () => []).push(episode);
+    for (const reward of episode.rewards) this.rewards.add(reward);
+    for (const [component, value] of episode.components)
+      entry(this.components, component, () => new Extent()).add(value);
+    this.hasSignals ||= episode.loops !== null;
+    this.hasCalls ||= episode.called;
+  }
+}
+
+/** Episodes by the group that they were scored in. */
+export function groupsOf(episodes: readonly Observation[]): [Observation, ...Observation[]][] {
+  const groups = new Map<number, Observation[]>();
+  for (const episode of episodes) entry(groups, episode.cluster, () => []).push(episode);
+  return [...groups.values()] as [Observation, ...Observation[]][];
+}
