@@ -195,6 +195,9 @@ catalogs:
     '@aws-sdk/client-s3':
       specifier: 3.1194.0
       version: 3.1194.0
+    '@bufbuild/protobuf':
+      specifier: ^2.17.0
+      version: 2.17.0
     '@hono/node-server':
       specifier: ^2.1.13
       version: 2.1.13
@@ -222,15 +225,6 @@ catalogs:
     '@openai/agents':
       specifier: ^0.14.3
       version: 0.14.3
-    '@opentelemetry/api':
-      specifier: ~1.9.0
-      version: 1.9.1
-    '@opentelemetry/otlp-transformer':
-      specifier: ^0.223.3
-      version: 0.223.3
-    '@opentelemetry/resources':
-      specifier: ^2.12.2
-      version: 2.12.2
     '@smithy/core':
       specifier: ^3.43.2
       version: 3.43.3
@@ -412,6 +406,9 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../../packages/aggregates
+      '@episodekit/http':
+        specifier: workspace:^
+        version: link:../../packages/http
       '@episodekit/monitor':
         specifier: workspace:*
         version: link:../../packages/monitor
@@ -427,9 +424,6 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
-      '@episodekit/sink-platform':
-        specifier: workspace:^
-        version: link:../../packages/sink-platform
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../../packages/utils
@@ -439,9 +433,6 @@ importers:
       smol-toml:
         specifier: 'catalog:'
         version: 1.9.1
-      undici:
-        specifier: 'catalog:'
-        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -565,6 +556,25 @@ importers:
       tinypool:
         specifier: 'catalog:'
         version: 2.2.0
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+
+  packages/http:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
+      '@episodekit/sink':
+        specifier: workspace:^
+        version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -764,6 +774,9 @@ importers:
       '@noble/hashes':
         specifier: 'catalog:'
         version: 2.5.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -843,6 +856,9 @@ importers:
 
   packages/sink-mlflow:
     dependencies:
+      '@episodekit/http':
+        specifier: workspace:^
+        version: link:../http
       '@episodekit/samples':
         specifier: workspace:^
         version: link:../samples
@@ -852,9 +868,6 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
-      '@episodekit/sink-otlp':
-        specifier: workspace:^
-        version: link:../sink-otlp
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../utils
@@ -868,34 +881,22 @@ importers:
 
   packages/sink-otlp:
     dependencies:
+      '@episodekit/http':
+        specifier: workspace:^
+        version: link:../http
       '@episodekit/samples':
         specifier: workspace:^
         version: link:../samples
-      '@episodekit/schema':
-        specifier: workspace:^
-        version: link:../schema
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
-      '@episodekit/utils':
-        specifier: workspace:^
-        version: link:../utils
-      '@opentelemetry/api':
-        specifier: 'catalog:'
-        version: 1.9.1
-      '@opentelemetry/otlp-transformer':
-        specifier: 'catalog:'
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources':
-        specifier: 'catalog:'
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      undici:
-        specifier: 'catalog:'
-        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../../tools/testkit
@@ -905,6 +906,9 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../aggregates
+      '@episodekit/http':
+        specifier: workspace:^
+        version: link:../http
       '@episodekit/parquet':
         specifier: workspace:^
         version: link:../parquet
@@ -923,9 +927,6 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
-      undici:
-        specifier: 'catalog:'
-        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -955,6 +956,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: 'catalog:'
         version: 3.1194.0
+      '@episodekit/http':
+        specifier: workspace:^
+        version: link:../http
       '@episodekit/parquet':
         specifier: workspace:^
         version: link:../parquet
@@ -1383,6 +1387,9 @@ packages:
 
   '@braidai/lang@1.1.2':
     resolution: {integrity: sha512-qBcknbBufNHlui137Hft8xauQMTZDKdophmLFv05r2eNmdIv/MlPuP4TdUknHG68UdWLgVZwgxVe735HzJNIwA==}
+
+  '@bufbuild/protobuf@2.17.0':
+    resolution: {integrity: sha512-hcPkSz6D7MiTU/5VBBhK+kxaYDoOdQ6yJRFJ3kS8Nydp+VZXfg1vrpABKPNod8bXMufsVCmiUJVIKFzCzta4uw==}
 
   '@changesets/apply-release-plan@7.1.1':
     resolution: {integrity: sha512-9qPCm/rLx/xoOFXIHGB229+4GOL76S4MC+7tyOuTsR6+1jYlfFDQORdvwR5hDA6y4FL2BPt3qpbcQIS+dW85LA==}
@@ -1819,57 +1826,9 @@ packages:
     peerDependencies:
       zod: ^4.0.0
 
-  '@opentelemetry/api-logs@0.223.3':
-    resolution: {integrity: sha512-QrilPPkh8Vd+NqLYGFDbMwH9s8ZrwtaW/6K26Q5f3ReqOxT3N8ikfs1EokgpRlab6mDP1Ppz5DOHlQ3tvXr1sg==}
-    engines: {node: '>=8.0.0'}
-
   '@opentelemetry/api@1.10.0':
     resolution: {integrity: sha512-lMkyes8iHrG+mk6WH7X70MdCLI2RS0FwNBY1PyQ8UemaijE2m5mv5A0Niy3HtbYTFrgkUEQjFMXmSAk2hQDuPQ==}
     engines: {node: '>=8.0.0'}
-
-  '@opentelemetry/api@1.9.1':
-    resolution: {integrity: sha512-gLyJlPHPZYdAk1JENA9LeHejZe1Ti77/pTeFm/nMXmQH/HFZlcS/O2XJB+L8fkbrNSqhdtlvjBVjxwUYanNH5Q==}
-    engines: {node: '>=8.0.0'}
-
-  '@opentelemetry/core@2.12.2':
-    resolution: {integrity: sha512-4co/p65IsiwdAQznSrZ/V3/ABPp7ymix48IHhTX4ay9fPfb6wXjf5kITJ8yWYGEfclTbEkNIrS1RKR3Bk6CxQg==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': '>=1.0.0 <1.10.0'
-
-  '@opentelemetry/otlp-transformer@0.223.3':
-    resolution: {integrity: sha512-KYOKOCevsAklzgS8EMpWSS3CajO1K/EaAtivDKrhoE1AgqxbDx5gJ/T8UPMmVdpOHhvr73KIJHyiCHBBRGJSAQ==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/resources@2.12.2':
-    resolution: {integrity: sha512-O9KHazb57JbkBl/Nj3KHxEo2yOe6FcUW/P4s8TR3GKVA4H021IeBW8OGqFlUJk8+x1+x72cJG9+R/aRh1WzAuA==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': '>=1.3.0 <1.10.0'
-
-  '@opentelemetry/sdk-logs@0.223.3':
-    resolution: {integrity: sha512-aFfia2VyQY2RHVkp3tGbhUdjwiVkuihRFrYA5x+8KHhKwyfSVj/BVOfQro2LFC+KNX1PG4t9PPHW06fYlX0QBw==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': '>=1.4.0 <1.10.0'
-
-  '@opentelemetry/sdk-metrics@2.12.2':
-    resolution: {integrity: sha512-zIf1ZanHBHvrygN/1gzvT/cXlVfSHy5KNaMG2BTJQSCDZz2rW5EsOHu/NyLgzTsa7M8weyG/63mIllWmvMxj6Q==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': '>=1.9.0 <1.10.0'
-
-  '@opentelemetry/sdk-trace@2.12.2':
-    resolution: {integrity: sha512-ed/nVbQUNWvrcH9SqlZq+KXI/T2K9R8X12oU6KlDfTZNA5JfmnrOjOO4Ak+Ls3KR/hNYrq0IG5sG0TcUgYKZ7A==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': '>=1.3.0 <1.10.0'
-
-  '@opentelemetry/semantic-conventions@1.45.0':
-    resolution: {integrity: sha512-aOP45mbcOKbQVvFWfQmgoOPT8R2iwbbbgl83k4CujGV9BrJhFr3qG55MFpwFs4YLabpuW3HhzUY9eQxPlDqaZw==}
-    engines: {node: '>=14'}
 
   '@oxc-parser/binding-android-arm-eabi@0.162.0':
     resolution: {integrity: sha512-zQPzW27l3cG4C35bgQRErvfJnpeeO3A0Aj8raXQMH7619SS+Wjlg+m3hB2QQXGPrGP+ea3ZyAI9YLwXcwP3aBA==}
@@ -5088,6 +5047,8 @@ snapshots:
 
   '@braidai/lang@1.1.2': {}
 
+  '@bufbuild/protobuf@2.17.0': {}
+
   '@changesets/apply-release-plan@7.1.1':
     dependencies:
       '@changesets/config': 3.1.4
@@ -5621,57 +5582,7 @@ snapshots:
       - utf-8-validate
       - ws
 
-  '@opentelemetry/api-logs@0.223.3':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-
   '@opentelemetry/api@1.10.0': {}
-
-  '@opentelemetry/api@1.9.1': {}
-
-  '@opentelemetry/core@2.12.2(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/semantic-conventions': 1.45.0
-
-  '@opentelemetry/otlp-transformer@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/api-logs': 0.223.3
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-logs': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-metrics': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-trace': 2.12.2(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/resources@2.12.2(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/semantic-conventions': 1.45.0
-
-  '@opentelemetry/sdk-logs@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/api-logs': 0.223.3
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/semantic-conventions': 1.45.0
-
-  '@opentelemetry/sdk-metrics@2.12.2(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/sdk-trace@2.12.2(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/semantic-conventions': 1.45.0
-
-  '@opentelemetry/semantic-conventions@1.45.0': {}
 
   '@oxc-parser/binding-android-arm-eabi@0.162.0':
     optional: true

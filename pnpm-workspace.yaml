@@ -13,6 +13,7 @@ catalog:
   "@anthropic-ai/sdk": ^1.25.0
   # Exact: later minor releases drop Node 20.
   "@aws-sdk/client-s3": 3.1194.0
+  "@bufbuild/protobuf": ^2.17.0
   "@hono/node-server": ^2.1.13
   "@huggingface/tokenizers": ^0.2.0
   "@msgpack/msgpack": ^3.1.3
@@ -23,9 +24,6 @@ catalog:
   "@nats-io/transport-node": 3.3.1
   "@noble/hashes": ^2.0.1
   "@openai/agents": ^0.14.3
-  "@opentelemetry/api": ~1.9.0
-  "@opentelemetry/otlp-transformer": ^0.223.3
-  "@opentelemetry/resources": ^2.12.2
   "@smithy/core": ^3.43.2
   "@standard-schema/spec": ^1.0.0
   ai: ^6.0.343

@@ -1,6 +1,7 @@
+import type { HttpClient } from "@episodekit/http";
 import { SinkError } from "@episodekit/sink";
-import { type HttpClient, HttpError } from "@episodekit/sink-otlp/internal";
 import * as z from "zod";
+import { classify } from "./failures.ts";
 
 export interface Pair {
   readonly key: string;
@@ -36,7 +37,7 @@ export type StoredRun = z.output<typeof run>;
 
 const experiment = z.object({ experiment: z.object({ experiment_id: z.string(), lifecycle_stage: z.string() }) });
 
-/** The replies that are read, by the path of their request. */
+/** The replies, by the path of their request. One that should be empty must be, or it may be a login's. */
 const REPLIES = {
   "experiments/get": experiment,
   "experiments/get-by-name": experiment,
@@ -44,18 +45,15 @@ const REPLIES = {
   "runs/get": z.object({ run }),
   "runs/create": z.object({ run }),
   "runs/search": z.object({ runs: z.array(run).default([]) }),
-  "runs/update": z.object({}),
+  "runs/update": z.object({ run_info: z.object({}) }).or(z.strictObject({})),
   "runs/delete": z.object({}),
-  "runs/log-batch": z.object({}),
-  "traces/link-to-run": z.object({}),
+  "runs/log-batch": z.strictObject({}),
+  "traces/link-to-run": z.strictObject({}),
 };
 
 type Path = keyof typeof REPLIES;
 
-export const refusedAs = (error: unknown, code: "RESOURCE_DOES_NOT_EXIST" | "RESOURCE_ALREADY_EXISTS") =>
-  error instanceof SinkError && error.cause instanceof HttpError && error.message.includes(code);
-
-/** MLflow's REST API. No request here holds an episode, so a refusal is never an episode's fault. */
+/** MLflow's REST API. No request here holds an episode, so a refusal is never an episode's fault, and is fatal. */
 export class Api {
   readonly #http: HttpClient;
   readonly #url: string;
@@ -70,22 +68,13 @@ export class Api {
     const sent = path.includes("/get")
       ? this.#http.send(`${url}?${new URLSearchParams({ ...fields })}`, { signal })
       : this.#http.send(url, { headers: { "content-type": "application/json" }, body: JSON.stringify(fields), signal });
-    const { body } = await sent.catch((error: unknown) => {
-      throw error instanceof HttpError && ["fatal", "rejected"].includes(error.kind) ? withRemedy(error) : error;
+    const reply = await sent.catch((error: unknown) => {
+      throw classify(error, "fatal");
     });
     try {
-      return REPLIES[path].parse(JSON.parse(new TextDecoder().decode(body))) as z.output<(typeof REPLIES)[P]>;
+      return REPLIES[path].parse(JSON.parse(reply.text())) as z.output<(typeof REPLIES)[P]>;
     } catch (cause) {
-      throw new SinkError("fatal", `${url} did not answer as MLflow does. Check the address`, { cause });
+      throw new SinkError("fatal", `${url} did not answer as MLflow does. Check the address and the login`, { cause });
     }
   }
-}
-
-export function withRemedy(error: HttpError): SinkError {
-  if (/host header/i.test(error.message)) return error.fatal("Start the server with this host in --allowed-hosts");
-  if (error.status === 401 || error.status === 403) {
-    return error.fatal("Check MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD");
-  }
-  const fromMlflow = error.message.includes("error_code");
-  return error.fatal(fromMlflow ? "Check the experiment and the run in MLflow" : "Check the server's address");
 }

@@ -1,4 +1,4 @@
-import { shortHash } from "@episodekit/samples/internal";
+import { shortHash } from "@episodekit/samples/spans";
 
 const MAX_KEY_CHARS = 250;
 

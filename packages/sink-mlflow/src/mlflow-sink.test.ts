@@ -216,8 +216,14 @@ test.each([
   ["experiments/create", { status: 400, body: "RESOURCE_ALREADY_EXISTS" }, "retry", "just created"],
   ["v1/traces", { status: 501 }, "fatal", "traces=false"],
   ["v1/traces", { status: 500 }, "ambiguous", "HTTP 500"],
-  ["v1/traces", { status: 422 }, "rejected", "HTTP 422"],
-  ["link-to-run", { status: 400 }, "fatal", "HTTP 400"],
+  ["v1/traces", { status: 422, body: "Cannot convert OpenTelemetry span" }, "rejected", "HTTP 422"],
+  ["v1/traces", { status: 422, body: "Failed to log OpenTelemetry spans" }, "ambiguous", "HTTP 422"],
+  ["v1/traces", { status: 400, body: "BAD_REQUEST: QueuePool limit reached" }, "ambiguous", "HTTP 400"],
+  ["v1/traces", { body: "Please log in" }, "fatal", "MLFLOW_TRACKING_TOKEN"],
+  ["log-batch", { status: 400, body: "BAD_REQUEST: QueuePool limit reached" }, "ambiguous", "HTTP 400"],
+  ["log-batch", { status: 400, body: "INVALID_PARAMETER_VALUE: must be in the 'active' state" }, "fatal", "active"],
+  ["link-to-run", { status: 409, body: "RESOURCE_CONFLICT" }, "ambiguous", "HTTP 409"],
+  ["link-to-run", { body: '{"message":"Please log in"}' }, "fatal", "did not answer as MLflow does"],
 ])("%s answered with %o is %s", async (path, reply, kind, advice) => {
   const server = await startMlflow();
   server.intercept = ({ url }) => (url.includes(path) ? reply : undefined);

@@ -1,5 +1,5 @@
-import { defineSink, type Json, type OpenContext, type Sink, type Writer } from "@episodekit/sink";
-import { HttpClient, readState, secretsOfHeaders } from "@episodekit/sink-otlp/internal";
+import { HttpClient, secretsOfHeaders } from "@episodekit/http";
+import { defineSink, type Json, type OpenContext, type Sink, SinkError, type Writer } from "@episodekit/sink";
 import * as z from "zod";
 import { Api } from "./api.ts";
 import { type MlflowOptions, mlflowOptions, type Settings } from "./options.ts";
@@ -42,7 +42,7 @@ export const mlflowSink: Sink<unknown, Json, MlflowOptions> = defineSink<Setting
 async function openWriter(context: OpenContext<Settings>, http: HttpClient): Promise<Writer> {
   const { run, options, signal } = context;
   const api = new Api(http, options.url);
-  const saved = readState(stateShape, context.state);
+  const saved = readState(context.state);
   const stored = await (saved ? getRun(api, saved.runId, signal) : findOrCreateRun(api, run, options, signal));
   const { run_id, experiment_id } = stored.info;
   if (!saved) await context.save({ version: 1, runId: run_id });
@@ -75,4 +75,10 @@ async function openWriter(context: OpenContext<Settings>, http: HttpClient): Pro
     },
     close: () => http.close(),
   };
+}
+
+function readState(saved: Json | undefined) {
+  const result = stateShape.optional().safeParse(saved);
+  if (result.success) return result.data;
+  throw new SinkError("fatal", "the saved state is not this release's. Upgrade episodekit, or start over with --fresh");
 }

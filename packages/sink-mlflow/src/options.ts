@@ -1,15 +1,15 @@
 import {
   address,
   basicAuth,
-  type Connection,
   checkedHeaders,
+  checkProxies,
   fileOf,
-  type ProjectionSettings,
-  projectionOptions,
+  type HttpOptions,
+  reportingProblems,
   SettingProblem,
-  settings,
   variable,
-} from "@episodekit/sink-otlp/internal";
+} from "@episodekit/http";
+import { type SpanSettings, spanOptions } from "@episodekit/samples/spans";
 import * as z from "zod";
 
 const given = z.strictObject({
@@ -21,13 +21,14 @@ const given = z.strictObject({
   headers: z.record(z.string(), z.string()).default({}),
   /** False sends the run without its episodes, which count as skipped. */
   traces: z.boolean().default(true),
-  ...projectionOptions,
+  ...spanOptions,
 });
 
 /** What the MLflow sink takes. Whatever is left out comes from MLflow's own `MLFLOW_*` variables. */
 export type MlflowOptions = z.input<typeof given>;
 
-export interface Settings extends ProjectionSettings, Connection {
+export interface Settings extends SpanSettings, HttpOptions {
+  readonly headers: Readonly<Record<string, string>>;
   /** Without a slash at its end. */
   readonly url: string;
   readonly experiment: { readonly name: string } | { readonly id: string };
@@ -39,6 +40,7 @@ const EXAMPLE = "http://localhost:5000";
 const value = (name: string) => variable(name)?.value;
 
 function resolve(options: z.output<typeof given>): Settings {
+  checkProxies();
   const source = options.url === undefined ? variable("MLFLOW_TRACKING_URI") : { name: "url", value: options.url };
   if (!source) throw new SettingProblem(`name the server, as in mlflow,url=${EXAMPLE}, or set MLFLOW_TRACKING_URI`);
   const { url, authorization = login() } = address(source, `${EXAMPLE}, where \`mlflow server\` listens`);
@@ -66,4 +68,4 @@ function login(): string | undefined {
   return user && password ? basicAuth(user, password) : token && `Bearer ${token}`;
 }
 
-export const mlflowOptions = given.transform(settings(resolve));
+export const mlflowOptions = given.transform(reportingProblems(resolve));

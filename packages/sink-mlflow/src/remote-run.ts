@@ -1,6 +1,7 @@
-import { shortHash } from "@episodekit/samples/internal";
+import { shortHash } from "@episodekit/samples/spans";
 import { type Run, SinkError } from "@episodekit/sink";
-import { type Api, refusedAs, type StoredRun } from "./api.ts";
+import type { Api, StoredRun } from "./api.ts";
+import { refusedAs } from "./failures.ts";
 import type { Settings } from "./options.ts";
 
 /** Written as a run is created. It is a hash, because MLflow's filters cannot quote every id. */

@@ -1,4 +1,4 @@
-import { shorten } from "@episodekit/samples/internal";
+import { shorten } from "@episodekit/samples/spans";
 import type { End, MetricsBatch, Run } from "@episodekit/sink";
 import type { Api, Metric, Pair, StoredRun } from "./api.ts";
 import { chunks } from "./chunks.ts";

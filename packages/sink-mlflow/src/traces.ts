@@ -1,8 +1,10 @@
-import { ATTR, type Attributes, type Span } from "@episodekit/samples/internal";
+import { asKind, type HttpClient, hasStatus } from "@episodekit/http";
+import { SpanExporter } from "@episodekit/http/otlp";
+import { type Attributes, type Span, spanProjector } from "@episodekit/samples/spans";
 import type { EpisodeBatch, OpenContext, Receipt } from "@episodekit/sink";
-import { type HttpClient, HttpError, projector, SpanExporter } from "@episodekit/sink-otlp/internal";
-import { type Api, type StoredRun, withRemedy } from "./api.ts";
+import type { Api, StoredRun } from "./api.ts";
 import { chunks } from "./chunks.ts";
+import { classify } from "./failures.ts";
 import type { Settings } from "./options.ts";
 
 const MAX_LINKS = 100;
@@ -22,7 +24,7 @@ const TAGS = {
 export function traceWriter(context: OpenContext<Settings>, http: HttpClient, api: Api, { info }: StoredRun) {
   const { url, maxRequestBytes } = context.options;
   const { run_id, experiment_id, start_time } = info;
-  const project = projector(context);
+  const project = spanProjector(context);
   const exporter = new SpanExporter(http, {
     url: `${url}/v1/traces`,
     headers: { "x-mlflow-experiment-id": experiment_id },
@@ -30,26 +32,28 @@ export function traceWriter(context: OpenContext<Settings>, http: HttpClient, ap
     gzip: false,
     resource: {},
     maxRequestBytes,
-    retryServerErrors: true,
   });
 
   return async (batch: EpisodeBatch, signal: AbortSignal): Promise<Receipt> => {
-    // A trace's id is unique across a server's experiments, so it derives from the remote run's.
-    const projected = await project(batch, { idScope: run_id, fallbackTime: start_time / 1000 });
-    const traces = projected.map((trace) => ({ ...trace, spans: trace.spans.map(forMlflow) }));
-    const rejected = await exporter.export(traces, signal).catch(advise);
-    const refused = new Set(rejected.map(({ episodeId }) => episodeId));
-    const stored = traces.filter(({ episodeId }) => !refused.has(episodeId)).map(({ traceId }) => `tr-${traceId}`);
+    const traceIds = new Map<string, string>();
+    function* traces() {
+      // A trace's id is unique across a server's experiments, so it derives from the remote run's.
+      for (const trace of project(batch, { idScope: run_id, fallbackTime: start_time / 1000 })) {
+        traceIds.set(trace.episodeId, `tr-${trace.traceId}`);
+        yield { ...trace, spans: trace.spans.map(forMlflow) };
+      }
+    }
+    const rejected = await exporter.export(traces(), signal).catch(advise);
+    for (const { episodeId } of rejected) traceIds.delete(episodeId);
     // The header `x-mlflow-run-id` would link them too, but the server only logs a failure of that.
-    for (const trace_ids of chunks(stored, MAX_LINKS))
+    for (const trace_ids of chunks([...traceIds.values()], MAX_LINKS))
       await api.call("traces/link-to-run", { run_id, trace_ids }, signal);
     return { rejected };
   };
 }
 
 function forMlflow(span: Span): Span {
-  // MLflow would make a chat session of each conversation, and file a trace of several agents under the first.
-  const { [ATTR.conversation]: _, ...attributes } = span.attributes;
+  const { attributes } = span;
   const total_cost = attributes["episodekit.cost"];
   // Without this, MLflow prices the tokens from its own list.
   const cost = total_cost !== undefined && { "mlflow.llm.cost": JSON.stringify({ total_cost }) };
@@ -65,9 +69,6 @@ function traceTags(attributes: Attributes): Attributes {
 }
 
 function advise(error: unknown): never {
-  if (!(error instanceof HttpError)) throw error;
-  if ([404, 405, 501].includes(error.status)) {
-    throw error.fatal("Traces need MLflow 3 with a SQL store. Add traces=false to send the run without them");
-  }
-  throw error.kind === "fatal" ? withRemedy(error) : error;
+  if (!hasStatus(error, 404, 405, 501)) throw classify(error, "rejected");
+  throw asKind("fatal", error, "Traces need MLflow 3 with a SQL store. Add traces=false to send the run without them");
 }

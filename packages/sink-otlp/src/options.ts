@@ -1,16 +1,27 @@
+import { unescape as decode } from "node:querystring";
+import {
+  address,
+  checkedHeaders,
+  checkProxies,
+  fileOf,
+  type HttpOptions,
+  reportingProblems,
+  type Setting,
+  SettingProblem,
+  variable,
+} from "@episodekit/http";
+import type { ExporterOptions } from "@episodekit/http/otlp";
+import { type SpanSettings, spanOptions } from "@episodekit/samples/spans";
 import * as z from "zod";
-import type { ExporterOptions } from "./exporter.ts";
-import { type Connection, checkedHeaders } from "./http.ts";
-import { type ProjectionSettings, projectionOptions } from "./projection.ts";
-import { address, fileOf, pairsOf, SettingProblem, settings, variable } from "./settings.ts";
 
 const protocol = z.enum(["http/protobuf", "http/json"], "expected http/protobuf or http/json");
 const compression = z.enum(["gzip", "none"], "expected gzip or none");
+/** The standard means milliseconds and Python's SDK means seconds. No one wants a time-out of under a second. */
 const timeout = z.coerce
   .number("expected milliseconds")
-  .int()
   .min(0)
-  .max(2 ** 31 - 1);
+  .max(2 ** 31 - 1)
+  .transform((given) => Math.ceil(given < 1000 ? given * 1000 : given));
 
 const given = z.strictObject({
   /** The receiver's base address. `/v1/traces` is added unless it ends in that. */
@@ -20,15 +31,15 @@ const given = z.strictObject({
   protocol: protocol.optional(),
   compression: compression.optional(),
   serviceName: z.string().min(1).optional(),
-  /** Tries again after HTTP 500 and the like, which OTLP forbids: the receiver may have stored part of the request. */
-  retryServerErrors: z.boolean().default(false),
-  ...projectionOptions,
+  /** Has no effect, since a server error is always tried again. */
+  retryServerErrors: z.boolean().optional(),
+  ...spanOptions,
 });
 
 /** What the OTLP sink takes. Whatever is left out comes from the standard `OTEL_*` variables. */
 export type OtlpOptions = z.input<typeof given>;
 
-export type Settings = ProjectionSettings & Connection & ExporterOptions;
+export type Settings = SpanSettings & HttpOptions & ExporterOptions & Required<Pick<HttpOptions, "headers">>;
 
 const TRACES_PATH = "/v1/traces";
 const DEFAULT_ENDPOINT = "http://localhost:4318";
@@ -43,7 +54,21 @@ function checked<T>(suffix: string, schema: z.ZodType<T>): T | undefined {
   return result?.data;
 }
 
+/** OpenTelemetry's lists: `key=value,key=value`, percent-encoded. Its own parser drops a bad entry in silence. */
+function pairsOf(setting: Setting | undefined): Record<string, string> {
+  const entries = (setting?.value ?? "").split(",").filter((entry) => entry.trim());
+  const pairs = entries.map((entry, index) => {
+    const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(entry.trim()) ?? [];
+    if (key) return [decode(key.trim()), decode(value.trim())];
+    throw new SettingProblem(
+      `entry ${index + 1} of ${setting?.name} is not key=value. Write a comma in a value as %2C`,
+    );
+  });
+  return Object.fromEntries(pairs);
+}
+
 function resolve({ endpoint, serviceName, ...options }: z.output<typeof given>): Settings {
+  checkProxies();
   const source = endpoint === undefined ? standard("ENDPOINT") : { name: "endpoint", value: endpoint };
   const { url, authorization } = address(source ?? { name: "", value: DEFAULT_ENDPOINT }, DEFAULT_ENDPOINT);
   if (source?.name !== "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") {
@@ -67,4 +92,4 @@ function resolve({ endpoint, serviceName, ...options }: z.output<typeof given>):
   };
 }
 
-export const otlpOptions = given.transform(settings(resolve));
+export const otlpOptions = given.transform(reportingProblems(resolve));

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
-import { decodeSpans, fixture, readLines, startServer } from "@episodekit/testkit";
+import { decodeSpans, fixture, quizRecord, readLines, startServer } from "@episodekit/testkit";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import sink from "./index.ts";
 
@@ -132,16 +132,37 @@ test.each([
   [{ status: 404 }, { kind: "fatal" }],
   [{ status: 307, headers: { location: "/elsewhere" } }, { kind: "fatal" }],
   [{ status: 200, headers: { "content-type": "text/html" }, body: "<p>Sign in" }, { kind: "fatal" }],
+  [{ status: 200, body: "Please log in" }, { kind: "fatal" }],
+  [{ status: 200, body: '{"message":"Please log in"}' }, { kind: "fatal" }],
 ])("%o is %o", async (reply, failure) => {
   const { receiver, write } = await open();
   receiver.intercept = () => reply;
   await expect(write()).rejects.toMatchObject(failure);
 });
 
-test("OTEL_EXPORTER_OTLP_TIMEOUT ends a request", async () => {
-  const { receiver, write } = await open({}, { env: { OTEL_EXPORTER_OTLP_TIMEOUT: "20" } });
-  receiver.stall();
-  await expect(write()).rejects.toMatchObject({ kind: "ambiguous", message: expect.stringContaining("after 20 ms") });
+test.each([
+  ["10", 10_000],
+  ["2.5", 2500],
+  ["10000", 10_000],
+])("a time-out of %s, in Python's seconds or the standard's milliseconds, is %i ms", (given, timeoutMs) => {
+  expect(validate({}, { OTEL_EXPORTER_OTLP_TIMEOUT: given }).value).toMatchObject({ timeoutMs });
+});
+
+test("a whole reward is a double, a count is an integer, and a cost has Langfuse's name", async () => {
+  const { receiver, write } = await open({ protocol: "http/json" });
+  const calls = [{ usage: { prompt_tokens: 3, completion_tokens: 1, cost: 2 } }];
+  await write([toEpisode(quizRecord("e", { reward: 1, trace: { calls } }))]);
+  const { spans } = JSON.parse(receiver.requests[0].body).resourceSpans[0].scopeSpans[0];
+  const pairs = spans.flatMap((span) => [span, ...span.events]).flatMap(({ attributes }) => attributes);
+  const values = Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
+  expect(values).toMatchObject({
+    "episodekit.reward": { doubleValue: 1 },
+    "gen_ai.evaluation.score.value": { doubleValue: 1 },
+    "gen_ai.usage.cost": { doubleValue: 2 },
+    "gen_ai.usage.input_tokens": { intValue: "3" },
+  });
+  // Phoenix would make a session of each rollout.
+  expect(Object.keys(values)).not.toContain("gen_ai.conversation.id");
 });
 
 test("requests go through HTTP_PROXY", async () => {
@@ -151,15 +172,8 @@ test("requests go through HTTP_PROXY", async () => {
   expect(proxy.requests.map(({ url }) => url)).toEqual([`${receiver.url}/v1/traces`]);
 });
 
-test("a request that met a 500 is not sent again: its episodes are set aside", async () => {
+test("a 500 is tried again, and every span arrives", async () => {
   const { receiver, write } = await open();
-  receiver.intercept = () => ({ status: 500 });
-  expect((await write()).rejected.map(({ episodeId }) => episodeId)).toEqual(ids);
-  expect(receiver.requests).toHaveLength(1);
-});
-
-test("with retryServerErrors a 500 is tried again, and every span arrives", async () => {
-  const { receiver, write } = await open({ retryServerErrors: true });
   receiver.intercept = () => (receiver.requests.length === 1 ? { status: 500 } : undefined);
   await expect(write()).rejects.toMatchObject({ kind: "ambiguous" });
   expect([(await write()).rejected, receiver.spans.length]).toEqual([[], SPANS]);
@@ -174,13 +188,13 @@ test("requests stay within maxRequestBytes, and a second try sends only what is 
   expect(Math.max(...receiver.requests.map(({ body }) => body.length))).toBeLessThanOrEqual(3000);
 });
 
-test("after a 413 requests are smaller, and only an episode with a span that never fits is set aside", async () => {
+test("after a 413 requests are smaller, and the halves of a refused batch repeat no span", async () => {
   const { receiver, write } = await open({ messages: true, maxTextChars: 20_000 });
   receiver.intercept = ({ body }) => (body.length > 9000 ? { status: 413 } : undefined);
   const huge = toEpisode({ id: "huge", task: { type: "T", data: { prompt: "x".repeat(10_000) } } });
-  expect((await write([huge, ...episodes])).rejected).toEqual([
-    { episodeId: "huge", reason: expect.stringContaining("413") },
-  ]);
+  await expect(write([...episodes, huge])).rejects.toMatchObject({ kind: "rejected" });
+  expect(await write(episodes)).toEqual({ rejected: [] });
+  await expect(write([huge])).rejects.toMatchObject({ kind: "rejected", message: expect.stringContaining("413") });
   expect(receiver.spans).toHaveLength(SPANS);
 });
 
@@ -209,29 +223,24 @@ test("cut text is told once", async () => {
   expect(warnings).toEqual([expect.stringContaining(`first in episode ${ids[0]}`)]);
 });
 
-test("partial successes add to the count in a state of version 1, and are never sent again", async () => {
+test("replies that reject no span deliver, also with the state that an earlier release saved", async () => {
   const state = JSON.parse(readFileSync(new URL("../fixtures/state-1.json", import.meta.url), "utf8"));
-  const { receiver, writer, write, warnings } = await open({}, { state });
-  const protobuf = { body: Buffer.from([0x0a, 0x02, 0x08, 0x03]) };
-  const replies = [partial(0, "old header"), partial("2"), protobuf, { body: "OK" }];
-  for (const [index, rejectedSpans] of [7, 9, 12, 12].entries()) {
-    receiver.intercept = () => replies[index];
-    expect(await write()).toEqual({ rejected: [], state: { version: 1, rejectedSpans } });
+  const { receiver, write, warnings } = await open({}, { state });
+  for (const reply of [partial(0, "old header"), partial(0, "again"), { body: "OK" }, { body: '{"id":"job"}' }]) {
+    receiver.intercept = () => reply;
+    expect(await write()).toEqual({ rejected: [] });
   }
-  await writer.finish();
-  expect(receiver.requests).toHaveLength(4);
-  expect(warnings.join("\n")).toMatch(
-    /^.*warns: old header\n.*rejected 2 spans: too old\n.*rejected 12 spans in all.*$/,
-  );
-  await expect(open({}, { state: { version: 2 } })).rejects.toMatchObject({ kind: "fatal" });
+  expect(warnings).toEqual(["the receiver warns: old header"]);
 });
 
-test("episodes are set aside when a partial success shows which they are", async () => {
-  const { receiver, write } = await open();
-  receiver.intercept = () => partial(SPANS);
-  expect((await write()).rejected.map(({ episodeId }) => episodeId)).toEqual(ids);
-  receiver.intercept = () => partial(1);
-  expect((await write([episodes[0]])).rejected).toEqual([
-    { episodeId: ids[0], reason: "the receiver rejected 1 of 11 spans: too old" },
-  ]);
-});
+test.each([partial("3"), { body: Buffer.from([0x0a, 0x02, 0x08, 0x03]) }])(
+  "no episode of a request that lost spans is delivered, and later ones travel alone",
+  async (reply) => {
+    const { receiver, write } = await open();
+    receiver.intercept = () => ([1, 3].includes(receiver.requests.length) ? reply : undefined);
+    const reason = expect.stringContaining(`rejected 3 of the ${SPANS} spans`);
+    expect((await write()).rejected).toEqual(ids.map((episodeId) => ({ episodeId, reason })));
+    expect((await write()).rejected).toMatchObject([{ episodeId: ids[1] }]);
+    expect(receiver.requests).toHaveLength(5);
+  },
+);

@@ -1,11 +1,11 @@
+import type { Reply as HttpReply } from "@episodekit/http";
 import { parseExact } from "@episodekit/schema";
-import { SinkError } from "@episodekit/sink";
 import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
-import { type Call, type Http, parseOrUndefined } from "./http.ts";
+import { foreignReply, type PlatformCall, parseOrUndefined } from "./http.ts";
 import { jsonBytes } from "./json-text.ts";
 
-interface Options<Reply> extends Partial<Pick<Call, "headers" | "body" | "carriesData">> {
+interface Options<Reply> extends Partial<Pick<PlatformCall, "headers" | "body" | "carriesData">> {
   readonly json?: unknown;
   readonly query?: Readonly<Record<string, string | number | undefined>>;
   /** The fields of the reply that we need. Others are ignored. */
@@ -15,23 +15,35 @@ interface Options<Reply> extends Partial<Pick<Call, "headers" | "body" | "carrie
   readonly signal: AbortSignal;
 }
 
+type Send = (url: string, call: PlatformCall) => Promise<HttpReply>;
+
+/** Every reply of the Platform to a write has one of these members. A login that answers 200 in JSON has none. */
+const acknowledgement = z.custom(
+  (reply) =>
+    isRecord(reply) &&
+    (Object.keys(reply).length === 0 ||
+      ["data", "evaluation_id", "samples_pushed", "run", "status"].some((key) => key in reply)) &&
+    !reply.error &&
+    reply.status !== "error",
+);
+
 /** Authenticated JSON calls under one API root. */
 export class Api {
   readonly root: string;
   /** The root that a hosted run's launcher hands it, which neither creates runs nor reads them. */
   readonly hosted: boolean;
-  readonly #http: Pick<Http, "send">;
+  readonly #send: Send;
   readonly #apiKey: () => string;
 
-  constructor(http: Pick<Http, "send">, root: string, apiKey: () => string) {
+  constructor(send: Send, root: string, apiKey: () => string) {
     this.root = root;
     this.hosted = isHosted(root);
-    this.#http = http;
+    this.#send = send;
     this.#apiKey = apiKey;
   }
 
-  async call<Reply = unknown>(method: Call["method"], path: string, options: Options<Reply>): Promise<Reply> {
-    const { json, query = {}, reply = z.object({}), carriesData, signal } = options;
+  async call<Reply = unknown>(method: PlatformCall["method"], path: string, options: Options<Reply>): Promise<Reply> {
+    const { json, query = {}, reply = acknowledgement, carriesData, signal } = options;
     const url = new URL(this.root + path);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
     const body = json === undefined ? options.body : jsonBytes(json);
@@ -42,12 +54,11 @@ export class Api {
       ...options.headers,
     };
 
-    const text = await this.#http.send({ method, url: url.href, headers, body, carriesData, signal });
+    const answer = await this.#send(url.href, { method, headers, body, carriesData, signal });
+    const text = answer.text();
     const result = reply.safeParse(text === "" ? {} : parseOrUndefined(text, options.exact ? parseExact : JSON.parse));
     if (result.success) return result.data as Reply;
-    // A sign-in page, say. It acknowledges nothing.
-    const message = `${method} ${this.root}${path}: the reply is not the Platform's. Check the address and any proxy`;
-    throw new SinkError(method === "GET" ? "retry" : "ambiguous", message);
+    throw foreignReply(method, url.href, answer);
   }
 }
 

@@ -1,14 +1,15 @@
+import { HttpClient } from "@episodekit/http";
 import type { OpenContext, Receipt, Run } from "@episodekit/sink";
 import { Api, isHosted } from "./api.ts";
 import type { Settings } from "./config/settings.ts";
-import { Http } from "./http.ts";
+import { type PlatformCall, send } from "./http.ts";
 import { freshState, readState, type State, toJson } from "./state.ts";
 
 /** One run on its way to the Platform: what its lifecycle and its routes share. */
 export class Upload {
   readonly run: Run;
   readonly settings: Settings;
-  readonly http: Http;
+  readonly http = new HttpClient();
   readonly platform: Api;
   /** The id of the launcher's run, if we write into one. */
   readonly attached: string | null;
@@ -23,8 +24,7 @@ export class Upload {
     this.settings = options;
     this.state = state === undefined ? freshState(address) : readState(state, address);
     this.attached = options.attach[run.kind];
-    this.http = new Http(options.apiKey);
-    this.platform = new Api(this.http, address.baseUrl, options.apiKey);
+    this.platform = new Api(this.send, address.baseUrl, options.apiKey);
   }
 
   /** Makes changes durable now, ahead of a request whose reply may never come. */
@@ -36,6 +36,8 @@ export class Upload {
     await this.#context.save(toJson(state));
     this.state = state;
   }
+
+  readonly send = (url: string, call: PlatformCall) => send(this.http, url, call);
 
   readonly warn = (message: string): void => this.#context.warn?.(message);
 }

@@ -1,6 +1,7 @@
+import { asKind, HttpError } from "@episodekit/http";
 import type { EpisodeBatch, MetricsBatch, OpenContext, Receipt, Writer } from "@episodekit/sink";
 import type { Settings } from "./config/settings.ts";
-import { asKind, HttpError } from "./http.ts";
+import { codeOf } from "./http.ts";
 import { metricsRoute } from "./routes/metrics.ts";
 import { parquetRoute } from "./routes/parquet.ts";
 import { samplesRoute } from "./routes/samples.ts";
@@ -21,10 +22,10 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
 
   /** Why `auto` should give up on Traces after this failure, if it should. */
   function fallbackReason(error: unknown): string | undefined {
-    if (settings.route !== "auto" || !(error instanceof HttpError)) return undefined;
-    if (error.code === "service_not_enabled" && !upload.state.route) return "Traces is not enabled for this account";
+    if (settings.route !== "auto") return undefined;
+    if (codeOf(error) === "service_not_enabled" && !upload.state.route) return "Traces is not enabled for this account";
     // An episode without traces has no time, so its receipt says nothing of the window.
-    const outside = error.code === "created_at_out_of_window" && upload.state.traced === 0;
+    const outside = codeOf(error) === "created_at_out_of_window" && upload.state.traced === 0;
     return outside ? "this run is outside the time window of Traces" : undefined;
   }
 
@@ -80,6 +81,6 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
 
 function withAdvice(error: unknown): unknown {
   const needsLegacy =
-    error instanceof HttpError && /^(service_not_enabled|created_at_out_of_window)$/.test(`${error.code}`);
+    error instanceof HttpError && /^(service_not_enabled|created_at_out_of_window)$/.test(`${codeOf(error)}`);
   return needsLegacy ? asKind(error.kind, error, "The legacy table would take it: route=legacy") : error;
 }

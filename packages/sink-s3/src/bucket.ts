@@ -4,6 +4,7 @@ import { SinkError } from "@episodekit/sink";
 import type { StoredObject } from "./objects.ts";
 import type { S3SinkOptions } from "./options.ts";
 import { regionOfOtherStore } from "./profile.ts";
+import { requestHandler } from "./request-handler.ts";
 
 /** A folder of a bucket. It only ever puts objects, so `s3:PutObject` is all the access that it needs. */
 export class Bucket {
@@ -20,6 +21,8 @@ export class Bucket {
       region: options.region ?? (endpoint && regionOfOtherStore),
       forcePathStyle: options.pathStyle ?? endpoint !== undefined,
       credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
+      requestHandler: requestHandler(),
+      expectContinueHeader: false,
       // Retries are the monitor's.
       maxAttempts: 1,
       // Not every store knows the newer checksums, so `put` sends the MD5.
@@ -71,6 +74,7 @@ function classify(cause: Failure, url: string): SinkError {
   const message = `${url}: ${status ? `HTTP ${status} ${cause.name}: ` : ""}${cause.message || cause.code}`;
   const fatal = (remedy: string) => new SinkError("fatal", `${message.replace(/\.$/, "")}. ${remedy}`, { cause });
 
+  if (cause instanceof SinkError && cause.kind === "fatal") return new SinkError("fatal", message, { cause });
   if (cause.name === "CredentialsProviderError") return fatal("Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
   if (cause.message === "Region is missing") return fatal("Add region=NAME, or set AWS_REGION");
   if (cause.name === SKEWED) return new SinkError("ambiguous", `${message} Set this machine's clock`, { cause });

@@ -1,3 +1,4 @@
+import { checkProxies, fileOf, reportingProblems, variable } from "@episodekit/http";
 import * as z from "zod";
 
 export interface S3SinkOptions {
@@ -36,7 +37,17 @@ export const optionsSchema = z
   })
   .refine((options) => !options.accessKeyId === !options.secretAccessKey, {
     error: "give accessKeyId and secretAccessKey together, or neither",
-  });
+  })
+  .transform(
+    reportingProblems((options) => {
+      checkProxies();
+      authorities();
+      return options;
+    }),
+  );
+
+/** The certificate authorities that AWS's own clients trust in place of the usual ones. */
+export const authorities = () => fileOf(variable("AWS_CA_BUNDLE"));
 
 export function endpointOf(options: S3SinkOptions): string | undefined {
   return options.endpoint || process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL || undefined;

@@ -6,7 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
-import { scratch } from "@episodekit/testkit";
+import { scratch, startServer } from "@episodekit/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import sink from "./index.ts";
 
@@ -166,4 +166,13 @@ test("new credentials leave the destination the same, and half of a pair is refu
     destinationOf({ prefix: "p" }),
   );
   expect(validate({ accessKeyId: "a" }).issues[0].message).toContain("together");
+});
+
+test("requests take the proxy of the other sinks, and its login page stores nothing", async () => {
+  const [store, proxy] = [await startStore(), await startServer(() => ({ body: "Please log in" }))];
+  vi.stubEnv("http_proxy", proxy.url);
+  vi.stubEnv("no_proxy", "other.invalid");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(open(store)).rejects.toMatchObject({ kind: "fatal", message: expect.stringContaining("not S3's") });
+  expect([proxy.requests.length, store.objects.size]).toEqual([1, 0]);
 });

@@ -1,6 +1,5 @@
+import { HttpClient } from "@episodekit/http";
 import type { AgentRecorder, Fetch } from "@episodekit/recorder";
-import { proxyDispatcher } from "@episodekit/sink-platform/proxy";
-import { Agent, type Dispatcher, type RequestInit as PooledInit, fetch as pooledFetch } from "undici";
 import { systemClock } from "../clock.ts";
 import type { ModelConfig } from "../config/schema.ts";
 import { isTransientStatus } from "../dispatch/failures.ts";
@@ -28,20 +27,20 @@ function apiKeyOf({ api_key_var }: ModelConfig): string {
 
 /** The connections of one environment to its models. */
 export class ModelClient {
-  readonly #direct = new Agent();
+  readonly #direct = new HttpClient({ proxies: false });
   /** It has no time-out, unlike Node's own `fetch`, since a reply may take long. The episode has the deadline. */
-  readonly #proxied: Dispatcher;
+  readonly #proxied: HttpClient;
 
   /** Throws if a model lacks its key, or needs a proxy that cannot be used. */
   constructor(models: readonly ModelConfig[]) {
     for (const model of models) apiKeyOf(model);
-    this.#proxied = models.every(({ base_url }) => ownEndpoints.has(base_url)) ? this.#direct : proxyDispatcher();
+    this.#proxied = models.every(({ base_url }) => ownEndpoints.has(base_url)) ? this.#direct : new HttpClient();
   }
 
   /** An agent's two ways to its model. Both are recorded. */
   connect(recorder: AgentRecorder, use: ModelUse): Pick<AgentContext<unknown>, "chat" | "connection"> {
-    const dispatcher = ownEndpoints.has(use.model.base_url) ? this.#direct : this.#proxied;
-    const recorded = recorder.wrap((input, init) => send(dispatcher, input, init));
+    const http = ownEndpoints.has(use.model.base_url) ? this.#direct : this.#proxied;
+    const recorded = recorder.wrap(http.fetch);
     const connection = {
       baseURL: baseUrlOf(use.model),
       apiKey: apiKeyOf(use.model),
@@ -51,20 +50,8 @@ export class ModelClient {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#direct.destroy(), this.#proxied.destroy()]);
+    await Promise.all([this.#direct.close(), this.#proxied.close()]);
   }
-}
-
-async function send(dispatcher: Dispatcher, ...[input, init]: Parameters<Fetch>): Promise<Response> {
-  if (!(input instanceof Request) && typeof init?.body === "string") {
-    return (await pooledFetch(input, { ...(init as PooledInit), dispatcher })) as Response;
-  }
-  // undici knows neither Node's own `Request` nor its `FormData`.
-  const request = new Request(input, init);
-  const { url, method, headers, redirect } = request;
-  const body = request.body && (await request.arrayBuffer());
-  const options = { method, headers: [...headers], body, redirect, signal: init?.signal, dispatcher };
-  return (await pooledFetch(url, options)) as Response;
 }
 
 /** Ties a request to the episode's signal and, if it asks the model for a reply, adds the run's settings. */

@@ -2,7 +2,7 @@ import { usage } from "@episodekit/aggregates";
 import { toEpisode } from "@episodekit/schema";
 import { combNodes, episodeRecord, fixture, nodeRecord, readLines, traceRecord } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { episodeSpans } from "../internal.ts";
+import { episodeSpans } from "./episode-spans.ts";
 
 const OPTIONS = { run: { id: "run", name: "Run" }, fallbackTime: 1_700_000_000 };
 const messages = { maxChars: 1000 };

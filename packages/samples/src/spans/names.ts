@@ -4,7 +4,6 @@ export const ATTR = {
   workflow: "gen_ai.workflow.name",
   agent: "gen_ai.agent.name",
   provider: "gen_ai.provider.name",
-  conversation: "gen_ai.conversation.id",
   model: "gen_ai.request.model",
   temperature: "gen_ai.request.temperature",
   topP: "gen_ai.request.top_p",
@@ -25,11 +24,25 @@ export const ATTR = {
   scoreName: "gen_ai.evaluation.name",
   scoreValue: "gen_ai.evaluation.score.value",
   errorType: "error.type",
+  // Langfuse reads a call's cost under this name, which the conventions lack.
+  cost: "gen_ai.usage.cost",
   // OpenInference's, for the root: back ends know no kind for a workflow, and list messages as raw JSON.
   spanKind: "openinference.span.kind",
   inputText: "input.value",
   outputText: "output.value",
 } as const;
+
+/** The attributes that are integers. Any other number is a double, even a reward of exactly 1. */
+export const INTEGERS: ReadonlySet<string> = new Set([
+  ATTR.maxTokens,
+  ATTR.inputTokens,
+  ATTR.outputTokens,
+  ATTR.cachedTokens,
+  ATTR.reasoningTokens,
+  "episodekit.step",
+  "episodekit.turns",
+  "episodekit.input.omitted_messages",
+]);
 
 export const SCORE_EVENT = "gen_ai.evaluation.result";
 

@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { shorten } from "./content.ts";
-import { ATTR } from "./names.ts";
+import { ATTR, INTEGERS } from "./names.ts";
 
-type Value = string | number | boolean | string[];
+type Value = string | number | bigint | boolean | string[];
 
 export type Attributes = Readonly<Record<string, Value>>;
 
@@ -82,6 +82,7 @@ function present(attributes: Sparse): Attributes {
   for (const [key, value] of Object.entries(attributes)) {
     if (value == null || (typeof value === "number" && !Number.isFinite(value))) continue;
     if (typeof value === "object") kept[key] = value.map((text) => text.toWellFormed());
+    else if (INTEGERS.has(key) && Number.isSafeInteger(value)) kept[key] = BigInt(value);
     else kept[key.toWellFormed()] = typeof value === "string" ? value.toWellFormed() : value;
   }
   return kept;

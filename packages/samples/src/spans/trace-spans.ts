@@ -31,7 +31,7 @@ export function traceSpans(trace: Trace, context: TraceContext): Span[] {
   const path = [trace.id, index];
   const parentSpanId = spanIdOf(traceId, path);
   const model = modelName(trace) ?? context.model;
-  const shared = { [ATTR.provider]: context.provider ?? providerOf(trace), [ATTR.conversation]: trace.id };
+  const shared = { [ATTR.provider]: context.provider ?? providerOf(trace) };
   const history = new History(trace.nodes);
   const spans: Span[] = [];
   /** For each reply, the time between its call and the next. */
@@ -127,6 +127,7 @@ function callAttributes(call: Call): Sparse {
     [ATTR.outputTokens]: usage?.completion_tokens,
     [ATTR.cachedTokens]: usage?.cached_input_tokens,
     [ATTR.reasoningTokens]: usage?.reasoning_tokens,
+    [ATTR.cost]: usage?.cost,
     "episodekit.cost": usage?.cost,
   };
 }

@@ -1,5 +1,5 @@
+import { reportingProblems } from "@episodekit/http";
 import * as z from "zod";
-import { ConfigProblem } from "./problem.ts";
 import { resolveSettings } from "./settings.ts";
 
 const text = z.string().min(1);
@@ -33,12 +33,4 @@ export type PlatformOptions = z.input<typeof given>;
 export type GivenOptions = z.output<typeof given>;
 
 /** Reads the environment too, so that a missing key is found before any work starts. */
-export const platformOptions = given.transform((options, { issues }) => {
-  try {
-    return resolveSettings(options);
-  } catch (error) {
-    if (!(error instanceof ConfigProblem)) throw error;
-    issues.push({ code: "custom", path: error.option ? [error.option] : [], message: error.message, input: undefined });
-    return z.NEVER;
-  }
-});
+export const platformOptions = given.transform(reportingProblems(resolveSettings));

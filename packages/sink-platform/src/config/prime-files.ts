@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { SettingProblem } from "@episodekit/http";
 import { isRecord } from "@episodekit/utils";
-import { ConfigProblem } from "./problem.ts";
 
 type Values = Readonly<Record<string, unknown>>;
 
@@ -17,13 +17,13 @@ export function readPrimeFiles(context: string | undefined): Values {
 
 /** As in the `prime` command, a context inherits only the key: with no team or address, it has the defaults. */
 function inContext(config: Values, folder: string, name: string): Values {
-  if (!/^[\w-]+$/.test(name)) throw new ConfigProblem("a context's name is letters, digits, - and _", "context");
+  if (!/^[\w-]+$/.test(name)) throw new SettingProblem("a context's name is letters, digits, - and _", "context");
   const { api_key, traces_opt_out } = config;
   if (name.toLowerCase() === "production") return { api_key, traces_opt_out };
   const path = join(folder, "environments", `${name}.json`);
   const values = readObject(path);
   if (values) return { api_key, ...values, traces_opt_out };
-  throw new ConfigProblem(
+  throw new SettingProblem(
     `${path} is missing or is not a JSON object. Create it, or select another context`,
     "context",
   );

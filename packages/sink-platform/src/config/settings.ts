@@ -1,13 +1,13 @@
+import { checkProxies, variable as findVariable, SettingProblem } from "@episodekit/http";
 import type { GivenOptions } from "./options.ts";
 import { readPrimeFiles } from "./prime-files.ts";
-import { ConfigProblem } from "./problem.ts";
-import { readProxies } from "./proxies.ts";
-import { findVariable, variable } from "./variables.ts";
 
 const DEFAULT_API = "https://api.primeintellect.ai";
 const DEFAULT_FRONTEND = "https://app.primeintellect.ai";
 const ON = ["1", "true", "yes", "on"];
 const OFF = ["0", "false", "no", "off"];
+
+const variable = (...names: string[]) => findVariable(...names)?.value;
 
 /** The options, completed from the environment. */
 export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "context"> {
@@ -27,7 +27,7 @@ export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "cont
   readonly attachedBy: { readonly eval?: string; readonly train?: string };
 }
 
-/** Lays the options over the variables, and those over the `prime` command's files. Throws a `ConfigProblem`. */
+/** Lays the options over the variables, and those over the `prime` command's files. Throws a `SettingProblem`. */
 export function resolveSettings({ context, ...options }: GivenOptions): Settings {
   const files = readPrimeFiles(context ?? variable("PRIME_CONTEXT"));
   const file = (key: string) => (typeof files[key] === "string" && files[key]) || undefined;
@@ -39,8 +39,7 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
   const frontend = options.frontendUrl ?? variable("PRIME_FRONTEND_URL") ?? file("frontend_url") ?? DEFAULT_FRONTEND;
   const launcher = (...names: string[]) => (options.attach === undefined ? findVariable(...names) : undefined);
   const [evaluation, training] = [launcher("EVALUATION_ID", "PRIME_RUNS_EVAL_ID"), launcher("RUN_ID")];
-  // Read now only so that an unusable proxy is refused before any work.
-  if (!disabled) readProxies();
+  if (!disabled) checkProxies();
 
   return {
     ...options,
@@ -61,18 +60,18 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
 function isDisabled(): boolean {
   const mode = variable("PRIME_RUNS_MODE")?.toLowerCase() ?? "online";
   if (mode === "online" || mode === "disabled") return mode === "disabled";
-  throw new ConfigProblem("PRIME_RUNS_MODE must be online or disabled");
+  throw new SettingProblem("PRIME_RUNS_MODE must be online or disabled");
 }
 
 function checkedKey(key: string | undefined): string {
-  if (!key) throw new ConfigProblem("no API key. Set PRIME_API_KEY, or run: prime login", "apiKey");
+  if (!key) throw new SettingProblem("no API key. Set PRIME_API_KEY, or run: prime login", "apiKey");
   if (/^[!-~]+$/.test(key.trim())) return key.trim();
-  throw new ConfigProblem("the API key holds a space or a character that is not ASCII. Copy it again", "apiKey");
+  throw new SettingProblem("the API key holds a space or a character that is not ASCII. Copy it again", "apiKey");
 }
 
 function optsOut(inFile: unknown): boolean {
   const value = variable("PRIME_TRACES_OPT_OUT")?.toLowerCase();
-  if (value && ![...ON, ...OFF].includes(value)) throw new ConfigProblem("PRIME_TRACES_OPT_OUT must be true or false");
+  if (value && ![...ON, ...OFF].includes(value)) throw new SettingProblem("PRIME_TRACES_OPT_OUT must be true or false");
   return ON.includes(value ?? String(inFile).trim().toLowerCase());
 }
 
@@ -88,7 +87,7 @@ function address(text: string, option: keyof typeof VARIABLES): string {
     return (url.origin + url.pathname).replace(/\/+$/, "");
   }
   const places = `this option, ${VARIABLES[option]} and ~/.prime/config.json`;
-  throw new ConfigProblem(`expected an http or https address with no password or query. Check ${places}`, option);
+  throw new SettingProblem(`expected an http or https address with no password or query. Check ${places}`, option);
 }
 
 function apiRoot(text: string, option: keyof typeof VARIABLES): string {

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { HttpClient, type Reply } from "@episodekit/http";
 import { SinkError } from "@episodekit/sink";
+import { backoffMs } from "@episodekit/utils";
 import { Api, isHosted } from "../api.ts";
 import { platformOptions } from "../config/options.ts";
-import { type Call, Http } from "../http.ts";
+import { type PlatformCall, send } from "../http.ts";
 import type { AccountOptions } from "./types.ts";
 
 const ATTEMPT_MS = 300_000;
 const RETRY_FOR_MS = 120_000;
-const FIRST_WAIT_MS = 100;
-const LONGEST_WAIT_MS = 30_000;
 
 /** Nothing was pulled, and a person must act. The command knows this code as "could not start". */
 export class UsageError extends Error {
@@ -23,7 +23,7 @@ export class Client {
   /** Aborts when the caller's signal does, and when the client is closed. */
   readonly signal: AbortSignal;
   readonly #closed = new AbortController();
-  readonly #http: Http;
+  readonly #http: HttpClient;
   readonly #options: AccountOptions;
 
   constructor(options: AccountOptions) {
@@ -32,33 +32,31 @@ export class Client {
     if (!settings) throw new UsageError(error.issues.map(({ message }) => message).join("\n"));
     if (settings.disabled) throw new UsageError("PRIME_RUNS_MODE is disabled. Unset it to read from the Platform");
     this.#options = options;
-    this.#http = new Http(settings.apiKey, { followRedirects: true });
+    this.#http = new HttpClient({ followRedirects: true, timeoutMs: ATTEMPT_MS });
     this.team = settings.team;
     this.signal = AbortSignal.any([this.#closed.signal, ...(signal ? [signal] : [])]);
     // A hosted run's root serves no reads.
     const root = isHosted(settings.trainingUrl) ? settings.baseUrl : settings.trainingUrl;
-    this.platform = new Api({ send: (call) => this.#send(call) }, root, settings.apiKey);
+    this.platform = new Api((url, call) => this.#send(url, call), root, settings.apiKey);
     const owner = this.team ? { "x-prime-team-id": this.team } : undefined;
-    const asOwner = (call: Call) => this.#send({ ...call, headers: { ...call.headers, ...owner } });
-    this.traces = new Api({ send: asOwner }, settings.tracesUrl, settings.apiKey);
+    const asOwner = (url: string, call: PlatformCall) =>
+      this.#send(url, { ...call, headers: { ...call.headers, ...owner } });
+    this.traces = new Api(asOwner, settings.tracesUrl, settings.apiKey);
   }
 
-  async #send(call: Call): Promise<string> {
+  async #send(url: string, call: PlatformCall): Promise<Reply> {
     const { retryForMs = RETRY_FOR_MS, onRetry } = this.#options;
     let giveUpAt: number | undefined;
-    for (let wait = FIRST_WAIT_MS; ; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
+    for (let failures = 1; ; failures++) {
       try {
-        return await this.#http.send({
-          ...call,
-          signal: AbortSignal.any([call.signal, AbortSignal.timeout(ATTEMPT_MS)]),
-        });
+        return await send(this.#http, url, call);
       } catch (error) {
         call.signal.throwIfAborted();
         giveUpAt ??= performance.now() + retryForMs;
         const left = giveUpAt - performance.now();
         if (!(error instanceof SinkError) || error.kind !== "retry" || left <= 0) throw error;
         onRetry?.(error.message);
-        const ms = Math.max(error.retryAfterMs ?? 0, wait * (0.5 + Math.random()));
+        const ms = Math.max(error.retryAfterMs ?? 0, backoffMs(failures, { initialMs: 150 }));
         await sleep(Math.min(ms, left), undefined, { signal: call.signal });
       }
     }

@@ -1,7 +1,7 @@
+import { hasStatus } from "@episodekit/http";
 import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";
-import { hasStatus } from "../http.ts";
 import { listEvaluations, listTrainingRuns } from "../runs/listing.ts";
 import { accountName } from "../state.ts";
 import { Client, UsageError } from "./client.ts";

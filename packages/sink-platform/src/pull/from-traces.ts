@@ -1,8 +1,8 @@
+import { hasStatus } from "@episodekit/http";
 import { patch, stringifyExact } from "@episodekit/schema";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { jsonObject, path } from "../api.ts";
-import { hasStatus } from "../http.ts";
 import type { Client } from "./client.ts";
 import type { Description, Fields } from "./describe.ts";
 import type { PulledRecord, PullFolder } from "./folder.ts";

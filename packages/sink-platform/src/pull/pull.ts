@@ -1,4 +1,5 @@
-import { hasStatus } from "../http.ts";
+import { hasStatus } from "@episodekit/http";
+import { codeOf } from "../http.ts";
 import { caveats, claimedEpisodes, sampledSteps, thinnedSteps } from "./claims.ts";
 import { Client } from "./client.ts";
 import { describe } from "./describe.ts";
@@ -56,8 +57,8 @@ async function pullRun(client: Client, id: string, { out, onProgress }: PullOpti
   const got = () => folder.episodeIds.size;
   if (typeof traced !== "number" && got() < (claimed ?? 1)) {
     // Traces knows no run whose episodes all lack traces.
-    if (traced.code === "run_not_found") await traces.pull(description, { traceless: true });
-    else if (traced.code !== "service_not_enabled")
+    if (codeOf(traced) === "run_not_found") await traces.pull(description, { traceless: true });
+    else if (codeOf(traced) !== "service_not_enabled")
       faults.push(`Traces may hold episodes, and cannot be read: ${traced.message}.`);
   }
 

@@ -1,7 +1,8 @@
+import { asKind, hasStatus } from "@episodekit/http";
 import type { EpisodeBatch } from "@episodekit/sink";
 import * as z from "zod";
 import { path, unwrapped } from "../api.ts";
-import { asKind, hasStatus } from "../http.ts";
+import { foreignReply } from "../http.ts";
 import { ignoreUnreadable } from "../runs/lifecycle.ts";
 import type { State } from "../state.ts";
 import type { Outcome, Upload } from "../upload.ts";
@@ -36,13 +37,14 @@ interface File {
  * before the PUT, and a repeat writes over the same object.
  */
 export function parquetRoute(upload: Upload) {
-  const { platform, http, settings } = upload;
+  const { platform, settings } = upload;
   let kept: { identity: string; encoded: Encoded } | undefined;
 
   async function put({ bytes, signal }: File, target: Target) {
     if (target.stored) return;
     const headers = { "content-type": "application/parquet" };
-    await http.send({ method: "PUT", url: target.url, headers, body: bytes, carriesData: true, signal });
+    const reply = await upload.send(target.url, { method: "PUT", headers, body: bytes, carriesData: true, signal });
+    if (reply.body.length > 0 && !reply.headers.etag) throw foreignReply("PUT", target.url, reply);
   }
 
   async function confirm({ runId, step, signal }: File, target: Target) {

@@ -1,7 +1,7 @@
+import { asKind, hasStatus } from "@episodekit/http";
 import { MAX_REQUEST_BYTES } from "@episodekit/samples";
 import type { EpisodeBatch } from "@episodekit/sink";
 import { path } from "../api.ts";
-import { asKind, hasStatus } from "../http.ts";
 import { encodeJson } from "../json-text.ts";
 import type { Outcome, Upload } from "../upload.ts";
 import { prepareEach, tooLarge } from "./prepare.ts";

@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
+import { asKind, HttpError } from "@episodekit/http";
 import type { EpisodeBatch } from "@episodekit/sink";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { Api } from "../api.ts";
-import { asKind, HttpError } from "../http.ts";
+import { codeOf } from "../http.ts";
 import { jsonBytes } from "../json-text.ts";
 import type { Outcome, Upload } from "../upload.ts";
 import type { Rejection } from "./prepare.ts";
@@ -35,7 +36,7 @@ interface Part {
  */
 export function tracesRoute(upload: Upload) {
   const { run, settings } = upload;
-  const traces = new Api(upload.http, settings.tracesUrl, settings.apiKey);
+  const traces = new Api(upload.send, settings.tracesUrl, settings.apiKey);
   const ofRun = { source: "episodekit", run_type: run.kind, framework: "verifiers", model: run.model };
   const compressing = pLimit(GZIP_THREADS);
 
@@ -51,9 +52,7 @@ export function tracesRoute(upload: Upload) {
     await traces
       .call("POST", "/traces", { headers, body, reply: receipt, carriesData: true, signal })
       .catch((error) => {
-        throw error instanceof HttpError && NO_EPISODES_FAULT.includes(error.code ?? "")
-          ? asKind("fatal", error)
-          : error;
+        throw NO_EPISODES_FAULT.includes(codeOf(error) ?? "") ? asKind("fatal", error) : error;
       });
   }
 

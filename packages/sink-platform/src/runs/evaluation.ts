@@ -1,7 +1,7 @@
+import { asKind, hasStatus } from "@episodekit/http";
 import type { End } from "@episodekit/sink";
 import * as z from "zod";
 import { path, unwrapped } from "../api.ts";
-import { asKind, hasStatus } from "../http.ts";
 import type { Upload } from "../upload.ts";
 import { configOf, tasksetsOf } from "./config.ts";
 import {

@@ -1,3 +1,4 @@
+import { startServer } from "@episodekit/testkit";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { batchOf, drive, episode, stepOf } from "../../test/drive.ts";
 
@@ -25,12 +26,13 @@ describe("an evaluation", () => {
 
   test("goes to PRIME_API_BASE, unless it was begun at the other address", async () => {
     const host = await drive({ baseUrl: undefined });
-    vi.stubEnv("PRIME_API_BASE_URL", "http://127.0.0.1:1");
+    const other = await startServer(() => ({ status: 404 }));
+    vi.stubEnv("PRIME_API_BASE_URL", other.url);
     vi.stubEnv("PRIME_API_BASE", `${host.emulator.url}/api/v1/rft`);
     await host.open();
     await host.restart();
     vi.stubEnv("PRIME_API_BASE_URL", host.emulator.url);
-    vi.stubEnv("PRIME_API_BASE", "http://127.0.0.1:1");
+    vi.stubEnv("PRIME_API_BASE", other.url);
     await host.finish();
     expect(host.emulator.evaluations).toMatchObject([{ status: "COMPLETED" }]);
   });

@@ -1,5 +1,5 @@
+import { hasStatus } from "@episodekit/http";
 import { type End, SinkError } from "@episodekit/sink";
-import { hasStatus } from "../http.ts";
 import { accountName, freshState } from "../state.ts";
 import type { Upload } from "../upload.ts";
 import { evaluationLifecycle } from "./evaluation.ts";

@@ -1,8 +1,8 @@
+import { hasStatus } from "@episodekit/http";
 import { SinkError } from "@episodekit/sink";
 import * as z from "zod";
 import { isHosted, path } from "../api.ts";
 import type { Settings } from "../config/settings.ts";
-import { hasStatus } from "../http.ts";
 import type { Upload } from "../upload.ts";
 import { configOf, configuredCount, groupSizeOf, tasksetsOf } from "./config.ts";
 import { ignoreClosed, ignoreUnreadable, isOurs, type Lifecycle, ownMetadata, trackCreate } from "./lifecycle.ts";
