@@ -25,7 +25,7 @@ export interface ParseOptions {
    */
   readonly occurrences?: Map<string, number>;
   /**
-   * False skips recording how numbers were spelled, and leaves the episode unfrozen. It is faster, and
+   * False skips recording how numbers were spelled, and may leave the episode unfrozen. It is faster, and
    * right for a caller that computes figures and writes no episode out. No figure depends on it: a task that
    * is told apart by such a spelling is read exactly all the same.
    */

@@ -96,8 +96,12 @@ export function withAnnotation(
 
 type NumberList = readonly (number | null)[];
 
-const isNumbers = (value: unknown): value is (number | null)[] =>
-  Array.isArray(value) && value.every((item) => item === null || typeof item === "number");
+/** A loop, because `every` is several times slower on a frozen list. */
+function isNumbers(value: unknown): value is NumberList {
+  if (!Array.isArray(value)) return false;
+  for (let at = 0; at < value.length; at++) if (value[at] !== null && typeof value[at] !== "number") return false;
+  return true;
+}
 
 const KNOWN_FIELDS = ["version", "trace_id", "info", "branches"];
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { floatList } from "../exact/number-lists.ts";
+import { floatList, plainList } from "../exact/number-lists.ts";
 import { isRawObject, itemsOf, numberOf } from "../exact/raw.ts";
 import { SpelledNumber, type Token, writtenKeys } from "../exact/spelling.ts";
 import { refinementTest, replacementTest } from "../model/fields.ts";
@@ -175,6 +175,7 @@ function listNormalizer(element: Schema): Normalizer {
     if (list.length === 0) return finished([], walk);
     if (!isNormal) return copyList(list, walk, depth, item);
     if (!isNormal(list)) return copyList(itemsOf(list), walk, depth, item);
-    return walk.exact && holdsFloats ? floatList(list) : finished(list.slice(), walk);
+    if (!walk.exact) return list.slice();
+    return holdsFloats ? floatList(list) : plainList(list);
   };
 }
