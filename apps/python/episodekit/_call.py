@@ -25,9 +25,13 @@ STDERR_PIECE = re.compile(rb"\r(?P<bar>[^\r\n]*?)\x1b\[K|(?P<line>[^\n]*)\n")
 class Error(Exception):
     """The command failed. The message is its own."""
 
+    __module__ = "episodekit"
+
 
 class IncompleteError(Error):
     """A push left something undelivered, or a gate such as `fail_if_worse` failed. `result` is the full answer."""
+
+    __module__ = "episodekit"
 
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)
@@ -95,6 +99,8 @@ class Call:
         notes = "\n".join([*self._first_notes, *[f"... {omitted:,} more lines"] * (omitted > 0), *self._last_notes])
         if status == FINISHED_INCOMPLETE:
             return notes
+        if status < 0:
+            raise Error(f"The command was killed by signal {-status}.\n{notes}".strip())
         if status != 0:
             raise Error(re.sub(r"(?m)^(episodekit|error): ", "", notes) or f"The command ended with status {status}.")
         if notes and not self._live_notes:

@@ -10,6 +10,7 @@ import importlib
 import importlib.util
 import json
 import os
+import re
 import shlex
 import shutil
 import sqlite3
@@ -33,7 +34,7 @@ SETTINGS = {
     "x_disable_meta": True,
     "x_disable_stats": True,
     "x_save_requirements": False,
-    "silent": True,
+    "quiet": True,
     "symlink": False,
     "init_timeout": 45,
     "finish_timeout": 0,
@@ -191,8 +192,11 @@ class Wandb(Sink):
                 dir=self.dir,
                 settings=self.settings(),
             )
-        except (self.sdk.errors.UsageError, self.sdk.errors.AuthenticationError) as error:
-            raise SinkError("fatal", str(error)) from error
+        except self.sdk.errors.Error as error:
+            # The SDK reports a refused key as any other failed request, with the status in its text.
+            is_misuse = isinstance(error, (self.sdk.errors.UsageError, self.sdk.errors.AuthenticationError))
+            needs_person = is_misuse or re.search(r"\berror 40[13]\b", str(error))
+            raise SinkError("fatal" if needs_person else "retry", str(error)) from error
         if remote.disabled:
             raise SinkError("fatal", "W&B is disabled here. Add mode=online or mode=offline")
         return remote

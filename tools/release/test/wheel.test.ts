@@ -1,13 +1,34 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { decodeSpans, fixture, scratch, startServer } from "@episodekit/testkit";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import {
+  cached,
+  chatServer,
+  codeBlocks,
+  condaProgram,
+  decodeSpans,
+  fixture,
+  installer,
+  readJsonl,
+  root,
+  scratch,
+  startServer,
+} from "@episodekit/testkit";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { expectWorkingCommand, npmPackage, run, shell } from "./project.ts";
 
 const home = mkdtempSync(join(tmpdir(), "episodekit-wheel-"));
@@ -15,6 +36,8 @@ const bin = join(home, "venv/bin");
 /** The start of a command line that has the environment's own programs on its PATH, and so no Node. */
 const withoutNode = ["env", `PATH=${bin}`];
 const multi = fixture("sample-run/multi");
+const sitePackages = async () =>
+  (await run(home, join(bin, "python"), "-c", "import site; print(site.getsitepackages()[0])")).trim();
 
 beforeAll(async () => {
   const install = await npmPackage(home, "wheel --out dist");
@@ -24,6 +47,17 @@ afterAll(() => rmSync(home, { recursive: true }));
 
 test("the command works with no Node on the PATH", async () => {
   await expectWorkingCommand(scratch(), [...withoutNode, "episodekit"]);
+});
+
+test("the command works on Node's current LTS release", async () => {
+  const lts = await condaProgram("nodejs=26", "node");
+  const node = join(await sitePackages(), "episodekit/node");
+  renameSync(node, `${node}.carried`);
+  onTestFinished(() => renameSync(`${node}.carried`, node));
+  symlinkSync(lts, node);
+  await expectWorkingCommand(scratch(), [...withoutNode, "episodekit"]);
+
+  await expect(npmPackage(scratch(), `wheel --node ${lts}`)).rejects.toThrow("needs shared libraries");
 });
 
 test("the S3 sink and the spool on NATS are built in", async () => {
@@ -85,4 +119,90 @@ test("it depends on nothing, and has the licences of what it carries", async () 
   ]) {
     expect(licenses.includes(name), name).toBe(true);
   }
+});
+
+describe("the guides work as they are written, with no Node", () => {
+  const blocksOf = (page, language) => codeBlocks(readFileSync(join(root, "docs", page), "utf8"), language);
+  const follow = (cwd, lines) => run(cwd, ...withoutNode, "/bin/sh", "-ec", lines);
+  const python = (cwd, script, ...env) =>
+    run(cwd, ...withoutNode, ...env, "python", "-W", "error::UserWarning", "-c", script);
+  const [sqliteSink, linesSink] = blocksOf("python-sinks.md", "python");
+  const storedIds = async (cwd) =>
+    JSON.parse(
+      await python(
+        cwd,
+        `import json, sqlite3; print(json.dumps([json.loads(line)["id"] for line, in sqlite3.connect("episodes.db").execute("select json from episodes")]))`,
+      ),
+    ).sort();
+  const idsOf = (...runs) =>
+    runs.flatMap((name) => readJsonl(fixture(`sample-run/${name}/traces.jsonl`)).map(({ id }) => id)).sort();
+
+  function project() {
+    const cwd = scratch();
+    cpSync(fixture("sample-run/single-a"), join(cwd, "outputs/baseline"), { recursive: true });
+    cpSync(fixture("sample-run/single-b"), join(cwd, "outputs/tuned"), { recursive: true });
+    writeFileSync(join(cwd, "sqlite_sink.py"), sqliteSink);
+    return cwd;
+  }
+
+  test("the Python guide prints what it shows", async () => {
+    // The guide's libraries are installed once for each version of Python, and added to the environment's path.
+    const names = blocksOf("python.md", "sh")[0]
+      .match(/^pip install ([a-z ]+?) +#/m)[1]
+      .split(" ");
+    const site = await sitePackages();
+    const libraries = await cached([basename(dirname(site)), ...names].join("+"), (draft) =>
+      installer(join(bin, "pip"), ["install", "--quiet", "--no-compile", "--target", draft, ...names]),
+    );
+    writeFileSync(join(site, "libraries.pth"), libraries);
+
+    const cwd = project();
+    const model = await chatServer(({ messages }) => (messages[0].content.includes("2 + 3") ? "format" : "arithmetic"));
+    const script = blocksOf("python.md", "python").join("\n");
+    const printed = await python(cwd, script, `OPENAI_BASE_URL=${model.url}`, "OPENAI_API_KEY=made-up");
+    expect(printed).toBe(blocksOf("python.md", "text").join(""));
+    expect(readJsonl(join(cwd, "labels.jsonl"))).toHaveLength(model.requests.length);
+    expect(readJsonl(join(cwd, "train.jsonl")).length).toBeGreaterThan(0);
+    expect(await storedIds(cwd)).toEqual(idsOf("single-a", "single-b"));
+  });
+
+  test("the guide's sinks deliver, and pass the contract tests", async () => {
+    const cwd = project();
+    expect(await follow(cwd, blocksOf("python-sinks.md", "sh").join(""))).toMatch(/^(\d+) of \1 passed/m);
+    expect(await storedIds(cwd)).toEqual(idsOf("single-a"));
+    writeFileSync(join(cwd, "lines.py"), linesSink);
+    await follow(cwd, "episodekit test-sink ./lines.py --kind train");
+  });
+
+  test("the SQLite sink gets each episode once, through a kill between a commit and its acknowledgement", async () => {
+    const cwd = project();
+    const dying = `
+import os, sys, time
+from sqlite_sink import SQLite
+
+class Dying(SQLite):
+    def write(self, batch):
+        assert sys.prefix == ${JSON.stringify(join(home, "venv"))}
+        super().write(batch)
+        if len(self.read()) > 5 and not os.path.exists("killed"):
+            open("killed", "w").close()
+            os.kill(os.getppid(), 9)
+            time.sleep(600)
+`;
+    writeFileSync(join(cwd, "dying.py"), dying);
+    const push =
+      'import episodekit; print(episodekit.open("outputs/baseline").push("./dying.py,path=episodes.db,batch=5")[0]["sinks"][0]["delivered"])';
+    await expect(python(cwd, push)).rejects.toThrow("episodekit.Error: The command was killed by signal 9");
+    expect(await storedIds(cwd)).toHaveLength(10);
+    expect(await python(cwd, push)).toBe("24\n");
+    expect(await storedIds(cwd)).toEqual(idsOf("single-a"));
+  });
+
+  test("the protocol's sink in Bash delivers", async () => {
+    const cwd = project();
+    writeFileSync(join(cwd, "folder-sink"), blocksOf("sink-protocol.md", "bash")[0]);
+    await run(cwd, "env", `PATH=${bin}:${process.env.PATH}`, "sh", "-ec", blocksOf("sink-protocol.md", "sh")[0]);
+    const stored = readdirSync(join(cwd, "batches")).flatMap((name) => readJsonl(join(cwd, "batches", name)));
+    expect(stored.map(({ id }) => id).sort()).toEqual(idsOf("single-a"));
+  });
 });

@@ -36,8 +36,8 @@ export async function importSink(name: string, cwd: string, all: BuiltinSinks): 
 const isNotFound = (error: unknown) => (error as NodeJS.ErrnoException | undefined)?.code === "ERR_MODULE_NOT_FOUND";
 
 function isPath(name: string, cwd: string): boolean {
-  if (/^(\.\.?([\\/]|$)|file:)/.test(name) || isAbsolute(name)) return true;
-  return /\.([cm]?[jt]s|py)$/.test(name) && existsSync(join(cwd, name));
+  if (/^(\.\.?([\\/]|$)|file:)/.test(name) || isAbsolute(name) || name.endsWith(".py")) return true;
+  return /\.[cm]?[jt]s$/.test(name) && existsSync(join(cwd, name));
 }
 
 function locateFile(name: string, cwd: string): string {

@@ -11,8 +11,8 @@ export function registerPush(program: Command): void {
     .addHelpText(
       "after",
       `
-A sink's NAME is console, file, mlflow, otlp, platform, a package or a path. Each takes batch=N, the most episodes
-in a request, and id=ID, under which its progress is kept.
+A sink's NAME is console, file, mlflow, otlp, platform, s3, wandb, a package, or a path such as ./mine.py. Each takes
+batch=N, the most episodes in a request, and id=ID, under which its progress is kept.
 
 Examples:
   episodekit push outputs/my-eval --sink platform
