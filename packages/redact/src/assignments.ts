@@ -1,20 +1,24 @@
 import { candidateNameEnds, nameStart } from "./candidates.ts";
 import { type Role, roleOfField, roleOfVariable } from "./names.ts";
-import type { Span } from "./spans.ts";
+import { matchAt, type Span, spanOf } from "./spans.ts";
 import { isHash, isIdentifier, isRandom, isSecret, isSlug, SCHEME, secretsIn } from "./values.ts";
 
 /** What joins a name to its value: `": `, ` = `, `", ` in a list of arguments, `>` in XML, or a space. */
-const JOINT =
-  /(?:\\{0,7}["']\]?(?: {0,8}(?:=>|[:=])|,)\s{0,16}|[ \t]{0,24}(?:=>|:=|[:=])[ \t]{0,24}|>| (?:is:? )?)(?=[^\s=])/y;
+const JOINT = /(?:\\{0,7}["']\]?(?: {0,8}(?:=>|[:=])|,)\s{0,16}|[ \t]{0,24}(?:=>|:=|[:=])[ \t]{0,24}|>| )(?=[^\s=])/y;
+/** YAML's mark for a value that stands on the following lines, and those lines if they are single words. */
+const BLOCK = /:(?: [|>][+-]?)? *(?=\r?\n|\\n)/y;
+const BLOCK_LINE = /(?:\r?\n|\\n)[ \t]{1,64}([^\s"'\\]{0,8191}[^\s"'\\:])(?=$|[\r\n"]|\\[rn])/y;
 /** `name: DB_PASSWORD` before `value`, in YAML or JSON. */
 const PAIR_NAME = /\b(?:name|key)\\*["']?[:=] ?\\*["']?([\w-]+)(?:[\s,"']|\\[n"])+$/i;
 const CONNECTION_FIELD = /\b(?:host|server|data source|dbname|database|user|user id|uid|username|port)=[^\s,]*[; ]/i;
 
 const OPENING_QUOTE = /[bf]?(\\{0,7}["'`])/y;
 /** A value in code or a URL. */
-const BARE = /[^\s"'`\\,;&<>(){}[\]]*/y;
+const BARE = /[^\s\0"'`\\,;&<>(){}[\]]*/y;
 /** A password in a shell or a file of variables, where punctuation belongs to it. */
-const WORD = /[^\s"'`\\]*/y;
+const WORD = /[^\s\0"'`\\]*/y;
+/** A password that ends a line of YAML or INI. A sign that no name in code has shows that its brackets belong to it. */
+const LAST_WORD = /[\w.-]{0,64}[!@#$%^*][^\s"'`\\]{1,128}(?<![\]),;])(?=$|[\r\n]|\\[rn])/y;
 const CONNECTION_VALUE = /[^\s;"'\\]*/y;
 const LINE = /[^\r\n"'\\]*/y;
 const LINE_END = / {0,40}(?:$|[\r\n#]|\\[rn])/y;
@@ -22,8 +26,8 @@ const MAX_QUOTED = 8192;
 /** A longer bare value is not searched for further names, which keeps the search linear. */
 const MAX_SEARCHED = 128;
 
-/** How a name and its value are written: `NAME=x`, `?name=x`, `host=h;password=x`, `name: "x"`, `--name x`, `name is x`, `name: x`. */
-type Form = "variable" | "parameter" | "connection" | "quoted" | "flag" | "prose" | "loose";
+/** How a name and its value are written: `NAME=x`, `?name=x`, `host=h;password=x`, `name: "x"`, `--name x`, `name: x`. */
+type Form = "variable" | "parameter" | "connection" | "quoted" | "flag" | "loose";
 
 interface Assignment {
   readonly name: string;
@@ -38,11 +42,6 @@ interface Value {
   readonly isQuoted: boolean;
 }
 
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
-
 /**
  * Secrets that the text names: `API_KEY=…`, `"password": "…"`, `--token …`, `?key=…`, `Bearer …`. A config holds no
  * code or prose, so there a parameter or a flag counts whatever it holds.
@@ -50,7 +49,8 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
 export function findAssignments(text: string, spans: Span[], inConfig: boolean): void {
   let searched = 0;
   for (const nameEnd of candidateNameEnds(text)) {
-    const assignment = nameEnd > searched ? assignmentAt(text, nameEnd) : undefined;
+    if (nameEnd <= searched || findInBlock(text, nameEnd, spans)) continue;
+    const assignment = assignmentAt(text, nameEnd);
     if (!assignment) continue;
     const { name, role, form, value } = assignment;
     const end = value.start + value.text.length;
@@ -69,6 +69,23 @@ export function findAssignments(text: string, spans: Span[], inConfig: boolean):
   }
 }
 
+/** Says whether the name is followed by a block of YAML that holds a secret. */
+function findInBlock(text: string, nameEnd: number, spans: Span[]): boolean {
+  const mark = matchAt(BLOCK, text, nameEnd)?.[0];
+  let line = mark === undefined ? null : matchAt(BLOCK_LINE, text, nameEnd + mark.length);
+  if (!line) return false;
+  const role = roleOfField(text.slice(nameStart(text, nameEnd), nameEnd));
+  const first = line[1] as string;
+  // Without `|` or `>` the next line may be code, as after `if not password:`.
+  if (
+    !isSecret(role, first) ||
+    (!/[|>]/.test(mark ?? "") && (isIdentifier(first) || !/^[^([.]*\d[^([.]*$/.test(first)))
+  )
+    return false;
+  for (; line; line = BLOCK_LINE.exec(text)) spans.push(spanOf(line, role === "password" ? role : "key", line[1]));
+  return true;
+}
+
 function assignmentAt(text: string, nameEnd: number): Assignment | undefined {
   const joint = matchAt(JOINT, text, nameEnd)?.[0];
   if (joint === undefined) return undefined;
@@ -78,7 +95,9 @@ function assignmentAt(text: string, nameEnd: number): Assignment | undefined {
   const before = text.slice(Math.max(0, start - 120), start);
   const written = text.slice(start, nameEnd);
   const name = /^value$/i.test(written) ? (PAIR_NAME.exec(before)?.[1] ?? written) : written;
-  if (joint === ">" && !before.endsWith("<")) return undefined;
+  // The parts of an address such as `arn:aws:…:secret:name` are no assignments.
+  if (joint === ":" && before.endsWith(":")) return undefined;
+  if (joint === ">" && (!before.endsWith("<") || text[nameEnd + 1] === "@")) return undefined;
 
   const valueStart = nameEnd + joint.length;
   const isQuoted = matchAt(OPENING_QUOTE, text, valueStart) !== null;
@@ -93,7 +112,6 @@ function formOf(name: string, joint: string, isQuoted: boolean, before: string, 
   const mayConnect = joint === "=" && /^(?:password|pwd)$/i.test(name) && /^[; "']?$/.test(before.slice(-1));
   if (mayConnect && !/[,(] ?$/.test(before) && CONNECTION_FIELD.test(`${before}${after} `)) return "connection";
   if (joint === "=" && /^(?:[A-Z][A-Z\d_]*|--?[\w-]+)$/.test(name)) return "variable";
-  if (/^ (?:is:? )?$/.test(joint) && /^password$/i.test(name)) return "prose";
   if (isQuoted) return "quoted";
   return name.startsWith("-") ? "flag" : "loose";
 }
@@ -101,6 +119,7 @@ function formOf(name: string, joint: string, isQuoted: boolean, before: string, 
 function roleOf(name: string, form: Form): Role {
   if (/^bearer$/i.test(name)) return "token";
   if (form === "connection" || (form === "parameter" && /^(?:pwd|pass)$/i.test(name))) return "password";
+  if (form === "quoted" && /^pwd$/.test(name)) return "password";
   const role = roleOfField(name);
   if (form === "loose" || (form === "quoted" && !name.startsWith("-"))) return role;
   // In a text, `PASS=3` counts tests, and `token=` may hold a word.
@@ -128,7 +147,14 @@ function bareAt(text: string, index: number, name: string, role: Role, form: For
   const start = index + (SCHEME.exec(text.slice(index, index + 16))?.[0].length ?? 0);
   const isWord =
     (role === "password" && (form === "variable" || form === "flag")) || /[$<{[%]/.test(text.charAt(start));
-  const pattern = /cookie$/i.test(name) ? LINE : form === "connection" ? CONNECTION_VALUE : isWord ? WORD : BARE;
+  const isLast = role === "password" && form === "loose" && matchAt(LAST_WORD, text, start) !== null;
+  const pattern = /cookie$/i.test(name)
+    ? LINE
+    : form === "connection"
+      ? CONNECTION_VALUE
+      : isWord || isLast
+        ? WORD
+        : BARE;
   const value = matchAt(pattern, text, start)?.[0] ?? "";
   const nextVariable = pattern === WORD ? value.search(/[;,]\w{1,48}=/) : -1;
   return {
@@ -147,12 +173,12 @@ function isLiteral(whole: string, { name, role, form, value }: Assignment, text:
   // `auth: oauth2-client-credentials` names a method, and a `bearer` in prose bears other things.
   if (/^(?:auth|bearer)$/.test(name) && isSlug(secret)) return false;
   if (!value.isQuoted && /^[a-z_]\w*(?:\.[a-z_]\w*)+(?:$|[([])/i.test(secret) && !isRandom(secret)) return false;
-  if (form === "prose") return /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z!@#$%])\S{8,}$/.test(secret) && !isIdentifier(secret);
   if (form === "connection") return !/^[a-z_]*pass[a-z_]*\)*$/i.test(secret);
   if (form === "variable") return value.isQuoted || !/^\w?[a-z_]{3,}[([]/.test(secret);
   if (form === "quoted") {
     // A form's label or a field's name, as in `"password": "Passwort"`.
-    if (role === "password") return !/\s/.test(secret) && !/^[\p{L}_-]*pass[\p{L}_-]*$/iu.test(secret);
+    if (role === "password")
+      return (!/\s/.test(secret) || /phrase$/i.test(name)) && !/^[\p{L}_-]*pass[\p{L}_-]*$/iu.test(secret);
     return !/\s/.test(secret) && (/\d/.test(secret) || isRandom(secret) || /authorization$/i.test(name));
   }
   if (/[([]/.test(text.charAt(end)) || secret.startsWith("-")) return false;

@@ -1,12 +1,11 @@
-// A search for keywords reads every letter, and would slow `push` by a tenth. Punctuation is rarer, and found far faster.
+// Finds the names that may be a credential's from the punctuation after them, since words such as `key` are too common.
 
 /** Three letters of each word that a credential's name may hold. `val` is for a pair of `name` and `value`. */
-const KEYWORDS = ["key", "tok", "sec", "pas", "pwd", "_pw", "aut", "cre", "coo", "sig", "_pa", "jwt", "val"];
+const KEYWORDS = ["key", "tok", "sec", "pas", "pwd", "_pw", "aut", "cre", "coo", "sig", "_pa", "jwt", "psk", "val"];
 const MAX_NAME_LENGTH = 48;
 const MAX_GAP = 24;
 const MARKS = [":", "=", ">"];
-const BEFORE_A_SPACE = /--[a-z][\w-]{1,48}(?= |\\*["'],)|\b(?:[Bb]earer|[Pp]assword|PASSWORD)(?= )/g;
-const SPACED_WORD = /earer |sword |SWORD /;
+const BEFORE_A_SPACE = /--[a-z][\w-]{1,48}(?= |\\*["'],)|\b[Bb]earer(?= )/g;
 
 /** By character code, 1 for the ASCII characters that a pattern matches. */
 export function charTable(pattern: RegExp): Uint8Array {
@@ -54,7 +53,7 @@ export function candidateNameEnds(text: string): number[] {
       if (hasKeyword(text, end)) ends.push(end);
     }
   }
-  if (text.includes("--") || SPACED_WORD.test(text)) {
+  if (text.includes("--") || text.includes("Bearer ") || text.includes("bearer ")) {
     for (const { 0: name, index } of text.matchAll(BEFORE_A_SPACE)) ends.push(index + name.length);
   }
   return ends.length > 1 ? ends.sort((a, b) => a - b) : ends;

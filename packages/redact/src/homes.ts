@@ -12,7 +12,7 @@ const PAGE =
 const SLASH = String.raw`(?:\\{0,8}/|\\{1,8})`;
 /** Not the middle of a URL, an import alias or a longer path. `\n` may stand before it in quoted JSON. */
 const START = String.raw`(?<=^|[^\w.~/\\@#$})\]*-]|\\[nrt]|file://|\w/|\s-[IL]|\w--|\[[\d;]{1,12}m)`;
-const PARENT = String.raw`${START}(?:(?:/(?:var|data|export|mnt|nfs|fsx|gpfs|lustre|shared|usr))?\\{0,8}/(?:home|Users)|(?:[A-Za-z]:|/mnt/[a-z])${SLASH}Users)${SLASH}`;
+const PARENT = String.raw`${START}(?:(?:/(?:var|data|export|mnt|nfs|fsx|gpfs|lustre|shared|usr))?\\{0,8}/(?:home|Users)|(?:[A-Za-z]:|/mnt/[a-z])${SLASH}[Uu]sers)${SLASH}`;
 /** A path as tools spell it in the name of a folder: `-Users-kim-lab`, `C--Users-kim-lab`, `sums--home--kim--ckpt`. */
 const DASHED = String.raw`(?:(?<=^|[/\\]|\b[A-Z]-)-(?:home|Users)-|--(?:home|Users)--)`;
 const NAME = String.raw`\p{L}[\p{L}\p{N}._-]{0,63}`;
@@ -36,7 +36,8 @@ function isRoute(text: string, start: number, end: number): boolean {
   return BEFORE_A_ROUTE.test(text.slice(Math.max(0, start - 24), start)) || REST_OF_A_ROUTE.test(rest);
 }
 
-const mayHaveHome = (text: string): boolean => text.includes("home") || text.includes("Users");
+const mayHaveHome = (text: string): boolean =>
+  text.includes("home") || text.includes("Users") || text.includes("\\users");
 
 /** The names of the home folders that a text has a path into. */
 export function homeNames(text: string): string[] {

@@ -26,6 +26,11 @@ test("a long secret that nearly matches everywhere is no trouble", () => {
   expect(own.text(`${"a".repeat(200_000)}b!`)).toBe("[REDACTED]!");
 });
 
+test("a private key that is followed by numbers is no trouble", () => {
+  const numbers = " 111111".repeat(1000);
+  expect(redactor.text(`-----BEGIN PRIVATE KEY-----\n${random(64)}${numbers}`)).toBe(`[REDACTED]${numbers}`);
+});
+
 const PARTS = [
   ...[
     "password",

@@ -23,19 +23,22 @@ const NOT_A_CREDENTIAL = ending(
 );
 
 const PASSWORD = new RegExp(
-  `(?:passw(?:or)?ds?|pass_?phrase|_pwd|(?:^|_)${anyOf(
-    "db database pg mysql redis mongo smtp mail email ftp ssh ldap proxy admin root user login auth keystore",
+  `(?:passw(?:or)?ds?|pass_?(?:phrase|code)|_pwd|(?:^|_)psk|(?:^|_)${anyOf(
+    "db database pg mysql redis mongo smtp mail email ftp ssh ldap proxy admin root user login auth keystore store rabbitmq sudo become vpn wifi",
   )}_?(?:pass|pw))$`,
 );
 /** A question or an action, such as `has_password`. */
 const ABOUT_A_PASSWORD = /(?:^|_)(?:is|has|use|no|show|ask|needs?|requires?|forgot|reset|change|check|enter)_pass/;
 
-const SERVICES = anyOf(`openai anthropic claude gemini google azure aws mistral cohere groq together fireworks deepseek
+export const SERVICES =
+  anyOf(`openai anthropic claude gemini google azure aws mistral cohere groq together fireworks deepseek
   openrouter xai hf huggingface hub github gh gitlab npm pypi slack discord telegram stripe twilio sendgrid wandb prime
-  e2b modal exa tavily serper`);
+  e2b modal exa tavily serper serpapi daytona datadog dd heroku cloudflare vercel netlify sentry mailgun algolia kaggle
+  deepgram elevenlabs pinecone voyage firecrawl runpod replicate vault pagerduty`);
 const CREDENTIAL = ending(
-  anyOf(`[a-z]*api_?(?:key|token|secret)s? (?:access|private|secret|signing|encryption|master|license|subscription)_?keys?
-    access_key_id (?:access|auth|bearer|refresh|session|security|private|id|bot|oauth)_?tokens? account_key
+  anyOf(`[a-z]*api_?(?:key|token|secret)s? (?:access|private|secret|signing|encryption|master|license|subscription|admin|hmac|preshared|shared|auth)_?keys?
+    client_key_data
+    access_key_id (?:access|auth|bearer|refresh|session|security|private|id|bot|oauth|deploy|registration|service|admin|personal)_?tokens? account_key
     ${SERVICES}_(?:key|token|secret|pat)s? (?:client|app|jwt|webhook|signing|consumer|session)_secret authorization`),
 );
 const TOKEN = ending("(?:token|secrets?|credentials?|creds|auth|cookies?|pat|jwt|bearer)");

@@ -34,3 +34,9 @@ export function replaceSpans(text: string, spans: readonly Span[], onReplace: (k
 function isInMarker(text: string, { start, end }: Span): boolean {
   return text.slice(Math.max(0, end - REDACTED.length), start + REDACTED.length).includes(REDACTED);
 }
+
+/** What a sticky pattern matches at an index. */
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}

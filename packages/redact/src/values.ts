@@ -6,7 +6,7 @@ const MIN_LENGTH = 8;
 
 /** `${KEY}`, `<your key>`, `<|im_end|>`, `%s`, `****` and `sk-...abcd` stand for something else. */
 const TEMPLATE =
-  /^(?:\$[A-Z_]+$|\$[a-z_]+$|\$[{(]|%\(?\w*\)?s(?:$|\W)|%\w+%$|[<[{].*[>\]}]$|\{\{|\W*$)|\*{3}|\.{3}|…|x{6}|X{6}/s;
+  /^(?:\$[A-Z_]+$|\$[a-z_]+$|\$[{(]|%\(?\w*\)?s(?:$|\W)|%\w+%$|[<[{].*[>\]}]$|\{\{|\W*$)|\*{3}|\.{3}|…|x{6}|X{6}|EXAMPLE(?:KEY)?$/s;
 const VARIABLE_NAME = /^(?:[A-Z][A-Z\d]*_[A-Z\d_]*(?:KEY|TOKEN|SECRET|PASSWORD|PASS)|X-[\w-]+-(?:Key|Token))$/;
 const STAND_IN =
   /^(?:(?:my|the|new|old|db|test|user)?[_-]?(?:pass|passwd|password|pwd|secret|token|key|api[_-]?key)|assistant|disabled|function|optional|postgres|required|undefined|none|null|nil|true|false|yes|no|str|string|text|hidden|test|root|admin|guest|example|lm-studio|!secret|!vault|0x[\da-f]{40})$/i;
@@ -26,6 +26,14 @@ export function isRandom(value: string): boolean {
     const capitals = run.replace(/[^A-Z]/g, "").length / run.length;
     return capitals > 0.3 && capitals < 0.75;
   });
+}
+
+/** Whether capitals, small letters and digits follow one another as they do by chance, and not as in a name. */
+export function isScrambled(value: string): boolean {
+  const start = value.slice(0, 40);
+  if (isIdentifier(start) || /^[a-z]*(?:[A-Z][a-z]+)+$|\.|[a-z]{5}.*[a-z]{5}/.test(start)) return false;
+  const changes = start.match(/[a-z][A-Z\d]|\d[A-Z]/g)?.length ?? 0;
+  return changes >= start.length / 7 && /[A-Z].*[A-Z]/.test(start) && /[a-z]/.test(start);
 }
 
 /** `CreateOAuth2TokenCommand`: mostly words that start with a capital. */
@@ -89,7 +97,7 @@ export const isDistinct = (secret: string): boolean =>
   secret.length >= MIN_LENGTH || (secret.length >= 6 && /[A-Za-z]/.test(secret) && /[^A-Za-z]/.test(secret));
 
 /** What may stand before the token in an `Authorization` header. */
-export const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key) +(?=\S)/i;
+export const SCHEME = /^(?:Bearer|Basic|Token|Bot|(?:Api-?)?Key|OAuth|SSWS|Splunk|Negotiate|NTLM) +(?=\S)/i;
 
 /** The secrets in a named value: all of it, the part after `Bearer`, or each session cookie. */
 export function secretsIn(name: string, role: Role, value: string): string[] {

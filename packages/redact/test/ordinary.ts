@@ -2,6 +2,7 @@
 // Made-up text that holds no secret, model-written and model-labelled. Each case is the fields of an episode, of which
 // only the agent's config may change.
 import { base64, hex, pem, random, urlSafe, uuid } from "./made-up.ts";
+import { ORDINARY_OUTPUT } from "./tool-output.ts";
 
 const texts = (...all) => all.map((text) => ({ text }));
 const setting = (name, value, text = `The ${value} is here.`) => ({ config: { env: { [name]: value } }, text });
@@ -254,6 +255,37 @@ export const ORDINARY = {
     "Visit /home/getting-started/install",
     "the-home-depot-q3",
   ),
+  "random words that are no keys": texts(
+    `rs_${hex(48)} msg_${hex(48)} srvtoolu_${random(32)}`,
+    `{"id": "wrk_${random(32)}"}`,
+    `saved to uploads/up_${random(32)}`,
+    `cache_key_${hex(32)}`,
+    `Invalid token for request ${random(24)}`,
+    `The token was added in commit ${hex(40)}`,
+    `"token": null, "trace": "${random(24)}"`,
+    `The public key is ${base64(43)}=`,
+    `token mint ${random(44)}`,
+    `BUILD_ID=${random(21)} CSP_NONCE=${random(24)}`,
+    `Decrypt with the key to get the output ${base64(32)}`,
+    `Password reset link sent, message id ${uuid()}`,
+    "The token is parsed by AbstractOAuth2TokenAuthenticationConverter",
+    "key function test_sorted_by_key_with_none_values_2",
+    "if not password:\n    return\n",
+    "for key in api_keys:\n    print(key2)\n",
+    "secrets:\n  - db_password_2\n",
+    "We hash the password Argon2id style.",
+    "Enter the password for Admin2024: ",
+    "Send the password to Jo2@h.example",
+    "['password', 'email', 'firstName2']",
+    "login('alice', 'password')",
+    "mongod --port 27017 -p",
+    "zip -r out.zip src && curl -a log.txt ftp://h.example",
+    "kind: ConfigMap\ndata:\n  mode: production12\n---\nkind: Secret\ndata: {}",
+    `pem.replace("${pem("PRIVATE KEY", '", "").replace("')}", "")`,
+    "src/a.py:5432:in:parse: failed",
+    "A mnemonic: every good boy does fine",
+  ),
+  "the output of tools": texts(...ORDINARY_OUTPUT),
   fields: [
     { answer_key: "B" },
     { key: "C major" },
