@@ -137,7 +137,7 @@ export class Source {
 
   /** Whole episodes, from the serial reader. */
   async *episodes(options: EpisodesOptions): AsyncGenerator<EpisodeItem> {
-    const { runs = this.runs, occurrences = new Map(), exact, follow, settleMs, signal } = options;
+    const { runs = this.runs, occurrences = new Map(), exact, follow, ended, signal } = options;
     const { rules, parquet } = this.options;
     const wanted = itemFilter({ ...options, rules });
     const skipped = { rejected: 0, filtered: 0 };
@@ -146,7 +146,7 @@ export class Source {
         occurrences,
         exact,
         follow,
-        settleMs,
+        ended,
         signal,
         parquet,
         onBytes: this.#onBytes,

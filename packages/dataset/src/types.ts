@@ -67,4 +67,4 @@ export interface Folded<Result> {
 export interface EpisodesOptions
   extends Filter,
     Pick<FoldOptions, "runs">,
-    Pick<ReadOptions, "exact" | "follow" | "settleMs" | "signal" | "occurrences"> {}
+    Pick<ReadOptions, "exact" | "follow" | "ended" | "signal" | "occurrences"> {}

@@ -1,5 +1,5 @@
 import { findRuns, type SavedRun } from "@episodekit/reader";
-import { episodeIds, RunRewritten } from "@episodekit/reader/internal";
+import { episodeIds, RunRewritten } from "@episodekit/reader/follow";
 import { errorMessage } from "@episodekit/utils";
 import { PushConfigError } from "./errors.ts";
 import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";

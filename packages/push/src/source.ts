@@ -6,12 +6,13 @@ import {
   readRun,
   type SavedRun,
 } from "@episodekit/reader";
-import { type FollowSettledOptions, followSettled, snapshotOf } from "@episodekit/reader/internal";
+import { type FollowSettledOptions, followSettled, RunRewritten, snapshotOf } from "@episodekit/reader/follow";
 import { isRecord } from "@episodekit/utils";
 import type { PushOptions } from "./types.ts";
 import { warner } from "./warnings.ts";
 
-export type SourceOptions = PushOptions & Pick<FollowSettledOptions, "ended" | "schedule">;
+export type SourceOptions = PushOptions &
+  Pick<FollowSettledOptions, "ended" | "mayChange" | "untilFinished" | "schedule">;
 
 /** One run's episodes and metrics, after the filter, and what reading them has shown about the run. */
 export class RunSource {
@@ -82,14 +83,36 @@ export class RunSource {
     return this.#options.metrics !== false && this.#run.kind === "train";
   }
 
-  async *#saved(): AsyncGenerator<ReadItem | MetricsItem> {
-    const run = this.#run;
-    const { signal, parquet, keepOpen } = this.#options;
-    const compare = run.path === "-" ? undefined : await snapshotOf(run);
+  get #readOptions() {
+    const { signal, parquet } = this.#options;
     const onBytes = (bytes: number) => {
       this.#bytes += bytes;
     };
-    for await (const item of readRun(run, { signal, parquet, onBytes })) {
+    return { signal, parquet, onBytes };
+  }
+
+  /** One reading of a run that may still be written to. An episode is sent only once, so one that may change waits. */
+  async *#settled(): AsyncGenerator<ReadItem | MetricsItem> {
+    const { label } = this.#run;
+    const onUnsettled = (count: number) => {
+      const message = `${label}: ${count} of its episodes may still get advantages or logprobs, and will go with a later push.`;
+      warner(this.#options)({ code: "unsettled", message });
+    };
+    const once = { ended: AbortSignal.abort(), mayChange: () => true, onUnsettled };
+    try {
+      yield* followSettled(this.#run, { ...this.#readOptions, ...once });
+    } catch (error) {
+      if (!(error instanceof RunRewritten)) throw error;
+      this.fault = `${label} was moved or changed while it was being read`;
+    }
+  }
+
+  async *#saved(): AsyncGenerator<ReadItem | MetricsItem> {
+    const run = this.#run;
+    const { signal, keepOpen, mayChange = () => keepOpen === true } = this.#options;
+    const compare = run.path === "-" ? undefined : await snapshotOf(run);
+    const withholds = compare !== undefined && run.kind === "train" && mayChange();
+    for await (const item of withholds ? this.#settled() : readRun(run, { ...this.#readOptions, asArrived: true })) {
       yield item;
       if (item.type !== "problem") continue;
       // A file's torn last line is what a killed writer leaves. A stream's means that the rest never came.
@@ -100,7 +123,7 @@ export class RunSource {
     }
     const change = await compare?.();
     if (change === "changed") this.fault = `${run.label} was moved or changed while it was being read`;
-    if (change === "grown" && !keepOpen) this.fault ??= `${run.label} is still being written`;
+    if (change === "grown" && !keepOpen && !mayChange()) this.fault ??= `${run.label} is still being written`;
     if (!this.#wantsMetrics || signal?.aborted) return;
     for await (const item of readMetrics(run, { signal })) {
       yield item;
@@ -109,14 +132,23 @@ export class RunSource {
   }
 
   async *#growing(): AsyncGenerator<ReadItem | MetricsItem> {
-    const { signal, parquet, ended, schedule } = this.#options;
+    const { signal, parquet, ended, mayChange, untilFinished, schedule } = this.#options;
     let warned = false;
     const onLateUpdate = (id: string) => {
       const message = `${this.#run.label}: more was written about ${id} after it had been sent, so the sinks lack that part. A push with --fresh sends the whole run anew.`;
       if (!warned) warner(this.#options)({ code: "late_update", message });
       warned = true;
     };
-    const options = { signal, parquet, ended, schedule, onLateUpdate, metrics: this.#wantsMetrics };
+    const options = {
+      signal,
+      parquet,
+      ended,
+      mayChange,
+      untilFinished,
+      schedule,
+      onLateUpdate,
+      metrics: this.#wantsMetrics,
+    };
     for await (const item of followSettled(this.#run, options)) {
       // The file may hold annotations, so to read on could send episodes without them.
       if (item.type === "problem" && item.code === "unreadable-file") throw new Error(`${item.file}: ${item.message}`);

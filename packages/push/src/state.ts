@@ -76,7 +76,7 @@ async function holdsRun(dir: string, saved: SavedRun, options: PushOptions, firs
     .catch(() => undefined);
   if (saved.kind === "eval" && saved.model && noted?.model && noted.model !== digestOf(saved.model)) return false;
   const counts = { new: 0, same: 0, different: 0 };
-  for await (const item of readRun(saved, { parquet: options.parquet })) {
+  for await (const item of readRun(saved, { parquet: options.parquet, asArrived: true })) {
     if (item.type === "episode") counts[logged.compare(item.episode)]++;
     if (counts.same + counts.different >= Math.min(EPISODES_TO_COMPARE, logged.count)) break;
   }

@@ -16,7 +16,7 @@ export interface DeliveryOptions
   readonly onlyEnvironments?: readonly string[];
   /** False leaves out a training run's metrics. */
   readonly metrics?: boolean;
-  /** Leaves the remote runs open. */
+  /** Leaves the remote runs open. In `push`, the episodes of a training run that may still change wait for a later one. */
   readonly keepOpen?: boolean;
   /** Is asked before each run is ended. False leaves that one open. */
   readonly mayEnd?: () => boolean;
@@ -33,6 +33,10 @@ export interface PushWarning extends Omit<Warning, "code"> {
   readonly code:
     | Warning["code"]
     | "waiting" // there is no run to follow yet
+    | "unsettled" // episodes that may still change are left for a later push
+    | "no_run" // a watched job has written nothing under the path
+    | "uploaded_twice" // the job's own uploader is on too
+    | "left_open" // a watched job's exit does not show that its run has ended
     | "new_run" // a different run is at a path that was pushed before
     | "short_run" // a training run that stopped short of `max_steps` is being completed
     | "non_finite" // a metric is NaN or Infinity, which is left out

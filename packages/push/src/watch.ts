@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type LoadedSink, loadSinks } from "@episodekit/monitor";
 import { findRuns, type SavedRun } from "@episodekit/reader";
-import { ActiveRuns } from "@episodekit/reader/internal";
+import { ActiveRuns } from "@episodekit/reader/follow";
 import { errorMessage } from "@episodekit/utils";
 import { DEFAULT_DEADLINE_MS } from "./deliver.ts";
 import { beforeWork, PushConfigError } from "./errors.ts";
@@ -31,7 +31,8 @@ const MAX_SEARCH_MS = 60_000;
  */
 export async function watch(path: string, command: readonly string[], options: WatchOptions): Promise<WatchResult> {
   const loaded = await beforeWork(() => checkWatch(path, command, options));
-  const active = await beforeWork(() => ActiveRuns.from(path));
+  const active = new ActiveRuns(path);
+  await active.passOverExisting(100);
   const [ended, stop] = [new AbortController(), new AbortController()];
   const receivedAt = new Map<NodeJS.Signals, number>();
   let exitedAt = Number.POSITIVE_INFINITY;
@@ -53,6 +54,7 @@ export async function watch(path: string, command: readonly string[], options: W
     loaded,
     signal: stop.signal,
     ended: ended.signal,
+    mayChange: () => false,
     endOf: (madeAllSteps) => endOf?.(madeAllSteps),
   });
   const exit = await job.exited;
@@ -105,7 +107,7 @@ async function deliverActiveRuns(active: ActiveRuns, options: RunOptions): Promi
     last = wake.aborted;
     const began = performance.now();
     try {
-      for await (const place of active.next()) {
+      for (const place of await active.next()) {
         const sinks = withSubfolders(options.sinks, loaded, { onlyIfTaken: runs.length === 0 });
         runs.push(deliverRun(place, { ...options, sinks }));
       }

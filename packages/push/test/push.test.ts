@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { episodeRecord, readLines, scratch } from "@episodekit/testkit";
+import { episodeRecord, readLines, scratch, simulateJob } from "@episodekit/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { push, pushPending } from "../src/index.ts";
 import { fileMethods, memorySink, writeJob } from "./helpers.ts";
@@ -148,6 +148,19 @@ test("a follower sends metrics, and leaves what the trainer may yet annotate to 
   expect(followed.episodes).toBeGreaterThan(0);
   expect((await run.push({ status: "failed" })).episodes).toBeGreaterThan(followed.episodes);
   expect([run.store.twice, run.store.metrics.length]).toEqual([[], readLines(metrics).length]);
+});
+
+test("with keepOpen an episode that may still change waits, and arrives whole with a later push", async () => {
+  const [run, whole] = [project(), project()];
+  const job = simulateJob(run.dir, { steps: 6 });
+  for (let writes = 0; writes < 70; writes++) job.next();
+  const { episodes } = await run.push({ keepOpen: true });
+  expect([episodes > 0, run.codes()]).toEqual([true, ["unsettled"]]);
+  Array.from(job);
+  expect(await run.push({ keepOpen: true })).toMatchObject({ complete: true });
+  await push(run.dir, whole.options);
+  const linesOf = ({ store }) => new Map([...store.episodes].map(([id, { line }]) => [id, line]));
+  expect([linesOf(run), run.store.twice, run.codes()]).toEqual([linesOf(whole), [], ["unsettled"]]);
 });
 
 test("metrics that meet a full disk leave the push incomplete and the run open, and the next push sends them", async () => {

@@ -3,6 +3,7 @@ import type { Found } from "./episodes/file-episodes.ts";
 import { Reading } from "./episodes/reading.ts";
 import { follow } from "./follow/follow.ts";
 import { type RecordOptions, readRecords } from "./records.ts";
+import { AsArrived } from "./runs/as-arrived.ts";
 import { readConfig } from "./runs/config.ts";
 import { pipes } from "./runs/describe.ts";
 import { findRuns } from "./runs/find-runs.ts";
@@ -26,16 +27,14 @@ export async function* readEpisodes(
  * Bad input is never thrown: it is an item, and the reading goes on.
  */
 export async function* readRun(run: SavedRun, options: ReadOptions = {}): AsyncGenerator<ReadItem> {
+  if (options.follow && run.path !== "-") return yield* follow(run, options);
   const config = await readConfig(run);
   if (config.problem) yield config.problem;
   const reading = new Reading(config.context, options);
   try {
-    if (options.follow && run.path !== "-") {
-      yield* follow(run, config, reading, options);
-    } else {
-      const { files, chunks } = await openFiles(run, options.signal);
-      yield* readFiles(files, reading, { ...options, chunks });
-    }
+    const { files, chunks } = await openFiles(run, options.signal);
+    const asArrived = options.asArrived ? AsArrived.of(run, config, reading) : undefined;
+    yield* readFiles(files, reading, { ...options, chunks }, asArrived);
   } finally {
     await reading.close();
   }
@@ -56,13 +55,14 @@ async function* readFiles(
   files: readonly RunFile[],
   reading: Reading,
   options: RecordOptions,
+  asArrived: AsArrived | undefined,
 ): AsyncGenerator<ReadItem> {
   const { signal } = options;
   const itemsOf = (found: Found) => (Array.isArray(found) ? reading.whole(found) : [found]);
 
   for (const file of files.filter(({ role }) => role !== "episodes")) {
     for await (const records of readRecords(file, options))
-      yield* records.flatMap((record) => reading.updates.add(record));
+      yield* records.flatMap((record) => (asArrived?.isEpochMark(record) ? [] : reading.updates.add(record)));
   }
 
   for (const file of files.filter(({ role }) => role === "episodes")) {
@@ -71,7 +71,7 @@ async function* readFiles(
       for (const record of records) {
         if (signal?.aborted) return;
         for (const found of episodes.add(record)) {
-          const items = itemsOf(found);
+          const items = itemsOf(asArrived ? await asArrived.firstCopy(found) : found);
           for (const item of Array.isArray(items) ? items : await items) yield item;
         }
       }

@@ -106,10 +106,15 @@ export interface ReadOptions extends DecodeOptions {
    * them share gets two ids. `readEpisodes` does so by itself.
    */
   readonly occurrences?: Map<string, number>;
-  /** Keeps reading as the run grows, until `signal` aborts. */
+  /**
+   * Gives each episode of prime-rl's `eval` as it first arrived: without the mark that the end of its epoch adds, and
+   * not as a resume wrote it again. Following always does.
+   */
+  readonly asArrived?: boolean;
+  /** Keeps reading as the run grows, until `signal` or `ended` aborts. It gives no episode that may still change. */
   readonly follow?: boolean;
-  /** When following, how long a training run must be silent before its episodes stop waiting for advantages. */
-  readonly settleMs?: number;
+  /** When following, abort this once the run's writer has gone. The reading then gives all that is left, and ends. */
+  readonly ended?: AbortSignal;
   /** Ends the reading, without an error. */
   readonly signal?: AbortSignal;
   /** Called with each further count of bytes read. A whole run adds up to its `size`. */

@@ -67,10 +67,11 @@ test.each([
 test("starts on a run that has no records yet, and finds new step folders", async () => {
   const dir = tree(TRAINER);
   const run = follow(dir);
-  append(dir, cohort(1, "all", "eval"), jsonl("a"));
+  const failed = (id) => `${line(id, { ok: false, traces: [trace(`${id}-t`, { ok: false })] })}\n`;
+  append(dir, cohort(1, "all", "eval"), failed("a"));
   await run.until("a");
-  append(dir, cohort(2, "all", "eval"), jsonl("b"));
-  append(dir, cohort(1, "all", "eval"), jsonl("c"));
+  append(dir, cohort(2, "all", "eval"), failed("b"));
+  append(dir, cohort(1, "all", "eval"), failed("c"));
   await run.untilCount(3);
   expect((await run.stop()).sort()).toEqual(["a", "b", "c"]);
 });
@@ -111,7 +112,8 @@ test("rows with no id get the ids that a plain reading gives, through a rewrite 
 test("a training episode waits for its advantages, until it is too old to get any", async () => {
   const failed = line("failed", { ok: false, traces: [trace("f", { ok: false })] });
   const dir = tree({ ...TRAINER, [cohort(1, "all")]: `${jsonl("shipped", "left")}${failed}\n` });
-  const run = follow(dir);
+  const ended = new AbortController();
+  const run = follow(dir, { ended: ended.signal });
   await run.until("failed");
   append(dir, cohort(2, "effective"), `${effectiveLine("shipped")}\n`);
   await run.until("failed", "shipped");
@@ -119,32 +121,67 @@ test("a training episode waits for its advantages, until it is too old to get an
 
   append(dir, cohort(4, "all"), jsonl("newest"));
   await run.until("failed", "shipped", "left");
-  append(dir, cohort(4, "effective"), `${effectiveLine("left")}\n${effectiveLine("only")}\n`);
-  await run.until("failed", "shipped", "left", "only");
-  expect(await run.stop()).toEqual(["failed", "shipped", "left", "only", "newest"]);
+  append(dir, cohort(4, "effective"), `${effectiveLine("only")}\n`);
+  ended.abort();
+  await run.until("failed", "shipped", "left", "newest", "only");
 });
 
-test("in a trace stream it waits for its annotation", async () => {
+test("in a trace stream it waits for its advantages and for the trainer", async () => {
   const arrived = (id, kind) =>
     `${line(id, { traces: [trace(`${id}-t`, { info: { kind, arrival: { step: 1 } } })] })}\n`;
   const dir = tree({ ...TRAINER, [`${STREAM}/stream/00000.jsonl`]: arrived("a", "train") + arrived("b", "eval") });
   const run = follow(dir);
+  append(dir, `${STREAM}/annotations/orch/00000.jsonl`, '{"trace_id":"b-t","info":{"effective":true}}\n');
   await run.until("b");
   append(dir, `${STREAM}/annotations/orch/00000.jsonl`, '{"trace_id":"a-t","info":{"effective":true,"advantage":2}}\n');
+  const logprobs = '{"trace_id":"a-t","info":{"trained":true},"branches":[{"index":0}]}\n';
+  await run.notices(() => append(dir, `${STREAM}/annotations/orch/00000.jsonl`, "\n"));
+  append(dir, `${STREAM}/annotations/trainer/00000.jsonl`, logprobs);
   await run.until("b", "a");
-  expect(run.items[1].episode.traces[0].info.advantage).toBe(2);
+  expect(run.items[1].episode.traces[0].info).toMatchObject({ advantage: 2, trained: true });
 });
 
-test("nothing waits in a run that has long been silent, that has no trainer, or that we wrote", async () => {
-  const silent = tree({ ...TRAINER, [cohort(1, "all")]: jsonl("a") });
-  utimesSync(join(silent, cohort(1, "all")), 0, 0);
+/** What a follower has given once it has caught up with these files, and been stopped. */
+async function givenOf(dir, looks = 1) {
+  const caughtUp = vi.fn();
+  const run = follow(dir, { onCaughtUp: caughtUp });
+  await vi.waitFor(() => expect(caughtUp.mock.calls.length).toBeGreaterThanOrEqual(looks), 30_000);
+  return run.stop();
+}
+
+test("neither silence nor a stop hands over an episode that may still change, but a finished run does", async () => {
+  const longAgo = (steps) => {
+    const config = JSON.stringify({ max_off_policy_steps: 1, max_steps: steps });
+    const dir = tree({ "configs/orchestrator.json": config, [cohort(1, "all")]: jsonl("a") });
+    utimesSync(join(dir, cohort(1, "all")), 0, 0);
+    return dir;
+  };
   const marked = line("b", { traces: [trace("t", { info: { effective: true } })] });
-  await Promise.all([
-    follow(silent).until("a"),
-    follow(tree({ [cohort(1, "all")]: jsonl("a") })).until("a"),
-    follow(tree({ ...TRAINER, [cohort(1, "all")]: `${jsonl("a")}${marked}\n` })).until("b", "a"),
-    follow(tree({ ...TRAINER, [cohort(1, "all")]: jsonl("a") }), { settleMs: 0 }).until("a"),
+  const ours = tree({ ...TRAINER, [cohort(1, "all")]: `${jsonl("a")}${marked}\n` });
+  expect(await Promise.all([longAgo(2), longAgo(1), ours].map((dir) => givenOf(dir, 2)))).toEqual([
+    [],
+    ["a"],
+    ["b", "a"],
   ]);
+});
+
+test.each([
+  ["max_off_policy_steps counts from the start", { max_off_policy_steps: 8 }, undefined, ["long"]],
+  ["max_staleness counts from the end", { max_staleness: 8 }, undefined, []],
+  ["max_staleness is passed", { max_staleness: 1 }, undefined, ["long"]],
+  ["max_staleness was raised", { max_staleness: 1 }, { max_staleness: 8 }, []],
+  ["the limit has a name that we do not know", { max_age: 1 }, undefined, []],
+])("a long episode that has not shipped is given only when it is too old: %s", async (_, config, update, given) => {
+  const arrived = (id, step, start) => {
+    const run = { type: "train", id: "r", work: { type: "train", step: start + 1, policy: { start, end: step - 1 } } };
+    return `${line(id, { run, traces: [trace(`${id}-t`, { info: { kind: "train", arrival: { step } } })] })}\n`;
+  };
+  const dir = tree({
+    "configs/attempt_1/resolved/orchestrator.json": JSON.stringify(config),
+    ...(update && { "configs/attempt_1/resolved/updates/rev_1.json": JSON.stringify(update) }),
+    [`${STREAM}/stream/00000.jsonl`]: arrived("long", 15, 0) + arrived("later", 20, 19),
+  });
+  expect(await givenOf(dir)).toEqual(given);
 });
 
 test("the lines of prime-rl 0.8 are joined while following", async () => {

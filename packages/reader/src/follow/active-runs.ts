@@ -1,66 +1,220 @@
-import { realpath, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { hash } from "node:crypto";
+import { realpath } from "node:fs/promises";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { readSpan } from "../bytes/spans.ts";
 import { METRICS_FILES } from "../read-metrics.ts";
 import { type Candidate, candidatesBelow, type Place } from "../runs/candidates.ts";
 import { firstEpisodes } from "../runs/describe.ts";
-import { listFiles, runFolderOf } from "../runs/layout.ts";
+import { statsOf } from "../runs/disk.ts";
+import { episodeRecords } from "../runs/identity.ts";
+import { type ListedFile, listFiles, runFolderOf } from "../runs/layout.ts";
 import { stampOf, stampOfFile } from "./stamp.ts";
 
-/** A job that is resumed writes to these even if it has no episode left to make. */
-const SIGNS_OF_LIFE = [...METRICS_FILES, "logs", "configs"];
+/** A launch writes to these even if it has no episode left to make, or only submits a job. */
+const LAUNCH_FOLDERS = ["logs", "configs"];
 /** These hold a run's own files, or in a spool copies of its episodes, and never another run. */
-const NO_RUN_INSIDE = /[/\\](episodekit-spool|monitors[/\\]file|rollouts)$/;
-const FILES_TO_TRY = 4;
+const NO_RUN_INSIDE = /[/\\](episodekit-spool|monitors[/\\]file(\.attempt_\d+)?|rollouts)$/;
+const HEAD_BYTES = 16_384;
+const NEARBY_DEPTH = 3;
+const NEARBY_MS = 1000;
 
-/** Finds the runs at or under a path that are written to from now on. The path need not exist yet. */
+/** A run that is being written. Its place changes when a search finds that it has been renamed. */
+export interface ActiveRun extends Place {
+  /** Text that differs once an episode, an annotation or a row of metrics has been written. */
+  stamp(): Promise<string>;
+  /** Whether any has been since the run was first seen. A run that was not there at the start has. */
+  wasWritten(): Promise<boolean>;
+  /** Whether it was there at the start, and has no sign of a launch since. */
+  isFromEarlierLaunch(): boolean;
+}
+
+interface Seen {
+  readonly records: string;
+  readonly launches: string;
+}
+
+interface Found extends ActiveRun {
+  path: string;
+  label: string;
+  readonly firstEpisode: string;
+}
+
+/** Finds the runs at or under a path as they are written to. The path need not exist yet. */
 export class ActiveRuns {
-  readonly #label: string;
-  /** What each run was like at the start, or when it was last found to hold no episode. */
-  readonly #stamps = new Map<string, string>();
-  readonly #found = new Set<string>();
+  /** The folders in which the last search saw a launch's config, and no episode yet. */
+  launched: string[] = [];
 
-  private constructor(label: string) {
+  readonly #label: string;
+  /** What each run was like at the start. */
+  readonly #atStart = new Map<string, Seen>();
+  /** The paths of those runs by their content, which a move keeps. */
+  readonly #pathsByContent = new Map<string, string[]>();
+  /** What each run that has not been given was like when it was last looked into. */
+  readonly #passedOver = new Map<string, string>();
+  readonly #found = new Map<string, Found>();
+  #fresh: ActiveRun[] = [];
+  #work: Promise<unknown> = Promise.resolve();
+  /** Set if the job had to start before all the old runs had been noted. File times then tell old from new. */
+  #startedAt: number | undefined;
+
+  constructor(label: string) {
     this.#label = label;
   }
 
-  static async from(label: string): Promise<ActiveRuns> {
-    const runs = new ActiveRuns(label);
-    for (const candidate of await runs.#candidates()) runs.#stamps.set(candidate.path, await stampOfRun(candidate));
-    return runs;
-  }
-
-  /** The runs that have been written to and hold an episode. Each is given once. */
-  async *next(): AsyncGenerator<Place> {
-    for (const candidate of await this.#candidates()) {
-      const { path, label, files } = candidate;
-      if (this.#found.has(path)) continue;
-      const stamp = await stampOfRun(candidate);
-      if (stamp === this.#stamps.get(path)) continue;
-      this.#stamps.set(path, stamp);
-      for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
-        if ((await firstEpisodes(file, {})).length === 0) continue;
-        this.#found.add(path);
-        yield { path, label };
-        break;
+  /** Leaves alone the runs that are there now, until they are written to. It goes on in the background after `withinMs`. */
+  async passOverExisting(withinMs: number): Promise<void> {
+    this.#work = (async () => {
+      for await (const candidate of this.#candidates()) {
+        if (this.#startedAt !== undefined && lastChangeOf(candidate) >= this.#startedAt) continue;
+        const [seen, content] = [seenOf(candidate), contentOf(candidate.files)];
+        this.#atStart.set(candidate.path, seen);
+        this.#passedOver.set(candidate.path, seen.records + seen.launches);
+        this.#pathsByContent.set(content, [...(this.#pathsByContent.get(content) ?? []), candidate.path]);
       }
-    }
+    })().catch(() => {});
+    const isLate = await Promise.race([this.#work.then(() => false), setTimeout(withinMs, true)]);
+    if (isLate) this.#startedAt = Date.now();
   }
 
-  async #candidates(): Promise<Candidate[]> {
+  /** The runs that have been written to and hold an episode. Each is given once, unless it is released. */
+  async next(): Promise<ActiveRun[]> {
+    await this.search();
+    return this.#fresh.splice(0);
+  }
+
+  /** Brings the places of the runs that have been given up to date. */
+  search(): Promise<void> {
+    const search = this.#work.then(() => this.#search());
+    this.#work = search.catch(() => {});
+    return search;
+  }
+
+  /** Gives this run again once it no longer has this `stamp`, or is launched again. */
+  release({ path }: Place, stamp: string): void {
+    this.#found.delete(path);
+    this.#passedOver.set(path, stamp + launchesOf(path));
+  }
+
+  async #search(): Promise<void> {
+    const launched: string[] = [];
+    let renamed = false;
+    for await (const candidate of this.#candidates(launched)) {
+      const { path, label } = candidate;
+      if (this.#found.has(path)) continue;
+      const { records, launches } = seenOf(candidate);
+      const isFirstSight = !this.#passedOver.has(path);
+      if (records + launches === this.#passedOver.get(path)) continue;
+      this.#passedOver.set(path, records + launches);
+      if (isFirstSight && (await this.#isOld(candidate))) continue;
+      const firstEpisode = await firstEpisodeOf(candidate, candidate.others !== undefined || label === this.#label);
+      if (firstEpisode === undefined) continue;
+
+      const moved = await this.#movedAway(firstEpisode);
+      if (moved) for (const byPath of [this.#found, this.#passedOver]) byPath.delete(moved.path);
+      const run = moved ? Object.assign(moved, { path, label }) : this.#activeRun({ path, label }, firstEpisode);
+      this.#found.set(path, run);
+      if (moved) renamed = true;
+      else this.#fresh.push(run);
+    }
+    this.launched = launched;
+    // Another run may have taken the place of the one that was renamed.
+    if (renamed) await this.#search();
+  }
+
+  /** Whether a run at a new path is one that was there at the start, and has been moved aside. */
+  async #isOld(candidate: Candidate): Promise<boolean> {
+    if (this.#startedAt !== undefined && lastChangeOf(candidate) < this.#startedAt) return true;
+    const content = contentOf(candidate.files);
+    for (const path of this.#pathsByContent.get(content) ?? []) {
+      if (recordsOf(path, await listFiles({ path, label: path })) !== this.#atStart.get(path)?.records) return true;
+    }
+    return false;
+  }
+
+  async #movedAway(firstEpisode: string): Promise<Found | undefined> {
+    for (const run of this.#found.values()) {
+      if (run.firstEpisode !== firstEpisode) continue;
+      if ((await firstEpisodeOf({ ...run, files: await listFiles(run) }, true)) !== firstEpisode) return run;
+    }
+    return undefined;
+  }
+
+  #activeRun(place: Place, firstEpisode: string): Found {
+    const atStart = this.#atStart.get(place.path);
+    const run: Found = {
+      ...place,
+      firstEpisode,
+      stamp: async () => recordsOf(run.path, await listFiles(run)),
+      wasWritten: async () => (await run.stamp()) !== atStart?.records,
+      isFromEarlierLaunch: () => launchesOf(run.path) === atStart?.launches,
+    };
+    return run;
+  }
+
+  async *#candidates(launched: string[] = []): AsyncGenerator<Candidate> {
     const label = this.#label;
-    const stats = await stat(label).catch(() => undefined);
-    if (!stats) return [];
+    const stats = statsOf(label);
+    if (!stats) return;
     const root = { path: await realpath(label), label };
-    if (stats.isFile()) return [{ ...root, files: await listFiles(root) }];
+    if (stats.isFile()) return yield { ...root, files: await listFiles(root) };
     const skips = (path: string) => path !== root.path && NO_RUN_INSIDE.test(path);
-    const found: Candidate[] = [];
-    for await (const one of candidatesBelow(label, { known: this.#found, skips, tolerant: true })) found.push(one);
-    // A part of a run, such as `rollouts`, is met as a folder of its own if its first file came during the search.
-    const isWhole = ({ path, files }: Candidate) => files.every((file) => runFolderOf(file.path) === path);
-    return found.filter((candidate) => candidate.path === root.path || !candidate.others || isWhole(candidate));
+    const onLaunch = (folder: Place) => launched.push(folder.label);
+    for await (const candidate of candidatesBelow(label, { known: this.#found, skips, onLaunch, tolerant: true })) {
+      // A part of a run, such as `rollouts`, is met as a folder of its own if its first file came during the search.
+      const isWhole = () => candidate.files.every((file) => runFolderOf(file.path) === candidate.path);
+      if (candidate.path === root.path || !candidate.others || isWhole()) yield candidate;
+    }
   }
 }
 
-async function stampOfRun({ path, files }: Candidate): Promise<string> {
-  return [...files.map(stampOfFile), await stampOf(SIGNS_OF_LIFE.map((name) => join(path, name)))].join("\n");
+/** The runs beside a path or in the working folder, but not under the path, that have been written since this time. */
+export async function runsWrittenNear(path: string, sinceMs: number): Promise<string[]> {
+  const labels = new Map<string, string>();
+  for (const label of [dirname(path), "."]) {
+    const [root, own] = await Promise.all([label, path].map((one) => realpath(one).catch(() => resolve(one))));
+    // The folder may be as large as a home folder, so the search is shallow and brief.
+    const giveUpAt = performance.now() + NEARBY_MS;
+    const skips = (folder: string) =>
+      folder === own ||
+      relative(root as string, folder).split(sep).length > NEARBY_DEPTH ||
+      performance.now() > giveUpAt;
+    if (!statsOf(label)) continue;
+    for await (const run of candidatesBelow(label, { skips, tolerant: true })) {
+      if (run.others && lastChangeOf(run) >= sinceMs && !labels.has(run.path)) labels.set(run.path, run.label);
+    }
+  }
+  return [...labels.values()];
+}
+
+const recordsOf = (path: string, files: readonly ListedFile[]) =>
+  [...files.map(stampOfFile), stampOf(METRICS_FILES.map((name) => join(path, name)))].join("\n");
+
+const launchesOf = (path: string) => stampOf(LAUNCH_FOLDERS.map((name) => join(path, name)));
+
+const seenOf = ({ path, files }: Candidate): Seen => ({ records: recordsOf(path, files), launches: launchesOf(path) });
+
+function lastChangeOf({ path, files }: Candidate): number {
+  const launches = LAUNCH_FOLDERS.map((name) => statsOf(join(path, name))?.ctimeMs ?? 0);
+  return files.reduce((latest, file) => Math.max(latest, file.changedMs), Math.max(...launches));
+}
+
+/** The sizes of a run's files and the start of the first, which is cheap to take of every old run. */
+function contentOf(files: readonly ListedFile[]): string {
+  const sizes = files.map(({ name, size }) => `${name} ${size}`).join();
+  try {
+    const [first] = files;
+    return hash("sha1", sizes) + (first && hash("sha1", readSpan(first.path, 0, Math.min(first.size, HEAD_BYTES))));
+  } catch {
+    return sizes;
+  }
+}
+
+/** A digest of the first episode's record. As in `findRuns`, a file of any name is a run only if it starts with one. */
+async function firstEpisodeOf(run: Candidate, readsOn: boolean): Promise<string | undefined> {
+  const [file] = run.files;
+  for await (const { record } of readsOn ? episodeRecords(run) : file ? await firstEpisodes(file, {}) : []) {
+    return hash("sha1", record.bytes);
+  }
+  return undefined;
 }

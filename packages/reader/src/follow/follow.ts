@@ -1,41 +1,25 @@
-import type { Reading } from "../episodes/reading.ts";
-import type { RunConfig } from "../runs/config.ts";
-import type { ListedFile } from "../runs/layout.ts";
 import type { ReadItem, ReadOptions, SavedRun } from "../types.ts";
-import { Follower } from "./follower.ts";
-import { Schedule } from "./schedule.ts";
+import { followSettled } from "./follow-settled.ts";
+import { RunRewritten } from "./tail.ts";
 
-/** A trainer's step takes minutes, and the run is silent for some of them. */
-const SETTLE_MS = 10 * 60_000;
-/** With no sign of a trainer, an episode waits only for a copy that is being written with it. */
-const UNTRAINED_SETTLE_MS = 2000;
-
-/** Reads a run as it grows, until the signal aborts. Every episode is given in the end, settled or not. */
-export async function* follow(
-  run: SavedRun,
-  config: RunConfig,
-  reading: Reading,
-  options: ReadOptions,
-): AsyncGenerator<ReadItem> {
-  const { signal = new AbortController().signal } = options;
-  const follower = new Follower(run, config, reading, options);
-  const schedule = new Schedule(run.path);
-  for (let looks = 1; !signal.aborted; looks++) {
-    const { files, changed } = yield* follower.look();
-    yield* follower.release(cutoffMs(files, config, options));
-    // Only when all is still is it sure that a copy's original is not about to be read.
-    if (!changed && !signal.aborted) yield* follower.orphans();
-    // A file's last episode can wait for the next look, which shows whether it has more lines.
-    if (looks > 1 && !signal.aborted) options.onCaughtUp?.();
-    await schedule.wait(files, changed || looks === 1, signal);
+/** Reads a run as it grows. After a resume that rewrites it, it reads it again and gives only what is new. */
+export async function* follow(run: SavedRun, options: ReadOptions): AsyncGenerator<ReadItem> {
+  const given = new Set<string>();
+  for (;;) {
+    const givenBefore = new Set(given);
+    // Every reading counts the rows without an id from the same start, and so derives the same ids.
+    const occurrences = new Map(options.occurrences);
+    try {
+      for await (const item of followSettled(run, { ...options, occurrences })) {
+        if (item.type === "metrics") continue;
+        const key = item.type === "episode" ? item.episode.id : `${item.file}:${item.line}:${item.message}`;
+        given.add(key);
+        if (!givenBefore.has(key)) yield item;
+      }
+      for (const [hash, count] of occurrences) options.occurrences?.set(hash, count);
+      return;
+    } catch (error) {
+      if (!(error instanceof RunRewritten)) throw error;
+    }
   }
-  yield* follower.flush();
-}
-
-/** Episodes that have waited since this time stop waiting. */
-function cutoffMs(files: readonly ListedFile[], config: RunConfig, { settleMs }: ReadOptions): number {
-  const trains = config.kind === "train" || files.some((file) => file.role !== "episodes");
-  if (!trains && settleMs === undefined) return Date.now() - UNTRAINED_SETTLE_MS;
-  const silent = settleMs === 0 || files.every((file) => Date.now() - file.modifiedMs >= (settleMs ?? SETTLE_MS));
-  return silent ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;
 }

@@ -1,8 +1,9 @@
-import { maxOffPolicySteps } from "@episodekit/aggregates/internal";
+import { stalenessLimit } from "@episodekit/aggregates";
 import type { FileEpisodes, Found } from "../episodes/file-episodes.ts";
 import type { Reading } from "../episodes/reading.ts";
 import { idsOf } from "../episodes/updates.ts";
-import type { RunConfig } from "../runs/config.ts";
+import { AsArrived } from "../runs/as-arrived.ts";
+import { type RunConfig, readConfig } from "../runs/config.ts";
 import { type ListedFile, listFiles } from "../runs/layout.ts";
 import type { ReadItem, ReadOptions, SavedRun } from "../types.ts";
 import { PendingUpdates } from "./pending-updates.ts";
@@ -10,8 +11,6 @@ import { RunRewritten, Tail } from "./tail.ts";
 import { Unsettled } from "./unsettled.ts";
 
 export interface FollowerOptions extends ReadOptions {
-  /** Gives only what a plain reading of the finished run would give, and throws `RunRewritten` if it cannot. */
-  readonly strict?: boolean;
   /** Called with the id of an episode or trace to which something was added after it had been given. */
   readonly onLateUpdate?: (id: string) => void;
 }
@@ -31,13 +30,14 @@ interface FileState {
   growing: boolean;
 }
 
-/** Reads what is new in a run, one look at a time. */
+/** Reads what is new in a run, one look at a time. It throws `RunRewritten` once what it has read is no longer there. */
 export class Follower {
   readonly #run: SavedRun;
   readonly #reading: Reading;
   readonly #options: FollowerOptions;
   readonly #updates: PendingUpdates;
   readonly #unsettled: Unsettled;
+  readonly #asArrived: AsArrived | undefined;
   readonly #files = new Map<string, FileState>();
   /** The ids of the episodes that have been seen, and of their traces. */
   readonly #seen = new Set<string>();
@@ -47,8 +47,13 @@ export class Follower {
     this.#reading = reading;
     this.#options = options;
     this.#updates = new PendingUpdates(reading);
-    const maxLag = maxOffPolicySteps(config.config);
-    this.#unsettled = new Unsettled(reading, { updates: this.#updates, maxLag, strict: options.strict === true });
+    this.#unsettled = new Unsettled(reading, this.#updates);
+    this.#asArrived = AsArrived.of(run, config, reading);
+  }
+
+  /** How many episodes have been read and not given. */
+  get waiting(): number {
+    return this.#unsettled.size;
   }
 
   /** Gives what has become ready. With `final`, the writer has gone, and what it left unfinished is a problem. */
@@ -62,6 +67,8 @@ export class Follower {
     const earlier = await this.#list();
     const hasNewEpisodes = earlier.some((file) => file.role === "episodes" && isDue(file));
     const files = hasNewEpisodes ? await this.#list() : earlier;
+    // The limit can be raised in mid-run, so it too is read after the listing of the episodes that it judges.
+    if (hasNewEpisodes && !this.#asArrived) this.#unsettled.limit = stalenessLimit(await readConfig(this.#run));
     const updateFiles = files.filter((file) => file.role !== "episodes" && isDue(file));
     const options = { ...this.#options, final };
 
@@ -69,6 +76,7 @@ export class Follower {
       const { tail } = this.#stateOf(file);
       for await (const records of tail.read(file, options)) {
         for (const record of records) {
+          if (this.#asArrived?.isEpochMark(record)) continue;
           const { ids, problems } = this.#updates.add(record);
           yield* problems;
           for (const id of ids) this.#discardIfLate(id);
@@ -95,17 +103,12 @@ export class Follower {
     return { files, changed, whole: true };
   }
 
-  /** Gives the episodes that have waited since `cutoffMs`, as they stand. */
-  release(cutoffMs: number): AsyncGenerator<ReadItem> {
-    return this.#unsettled.release(cutoffMs);
-  }
-
   /** Gives every episode that still waits, as it stands. */
   async *flush(): AsyncGenerator<ReadItem> {
     for (const state of this.#files.values()) {
       for await (const found of state.episodes.rest()) yield* this.#offer(found, state);
     }
-    yield* this.release(Number.POSITIVE_INFINITY);
+    yield* this.#unsettled.release({ all: true });
   }
 
   /** What the updates come to whose episodes have not been seen. */
@@ -119,7 +122,6 @@ export class Follower {
 
   async #list(): Promise<ListedFile[]> {
     const files = await listFiles(this.#run);
-    if (!this.#options.strict) return files;
     const now = new Map(files.map((file) => [file.name, file]));
     for (const [name, { tail, file: before }] of this.#files) {
       const file = now.get(name);
@@ -128,13 +130,11 @@ export class Follower {
     return files;
   }
 
-  async *#offer(found: Found, { tail, file }: FileState): AsyncGenerator<ReadItem> {
+  async *#offer(read: Found, { file }: FileState): AsyncGenerator<ReadItem> {
+    const found = this.#asArrived ? await this.#asArrived.firstCopy(read) : read;
     if (!Array.isArray(found)) return yield found;
-    const ids = idsOf(found);
-    // A rewrite may also have respelled the lines that it kept.
-    if (tail.rewritten && ids.every((id) => this.#seen.has(id))) return;
-    for (const id of ids) this.#seen.add(id);
-    yield* this.#unsettled.offer(found, file);
+    for (const id of idsOf(found)) this.#seen.add(id);
+    yield* this.#unsettled.offer(found, file, { mayWait: !this.#asArrived });
   }
 
   #discardIfLate(id: string): void {
@@ -146,8 +146,7 @@ export class Follower {
   #stateOf(file: ListedFile): FileState {
     let state = this.#files.get(file.name);
     if (!state) {
-      const tail = new Tail(this.#options.strict ? "throw" : "reread");
-      state = { tail, episodes: this.#reading.file(), file, growing: false };
+      state = { tail: new Tail("throw"), episodes: this.#reading.file(), file, growing: false };
       this.#files.set(file.name, state);
     }
     return state;

@@ -41,7 +41,7 @@ export class Schedule {
 
     const paths = this.#recentPaths(files);
     while (!signal.aborted && performance.now() < dueAt) {
-      const stamp = await stampOf(paths);
+      const stamp = stampOf(paths);
       this.#prompted = stamp !== this.#stamp;
       this.#stamp = stamp;
       if (this.#prompted) return;

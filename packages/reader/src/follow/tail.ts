@@ -40,8 +40,6 @@ const isPastListing = (record: RawRecord, file: ListedFile) =>
 
 /** Gives each record of a changing file once. No file stays open: each reading finds the last record again. */
 export class Tail {
-  /** The file has been replaced or rewritten at least once. */
-  rewritten = false;
   /** The file ends in a record that has not been given. */
   unfinished = false;
   /** The file went between its listing and its reading, as a chunk does when it is sealed. */
@@ -116,7 +114,6 @@ export class Tail {
 
   #startOver(file: ListedFile): void {
     if (!this.#given) throw new RunRewritten(file.label);
-    this.rewritten = true;
     this.#last = undefined;
     this.#toPassOver = new Map(this.#given);
   }

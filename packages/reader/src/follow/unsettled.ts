@@ -1,18 +1,18 @@
+import type { StalenessLimit } from "@episodekit/aggregates";
 import type { ParsedRecord } from "../episodes/parser.ts";
 import type { Reading } from "../episodes/reading.ts";
 import type { StoredRecord } from "../episodes/record-store.ts";
 import { idsOf } from "../episodes/updates.ts";
 import type { ListedFile } from "../runs/layout.ts";
 import type { ReadItem } from "../types.ts";
-import { bytesInPlace } from "./pending-updates.ts";
-import { type Arrival, arrivalOf, isSettled, type Settling } from "./settling.ts";
+import { bytesInPlace, type PendingUpdates } from "./pending-updates.ts";
+import { type Arrival, arrivalOf, isSettled } from "./settling.ts";
 import { RunRewritten } from "./tail.ts";
 
 interface Waiting {
   readonly arrival: Arrival;
   readonly ids: readonly string[];
   readonly records: readonly StoredRecord[];
-  readonly sinceMs: number;
   /** When its file was last written to. */
   readonly modifiedMs: number;
   /** The highest step at which training work has arrived since. */
@@ -27,17 +27,23 @@ interface Waiting {
 export class Unsettled {
   /** Its writer marks what trained before it writes an episode, as our own file sink does. Nothing comes later. */
   writtenSettled = false;
+  /** Without one, no episode is ever too old to be trained on. */
+  limit: StalenessLimit | undefined;
 
   readonly #reading: Reading;
-  readonly #settling: Settling;
+  readonly updates: PendingUpdates;
   readonly #waiting = new Set<Waiting>();
   readonly #waitingIds = new Set<string>();
   #latest: { readonly step: number; readonly modifiedMs: number } | undefined;
   #markedStep = 0;
 
-  constructor(reading: Reading, settling: Settling) {
+  constructor(reading: Reading, updates: PendingUpdates) {
     this.#reading = reading;
-    this.#settling = settling;
+    this.updates = updates;
+  }
+
+  get size(): number {
+    return this.#waiting.size;
   }
 
   /** Whether the episode or trace with this id is being held. */
@@ -49,30 +55,32 @@ export class Unsettled {
    * Gives the episode now if it is settled, after those that its arrival settles. Every update that was written
    * before it must have been read.
    */
-  async *offer(parts: readonly ParsedRecord[], { modifiedMs }: ListedFile): AsyncGenerator<ReadItem> {
+  async *offer(
+    parts: readonly ParsedRecord[],
+    { modifiedMs }: ListedFile,
+    { mayWait }: { mayWait: boolean },
+  ): AsyncGenerator<ReadItem> {
     const ids = idsOf(parts);
-    const arrival = arrivalOf(parts, this.#settling.maxLag);
+    const arrival = mayWait ? arrivalOf(parts) : undefined;
     if (arrival?.kind === "train" && this.#advance(arrival, modifiedMs)) yield* this.release();
     this.writtenSettled ||= parts.some(({ episode }) => episode.traces.some(({ info }) => "effective" in info));
-    const mayWait = arrival && !this.writtenSettled && (arrival.kind === "train" || this.#settling.strict);
-    if (!mayWait || isSettled(arrival, arrival.step, this.#settling)) {
+    if (!arrival || this.writtenSettled || isSettled(arrival, arrival.step, this)) {
       yield* await this.#reading.whole(parts, this.takeUpdates(ids));
       return;
     }
     const records = parts.map((part) => this.#reading.store.put(part.record, { fileMayGo: true }));
     const reached = arrival.step;
-    const sinceMs = Date.now();
-    this.#waiting.add({ arrival, ids, records, sinceMs, modifiedMs, reached, abandoned: false, overtaken: false });
+    this.#waiting.add({ arrival, ids, records, modifiedMs, reached, abandoned: false, overtaken: false });
     for (const id of ids) this.#waitingIds.add(id);
   }
 
-  /** Gives those that are settled, and those that have waited since `cutoffMs`. */
-  async *release(cutoffMs = Number.NEGATIVE_INFINITY): AsyncGenerator<ReadItem> {
+  /** Gives those that are settled, or `all` of them. */
+  async *release({ all = false } = {}): AsyncGenerator<ReadItem> {
     const { parser, store } = this.#reading;
     for (const waiting of this.#waiting) {
-      const { arrival, ids, records, sinceMs, reached, abandoned } = waiting;
-      const due = abandoned || this.writtenSettled || sinceMs <= cutoffMs;
-      if (!due && !isSettled(arrival, reached, this.#settling)) continue;
+      const { arrival, ids, records, reached, abandoned } = waiting;
+      const due = all || abandoned || this.writtenSettled;
+      if (!due && !isSettled(arrival, reached, this)) continue;
       this.#waiting.delete(waiting);
       for (const id of ids) this.#waitingIds.delete(id);
       const parts = (await store.take(records)).map((record) => parser.parseOne(record));
@@ -81,12 +89,11 @@ export class Unsettled {
     }
   }
 
-  /** Removes and returns the updates for these ids, without those that a resume has deleted. */
+  /** Removes and returns the updates for these ids. It throws `RunRewritten` if a resume has deleted one. */
   takeUpdates(ids: readonly string[]): StoredRecord[] {
-    return this.#settling.updates.take(ids).flatMap((update) => {
-      if (update.record.copy || bytesInPlace(update)) return update.record;
-      if (this.#settling.strict) throw new RunRewritten(update.record.file.label);
-      return [];
+    return this.updates.take(ids).map((update) => {
+      if (!update.record.copy && !bytesInPlace(update)) throw new RunRewritten(update.record.file.label);
+      return update.record;
     });
   }
 

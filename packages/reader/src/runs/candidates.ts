@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { entriesOf, statsOf, takeTurns } from "./disk.ts";
+import { entriesOf, namesIn, statsOf, takeTurns } from "./disk.ts";
 import { inOrder, type ListedFile, listFiles, runFolderOf } from "./layout.ts";
 
 /** In a folder that is no run, the files that are opened to see whether they hold episodes. */
@@ -27,9 +27,11 @@ export interface Candidate extends Place {
 
 export interface Search {
   /** The real paths of runs that are known already. They are not listed, but runs inside them are. */
-  readonly known?: ReadonlySet<string>;
+  readonly known?: { has(path: string): boolean };
   /** Whether to stay out of this folder. */
   readonly skips?: (path: string) => boolean;
+  /** Is told of each folder that has `configs`, as a launch writes first, and no episodes. */
+  readonly onLaunch?: (folder: Place) => unknown;
   /** Passes over what cannot be listed, as in a tree that is being changed. */
   readonly tolerant?: boolean;
 }
@@ -55,6 +57,7 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
         yield { path, label, files, others };
       }
       for (const { name, place, isFolder } of children) {
+        if (name === "configs" && isFolder && hasResolvedConfigs(place.path)) search.onLaunch?.({ path, label });
         if (isFolder) yield* below(place, loose && !isRun && !HOLDS_OTHER_JSON.test(name));
         else if (loose && !isRun) yield { ...place, files: await listFiles(place) };
       }
@@ -65,6 +68,8 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
 
   yield* below({ path: await realpath(label), label }, true);
 }
+
+const hasResolvedConfigs = (configs: string) => namesIn(configs).some((name) => /^(resolved|attempt_\d+)$/.test(name));
 
 /** The folders in a folder that may hold other runs, and the files that may hold episodes. */
 async function childrenOf(folder: Place, isRun: boolean, files: readonly ListedFile[]) {

@@ -1,20 +1,24 @@
-import { Parser } from "../episodes/parser.ts";
+import { type ParsedRecord, Parser } from "../episodes/parser.ts";
 import { stampOfFile } from "../follow/stamp.ts";
 import { readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
+import type { Place } from "./candidates.ts";
 import { readConfig } from "./config.ts";
 import { type ListedFile, listFiles } from "./layout.ts";
 
-/** The ids of a run's episodes, some more than once. The first comes without the rest of the run being read. */
-export async function* episodeIds(run: SavedRun, options: DecodeOptions = {}): AsyncGenerator<string> {
+/** The records that hold a run's episodes. The first comes without the rest of the run being read. */
+export async function* episodeRecords(run: Place, options: DecodeOptions = {}): AsyncGenerator<ParsedRecord> {
   const parser = new Parser((await readConfig(run)).context, options);
   for (const file of (await listFiles(run)).filter(({ role }) => role !== "annotations")) {
     for await (const records of readRecords(file, options)) {
-      for (const record of records) {
-        for (const part of parser.parse(record)) if (part.type === "part") yield part.episode.id;
-      }
+      for (const record of records) yield* parser.parse(record).filter((part) => part.type === "part");
     }
   }
+}
+
+/** The ids of a run's episodes, some more than once. */
+export async function* episodeIds(run: SavedRun, options: DecodeOptions = {}): AsyncGenerator<string> {
+  for await (const { episode } of episodeRecords(run, options)) yield episode.id;
 }
 
 /**
