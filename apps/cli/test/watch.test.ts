@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startEmulator } from "@episodekit/sink-platform/testing";
 import { episodekit, jobCommand, readJsonl, root, scratch, simulateJob } from "@episodekit/testkit";
@@ -76,6 +76,40 @@ test.each(["the watcher", "its group"])("Ctrl-C to %s reaches the job once", asy
   await once(child.stdout, "data");
   process.kill(target === "its group" ? -child.pid : child.pid, "SIGINT");
   expect(await once(child, "exit")).toEqual([1, null]);
+});
+
+test.runIf(process.platform === "linux")("the job has the descriptors that it would have alone", async () => {
+  const { cwd, env } = await project();
+  const job = `sh -c 'echo logged >&3; cat "$0"; ls /proc/$$/fd' <(echo piped) 3>log 9</dev/null`;
+  const watcher = `"${process.execPath}" "${join(root, "apps/cli/bin/episodekit.js")}" watch outputs --sink console --`;
+  const [alone, watched] = ["", watcher].map((before) => spawnSync("bash", ["-c", `${before} ${job}`], { cwd, env }));
+  expect(`${alone.stdout}`).toMatch(/^piped\n.*\b3\n.*\b9\n/s);
+  expect([`${watched.stdout}`, readFileSync(join(cwd, "log"), "utf8")]).toEqual([`${alone.stdout}`, "logged\n"]);
+});
+
+test("an alarm, a CPU limit's warning and a change of the window reach the job", async () => {
+  const { watch } = await project();
+  const signals = ["SIGALRM", "SIGXCPU", "SIGWINCH"];
+  const running = watch(
+    script(`for (const name of ${JSON.stringify(signals)}) process.on(name, () => console.log(name));
+    console.log("ready"); setTimeout(() => {}, 30_000)`),
+  );
+  await expect.poll(() => running.output.stdout).toContain("ready");
+  for (const signal of signals) running.child.kill(signal);
+  await expect.poll(() => running.output.stdout.trim().split("\n").slice(1).sort()).toEqual(signals.toSorted());
+});
+
+test("the push that it prints shows no header's value, and no option that a sink calls secret", async () => {
+  const { cwd, cli } = await project();
+  writeFileSync(
+    join(cwd, "sink.mjs"),
+    `export default { apiVersion: 1, name: "mine", secrets: ({ pin }) => [pin], open: () => ({ write() {} }) };`,
+  );
+  const job = ["sh", "-c", '"$@"; kill -TERM $$', "sh", ...jobCommand("outputs/run", EVAL)];
+  const sink = "./sink.mjs,headers.x-license=blue,,moon,pin=z9z9,label=mine";
+  const { stderr } = await cli(["watch", "outputs", "--sink", sink, "--", ...job]);
+  expect(stderr).toContain("'./sink.mjs,headers.x-license=[REDACTED],pin=[REDACTED],label=mine'");
+  expect(stderr).not.toMatch(/blue|moon|z9z9/);
 });
 
 test("after an outage the last line is the push that completes the run, as failed", async () => {

@@ -5,7 +5,8 @@ import { PushConfigError } from "./errors.ts";
 import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
 import { ReadingTotal } from "./reading-total.ts";
 import { divideSinks, withRefusals } from "./refusals.ts";
-import type { PushOptions, PushResult } from "./types.ts";
+import { moveSpool } from "./state.ts";
+import type { PushOptions, PushResult, PushWarning } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
 import { warner } from "./warnings.ts";
 
@@ -13,13 +14,20 @@ const REREAD_MS = 200;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 10 * 60_000;
 
+export interface FollowOptions extends RunOptions {
+  /** Brings the run's place up to date, if it may have been renamed. */
+  readonly locate?: () => Promise<unknown>;
+  /** What to tell the user of a run, once. */
+  readonly noticeOf?: (run: SavedRun) => PushWarning | undefined;
+}
+
 /**
  * Delivers a run as it grows, until `signal` or `ended` aborts. After a resume that rewrites the run, and after any
  * failure, it reads the run again from its start: the spool knows what has been sent.
  */
 export async function followRun(
-  { path, label }: Pick<SavedRun, "path" | "label">,
-  options: RunOptions,
+  place: Pick<SavedRun, "path" | "label">,
+  options: FollowOptions,
 ): Promise<PushResult | undefined> {
   const { signal, ended } = options;
   const wake = anyOf(signal, ended);
@@ -28,7 +36,13 @@ export async function followRun(
   const total = new ReadingTotal();
   let { fresh, retry } = options;
   let retryMs = FIRST_RETRY_MS;
-  const find = async () => (await findRuns(label, options).catch(() => [])).find((run) => run.path === path);
+  let { path, label } = place;
+  const find = async () => {
+    await options.locate?.();
+    if (place.path !== path) await moveSpool(total.result?.state ?? undefined, place.path, options);
+    ({ path, label } = place);
+    return (await findRuns(label, options).catch(() => [])).find((run) => run.path === path);
+  };
   const attempt = async (follow: boolean) => {
     let saved = await find();
     // Only an episode shows whether a folder that was emptied goes on with its run, or holds another.
@@ -37,6 +51,8 @@ export async function followRun(
       saved = await find();
     }
     if (!saved) throw new Error(`${label} no longer holds a run`);
+    const notice = options.noticeOf?.(saved);
+    if (notice && isNews(notice.code)) warner(options)(notice);
     // A job cannot be refused once it has started, and one sink's refusal must not cost the others its run.
     const { willing, refusing } = ended
       ? divideSinks(options.sinks, options.loaded, saved.kind)

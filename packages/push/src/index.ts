@@ -4,7 +4,7 @@
  * @example
  * ```ts
  * const [result] = await push("outputs/my-eval", { sinks: ["@episodekit/sink-platform"] });
- * const { exitCode } = await watch("outputs/run", ["uv", "run", "rl"], { sinks: ["@episodekit/sink-platform"] });
+ * const { exitCode } = await watch("outputs", ["uv", "run", "rl"], { sinks: ["@episodekit/sink-platform"] });
  * ```
  * @packageDocumentation
  */
@@ -20,4 +20,4 @@ export type {
   WatchOptions,
   WatchResult,
 } from "./types.ts";
-export { watch } from "./watch.ts";
+export { watch } from "./watch/watch.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type LoadedSink, readStatus } from "@episodekit/monitor";
@@ -48,11 +48,7 @@ export async function spoolFolder(saved: SavedRun, first: Episode | undefined, o
       `${state} holds the state of a different run from ${saved.label}. Choose another --state, or add --fresh to discard it.`,
     );
   }
-  const identity = saved.path === "-" ? `-${first?.id}` : saved.path;
-  const base = join(state, digestOf(identity));
-  const folder = (number: number) => (number === 1 ? base : `${base}-${number}`);
-  let latest = 1;
-  while (existsSync(folder(latest + 1))) latest++;
+  const { folder, latest } = foldersOf(state, saved.path === "-" ? `-${first?.id}` : saved.path);
   if (fresh) return folder(latest);
   for (let number = latest; number > 0; number--) {
     if (await holdsRun(folder(number), saved, options, first)) return folder(number);
@@ -60,6 +56,22 @@ export async function spoolFolder(saved: SavedRun, first: Episode | undefined, o
   const message = `${saved.label} holds a different run from the one that was pushed from there before, so it goes to a new remote run. The earlier one is left as it is: see episodekit status --state ${folder(latest)}`;
   warner(options)({ code: "new_run", message });
   return folder(latest + 1);
+}
+
+function foldersOf(state: string, identity: string) {
+  const base = join(state, digestOf(identity));
+  const folder = (number: number) => (number === 1 ? base : `${base}-${number}`);
+  let latest = 1;
+  while (existsSync(folder(latest + 1))) latest++;
+  return { folder, latest };
+}
+
+/** Files the closed spool of a run that has been renamed under the run's new path, where the next reading looks. */
+export async function moveSpool(dir: string | undefined, path: string, options: PushOptions): Promise<void> {
+  const { state = defaultStateFolder() } = options;
+  if (dir === undefined || dir === state || !existsSync(dir)) return;
+  const { folder, latest } = foldersOf(state, path);
+  await rename(dir, existsSync(folder(latest)) ? folder(latest + 1) : folder(latest));
 }
 
 /**

@@ -35,7 +35,7 @@ export interface PushWarning extends Omit<Warning, "code"> {
     | "waiting" // there is no run to follow yet
     | "unsettled" // episodes that may still change are left for a later push
     | "no_run" // a watched job has written nothing under the path
-    | "uploaded_twice" // the job's own uploader is on too
+    | "own_uploader" // the job's own uploader is on too
     | "left_open" // a watched job's exit does not show that its run has ended
     | "new_run" // a different run is at a path that was pushed before
     | "short_run" // a training run that stopped short of `max_steps` is being completed
@@ -97,12 +97,14 @@ export interface PushResult {
 }
 
 export interface WatchOptions extends DeliveryOptions {
-  /** Interrupts the job, as Ctrl-C would. */
+  /** Interrupts the job, as Ctrl-C would. With no job it stops the following, and the runs stay open. */
   readonly signal?: AbortSignal;
+  /** Descriptors above stderr that the job takes over, under the same numbers. This process then closes its pipes and sockets among them. */
+  readonly descriptors?: readonly number[];
 }
 
 export interface WatchResult {
-  /** The job's, as a shell gives it: 128 and the signal's number, if a signal ended it. */
+  /** The job's, as a shell gives it: 128 and the signal's number, if a signal ended it. With no job, as `push` exits. */
   readonly exitCode: number;
   readonly signal: NodeJS.Signals | null;
   /** The runs that it wrote to. One with no `status` was left open. */

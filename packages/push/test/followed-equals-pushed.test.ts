@@ -8,8 +8,8 @@ import { followRun } from "../src/follow-run.ts";
 import { push } from "../src/index.ts";
 import { fileMethods, memorySink } from "./helpers.ts";
 
-const RUNS = Number(process.env.RUNS ?? 3);
-const STEPS = 9;
+const RUNS = Number(process.env.RUNS ?? 2);
+const STEPS = 12;
 
 const scenario = fc.record({
   seed: fc.integer({ min: 1, max: 1e6 }),
@@ -27,7 +27,7 @@ function* attempts(dir, kills, options) {
   let checkpoint = 0;
   for (const [index, { at, back }] of kills.entries()) {
     const attempt = { ...options, checkpoint, attempt: index + 1 };
-    let left = ([...simulateJob(scratch(), attempt)].length * at) / 100;
+    let left = ([...simulateJob(scratch(), { ...attempt, onEpisode() {}, onDelete() {} })].length * at) / 100;
     for (const _ of simulateJob(dir, attempt)) {
       yield;
       if (--left < 0) break;
@@ -71,9 +71,10 @@ test.each(LAYOUTS)(
     vi.spyOn(await fileMethods(), "datasync").mockResolvedValue(undefined);
     let [live, all] = [0, 0];
     const property = fc.asyncProperty(scenario, async ({ seed, maxLag, kills, ...pace }) => {
-      const [dir, deleted, warnings] = [join(realpathSync(scratch()), "run"), new Set(), []];
+      const [dir, written, deleted, warnings] = [join(realpathSync(scratch()), "run"), new Set(), new Set(), []];
       const [followed, pushed] = [memorySink(), memorySink()];
-      const job = attempts(dir, kills, { layout, seed, maxLag, steps: STEPS, onDelete: (id) => deleted.add(id) });
+      const noted = { onEpisode: (id) => written.add(id), onDelete: (id) => deleted.add(id) };
+      const job = attempts(dir, kills, { layout, seed, maxLag, steps: STEPS, ...noted });
       const options = { sinks: [followed.sink], loaded: [], state: scratch(), onWarning: (one) => warnings.push(one) };
       live += (await follow(dir, job, pace, options)).size;
       await push(dir, { sinks: [pushed.sink], state: scratch(), onWarning() {} });
@@ -87,6 +88,8 @@ test.each(LAYOUTS)(
         else expect(got.get(id), id).toEqual(episode);
       }
       expect([...got.keys()].filter((id) => !wanted.has(id) && !deleted.has(id))).toEqual([]);
+      // That includes an episode that a relaunch appended to a torn line.
+      expect([...written].filter((id) => !got.has(id) && !deleted.has(id))).toEqual([]);
       expect(followed.metrics).toEqual(pushed.metrics);
       expect([followed.twice, followed.runs.size, followed.ends, warnings]).toEqual([[], 1, ["completed"], []]);
     });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord } from "@episodekit/utils";
+import { splitLine } from "./episodes/split-line.ts";
 import { faultProblem, problemAt, type RawRecord, readRecords } from "./records.ts";
 import { runFile } from "./runs/layout.ts";
 import type { MetricsItem, ProblemItem, ReadOptions, SavedRun } from "./types.ts";
@@ -15,11 +16,17 @@ export async function* readMetrics(
 ): AsyncGenerator<MetricsItem | ProblemItem> {
   for (const name of METRICS_FILES) {
     if (run.path === "-" || !existsSync(join(run.path, name))) continue;
-    for await (const records of readRecords(runFile(run, name), { signal })) yield* records.map(rowOf);
+    for await (const records of readRecords(runFile(run, name), { signal })) yield* records.flatMap(rowsOf);
   }
 }
 
-export function rowOf(record: RawRecord): MetricsItem | ProblemItem {
+/** One row, or what a line holds if a relaunch has added a row to one that a kill tore. */
+export function rowsOf(record: RawRecord): (MetricsItem | ProblemItem)[] {
+  const row = rowOf(record);
+  return (row.type === "problem" && splitLine(record)?.map(rowOf)) || [row];
+}
+
+function rowOf(record: RawRecord): MetricsItem | ProblemItem {
   if (record.fault) return faultProblem(record);
   const row = tryParse(record.bytes);
   if (!isRecord(row)) return problemAt(record, { code: "invalid-json", message: "expected a JSON object of metrics" });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stalenessLimit } from "@episodekit/aggregates";
 import { expect, test } from "vitest";
-import { findRuns } from "../src/index.ts";
+import { findRuns, readMetrics } from "../src/index.ts";
 import { jsonl, line, read, tree } from "./helpers.ts";
 
 const stream = (folder = "file") => `monitors/${folder}/traces/stream/00000.jsonl`;
@@ -57,4 +57,12 @@ test("what a resume of `eval` has set aside is no second run, and stands for the
   const dir = tree({ ...files, [`run/${stream()}`]: evaluated("a", "b", "c") });
   expect((await read(dir)).ids).toEqual(["a", "b", "c"]);
   expect((await read(join(dir, "run/monitors/file.attempt_1"))).ids).toEqual(["a", "failed"]);
+});
+
+test("the first row of metrics after a torn line is recovered", async () => {
+  const metrics = '{"step": 6, "time": 1, "lo{"step": 4, "time": 2, "loss": 0.5}\n';
+  const [run] = await findRuns(tree({ [stream()]: jsonl("a"), "monitors/file/metrics.jsonl": metrics }));
+  const items = [];
+  for await (const item of readMetrics(run)) items.push(item);
+  expect(items).toMatchObject([{ type: "problem" }, { step: 4, values: { loss: 0.5 } }]);
 });

@@ -1,16 +1,40 @@
 // A simulated job that writes a run as prime-rl or vf-eval does, with invented episodes.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { appendLine, Chunks, writeJson } from "./files.mjs";
+import { newEpisode } from "./episodes.mjs";
+import { primeEval, vfEval } from "./evaluations.mjs";
+import { appendLine, writeJson } from "./files.mjs";
+import { engineReading, writeLaunch } from "./launch.mjs";
+import { stepMonitor, streamMonitor } from "./monitors.mjs";
 
-export const LAYOUTS = ["rollouts", "stream", "eval"];
+const WRITERS = {
+  /** A folder for each step. */
+  rollouts: train,
+  /** Chunks and annotations, with `max_off_policy_steps`. */
+  stream: train,
+  /** prime-rl 0.11: a config for each launch, `max_staleness` that is raised in mid-run, and metrics by producer. */
+  "stream-0.11": train,
+  /** The same, with the limit under a name that no release has. */
+  "stream-renamed": train,
+  /** vf-eval's. */
+  eval: vfEval,
+  /** That of prime-rl's `eval`. */
+  "prime-eval": primeEval,
+};
+
+export const LAYOUTS = Object.keys(WRITERS);
 
 /**
  * Writes a run into `dir`, and yields after each write. To kill the job, stop iterating; to resume it, call this again
  * with a higher `attempt`. An evaluation has 4 episodes for each of its `steps`.
  *
- * - `layout`: `rollouts` (a folder for each step), `stream` (chunks and annotations) or `eval` (vf-eval's).
+ * - `layout`: one of `LAYOUTS`.
  * - `checkpoint`: the step that a training run goes back to.
+ * - `submits`: in a layout of 0.11, only writes the launch's config, as the launcher does with `[slurm]`.
+ * - `uploads`: the config has the writer's own uploader on.
+ * - `engineValues`, `engineRows`: in a layout of 0.11, the values in a row with no step, and such rows for each step.
+ *   They are 5 seconds apart by their `time`.
+ * - `onEpisode(id)`: an episode's line has been written whole.
  * - `onDelete(id)`: a resume has deleted an episode, or its copy in `effective`.
  */
 export function* simulateJob(dir, options = {}) {
@@ -22,75 +46,38 @@ export function* simulateJob(dir, options = {}) {
   };
   let made = 0;
   const nextId = () => `s${Math.abs(seed)}-a${attempt}-e${++made}`;
-  const job = { checkpoint: 0, onDelete() {}, ...options, dir, layout, attempt, steps, maxLag, model, random, nextId };
+  const defaults = { checkpoint: 0, engineValues: 450, engineRows: 1, onEpisode() {}, onDelete() {} };
+  const current = layout.startsWith("stream-");
+  const job = { ...defaults, ...options, dir, layout, current, attempt, steps, maxLag, model, random, nextId };
   mkdirSync(join(dir, `logs/attempt_${attempt}`), { recursive: true });
-  yield* layout === "eval" ? evaluate(job) : train(job);
-}
-
-function newEpisode({ random, nextId, model }, run, info = {}) {
-  const id = nextId();
-  const idx = Math.floor(random() * 50);
-  const task = { type: "Task", data: { idx, prompt: `Question ${idx}` } };
-  const ok = random() > 0.15;
-  const node = (parent, role, sampled) => ({
-    parent,
-    message: { role, content: sampled ? `Answer ${id}` : task.data.prompt },
-    sampled,
-    token_ids: [1, 2],
-    mask: [sampled, sampled],
-  });
-  const trace = (number, trainable) => ({
-    id: `${id}-t${number}`,
-    task,
-    agent: { config: { model }, trainable },
-    ok,
-    rewards: ok ? { correct: { score: Math.round(random()) } } : {},
-    info,
-    timing: { start: Math.floor(Date.now() / 1000) },
-    nodes: [node(null, "user", false), ...Array(random() < 0.3 ? 2 : 1).fill(node(0, "assistant", true))],
-  });
-  const traces = [true, true, false].slice(0, 1 + Math.floor(3 * random() ** 2)).map((one, at) => trace(at, one));
-  return { id, env: { id: "quiz" }, task, run, ok, traces };
-}
-
-const recordsIn = (path) =>
-  (existsSync(path) ? readFileSync(path, "utf8") : "").split("\n").flatMap((line) => {
-    try {
-      return JSON.parse(line);
-    } catch {
-      return [];
-    }
-  });
-
-function* evaluate(job) {
-  const { dir, model, attempt, steps, random, onDelete } = job;
-  const path = join(dir, "traces.jsonl");
-  writeJson(join(dir, "configs/resolved/eval.json"), { model, env: { taskset: { id: "quiz" } } });
-  yield;
-  // A resume keeps the episodes that are ok, and makes the rest again under a new run id.
-  const earlier = recordsIn(path);
-  const kept = earlier.filter(({ ok }) => ok);
-  for (const { id, ok } of earlier) if (!ok) onDelete(id);
-  writeFileSync(`${path}.tmp`, kept.map((episode) => `${JSON.stringify(episode)}\n`).join(""));
-  renameSync(`${path}.tmp`, path);
-  yield;
-  for (let count = kept.length; count < 4 * steps; count++) {
-    yield* appendLine(path, newEpisode(job, { type: "eval", id: `run-${attempt}` }), random);
-  }
+  yield* WRITERS[layout](job);
 }
 
 function* train(job) {
-  const { dir, layout, model, steps, maxLag, checkpoint, random } = job;
-  const config = { model: { name: model }, max_steps: steps, max_off_policy_steps: maxLag };
-  writeJson(join(dir, "configs/resolved/orchestrator.json"), config);
-  const monitor = layout === "stream" ? streamMonitor(job) : yield* stepMonitor(job);
-  const logMetrics = (step, values) =>
-    appendLine(monitor.metrics, { step, time: Date.now() / 1000, ...values }, random);
+  const { dir, layout, current, model, steps, checkpoint, random } = job;
+  let { maxLag } = job;
+  const limitKey = { "stream-0.11": "max_staleness", "stream-renamed": "max_age" }[layout] ?? "max_off_policy_steps";
+  const config = () => ({ model: { name: model }, max_steps: steps, [limitKey]: maxLag });
+  const resolved = current ? writeLaunch(job, "orchestrator", config()) : join(dir, "configs/resolved");
+  if (!current) writeJson(join(resolved, "orchestrator.json"), config());
+  if (job.submits) return;
+  const monitor = layout === "rollouts" ? yield* stepMonitor(job) : streamMonitor(job);
+  let clock = Date.now() / 1000;
+  function logMetrics(step, values, producer) {
+    const time = current ? clock + random() : Date.now() / 1000;
+    const extra = current && { ...(step !== null && { "time/step": random() }), producer };
+    return appendLine(monitor.metrics, { step, time, ...values, ...extra }, random);
+  }
   function* arrive(type, step, start) {
     const work = { type, step: start + 1, policy: { start, end: step - 1 } };
     const episode = newEpisode(job, { type: "train", id: "run-1", work }, monitor.marks(type, step));
     yield* monitor.arrive(episode, type, step);
-    return episode.traces.filter(({ ok, agent }) => ok && agent.trainable).map((trace) => ({ episode, trace, start }));
+    job.onEpisode(episode.id);
+    // `max_staleness` masks old tokens, so an episode can be trained on for as long as its last token is young enough.
+    const version = current ? work.policy.end : start;
+    return episode.traces
+      .filter(({ ok, agent }) => ok && agent.trainable)
+      .map((trace) => ({ episode, trace, version }));
   }
 
   let queue = [];
@@ -100,14 +87,22 @@ function* train(job) {
     while (untrained[0]?.step <= last) {
       const { step, batch } = untrained.shift();
       yield* monitor.trained(batch);
-      yield* logMetrics(step, { "loss/mean": random() });
+      // A value that is not finite is left out of its row.
+      const gradient = current && random() > 0.1 && { "optim/grad_norm": random() };
+      yield* logMetrics(step, { "loss/mean": random(), ...gradient }, "trainer");
     }
   }
 
   for (let step = checkpoint + 1; step <= steps; step++) {
+    if (current && step === checkpoint + 3) {
+      maxLag += 3;
+      writeJson(join(resolved, "updates/rev_1.json"), config());
+    }
     if (step % 3 === 1) epoch = { step, batch: [...(yield* arrive("eval", step, step - 1))] };
     for (let count = 3 + Math.floor(random() * 3); count > 0; count--) {
-      const arrived = yield* arrive("train", step, Math.max(0, step - 1 - Math.floor(random() ** 2 * (maxLag + 1))));
+      // No rollout is cancelled for its age any more, so one may have begun under the first policy.
+      const age = Math.floor(current ? random() * step : random() ** 2 * (maxLag + 1));
+      const arrived = yield* arrive("train", step, Math.max(0, step - 1 - age));
       // A group whose rewards are all the same is never trained on.
       if (random() > 0.2) queue.push(...arrived);
     }
@@ -115,79 +110,20 @@ function* train(job) {
       yield* monitor.ship(epoch.batch, "eval", epoch.step);
       epoch = undefined;
     }
-    yield* trainUpTo(step - 1 - Math.floor(random() * (maxLag + 1)));
-    queue = queue.filter(({ start }) => step - 1 - start <= maxLag);
-    const batch = queue.filter(() => random() < 0.6);
+    yield* trainUpTo(step - 1 - Math.floor(random() * (job.maxLag + 1)));
+    queue = queue.filter(({ version }) => step - 1 - version <= maxLag);
+    // Some episodes stay in the queue until the last step that can take them.
+    const isHeld = ({ trace, version }) => current && /5-t0$/.test(trace.id) && step - 1 - version < maxLag;
+    const batch = queue.filter((queued) => random() < 0.6 && !isHeld(queued));
     queue = queue.filter((queued) => !batch.includes(queued));
     yield* monitor.ship(batch, "train", step);
     untrained.push({ step, batch });
-    yield* logMetrics(step, { "reward/mean": random() });
-    if (random() < 0.5) yield* logMetrics(null, { "inference/throughput": random() });
+    yield* logMetrics(step, { "reward/mean": random() }, "orchestrator");
+    for (let row = 0; current && row < job.engineRows; row++, clock += 5) {
+      yield* logMetrics(null, engineReading(job), "orchestrator");
+    }
+    if (!current && random() < 0.5) yield* logMetrics(null, { "inference/throughput": random() });
   }
   yield* trainUpTo(steps);
   yield* monitor.close();
-}
-
-function* stepMonitor({ dir, checkpoint, random, onDelete }) {
-  const fileOf = (step, kind, cohort) => join(dir, `rollouts/step_${step}/${kind}/${cohort}/traces.jsonl`);
-  mkdirSync(join(dir, "rollouts"), { recursive: true });
-  for (const step of readdirSync(join(dir, "rollouts")).map((name) => Number(name.slice("step_".length)))) {
-    if (step <= checkpoint) continue;
-    for (const kind of ["train", "eval"]) {
-      for (const cohort of ["all", "effective"])
-        for (const { id } of recordsIn(fileOf(step, kind, cohort))) onDelete(id);
-    }
-    rmSync(join(dir, `rollouts/step_${step}`), { recursive: true });
-    yield;
-  }
-  const scored = ({ trace }) => ({
-    ...trace,
-    info: { advantage: 0.5 },
-    nodes: trace.nodes.map((node) => (node.sampled ? { ...node, advantages: [0.5, 0.5] } : node)),
-  });
-  return {
-    metrics: join(dir, "metrics.jsonl"),
-    marks: () => ({}),
-    arrive: (episode, kind, step) => appendLine(fileOf(step, kind, "all"), episode, random),
-    *ship(batch, kind, step) {
-      for (const episode of new Set(batch.map((queued) => queued.episode))) {
-        const traces = batch.filter((queued) => queued.episode === episode).map(scored);
-        yield* appendLine(fileOf(step, kind, "effective"), { ...episode, traces }, random);
-      }
-    },
-    trained: () => [],
-    close: () => [],
-  };
-}
-
-function streamMonitor({ dir, random }) {
-  const [stream, orchestrator, trainer] = ["stream", "annotations/orch", "annotations/trainer"].map(
-    (name) => new Chunks(join(dir, "monitors/file/traces", name), random),
-  );
-  const branchesOf = (trace) => trace.nodes.slice(1).map((_, index) => index);
-  return {
-    metrics: join(dir, "monitors/file/metrics.jsonl"),
-    marks: (kind, step) => ({ kind, arrival: { step } }),
-    arrive: (episode) => stream.append(episode),
-    *ship(batch, kind, step) {
-      for (const { trace } of batch) {
-        const branches =
-          kind === "eval" ? [] : branchesOf(trace).map((index) => ({ index, advantages: [0, 0, 0.5, 0.5] }));
-        const info = { effective: true, ship: { step }, ...(kind === "train" && { advantage: 0.5 }) };
-        yield* orchestrator.append({ version: 1, trace_id: trace.id, info, branches });
-      }
-    },
-    // A line for each branch, in no order, and none for a branch that had nothing to train.
-    *trained(batch) {
-      const samples = batch.flatMap(({ trace }) => branchesOf(trace).map((index) => ({ trace, index, at: random() })));
-      for (const { trace, index } of samples.sort((a, b) => a.at - b.at)) {
-        if (index > 0 && random() < 0.3) continue;
-        const branch = { index, trainer_logprobs: [null, null, -0.25, -1.5], entropies: [null, null, 0.5, 0.75] };
-        yield* trainer.append({ version: 1, trace_id: trace.id, info: {}, branches: [branch] });
-      }
-    },
-    *close() {
-      for (const chunks of [stream, orchestrator, trainer]) yield* chunks.seal();
-    },
-  };
 }

@@ -5,10 +5,11 @@ import { setTimeout } from "node:timers/promises";
 import { readSpan } from "../bytes/spans.ts";
 import { METRICS_FILES } from "../read-metrics.ts";
 import { type Candidate, candidatesBelow, type Place } from "../runs/candidates.ts";
-import { firstEpisodes } from "../runs/describe.ts";
+import { describeRun, firstEpisodes } from "../runs/describe.ts";
 import { statsOf } from "../runs/disk.ts";
 import { episodeRecords } from "../runs/identity.ts";
 import { type ListedFile, listFiles, runFolderOf } from "../runs/layout.ts";
+import type { Kind } from "../types.ts";
 import { stampOf, stampOfFile } from "./stamp.ts";
 
 /** A launch writes to these even if it has no episode left to make, or only submits a job. */
@@ -48,11 +49,12 @@ export class ActiveRuns {
   readonly #label: string;
   /** What each run was like at the start. */
   readonly #atStart = new Map<string, Seen>();
-  /** The paths of those runs by their content, which a move keeps. */
-  readonly #pathsByContent = new Map<string, string[]>();
+  /** Those runs by the start of their first file, which a move or a copy keeps. */
+  readonly #oldByHead = new Map<string, Candidate[]>();
   /** What each run that has not been given was like when it was last looked into. */
   readonly #passedOver = new Map<string, string>();
   readonly #found = new Map<string, Found>();
+  #isLast = false;
   #fresh: ActiveRun[] = [];
   #work: Promise<unknown> = Promise.resolve();
   /** Set if the job had to start before all the old runs had been noted. File times then tell old from new. */
@@ -67,10 +69,10 @@ export class ActiveRuns {
     this.#work = (async () => {
       for await (const candidate of this.#candidates()) {
         if (this.#startedAt !== undefined && lastChangeOf(candidate) >= this.#startedAt) continue;
-        const [seen, content] = [seenOf(candidate), contentOf(candidate.files)];
+        const [seen, head] = [seenOf(candidate), headOf(candidate)];
         this.#atStart.set(candidate.path, seen);
         this.#passedOver.set(candidate.path, seen.records + seen.launches);
-        this.#pathsByContent.set(content, [...(this.#pathsByContent.get(content) ?? []), candidate.path]);
+        if (head) this.#oldByHead.set(head, [...(this.#oldByHead.get(head) ?? []), candidate]);
       }
     })().catch(() => {});
     const isLate = await Promise.race([this.#work.then(() => false), setTimeout(withinMs, true)]);
@@ -78,7 +80,8 @@ export class ActiveRuns {
   }
 
   /** The runs that have been written to and hold an episode. Each is given once, unless it is released. */
-  async next(): Promise<ActiveRun[]> {
+  async next({ last = false } = {}): Promise<ActiveRun[]> {
+    this.#isLast = last;
     await this.search();
     return this.#fresh.splice(0);
   }
@@ -103,10 +106,12 @@ export class ActiveRuns {
       const { path, label } = candidate;
       if (this.#found.has(path)) continue;
       const { records, launches } = seenOf(candidate);
-      const isFirstSight = !this.#passedOver.has(path);
       if (records + launches === this.#passedOver.get(path)) continue;
+      const origin = this.#atStart.has(path) ? "new" : await this.#originOf(candidate);
+      // The job may be about to remove or resume the original, and the copy is then the old run set aside.
+      if (origin === "copy" && !this.#isLast) continue;
       this.#passedOver.set(path, records + launches);
-      if (isFirstSight && (await this.#isOld(candidate))) continue;
+      if (origin === "old") continue;
       const firstEpisode = await firstEpisodeOf(candidate, candidate.others !== undefined || label === this.#label);
       if (firstEpisode === undefined) continue;
 
@@ -122,14 +127,19 @@ export class ActiveRuns {
     if (renamed) await this.#search();
   }
 
-  /** Whether a run at a new path is one that was there at the start, and has been moved aside. */
-  async #isOld(candidate: Candidate): Promise<boolean> {
-    if (this.#startedAt !== undefined && lastChangeOf(candidate) < this.#startedAt) return true;
-    const content = contentOf(candidate.files);
-    for (const path of this.#pathsByContent.get(content) ?? []) {
-      if (recordsOf(path, await listFiles({ path, label: path })) !== this.#atStart.get(path)?.records) return true;
+  /** Whether a run at a new path is an old one that has been set aside, or a copy of one that is still as it was. */
+  async #originOf(candidate: Candidate): Promise<"old" | "copy" | "new"> {
+    if (this.#startedAt !== undefined && lastChangeOf(candidate) < this.#startedAt) return "old";
+    let origin: "copy" | "new" = "new";
+    for (const old of this.#oldByHead.get(headOf(candidate) ?? "") ?? []) {
+      const sizes = new Map(old.files.map(({ name, size }) => [name, size]));
+      const missing = candidate.files.map(({ name, size }) => (sizes.get(name) ?? -1) - size);
+      if (missing.some((bytes) => bytes < 0)) continue;
+      const isWhole = missing.length === sizes.size && missing.every((bytes) => bytes === 0);
+      if (isWhole && recordsOf(old.path, await listFiles(old)) !== this.#atStart.get(old.path)?.records) return "old";
+      origin = "copy";
     }
-    return false;
+    return origin;
   }
 
   async #movedAway(firstEpisode: string): Promise<Found | undefined> {
@@ -168,6 +178,13 @@ export class ActiveRuns {
   }
 }
 
+/** The kind of the run that this very path is, if it is one. Nothing below it is searched. */
+export async function kindOfRunAt(label: string): Promise<Kind | undefined> {
+  const place = { path: await realpath(label), label };
+  const files = await listFiles(place);
+  return files.some(({ size }) => size > 0) ? (await describeRun(place, files, {})).kind : undefined;
+}
+
 /** The runs beside a path or in the working folder, but not under the path, that have been written since this time. */
 export async function runsWrittenNear(path: string, sinceMs: number): Promise<string[]> {
   const labels = new Map<string, string>();
@@ -199,14 +216,12 @@ function lastChangeOf({ path, files }: Candidate): number {
   return files.reduce((latest, file) => Math.max(latest, file.changedMs), Math.max(...launches));
 }
 
-/** The sizes of a run's files and the start of the first, which is cheap to take of every old run. */
-function contentOf(files: readonly ListedFile[]): string {
-  const sizes = files.map(({ name, size }) => `${name} ${size}`).join();
+/** A digest of the start of a run's first file, which is cheap to take of every old run. */
+function headOf({ files: [first] }: Candidate): string | undefined {
   try {
-    const [first] = files;
-    return hash("sha1", sizes) + (first && hash("sha1", readSpan(first.path, 0, Math.min(first.size, HEAD_BYTES))));
+    return first?.size ? hash("sha1", readSpan(first.path, 0, Math.min(first.size, HEAD_BYTES))) : undefined;
   } catch {
-    return sizes;
+    return undefined;
   }
 }
 

@@ -1,5 +1,5 @@
 import { Reading } from "../episodes/reading.ts";
-import { METRICS_FILES, rowOf } from "../read-metrics.ts";
+import { METRICS_FILES, rowsOf } from "../read-metrics.ts";
 import { readConfig } from "../runs/config.ts";
 import { listed, runFile } from "../runs/layout.ts";
 import type { MetricsItem, ReadItem, SavedRun } from "../types.ts";
@@ -44,7 +44,7 @@ export async function* followSettled(
   try {
     for (let looks = 1; !signal?.aborted; looks++) {
       const last = ended?.aborted === true || (finished && untilFinished === true);
-      const final = ended?.aborted ? !options.mayChange?.() || (await progress.hasFinished()) : finished;
+      const final: boolean = ended?.aborted ? !options.mayChange?.() || (await progress.hasFinished()) : finished;
       const { files, changed, whole }: Look = yield* follower.look({ final });
       // A run that seemed finished, and has changed since, is being written after all.
       const isOver = final && whole && !signal?.aborted && (ended?.aborted || !changed);
@@ -55,7 +55,7 @@ export async function* followSettled(
       for (const [name, tail] of metrics) {
         const file = listed(runFile(run, name));
         if (!file || !(tail.hasChanged(file) || (final && tail.unfinished))) continue;
-        for await (const records of tail.read(file, { signal, final })) yield* records.map(rowOf);
+        for await (const records of tail.read(file, { signal, final })) yield* records.flatMap(rowsOf);
       }
       if (last && (isOver || (whole && !final))) break;
       // A file's last episode can wait for the next look, which shows whether it has more lines.

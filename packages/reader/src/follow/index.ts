@@ -4,7 +4,7 @@
  * @packageDocumentation
  */
 export { episodeIds, snapshotOf } from "../runs/identity.ts";
-export { type ActiveRun, ActiveRuns, runsWrittenNear } from "./active-runs.ts";
+export { type ActiveRun, ActiveRuns, kindOfRunAt, runsWrittenNear } from "./active-runs.ts";
 export { type FollowSettledOptions, followSettled } from "./follow-settled.ts";
 export { RunProgress, type Work } from "./progress.ts";
 export { RunRewritten } from "./tail.ts";

@@ -2,6 +2,7 @@ import { crc32 } from "node:zlib";
 import { readSpan } from "../bytes/spans.ts";
 import { annotationIn } from "../episodes/assemble.ts";
 import type { Reading } from "../episodes/reading.ts";
+import { splitLine } from "../episodes/split-line.ts";
 import type { Update } from "../episodes/updates.ts";
 import type { RawRecord } from "../records.ts";
 import { inOrder } from "../runs/layout.ts";
@@ -36,9 +37,12 @@ export class PendingUpdates {
 
   /** Returns the ids of the episodes or traces that the record adds to, and its problems. */
   add(record: RawRecord): { ids: string[]; problems: ProblemItem[] } {
-    // A line that a kill tore still names its trace, but says nothing of that trace's progress.
     const parsed = record.file.role === "annotations" ? annotationIn(record) : undefined;
-    if (parsed && "problem" in parsed) return { ids: [], problems: [parsed.problem] };
+    if (parsed && "problem" in parsed) {
+      // A line that a kill tore says nothing of its trace's progress, but a relaunch may have added a whole one to it.
+      const pieces = splitLine(record)?.map((piece) => this.add(piece)) ?? [{ ids: [], problems: [parsed.problem] }];
+      return { ids: pieces.flatMap(({ ids }) => ids), problems: pieces.flatMap(({ problems }) => problems) };
+    }
     const problems = this.#reading.updates.add(record);
     const ids = [];
     for (const [id, stored] of this.#reading.updates.unclaimed()) {

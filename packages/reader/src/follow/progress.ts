@@ -28,6 +28,9 @@ const NO_STEP = /^\{"step": ?null/;
 
 /** What a run's files say of how far its job has come. Each question reads only what is new since the last. */
 export class RunProgress {
+  /** How long the run had gone unwritten at the last call of `isFinished`. */
+  quietMs = 0;
+
   readonly #run: Place;
   readonly #tails = new Map<string, Tail>();
   /** The highest step in each producer's metrics. */
@@ -49,7 +52,8 @@ export class RunProgress {
    */
   async isFinished(listing?: readonly ListedFile[]): Promise<boolean> {
     const files = listing ?? (await listFiles(this.#run));
-    const quietMs = this.#quietMs([...files, ...this.#metricsFiles()]);
+    const quietMs = this.#silenceOf([...files, ...this.#metricsFiles()]);
+    this.quietMs = quietMs;
     if (quietMs < CLOSED_QUIET_MS) return false;
     const config = await readConfig(this.#run);
     const openMs = member(config.config, "eval") ? EVALUATING_QUIET_MS : OPEN_QUIET_MS;
@@ -67,7 +71,7 @@ export class RunProgress {
     return this.#work(await readConfig(this.#run), await listFiles(this.#run));
   }
 
-  #quietMs(files: readonly ListedFile[]): number {
+  #silenceOf(files: readonly ListedFile[]): number {
     const stamp = files.map(stampOfFile).join();
     if (stamp !== this.#stamp) this.#changedAt = performance.now();
     this.#stamp = stamp;

@@ -4,16 +4,23 @@ import { findRuns } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import type { Command } from "commander";
 import { StartError } from "../../exit.ts";
+import { catchInterrupt } from "../../interrupt.ts";
 import { printJson, warn } from "../../output.ts";
 import { deliveryOptions, exitSoon, rethrow } from "../push/delivery.ts";
 import type { PushFlags } from "../push/flags.ts";
 import { resultJson, resultNotes, resultText } from "../push/outcome.ts";
-import { pushCommand } from "./push-command.ts";
+import { HIDDEN, pushCommand, secretsOf } from "./push-command.ts";
 
-export async function run(path: string, job: readonly string[], flags: PushFlags, command: Command): Promise<void> {
-  if (job.length === 0 || process.argv.indexOf("--") !== process.argv.length - job.length - 1) {
+export async function run(
+  path: string,
+  job: readonly string[],
+  flags: PushFlags,
+  { command, descriptors }: { readonly command: Command; readonly descriptors: readonly number[] },
+): Promise<void> {
+  const dashes = process.argv.indexOf("--");
+  if (dashes !== (job.length === 0 ? -1 : process.argv.length - job.length - 1)) {
     throw new StartError(
-      "Give one PATH, and then the job after --, as in: watch outputs --sink platform -- vf-eval ...",
+      "Give one PATH, and then any job after --, as in: watch outputs --sink platform -- vf-eval ...",
     );
   }
   // The job's own output goes to the same place.
@@ -23,15 +30,18 @@ export async function run(path: string, job: readonly string[], flags: PushFlags
   // A scheduler ends the job when this process ends, so nothing that a sink leaves uncaught may end it.
   process.on("uncaughtException", (error) => say(`carrying on after an unexpected error: ${errorMessage(error)}`));
 
-  const { exitCode, runs } = await watch(path, job, options).catch(rethrow);
+  const secrets = await secretsOf(options).catch(() => []);
+  const signal = job.length === 0 ? catchInterrupt().signal : undefined;
+  const { exitCode, runs } = await watch(path, job, { ...options, descriptors, signal }).catch(rethrow);
   process.exitCode = exitCode;
-  if (runs.length === 0) say(`The job wrote no episode at or under ${path}, so nothing was sent.`);
   for (const result of runs) {
     if (flags.json) await printJson(resultJson(result));
     else if (result.state !== null) say(resultText(result, { plain: true }));
     for (const note of resultNotes(result)) say(note);
     const advice = adviceOn(result, flags, fields.problem);
-    if (advice) say(`${advice.text}\n  ${pushCommand(advice.path, command, advice.flags)}`);
+    if (!advice) continue;
+    const push = pushCommand(advice.path, command, advice.flags, secrets);
+    say(`${advice.text}${push.includes(HIDDEN) ? ` (put your own values for ${HIDDEN})` : ""}\n  ${push}`);
   }
   exitSoon();
 }
@@ -59,7 +69,6 @@ function adviceOn(result: PushResult, { keepOpen }: PushFlags, misspelt: string 
     return { text, path, flags };
   }
   if (status || keepOpen) return undefined;
-  const text =
-    "The job was stopped, so the run stays open, and the same command again continues it. To end it instead:";
+  const text = "The run stays open, and watching it again continues it. To end it instead:";
   return { text, path, flags: ["--status", "cancelled"] };
 }

@@ -1,12 +1,17 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync } from "node:fs";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
-import { PushConfigError } from "./errors.ts";
-import { GroupProbe } from "./group-probe.ts";
+import { PushConfigError } from "../errors.ts";
+import { GroupProbe, HARMLESS } from "./group-probe.ts";
+import { factsOf, leftBehindBy } from "./processes.ts";
 
-const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
+/** Every signal that Node can catch, but for those that a process gets for its own faults, children and writes. */
+const FORWARDED = [
+  ...["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGABRT"],
+  ...["SIGALRM", "SIGVTALRM", "SIGXCPU", "SIGPWR", "SIGIO", "SIGURG", "SIGWINCH", "SIGCONT"],
+] as NodeJS.Signals[];
 
 export interface JobExit {
   /** As a shell gives it: 128 and the signal's number, if a signal ended the job. */
@@ -17,15 +22,22 @@ export interface JobExit {
 export interface Job {
   readonly exited: Promise<JobExit>;
   kill(signal: NodeJS.Signals): void;
+  /** The ids of the processes that it has left running, once it has exited. */
+  leftBehind(): ReadonlySet<number>;
   /** Gives this process its signals back. */
   release(): void;
+}
+
+interface JobOptions {
+  readonly descriptors?: readonly number[] | undefined;
+  readonly onSignal: (signal: NodeJS.Signals) => void;
 }
 
 /**
  * Starts a command on this process's own stdin, stdout and stderr, and in its process group, as a shell script would.
  * Until the job is released, signals do not end this process: each reaches the job once, and `onSignal` too.
  */
-export async function startJob(command: readonly string[], onSignal: (signal: NodeJS.Signals) => void): Promise<Job> {
+export async function startJob(command: readonly string[], { descriptors = [], onSignal }: JobOptions): Promise<Job> {
   // Node makes a pipe non-blocking when it first uses it, for all who share it. Starting a process undoes that, so
   // the first use must come before: Python fails on a full pipe that does not block.
   void [process.stdin, process.stdout, process.stderr];
@@ -39,20 +51,33 @@ export async function startJob(command: readonly string[], onSignal: (signal: No
     // A launcher such as npm or uv passes on a signal that this process has had from the terminal too.
     if (deciding.has(signal) || (signal === "SIGHUP" && hangUpIgnored)) return;
     deciding.add(signal);
-    onSignal(signal);
-    const jobHasIt = (await probe.wasSent(signal)) && groupOf(child?.pid) === groupOf(process.pid);
+    if (!HARMLESS.includes(signal)) onSignal(signal);
+    // `timeout` and `setsid` leave our group, and so miss what is sent to it.
+    const jobHasIt = (await probe.wasSent(signal)) && factsOf(child?.pid)?.group === factsOf(process.pid)?.group;
     deciding.delete(signal);
     if (!jobHasIt) child?.kill(signal);
   }
 
+  /** Stops the job and then this process, which a handler would otherwise keep running. */
+  function suspend(): void {
+    child?.kill("SIGTSTP");
+    process.off("SIGTSTP", suspend).kill(process.pid, "SIGTSTP");
+    process.on("SIGTSTP", suspend);
+  }
+
+  if ("SIGTSTP" in constants.signals) process.on("SIGTSTP", suspend);
   const signals = FORWARDED.filter((signal) => signal in constants.signals);
   for (const signal of signals) process.on(signal, forward);
   const release = () => {
     for (const signal of signals) process.off(signal, forward);
+    process.off("SIGTSTP", suspend);
     probe.close();
   };
   try {
-    const started = spawn(file, args, { stdio: "inherit" });
+    const length = Math.max(2, ...descriptors) + 1;
+    const stdio = Array.from({ length }, (_, at) => (at <= 2 ? "inherit" : descriptors.includes(at) ? at : "ignore"));
+    const started = spawn(file, args, { stdio });
+    const facts = factsOf(started.pid);
     child = started.on("error", () => {});
     const exited = new Promise<JobExit>((resolve) => {
       started.on("exit", (code, signal) =>
@@ -60,7 +85,10 @@ export async function startJob(command: readonly string[], onSignal: (signal: No
       );
     });
     await once(started, "spawn");
-    return { exited, kill: (signal) => void started.kill(signal), release };
+    // Whoever is at the other end must see it close when the job closes it.
+    for (const one of descriptors) if (fstatSync(one).isFIFO() || fstatSync(one).isSocket()) closeSync(one);
+    const leftBehind = () => (facts ? leftBehindBy(facts) : new Set<number>());
+    return { exited, kill: (signal) => void started.kill(signal), leftBehind, release };
   } catch (cause) {
     release();
     const { code, message } = cause as NodeJS.ErrnoException;
@@ -79,14 +107,5 @@ function isUnderNohup(): boolean {
     return true;
   } catch {
     return false;
-  }
-}
-
-/** A process's group, where the system says. `timeout` and `setsid` leave ours, and so miss what is sent to it. */
-function groupOf(pid: number | undefined): string | undefined {
-  try {
-    return readFileSync(`/proc/${pid}/stat`, "latin1").split(") ").at(-1)?.split(" ")[2];
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,17 @@
 import { constants } from "node:os";
+import type { Ending } from "../push-run.ts";
 import type { JobExit } from "./job.ts";
-import type { Ending } from "./push-run.ts";
+
+/** What is known of a job once it has exited. */
+export interface JobEnd {
+  readonly exit: JobExit;
+  /** The signals that it had shortly before. */
+  readonly received: readonly NodeJS.Signals[];
+  /** A scheduler stopped it, and will not wait long for the rest. */
+  readonly isPreempted: boolean;
+  /** The ids of the processes that it has left running. */
+  leftBehind(): ReadonlySet<number>;
+}
 
 /**
  * How a run ended, by how its job did and the signals that the job had shortly before. Undefined is a pre-emption: a

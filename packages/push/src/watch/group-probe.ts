@@ -1,10 +1,13 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
 
 /** Slurm signals a job's processes one after another. */
 const SPREAD_MS = 100;
 const ANSWER_MS = 2000;
+/** These end no process that does not ask for them. */
+export const HARMLESS: readonly NodeJS.Signals[] = ["SIGURG", "SIGWINCH", "SIGCONT"];
 
 /**
  * Tells a signal that was sent to this process alone from one that was sent to its whole group, as by a terminal's
@@ -41,7 +44,8 @@ export class GroupProbe {
 
   #start(): void {
     // It ends with its input, and so with this process, however that ends.
-    const shell = spawn("/bin/sh", ["-c", "ulimit -c 0; while read -r _; do echo; done"], {
+    const traps = HARMLESS.map((name) => constants.signals[name]).map((number) => `trap "exit ${number}" ${number};`);
+    const shell = spawn("/bin/sh", ["-c", `ulimit -c 0; ${traps.join(" ")} while read -r _; do echo; done`], {
       stdio: ["pipe", "pipe", "ignore"],
       env: {},
     });
@@ -52,7 +56,8 @@ export class GroupProbe {
     shell.on("error", () => this.close());
     shell.stdin.on("error", () => {});
     shell.stdout.on("data", answer);
-    shell.on("exit", (_, signal) => {
+    shell.on("exit", (code, fatal) => {
+      const signal = fatal ?? HARMLESS.find((name) => constants.signals[name] === code);
       if (signal) this.#killedBy.add(signal);
       if (signal && this.#shell === shell) this.#start();
       else this.#shell = undefined;
