@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+
 import { fixture, quizRecord, root, scratch, writeRun } from "@episodekit/testkit";
 import { simulateRun } from "@episodekit/testkit/simulate";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openDataset } from "../src/index.ts";
 import { freshCache, SMALL } from "./helpers.ts";
 
@@ -235,4 +236,31 @@ test("a split that lasts is told to the last step, although it was sharpest earl
   }, 16);
   const { findings } = await diagnose(runOf(records));
   expect(findings.find(({ code }) => code === "reward-split").steps.to).toBe(16);
+});
+
+test("ok episodes that made no model call are found", async () => {
+  const [first] = (await diagnose(fixture("cases/empty-episodes"))).findings;
+  expect(first).toMatchObject({ code: "empty-episodes", episode_count: 40, figures: [{ count: 40, of: 100 }] });
+});
+
+test("a task whose grader always fails is named, and so is one whose attempts agree against the label", async () => {
+  const { findings } = await diagnose(fixture("cases/broken-task/run"));
+  expect(
+    findings.map(({ code, incident, subject, episode_count }) => [code, incident, subject, episode_count]),
+  ).toEqual([
+    ["stuck-tasks", 1, "task #7", 4],
+    ["stuck-tasks", 2, "task #3", 3],
+  ]);
+});
+
+test("metrics.jsonl is read, and a new row of it is not hidden by the index", async () => {
+  freshCache();
+  const rows = [1, 2, 3].map((step) => ({ step, "optim/lr": 1e-6, "optim/grad_norm": 0.1 }));
+  const dir = folderOf({ "traces.jsonl": grid(training), "metrics.jsonl": rows });
+  // An answer is stored only for files that are some seconds old.
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(found(await (await openDataset(dir)).diagnose())).toEqual([]);
+  appendFileSync(join(dir, "metrics.jsonl"), '{"step": 4, "optim/lr": 1e-6, "optim/grad_norm": NaN}\n');
+  expect(found(await (await openDataset(dir)).diagnose())).toEqual([["optimizer", "quiz", "train", 4, 4]]);
 });

@@ -16,7 +16,7 @@ function inOrder(timeline: Timeline): Pick<Rate, "timeline" | "ordinal"> {
   return { timeline: stretches, ordinal: true };
 }
 
-export const errorSpike: Check = ({ episodes, alpha }) => {
+export const errorSpike: Check = ({ kind, episodes, alpha }) => {
   const rate: Rate = {
     ...inOrder(episodes.byArrival),
     name: "failures",
@@ -24,8 +24,7 @@ export const errorSpike: Check = ({ episodes, alpha }) => {
     rule: { rise: 0.1, level: 0.2 },
     unit: "episode",
     predicate: "failed",
-    advice:
-      "Failed episodes are not trained on, so whatever makes them fail goes unpunished. Read the error, and check the service or grader that raised it.",
+    advice: `Check the service or grader that raised the error.${kind === "train" ? " Failed episodes are not trained on, so if the policy causes it, that goes unpunished." : ""}`,
     role: "outage",
     gradualRole: "behaviour",
   };

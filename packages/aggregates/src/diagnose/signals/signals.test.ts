@@ -60,3 +60,20 @@ test("the mismatch is the mean of r - 1 - log r over the tokens that have both l
   expect(signalsOf(reply([-1], null)).mismatch).toBeNull();
   expect(signalsOf(reply([-9999], [-1])).mismatch).toBeLessThan(Number.POSITIVE_INFINITY);
 });
+
+const signalsOfReply = (content) => signalsOf(chain([["assistant", content]]));
+
+test.each([
+  ["the\ufffd\ufffd of\ufffd ing\ufffd", true],
+  ["return 的 данных 있습니다 عن foo", true],
+  ["答案是 42。これは正しいです。", false],
+  ["Привет means hello, and so does 你好.", false],
+  ["\u001b[31mFAILED\u001b[0m \u001b[31mFAILED\u001b[0m", false],
+])("%j is garbled: %s", (content, garbled) => expect(signalsOfReply(content).garbled).toBe(garbled));
+
+test("attempts agree by their last marked answer", () => {
+  const replies = ["So <answer> 42</answer>", "The answer is 7. No: \\boxed{42}", "The answer is 42.", "42"];
+  expect(new Set(replies.map((reply) => signalsOfReply(reply).answerHash)).size).toBe(1);
+  expect(signalsOfReply("43").answerHash).not.toBe(signalsOfReply("42").answerHash);
+  expect(signalsOfReply("A long reply that reasons for a while and then stops.").answerHash).toBeNull();
+});
