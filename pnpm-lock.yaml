@@ -231,6 +231,9 @@ catalogs:
     '@standard-schema/spec':
       specifier: ^1.0.0
       version: 1.1.0
+    '@uwdata/flechette':
+      specifier: ~2.7.0
+      version: 2.7.0
     ai:
       specifier: ^6.0.343
       version: 6.0.347
@@ -547,12 +550,9 @@ importers:
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../utils
-      lru-cache:
+      '@uwdata/flechette':
         specifier: 'catalog:'
-        version: 11.6.6
-      p-timeout:
-        specifier: 'catalog:'
-        version: 7.0.2
+        version: 2.7.0
       tinypool:
         specifier: 'catalog:'
         version: 2.2.0
@@ -2429,6 +2429,12 @@ packages:
     engines: {node: '>=16.20.0'}
     cpu: [x64]
     os: [win32]
+
+  '@uwdata/flechette@2.7.0':
+    resolution: {integrity: sha512-+d4JwDnBJsxjH7zMz5QSDOVQQYqFdAQYSaR6lfBazFz28C5eIBiL5s4jqLEWJKcc43fSU1m6yHMcWeRUCTNH+g==}
+
+  '@uwdata/wk-geojson@0.0.1':
+    resolution: {integrity: sha512-4RpnKbdrphwzP+BwgzuGRqA/s03oT1rzHAKdU43Ozn8J1BCTwS+2iAGQ7YQAnrCkCi213WtQ7VYaFjVtvZotPQ==}
 
   '@vercel/oidc@3.2.0':
     resolution: {integrity: sha512-UycprH3T6n3jH0k44NHMa7pnFHGu/N05MjojYr+Mc6I7obkoLIJujSWwin1pCvdy/eOxrI/l3uDLQsmcrOb4ug==}
@@ -5960,6 +5966,12 @@ snapshots:
 
   '@typescript/typescript-win32-x64@7.1.2':
     optional: true
+
+  '@uwdata/flechette@2.7.0':
+    dependencies:
+      '@uwdata/wk-geojson': 0.0.1
+
+  '@uwdata/wk-geojson@0.0.1': {}
 
   '@vercel/oidc@3.2.0': {}
 

@@ -26,6 +26,8 @@ catalog:
   "@openai/agents": ^0.14.3
   "@smithy/core": ^3.43.2
   "@standard-schema/spec": ^1.0.0
+  # Not 2.8, which depends on a package for geometry.
+  "@uwdata/flechette": ~2.7.0
   ai: ^6.0.343
   apache-arrow: ^21.2.0
   commander: ^14.0.3

@@ -127,11 +127,11 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
   );
 }
 
-function Count({ status: { episodes, busy, fraction, updating } }: { status: RunStatus }) {
+function Count({ status: { episodes, read, updating } }: { status: RunStatus }) {
   return (
     <span class="muted">
       {format.plural(episodes, "episode")}
-      {busy ? `, reading ${Math.floor(fraction * 100)}%` : updating && ", updating"}
+      {read !== null ? `, reading ${Math.floor(read * 100)}%` : updating && ", updating"}
     </span>
   );
 }

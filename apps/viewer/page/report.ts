@@ -1,23 +1,23 @@
 // A report is this page with its data inside it. It answers here what the server would otherwise be asked.
-import { digestFilter } from "@episodekit/aggregates";
+import type { EpisodeFilter } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import {
   conditionFields,
+  EpisodeTables,
   excerptAround,
   FieldCheck,
-  format,
   holdsFields,
   isIdOrStart,
+  Selection,
+  selectionFilter,
   textPattern,
-  withAgents,
-} from "@episodekit/aggregates/internal";
+} from "@episodekit/aggregates/tables";
 import { HTTPException } from "hono/http-exception";
-import { type Browsable, episode, group, neighbours, rows } from "../src/answers/browse.ts";
+import { BROWSING, type Browsed, filterFor } from "../src/answers/browse.ts";
 import { comparisonAnswer } from "../src/answers/comparison.ts";
-import { metricKeys, parseFilter, type Query } from "../src/answers/query.ts";
-import type { Answers, Entry, Report, ReportedRun } from "../src/api.ts";
+import { metricKeys, type Query } from "../src/answers/query.ts";
+import type { Answers, EpisodeView, Report, ReportedRun } from "../src/api.ts";
 import { textsOfEpisode } from "./texts.ts";
-
-const DONE = { busy: false, fraction: 1 };
 
 export const report: Report | undefined =
   JSON.parse(document.getElementById("report")?.textContent ?? "null") ?? undefined;
@@ -57,10 +57,7 @@ function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query
     }
     case "compare": {
       const found = comparisons.find(({ a, b }) => a === query.run && b === query.b);
-      return {
-        ...DONE,
-        ...comparisonAnswer(found ?? missing("this comparison, only those with its first run"), query),
-      };
+      return comparisonAnswer(found ?? missing("this comparison, only those with its first run"), query);
     }
     case "tokens":
       return missing("tokens");
@@ -69,49 +66,39 @@ function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query
     case "findings":
       return run[name];
     default:
-      return { episode, group, neighbours, rows }[name](browsable(run), query);
+      return BROWSING[name](browse(run, filterFor(name, query)), query);
   }
 }
 
-function checkFields(episodes: ReportedRun["episodes"], fields: readonly string[]): void {
-  const check = new FieldCheck(fields, "episode of this report");
-  for (const { digest } of episodes) {
-    const absent = fields.find((name) => !holdsFields(digest, [name]));
-    if (absent) missing(`"${absent}": it can be filtered by figures, rewards, metrics and a task's short fields`);
-    check.add(digest);
-  }
-  if (check.problem) throw new RangeError(check.problem);
+function checkFields(all: Selection, fields: readonly string[]): void {
+  const absent = fields.find((name) => !holdsFields(all.tables, [name]));
+  if (absent) missing(`"${absent}": it can be filtered by figures, rewards, metrics and a task's short fields`);
+  const { problem } = new FieldCheck(fields, "episode of this report").add(all);
+  if (problem) throw new RangeError(problem);
 }
 
-function browsable({ episodes }: ReportedRun): Browsable<Entry & ReportedRun["episodes"][number]> {
-  const entries = episodes.map(({ digest, view }) => ({ ...view.row, digest, view }));
+function browse({ episodes }: ReportedRun, { text, ...filter }: EpisodeFilter): Browsed {
+  const all = new Selection(new EpisodeTables(episodes.map(({ digest }) => digest)));
+  checkFields(all, conditionFields(filter));
+  const view = (row: number) => episodes[row]?.view as EpisodeView;
+  const ref = (row: number) => view(row).row.ref;
+  const pattern = textPattern(text ?? "");
+  /** Null for an episode that is kept without a match to show, and undefined for one that is not kept. */
+  function matchAt(row: number): string | null | undefined {
+    if (text === undefined || isIdOrStart(text, view(row).row.id)) return null;
+    const found = textsOfEpisode(view(row)).find((candidate) => pattern.test(candidate));
+    return found && excerptAround(found, pattern);
+  }
+  const kept = selectionFilter(filter)(all).filter((row) => matchAt(row) !== undefined);
   return {
-    async fold(_name, query, start) {
-      const { text, ...filter } = parseFilter(query);
-      checkFields(entries, conditionFields(filter));
-      const [fold, wanted, pattern] = [
-        start(),
-        digestFilter(filter),
-        text === undefined ? undefined : textPattern(text),
-      ];
-      const kept = entries.flatMap((entry) => {
-        if (!wanted(entry.digest)) return [];
-        if (!pattern || isIdOrStart(text ?? "", entry.id)) return [entry];
-        const found = textsOfEpisode(entry.view).find((candidate) => pattern.test(candidate));
-        return found === undefined ? [] : [{ ...entry, match: excerptAround(found, pattern) }];
-      });
-      for (const [position, { digest }] of kept.entries()) fold.add(withAgents(digest, filter.agents), position);
-      return {
-        ...DONE,
-        value: fold.result(),
-        at: (position) => kept[position] as (typeof kept)[number],
-        positionOf: (ref) => kept.findIndex((entry) => entry.ref === ref),
-      };
+    kept: kept.withAgents(filter.agents),
+    ref,
+    find(wanted) {
+      const found = all.rows.filter((row) => ref(row).startsWith(wanted));
+      const only = found.length === 1 ? found[0] : undefined;
+      return found.find((row) => ref(row) === wanted) ?? only ?? missing(`episode "${wanted}"`);
     },
-    async find(ref) {
-      const found = entries.filter((entry) => entry.ref.startsWith(ref));
-      return found.find((entry) => entry.ref === ref) ?? (found.length === 1 ? found[0] : missing(`episode "${ref}"`));
-    },
-    view: async (entry) => entry.view,
+    entry: async (row) => ({ ...view(row).row, match: matchAt(row) ?? null }),
+    view: async (row) => view(row),
   };
 }

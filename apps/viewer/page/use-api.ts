@@ -17,10 +17,10 @@ export const RunVersion = createContext("");
 /** These read the files, so they are asked again only when those have changed. */
 const COSTLY: readonly string[] = ["episode", "tokens", "group"];
 
-const BUSY_MS = 100;
+const READING_MS = 100;
 const LIVE_MS = 1500;
 
-/** Asks the server or the report, and asks again while it is busy. It goes on asking the server, to follow a growing run. */
+/** Asks the server or the report. It goes on asking the server, to follow a growing run. */
 export function useApi<Name extends keyof Answers>(
   name: Name,
   query: Address,
@@ -37,14 +37,15 @@ export function useApi<Name extends keyof Answers>(
     let timer: ReturnType<typeof setTimeout> | undefined;
     let lastText: string | undefined;
     let lastVersion: string | undefined;
-    let busy = true;
+    let reading = true;
+    let asked = 0;
 
     async function ask() {
       const started = performance.now();
       try {
         const unchanged = COSTLY.includes(name) && lastText !== undefined && lastVersion === version.current;
         // Nobody is following a run in a hidden tab.
-        if (busy || !(document.hidden || unchanged)) await load();
+        if (reading || !(document.hidden || unchanged)) await load();
       } catch {
         if (left.signal.aborted) return;
         lastText = undefined;
@@ -54,8 +55,10 @@ export function useApi<Name extends keyof Answers>(
       }
       if (left.signal.aborted) return;
       // A costly question is repeated less often, which leaves the server time to read.
-      if (busy || !report)
-        timer = setTimeout(ask, busy ? BUSY_MS : Math.max(LIVE_MS, 5 * (performance.now() - started)));
+      if (report) return;
+      // The first answer may have waited for the run to be read, which says nothing of what the next will cost.
+      const costMs = asked++ === 0 ? 0 : performance.now() - started;
+      timer = setTimeout(ask, reading ? READING_MS : Math.max(LIVE_MS, 5 * costMs));
     }
 
     async function load() {
@@ -65,7 +68,7 @@ export function useApi<Name extends keyof Answers>(
       if (text === lastText || left.signal.aborted) return;
       lastText = text;
       const data = reply.ok ? JSON.parse(text) : undefined;
-      busy = data?.busy === true;
+      reading = name === "status" && data?.read != null;
       setAnswer(reply.ok ? { url, data } : { url, error: text });
     }
 

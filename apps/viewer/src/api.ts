@@ -4,21 +4,14 @@ import type {
   DiagnosisReport,
   EpisodeDigest,
   EpisodeTotals,
+  GroupFigures,
   Passage,
   StatsReport,
   TaskPair,
   TaskResult,
   TraceDigest,
 } from "@episodekit/aggregates";
-import type { BreakdownRow, StepCurves } from "@episodekit/aggregates/internal";
 import type { Message, RecordedError } from "@episodekit/schema";
-
-/** Every answer about a run says how far the work behind it has come. */
-export interface Progress {
-  /** True while more is on its way without the run growing: the page asks again soon. */
-  readonly busy: boolean;
-  readonly fraction: number;
-}
 
 export interface RunName {
   readonly id: string;
@@ -34,10 +27,12 @@ interface RunList {
   readonly runs: readonly RunName[];
 }
 
-export interface RunStatus extends Progress {
+export interface RunStatus {
   /** The run's id in the list, which a link may spell in another way. */
   readonly id: string;
   readonly episodes: number;
+  /** During the first reading, the share of the run that has been read. Other answers wait for its end. */
+  readonly read: number | null;
   /** Changes when the files may have. */
   readonly version: number;
   /** True while changes to the files are being read. Answers are then of the files as they were before. */
@@ -55,17 +50,37 @@ export interface RunStatus extends Progress {
   readonly failure: string | null;
 }
 
-export interface Overview extends Progress {
+/** A task's row has its environment, which is needed to find its episodes. */
+export interface BreakdownRow extends GroupFigures {
+  readonly env?: string;
+}
+
+export interface Overview {
   readonly report: Omit<StatsReport, "by"> & { readonly by: Readonly<Record<string, readonly BreakdownRow[]>> };
   /** How many groups the breakdown has. The report holds only the first of them. */
   readonly groups: number;
 }
 
-export interface Curves extends Progress, StepCurves {}
+export interface StepPoint {
+  readonly step: number;
+  readonly episodes: number;
+  readonly reward: number | null;
+  /** The standard error of the reward. */
+  readonly error: number | null;
+  /** Each component's mean score, before weighting. */
+  readonly rewards: Readonly<Record<string, number>>;
+  /** A classic row has its reward's components among these. */
+  readonly metrics: Readonly<Record<string, number>>;
+  readonly failed: number;
+  readonly truncated: number;
+  readonly tokens: number | null;
+}
 
-export interface Findings extends Progress, DiagnosisReport {}
+export type Curves = Readonly<Record<"train" | "eval", readonly StepPoint[]>>;
 
-interface MetricCurve {
+export type Findings = DiagnosisReport;
+
+export interface MetricCurve {
   readonly key: string;
   /** A key whose rows have no step is drawn by the seconds since the first row, or else by the row's number. */
   readonly axis: "step" | "second" | "row";
@@ -98,11 +113,11 @@ export interface Page {
   readonly pageSize: number;
 }
 
-export interface RowPage extends Progress, Page {
+export interface RowPage extends Page {
   readonly rows: readonly Row[];
 }
 
-export interface Neighbours extends Progress {
+export interface Neighbours {
   /** From 0, among the episodes that match. Null if this one does not. */
   readonly position: number | null;
   readonly matched: number;
@@ -158,12 +173,11 @@ export interface EpisodeView {
   readonly traces: readonly TraceView[];
 }
 
-export interface EpisodeAnswer extends Progress {
-  /** Null while the reading has not come to it. */
-  readonly episode: EpisodeView | null;
+export interface EpisodeAnswer {
+  readonly episode: EpisodeView;
 }
 
-export interface Group extends Progress {
+export interface Group {
   /** How many episodes it has. Only the first of a very large group are here. */
   readonly size: number;
   readonly episodes: readonly EpisodeView[];
@@ -178,7 +192,7 @@ export interface TaskPage extends Page {
   readonly rows: readonly (Partial<TaskPair> & { readonly task: TaskResult })[];
 }
 
-export interface ComparisonAnswer extends Progress {
+export interface ComparisonAnswer {
   /** Its three lists of tasks are cut to their ends: the biggest losses and wins, and the first unpaired tasks. */
   readonly comparison: Comparison;
   readonly unpaired: { readonly a: number; readonly b: number };
@@ -201,10 +215,8 @@ export interface Answers {
   compare: ComparisonAnswer;
 }
 
-/** What is known of an episode without reading its messages. */
-export interface Entry extends Pick<Row, "ref" | "reply" | "match"> {
-  readonly digest: EpisodeDigest;
-}
+/** What a row shows of an episode besides its figures. */
+export type Entry = Pick<Row, "ref" | "reply" | "match">;
 
 /** What a report holds of a run: answers about all of it, and some of its episodes. */
 export interface ReportedRun extends Pick<Answers, "status" | "curves" | "findings" | "metrics"> {

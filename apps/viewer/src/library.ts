@@ -1,9 +1,10 @@
-import { LiveRun, type LiveRunOptions, type SpooledStream, spoolStream } from "@episodekit/dataset/internal";
+import { type SpooledStream, spoolStream } from "@episodekit/dataset";
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
 import type { RunName, RunStatus } from "./api.ts";
+import { OpenRun, type OpenRunOptions } from "./open-run.ts";
 import { idOf, spellings } from "./run-ids.ts";
 
 const MAX_OPEN_RUNS = 6;
@@ -24,16 +25,16 @@ export function describeRun(id: string, { label, kind, model, environments, size
 /** The runs at the paths that the viewer was given. A request names one by its id, never by a path. */
 export class Library {
   readonly #paths: readonly string[];
-  readonly #options: LiveRunOptions;
+  readonly #options: OpenRunOptions;
   readonly #listed: Listed[] = [];
   readonly #closings: Promise<void>[] = [];
-  readonly #open = new LRUCache<Listed, LiveRun>({
+  readonly #open = new LRUCache<Listed, OpenRun>({
     max: MAX_OPEN_RUNS,
     dispose: (live) => this.#closings.push(live.close()),
   });
   #restUntil = 0;
 
-  constructor(paths: readonly string[], runs: readonly SavedRun[], options: LiveRunOptions) {
+  constructor(paths: readonly string[], runs: readonly SavedRun[], options: OpenRunOptions) {
     // A stream can be opened only once.
     this.#paths = paths.filter((path) => path !== "-" && !runs.some((run) => run.path === "-" && run.label === path));
     this.#options = options;
@@ -86,14 +87,14 @@ export class Library {
   }
 
   /** A run is read from the first time that it is asked for. */
-  open(id: string | undefined): LiveRun {
+  open(id: string | undefined): OpenRun {
     const listed = this.#find(id);
     const live = this.#open.get(listed);
     if (live) return live;
     const { run, stream } = listed;
     const opened = stream
-      ? new LiveRun(stream.run, { ...this.#options, index: false })
-      : new LiveRun(run, this.#options);
+      ? new OpenRun(stream.run, { ...this.#options, index: false })
+      : new OpenRun(run, this.#options);
     this.#open.set(listed, opened);
     return opened;
   }

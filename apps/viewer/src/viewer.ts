@@ -48,7 +48,7 @@ export async function startViewer(paths: readonly string[], options: ViewerOptio
 
   // The page opens on the first run, so its reading starts while the browser does.
   const [first] = library.names;
-  if (first) void library.open(first.id).read();
+  if (first) library.open(first.id);
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,

@@ -2,8 +2,8 @@ import { toEpisode } from "@episodekit/schema";
 import { fixture, quizRecord, readLines } from "@episodekit/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { holdsFields } from "./fields.ts";
 import { digestEpisode, digestFilter, episodeFilter, RunStats } from "./index.ts";
+import { EpisodeTables, holdsFields } from "./tables/index.ts";
 
 const withData = (id, data, more = {}) =>
   toEpisode(quizRecord(id, { task: { type: "Quiz", key: id, data: { prompt: "Q", ...data } }, ...more }));
@@ -62,7 +62,7 @@ describe("a condition", () => {
     ["effective=false", "b"],
     ["dropped=true", "c"],
     ["error=Unknown", "c"],
-    ["num_turns>0", "d"],
+    ["turns>0", "d"],
   ])("%s keeps %j", (condition, ids) => expect(kept(condition)).toBe(ids));
 
   test("holds together with the others", () => expect(kept("task.tags=y", "reward<1")).toBe("b"));
@@ -82,6 +82,23 @@ describe("a condition", () => {
     expect([matches(one), matches(other)]).toEqual([true, false]);
   });
 
+  test("tells text from a number if it is in quotes, and forgives a figure its rounding", () => {
+    const versions = [3.1, "3.10", "3.1"].map((python) => withData("e", { python }));
+    expect(versions.map((episode) => episodeFilter({ where: ['task.python="3.10"'] })(episode))).toEqual([
+      false,
+      true,
+      false,
+    ]);
+    const sum = withData("e", {}, { trace: { rewards: { a: { score: 0.1 }, b: { score: 0.2 } } } });
+    const filters = [
+      { where: ["reward<=0.3"] },
+      { where: ["reward=0.3"] },
+      { maxReward: 0.3 },
+      { where: ["reward>0.3"] },
+    ];
+    expect(filters.map((filter) => episodeFilter(filter)(sum))).toEqual([true, true, true, false]);
+  });
+
   test("throws rather than miss a value that a digest left out", () => {
     expect(() => digestFilter({ where: ["task.essay~end"] })(digestEpisode(episodes[2]))).toThrow("task.essay");
   });
@@ -99,7 +116,8 @@ test("a digest that holds a field unasked has the value that it would have if as
       const episode = classic ? toEpisode({ prompt: "Q", completion: "A", info: data }) : withData("e", data);
       const groups = (digest) => new RunStats({ by: [name] }).add(digest).report().by;
       const plain = digestEpisode(episode);
-      if (holdsFields(plain, [name])) expect(groups(plain)).toEqual(groups(digestEpisode(episode, { fields: [name] })));
+      if (holdsFields(new EpisodeTables([plain]), [name]))
+        expect(groups(plain)).toEqual(groups(digestEpisode(episode, { fields: [name] })));
     }),
     { seed: 17, numRuns: 400 },
   );

@@ -1,11 +1,12 @@
-// What `--where`, `--by` and `--sort` can name.
+// The registry of fields: what `--where`, `--by` and `--sort` can name.
 import { type FieldValue, heldValues } from "./digest/data-fields.ts";
-import type { EpisodeDigest, TraceDigest } from "./digest/digest.ts";
+import { failureOf } from "./digest/failure.ts";
 import { taskLabel } from "./digest/task.ts";
-import { episodeReward, episodeTotals, episodeValue, meanOf, scoredTraces } from "./digest/totals.ts";
+import { compareValues } from "./order.ts";
 import { staleness } from "./placement.ts";
 import type { Dimension } from "./stats/grouping.ts";
-import { sumUsage } from "./usage.ts";
+import { type EpisodeTables, numberAt } from "./tables/episode-tables.ts";
+import { countAt, meanAt, type Selection, sumAt } from "./tables/selection.ts";
 
 /** A figure such as `turns`, or `rewards.NAME`, `metrics.NAME`, `task.PATH` or `info.PATH`. */
 export type FieldName = Dimension | (string & {});
@@ -13,110 +14,146 @@ export type FieldName = Dimension | (string & {});
 export interface Field {
   /** What its values are, if that is known beforehand. */
   readonly type?: "number" | "boolean" | "text";
-  /** None if the episode lacks it, and several for a list or for what each trace has. */
-  values(episode: EpisodeDigest): readonly FieldValue[];
+  /** True for a number that is always whole. */
+  readonly whole?: boolean;
+  /** True for a field that has a value for each trace. */
+  readonly ofTraces?: boolean;
+  /** None if the episode at this row lacks it, and several for a list or for what each trace has. */
+  values(selection: Selection, row: number): readonly FieldValue[];
 }
 
 type Maybe<Value> = Value | null | undefined;
+type Columns = EpisodeTables["columns"];
+type Read<Value> = (selection: Selection, row: number, columns: Columns) => Maybe<Value> | readonly Maybe<Value>[];
 
 const typed =
   <Value extends FieldValue>(type: NonNullable<Field["type"]>) =>
-  (read: (episode: EpisodeDigest) => Maybe<Value> | readonly Maybe<Value>[]): Field => ({
+  (read: Read<Value>): Field => ({
     type,
-    values(episode) {
-      const found = read(episode);
+    values(selection, row) {
+      const found = read(selection, row, selection.tables.columns);
       return found == null ? [] : typeof found === "object" ? found.filter((value) => value != null) : [found];
     },
   });
 const [number, boolean, text] = [typed<number>("number"), typed<boolean>("boolean"), typed<string>("text")];
 
-const total = (name: "turns" | "inputTokens" | "outputTokens" | "totalTokens") =>
-  number(({ traces }) => traces.reduce((sum, trace) => sum + trace[name], 0));
-const cost = (name: "usage" | "extraUsage") =>
-  number(({ traces }) => sumUsage(traces.map((trace) => trace[name]))?.cost);
-const some = (test: (trace: TraceDigest) => unknown) => boolean(({ traces }) => traces.some(test));
-const each = (name: "agent" | "model" | "stopCondition") => text(({ traces }) => traces.map((trace) => trace[name]));
+const count = (read: Read<number>): Field => ({ ...number(read), whole: true });
 
-const FIGURES: Readonly<Record<string, Field>> = {
-  reward: number(episodeReward),
-  advantage: number((episode) => meanOf(scoredTraces(episode).flatMap((trace) => trace.advantage ?? []))),
-  turns: total("turns"),
-  input_tokens: total("inputTokens"),
-  output_tokens: total("outputTokens"),
-  total_tokens: total("totalTokens"),
+/** Tokens are counted from usage, so an episode without any has no count. */
+const tokens = (name: "inputTokens" | "outputTokens" | "totalTokens") =>
+  count((selection, row, { traces }) => {
+    const own = selection.tracesOf(row);
+    return own.some((trace) => traces.usage[trace] !== -1) ? sumAt(traces[name], own) : null;
+  });
+const cost = (name: "usage" | "extraUsage") =>
+  number((selection, row) => selection.usage(selection.tracesOf(row), name)?.cost);
+const ofEpisode = (name: "env" | "category" | "group") =>
+  text(({ tables }, row, { episodes }) => tables.text(episodes[name], row));
+const ofTraces = (name: "agent" | "model" | "stopCondition") => ({
+  ...text((selection, row, { traces }) => selection.tracesOf(row).map((at) => selection.tables.text(traces[name], at))),
+  ofTraces: true,
+});
+
+/** The fields that every episode can have, by name. */
+export const FIELDS: Readonly<Record<string, Field>> = {
+  reward: number((selection, row) => selection.reward(row)),
+  advantage: number((selection, row, { traces: { advantage } }) => {
+    const stamped = selection.scored(selection.tracesOf(row)).filter((trace) => !Number.isNaN(advantage[trace]));
+    return meanAt(advantage, stamped);
+  }),
+  turns: count((selection, row, { traces }) => sumAt(traces.turns, selection.tracesOf(row))),
+  input_tokens: tokens("inputTokens"),
+  output_tokens: tokens("outputTokens"),
+  total_tokens: tokens("totalTokens"),
   cost: cost("usage"),
   judge_cost: cost("extraUsage"),
-  seconds: number((episode) => episodeTotals(episode).seconds),
-  traces: number(({ traces }) => traces.length),
-  step: number(({ step }) => step),
-  policy_version: number(({ policyVersion }) => policyVersion),
-  staleness: number(({ kind, step, policyVersion }) => staleness(kind, step, policyVersion)),
-  ok: boolean(({ ok }) => ok),
-  failed: boolean(({ ok }) => !ok),
-  truncated: some((trace) => trace.truncated),
-  dropped: some((trace) => trace.dropped != null),
-  effective: boolean(({ kind, traces }) => (kind === "train" ? traces.some((trace) => trace.effective) : null)),
-  env: text(({ env }) => env),
-  category: text(({ category }) => category),
-  kind: text(({ kind }) => kind),
-  group: text(({ group }) => group),
-  task: text(({ task }) => task && [taskLabel(task), task.index, task.key]),
-  agent: each("agent"),
-  model: each("model"),
-  stop_condition: each("stopCondition"),
-  error: text((episode) => episodeTotals(episode).failure?.type),
+  seconds: number((selection, row) => selection.seconds(selection.tracesOf(row))),
+  traces: count((selection, row) => selection.tracesOf(row).length),
+  step: count((_, row, { episodes }) => numberAt(episodes.step, row)),
+  policy_version: count((_, row, { episodes }) => numberAt(episodes.policyVersion, row)),
+  staleness: count(({ tables }, row, { episodes }) =>
+    staleness(tables.kind(row), numberAt(episodes.step, row), numberAt(episodes.policyVersion, row)),
+  ),
+  ok: boolean((_, row, { episodes }) => episodes.ok[row] === 1),
+  failed: boolean((_, row, { episodes }) => episodes.ok[row] === 0),
+  truncated: boolean((selection, row, { traces }) => countAt(traces.truncated, selection.tracesOf(row)) > 0),
+  dropped: boolean((selection, row, { traces }) => selection.tracesOf(row).some((at) => traces.dropped[at] !== 0)),
+  effective: boolean((selection, row, { episodes, traces }) =>
+    episodes.training[row] ? countAt(traces.effective, selection.tracesOf(row)) > 0 : null,
+  ),
+  env: ofEpisode("env"),
+  category: ofEpisode("category"),
+  kind: text(({ tables }, row) => tables.kind(row)),
+  group: ofEpisode("group"),
+  task: text(({ tables }, row) => {
+    const task = tables.task(row);
+    return task && [taskLabel(task), task.index, task.key];
+  }),
+  agent: ofTraces("agent"),
+  model: ofTraces("model"),
+  stop_condition: ofTraces("stopCondition"),
+  error: text((selection, row, { episodes }) => (episodes.ok[row] ? null : failureOf(selection.outcome(row))?.type)),
 };
 
-/** The names that `list --json` and the table of traces have for the same figures work too. */
-const canonical = (name: string) =>
-  name === "tokens" ? "total_tokens" : name.replace(/^(num|is)_|(?<=^error)_type$|(?<=^group)_id$/, "");
+/** The mean of one score or metric over the scored traces that have it. */
+const named = (kind: "scores" | "metrics") => (name: string) =>
+  number((selection, row, { values }) => {
+    const own = selection.values(row, kind).filter((at) => selection.tables.text(values.name, at) === name);
+    return meanAt(values.value, own);
+  });
+
+const data = (prefix: string) => (path: string) => {
+  const name = `${prefix}.${path}`;
+  function values({ tables }: Selection, row: number): readonly FieldValue[] {
+    const held = heldValues(tables.fields(row), name);
+    if (held) return held;
+    throw new RangeError(`A digest holds "${name}" only if it is among the fields that digestEpisode was given.`);
+  }
+  return { values };
+};
+
+/** The fields that are written `PREFIX.NAME`, by their prefix. */
+const PREFIXED = new Map<string, (name: string) => Field>([
+  ["task", data("task")],
+  ["info", data("info")],
+  ["rewards", named("scores")],
+  ["metrics", named("metrics")],
+]);
 
 /** Throws a `RangeError` if no episode could have a field of this name. */
 export function fieldOf(name: FieldName): Field {
-  if (isDataField(name)) return { values: (episode) => dataValues(episode, name) };
-  const [, kind, member] = /^(rewards|metrics)\.(.+)$/s.exec(name) ?? [];
-  if (member) return number((episode) => episodeValue(episode, kind === "rewards" ? "scores" : "metrics", member));
-  if (Object.hasOwn(FIGURES, canonical(name))) return FIGURES[canonical(name)] as Field;
+  const [, prefix = "", rest = ""] = /^([^.]+)\.(.+)$/s.exec(name) ?? [];
+  const field = Object.hasOwn(FIELDS, name) ? FIELDS[name] : PREFIXED.get(prefix)?.(rest);
+  if (field) return field;
   throw new RangeError(
-    `"${name}" is not a field. Write task.${name}, info.${name}, rewards.${name} or metrics.${name}, or choose from ${Object.keys(FIGURES).join(", ")}.`,
+    `"${name}" is not a field. Write task.${name}, info.${name}, rewards.${name} or metrics.${name}, or choose from ${Object.keys(FIELDS).join(", ")}.`,
   );
 }
 
 /** Whether a digest may lack the field unless it was made with `fields`. */
 export const isDataField = (name: FieldName) => /^(task|info)\../s.test(name);
 
-/** Whether a digest can answer for these fields. One that was made with them as its `fields` always can. */
-export function holdsFields({ fields = [] }: Pick<EpisodeDigest, "fields">, names: readonly FieldName[]): boolean {
-  return names.every((name) => !isDataField(name) || heldValues(fields, name) !== undefined);
+/** Whether the tables of digests that were made with no `fields` can answer for these fields. */
+export function holdsFields(tables: EpisodeTables, names: readonly FieldName[]): boolean {
+  return names.filter(isDataField).every((name) => {
+    let row = 0;
+    while (row < tables.sizes.episodes && heldValues(tables.fields(row), name)) row++;
+    return row === tables.sizes.episodes && heldValues([], name) !== undefined;
+  });
 }
 
-function dataValues({ fields = [] }: EpisodeDigest, name: string): readonly FieldValue[] {
-  const values = heldValues(fields, name);
-  if (values) return values;
-  throw new RangeError(`A digest holds "${name}" only if it is among the fields that digestEpisode was given.`);
-}
+/** What an episode is sorted by: its value of a field, or the first of several. */
+export const sortValue = (field: Field, selection: Selection, row: number) => field.values(selection, row)[0] ?? null;
 
-/** The names of the task fields, rewards and metrics that a digest has. */
-export function ownFieldNames({ fields = [], traces }: EpisodeDigest): string[] {
-  return [
-    ...fields.flatMap(([name, value]) => (name === "task.info" || String(value) === "" ? [] : name)),
-    ...traces.flatMap(({ scores }) => scores.map(([name]) => `rewards.${name}`)),
-    ...traces.flatMap(({ metrics }) => metrics.map(([name]) => `metrics.${name}`)),
-  ];
-}
-
-let collator: Intl.Collator | undefined;
-
-/** Numbers by size and before text. Text in natural order, so that `task 2` comes before `task 10`. */
-export function compareValues(a: FieldValue, b: FieldValue): number {
-  const [x, y] = [asNumber(a), asNumber(b)];
-  if (x !== undefined && y !== undefined && x !== y) return x - y;
-  collator ??= new Intl.Collator("en", { numeric: true });
-  return Number(x === undefined) - Number(y === undefined) || collator.compare(String(a), String(b));
-}
-
-/** A number, also if it is written as text, as answers and ids often are. */
-export function asNumber(value: FieldValue): number | undefined {
-  if (typeof value !== "string") return Number(value);
-  return /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(value) ? Number(value) : undefined;
+/** The same episodes by a field, lowest first, or by `-FIELD`, highest first. Those without it come last. Ties stay. */
+export function sorted(selection: Selection, by: string): Selection {
+  const [field, direction] = [fieldOf(by.replace(/^-/, "")), by.startsWith("-") ? -1 : 1];
+  const { rows } = selection;
+  const values = rows.map((row) => sortValue(field, selection, row));
+  const order = Array.from(rows.keys()).sort((i, j) => {
+    const a = values[i];
+    const b = values[j];
+    return a == null || b == null ? Number(a == null) - Number(b == null) : direction * compareValues(a, b);
+  });
+  return selection.withRows(order.map((at) => rows[at] as number));
 }

@@ -9,7 +9,7 @@ export {
 export type { ComponentComparison, Disagreement } from "./compare/components.ts";
 export type { PairKey } from "./compare/pairing.ts";
 export type { MeanDifference } from "./compare/t-test.ts";
-export { type NamedSum, type TaskScore, TaskScores } from "./compare/task-scores.ts";
+export { type NamedSum, type RunScores, type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
 export { type Incident, IncidentLog, type KnownIncident } from "./diagnose/incident-log.ts";
 export type {
@@ -56,8 +56,8 @@ export type { Figures } from "./stats/figures.ts";
 export type { Dimension, GroupFigures } from "./stats/grouping.ts";
 export { RunStats, type StatsOptions, type StatsReport, type StatsSnapshot } from "./stats/run-stats.ts";
 export type { NamedMean, ScoreFigures } from "./stats/scores.ts";
-export type { TaskOutcome } from "./stats/task-outcomes.ts";
-export type { TaskFigures } from "./stats/task-table.ts";
+export type { TaskFigures } from "./stats/task-figures.ts";
+export type { TaskOutcome } from "./stats/task-table.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";
 export { sumUsage, usage } from "./usage.ts";

@@ -42,13 +42,7 @@ export function scoredMetrics({ metrics }: Trace): NamedValues {
   return scored;
 }
 
-export function mergeScores(scores: NamedValues, metrics: NamedValues): Map<string, number> {
-  const values = new Map(scores);
-  for (const [name, value] of metrics) values.set(name, value);
-  return values;
-}
-
 /** A trace's unweighted scores, then its metrics. A metric replaces a score of the same name. */
 export function scoresAndMetrics(trace: Trace): Map<string, number> {
-  return mergeScores(unweightedScores(trace), scoredMetrics(trace));
+  return new Map([...unweightedScores(trace), ...scoredMetrics(trace)]);
 }

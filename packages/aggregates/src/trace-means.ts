@@ -21,14 +21,13 @@ export class TraceMeans {
   readonly #metrics = new Map<string, { sum: number; count: number }>();
 
   add(trace: Trace): void {
-    if (trace.dropped != null) this.dropped++;
-    else this.addValues(reward(trace), scoresAndMetrics(trace));
-  }
-
-  addValues(total: number, named: ReadonlyMap<string, number>): void {
+    if (trace.dropped != null) {
+      this.dropped++;
+      return;
+    }
     this.traces++;
-    this.#reward.add(total);
-    for (const [name, value] of named) this.#addMetric(name, value, 1);
+    this.#reward.add(reward(trace));
+    for (const [name, value] of scoresAndMetrics(trace)) this.#addMetric(name, value, 1);
   }
 
   merge({ traces, dropped = 0, reward: [rounded, lost], metrics }: TraceMeansJson): void {

@@ -38,14 +38,6 @@ export class UsageSum {
     }
   }
 
-  /** Takes only the other's data, which is all that is left of one that came from another thread. */
-  merge({ found, prompt, completion, cached, reasoning, cost }: Omit<UsageSum, "add" | "merge" | "total">): void {
-    if (!found) return;
-    const tokens = { prompt_tokens: prompt, completion_tokens: completion };
-    this.add({ ...tokens, cached_input_tokens: cached, reasoning_tokens: reasoning, cost: cost?.rounded });
-    if (this.cost && cost) this.cost.lost += cost.lost;
-  }
-
   total(): Usage | null {
     if (!this.found) return null;
     return {

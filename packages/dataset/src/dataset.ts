@@ -1,20 +1,27 @@
 import type { ReportOptions } from "@episodekit/aggregates";
-import { type EpisodeItem, findRuns, type Source as Path, type SavedRun } from "@episodekit/reader";
+import { type EpisodeItem, findRuns, type Source as ReaderSource, type SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
+import { stampOfRuns } from "./cache/stamp.ts";
 import { type Export, startExport } from "./export/export.ts";
 import type { ExportOptions } from "./export/format.ts";
-import { type Filter, filterOf } from "./filter.ts";
+import type { Filter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import { type CompareAnswer, type CompareQuestion, compare } from "./questions/compare.ts";
 import { type DiagnoseAnswer, diagnose } from "./questions/diagnose.ts";
 import { type EpisodeQuestion, find } from "./questions/find.ts";
+import { fold } from "./questions/fold.ts";
 import { type ListQuestion, list } from "./questions/list.ts";
 import type { ListRow } from "./questions/list-row.ts";
 import { type StatsAnswer, type StatsQuestion, stats } from "./questions/stats.ts";
+import type { TableName } from "./questions/table.ts";
 import { type TasksAnswer, type TasksQuestion, tasks } from "./questions/tasks.ts";
 import { Source } from "./source.ts";
-import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progress } from "./types.ts";
+import type { Snapshot } from "./tables/snapshot.ts";
+import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progress, SnapshotOptions } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
+
+/** A path, a stream of bytes, or a run that `findRuns` has found. */
+type Path = ReaderSource | SavedRun;
 
 /** Saved runs to ask questions of. Each answer is of the files as they are then. Nothing stays open in between. */
 export interface Dataset {
@@ -39,8 +46,14 @@ export interface Dataset {
   diagnose(question?: Filter & ReportOptions): Promise<DiagnoseAnswer>;
   /** The file that `episodekit export` writes. */
   export(options: ExportOptions): Export;
+  /** One of the tables that the questions are answered from, as the bytes of an Arrow IPC stream. It is not redacted. */
+  table(name: TableName, filter?: Filter): AsyncIterable<Uint8Array>;
   /** Answers a question of your own from the episodes' digests. */
   fold<Result>(fold: Fold<Result>, options?: FoldOptions): Promise<Folded<Result>>;
+  /** The tables in memory, to ask many questions of with `@episodekit/aggregates/tables`. Close it afterwards. */
+  snapshot(options?: SnapshotOptions): Promise<Snapshot>;
+  /** Equal for as long as the runs' files are. Undefined if one has changed too lately for that to be sure. */
+  stamp(): Promise<string | undefined>;
   /** The whole episodes that the filters keep. */
   episodes(options?: EpisodesOptions): AsyncIterable<EpisodeItem>;
 }
@@ -58,27 +71,35 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
   for (const path of new Set(given)) found.set(path, await runsAt(path));
   const runsIn = (path: Path) => found.get(path) ?? [];
   const source = new Source(distinct([...found.values()].flat()), options);
-  const sides = given.map((path) => ({ label: typeof path === "string" ? path : "the stream", runs: runsIn(path) }));
+  const sides = given.map((path) => ({
+    label: typeof path === "string" ? path : (runsIn(path)[0]?.label ?? ""),
+    runs: runsIn(path),
+  }));
 
   return {
     runs: source.runs,
     progress: source.progress,
     runsIn,
-    stats: (question = {}) => source.remember(["stats", question], () => stats(source, question)),
+    stats: (question = {}) => stats(source, question),
     list: (question = {}) => list(source, question),
     tasks: (question = {}) => tasks(source, question),
     get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
     find: (question = {}) => find(source, question),
     compare: (question = {}) => compare(source, sides, question),
-    diagnose: (question = {}) =>
-      source.remember(["diagnose", filterOf(question), question.allEpisodes], () => diagnose(source, question)),
+    diagnose: (question = {}) => diagnose(source, question),
     export: (exportOptions) => startExport(source, exportOptions),
-    fold: (fold, foldOptions = {}) => source.fold(fold, foldOptions),
+    async *table(name, filter = {}) {
+      yield* (await import("./questions/table.ts")).table(source, name, filter);
+    },
+    fold: (own, foldOptions = {}) => fold(source, own, foldOptions),
+    snapshot: (snapshotOptions = {}) => source.snapshot({ ...snapshotOptions, showsEpisodes: true }),
+    stamp: () => stampOfRuns(source.runs),
     episodes: (episodesOptions = {}) => source.episodes(episodesOptions),
   };
 }
 
 async function runsAt(path: Path): Promise<SavedRun[]> {
+  if (typeof path === "object" && !(Symbol.asyncIterator in path)) return [path];
   try {
     return await findRuns(path, { parquet: parquetRows });
   } catch (cause) {

@@ -1,5 +1,5 @@
 import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions } from "@episodekit/aggregates";
-import { conditionFields, fieldOf } from "@episodekit/aggregates/internal";
+import { conditionFields, fieldOf } from "@episodekit/aggregates/tables";
 import type { EpisodeItem } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import { UsageError } from "./usage-error.ts";

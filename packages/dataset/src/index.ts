@@ -16,11 +16,25 @@ export { encodeLines } from "./export/lines.ts";
 export { type Filter, itemFilter } from "./filter.ts";
 export { parquetRows } from "./parquet-rows.ts";
 export type { CompareAnswer, CompareQuestion } from "./questions/compare.ts";
-export type { DiagnoseAnswer } from "./questions/diagnose.ts";
+export { type DiagnoseAnswer, diagnosisOf } from "./questions/diagnose.ts";
 export type { EpisodeQuestion } from "./questions/find.ts";
+export { runWarnings } from "./questions/input-checks.ts";
 export type { ListQuestion } from "./questions/list.ts";
 export type { ListRow } from "./questions/list-row.ts";
 export type { StatsAnswer, StatsQuestion } from "./questions/stats.ts";
+export type { TableName } from "./questions/table.ts";
 export type { TasksAnswer, TasksQuestion } from "./questions/tasks.ts";
-export type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Origin, Progress } from "./types.ts";
+export { isRejection } from "./rejection.ts";
+export { type SpooledStream, spoolStream } from "./spool-stream.ts";
+export type { Snapshot } from "./tables/snapshot.ts";
+export type {
+  DatasetOptions,
+  EpisodesOptions,
+  Fold,
+  Folded,
+  FoldOptions,
+  Origin,
+  Progress,
+  SnapshotOptions,
+} from "./types.ts";
 export { UsageError } from "./usage-error.ts";

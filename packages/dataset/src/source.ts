@@ -1,15 +1,17 @@
-import { digestFilter, type EpisodeDigest } from "@episodekit/aggregates";
-import { FieldCheck, holdsFields, isDataField } from "@episodekit/aggregates/internal";
+import { FieldCheck, holdsFields, isDataField, range, Selection } from "@episodekit/aggregates/tables";
 import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
-import { rememberAnswer } from "./cache/answers.ts";
-import { openDiskStorage } from "./cache/disk-storage.ts";
+import { RunIndex } from "./cache/run-index.ts";
+import { openStorage } from "./cache/storage.ts";
 import { fieldsOf, filterOf, itemFilter } from "./filter.ts";
 import { parquetRows } from "./parquet-rows.ts";
-import type { Digested, DigestSettings } from "./questions/digest-job.ts";
-import type { Entry } from "./scan/block.ts";
-import type { JobName, JobSpec, ValueOf } from "./scan/jobs.ts";
-import { type ScanOptions, scan } from "./scan/scan.ts";
-import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Origin } from "./types.ts";
+import { isRejection } from "./rejection.ts";
+import { createJob, type JobName, type JobSpec, type ResultOf } from "./scan/jobs.ts";
+import type { Scanned } from "./scan/run-scan.ts";
+import { type ScanOptions, scan, type Tuning } from "./scan/scan.ts";
+import { tablesCodec } from "./tables/arrow.ts";
+import { Snapshot } from "./tables/snapshot.ts";
+import { type TableSettings, type TablesResult, tablesJob } from "./tables/tables-job.ts";
+import type { DatasetOptions, EpisodesOptions, SnapshotOptions } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
 
 /** What one question did not get to see. */
@@ -18,16 +20,26 @@ export interface Skipped {
   filtered: number;
 }
 
-export type SourceOptions = DatasetOptions &
-  Pick<DecodeOptions, "parquet"> &
-  Pick<ScanOptions, "tuning" | "background">;
+export type SourceOptions = DatasetOptions & Pick<DecodeOptions, "parquet"> & { readonly tuning?: Tuning | undefined };
 
-/** Consecutive entries of one file, with no problem between them. */
-interface Entries<Value> {
-  readonly run: SavedRun;
-  readonly file: string;
-  readonly entries: readonly Entry<Value>[];
+/** A question as the tables see it. */
+export interface TablesQuestion extends SnapshotOptions {
+  /** True if it reads episodes again, so that the records of a stream must be kept. */
+  readonly showsEpisodes?: boolean;
+  /** True if it takes all the episodes as one batch. */
+  readonly whole?: boolean;
 }
+
+/** Episodes of a snapshot: those that have just been read, or all. */
+export interface Rows {
+  readonly snapshot: Snapshot;
+  readonly all: Selection;
+  /** Those of them that the filters keep. */
+  readonly kept: Selection;
+}
+
+/** A text that could be the start of a derived id. */
+const DERIVED_ID = /^[\da-f]{8,32}$/;
 
 /** The runs of a dataset, and the ways through them that its questions share. */
 export class Source {
@@ -40,98 +52,118 @@ export class Source {
     this.options = { ...options, parquet: options.parquet ?? parquetRows };
   }
 
-  /** The job whose values the index holds. Equal settings share an index, so each is spelled in one way. */
-  digestJob({ taskField, text, fields, signals }: DigestSettings = {}): JobSpec<"digest"> {
-    return { name: "digest", settings: { rules: this.options.rules ?? "0.4", taskField, text, fields, signals } };
+  /**
+   * Reads the tables that a question needs, and answers it from them. Throws a `UsageError` if no episode has a field
+   * that it names.
+   */
+  async ask<Answer>(question: TablesQuestion, answer: (rows: Rows) => Answer | Promise<Answer>): Promise<Answer> {
+    let result: Answer | undefined;
+    for await (const rows of this.batches({ ...question, whole: true })) result = await answer(rows);
+    return result as Answer;
   }
 
-  /** The usual job if its index holds the fields that a question names, else one that keeps them. */
-  async digestJobFor(options: FoldOptions): Promise<JobSpec<"digest">> {
-    const { taskField, text } = options;
-    const fields = fieldsOf(options).filter(isDataField);
-    const usual = (taskField ?? text) === undefined && fields.length > 0 && this.isIndexed();
-    const held = fields.length === 0 || (usual && holdsFields(await this.#leftOutOfIndex(), fields));
-    return this.digestJob({
-      taskField,
-      text,
-      fields: held ? undefined : fields,
-      signals: options.signals || undefined,
-    });
+  /** `ask` for a question that takes the episodes as they are read, and may stop early. Problems come in between. */
+  async *batches(question: TablesQuestion): AsyncGenerator<Rows> {
+    const [filter, fields] = [filterOf(question), fieldsOf(question)];
+    const { snapshot, complete } = question.whole
+      ? { snapshot: await this.snapshot(question), complete: true }
+      : await this.#start(question);
+    try {
+      if (complete) requireFields(new Selection(snapshot.tables), fields);
+      for await (const all of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question)) {
+        const kept = snapshot.select(filter, all);
+        this.progress.filtered += all.rows.length - kept.rows.length;
+        yield { snapshot, all, kept };
+      }
+      if (!complete) requireFields(new Selection(snapshot.tables), fields);
+    } finally {
+      await snapshot.close();
+    }
   }
 
-  /** The task fields that some digest of the index lacks for their size. */
-  #leftOutOfIndex() {
-    return this.remember("left out", async () => {
-      const names = new Set<string>();
-      const add = ({ fields = [] }: EpisodeDigest) => {
-        for (const [name, value] of fields) if (value === null) names.add(name);
-      };
-      await this.quiet().fold({ add, result() {} }, {});
-      return { rejected: 0, fields: [...names].map((name) => [name, null] as const) };
-    });
+  /** The whole tables that a question needs. Its filters are not applied. */
+  async snapshot(question: TablesQuestion): Promise<Snapshot> {
+    const { snapshot, complete } = await this.#start(question);
+    try {
+      if (!complete) for await (const _ of this.#fill(snapshot, question));
+      return snapshot;
+    } catch (error) {
+      await snapshot.close();
+      throw error;
+    }
+  }
+
+  /**
+   * An empty snapshot with the settings that a question needs. The usual tables hold a task's short fields, so if
+   * they are indexed they are tried first, and may then come complete.
+   */
+  async #start(question: TablesQuestion): Promise<{ snapshot: Snapshot; complete?: boolean }> {
+    const { runs = this.runs, taskField, text, signals = false } = question;
+    const ids = question.ids || DERIVED_ID.test(text ?? "");
+    const usual = { rules: this.options.rules ?? "0.4", taskField, text, signals, ids, fields: [] };
+    const fields = fieldsOf(question).filter(isDataField);
+    const empty = (settings: TableSettings) => ({ snapshot: new Snapshot(runs, settings, this.options) });
+    if (fields.length === 0) return empty(usual);
+
+    const { snapshot } = empty(usual);
+    const stored = runs.map((run) => this.#storage(run, usual));
+    const indexed = stored.some(Boolean) && stored.every((storage) => !storage || storage.readManifest());
+    if (indexed && runs.every(({ path }) => path !== "-") && holdsFields(snapshot.tables, fields)) {
+      let hasProblems = false;
+      const quiet = new Source(runs, { ...this.options, onProblem: () => (hasProblems = true) });
+      for await (const _ of quiet.#fill(snapshot, question));
+      if (holdsFields(snapshot.tables, fields)) {
+        // Problems have to be reported, which takes another pass.
+        if (hasProblems) return empty(usual);
+        for (const name of ["episodes", "nonFinite", "bytes"] as const) this.progress[name] += quiet.progress[name];
+        return { snapshot, complete: true };
+      }
+    }
+    return empty({ ...usual, fields });
+  }
+
+  #storage(run: SavedRun, { ids: _, ...settings }: TableSettings) {
+    return this.options.index === false || settings.text !== undefined ? undefined : openStorage(run, settings);
+  }
+
+  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion): AsyncGenerator<Selection> {
+    const { runs, settings, tables } = snapshot;
+    const job = tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
+    const indexOf: ScanOptions<TablesResult>["indexOf"] = (run, config, files) => {
+      const storage = this.#storage(run, settings);
+      return storage && new RunIndex(storage, tablesCodec, config, files);
+    };
+    const spec = { name: "tables", settings } as const;
+    for await (const batch of scan(runs, { ...this.options, job, spec, indexOf })) {
+      const first = tables.sizes.episodes;
+      snapshot.append(batch);
+      this.#count(batch);
+      let next = first;
+      for (const { after, ...problem } of batch.problems) {
+        if (first + after > next) yield new Selection(tables, range(next, first + after));
+        next = first + after;
+        await this.#reject(problem);
+      }
+      yield new Selection(tables, range(next, tables.sizes.episodes));
+    }
+  }
+
+  /** A job's results for all the episodes, in their order. The problems of each batch are reported before it. */
+  async *scan<Name extends JobName>(spec: JobSpec<Name>, skipped: Skipped): AsyncGenerator<Scanned<ResultOf<Name>>> {
+    for await (const batch of scan(this.runs, { ...this.options, job: await createJob(spec), spec })) {
+      this.#count(batch);
+      for (const { after: _, ...problem } of batch.problems) {
+        if (isRejection(problem)) skipped.rejected++;
+        await this.#reject(problem);
+      }
+      yield batch;
+    }
   }
 
   /** Throws a `UsageError` if no episode has one of these fields. It takes a pass, so it is for when nothing was found. */
   async checkFields(fields: readonly string[]): Promise<void> {
-    if (fields.length > 0 && !this.hasStream()) await this.quiet().fold({ add() {}, result() {} }, { fields });
-  }
-
-  /** The same runs, for a pass that counts no progress and reports no problems. */
-  quiet(): Source {
-    return new Source(this.runs, { ...this.options, onProblem: undefined });
-  }
-
-  hasStream(): boolean {
-    return this.runs.some((run) => run.path === "-");
-  }
-
-  async fold<Result>(fold: Fold<Result>, options: FoldOptions): Promise<Folded<Result>> {
-    const { text, ...filter } = filterOf(options) ?? {};
-    const wanted = digestFilter(filter);
-    const skipped = { rejected: 0, filtered: 0 };
-    const job = await this.digestJobFor(options);
-    const check = new FieldCheck(fieldsOf(options));
-    let kept = 0;
-    for await (const { run, file, entries } of this.entries(job, skipped, { ...options, index: text === undefined })) {
-      for (const entry of entries) {
-        const { digest } = entry.value;
-        if (digest) check.add(digest);
-        if (digest && wanted(digest)) {
-          kept++;
-          fold.add(digest, originOf(run, file, entry));
-        } else {
-          this.countFiltered(skipped);
-          fold.skip?.(originOf(run, file, entry));
-        }
-      }
-    }
-    if (text === undefined && check.problem) throw new UsageError(check.problem);
-    // An episode without the text has no digest, and may yet have the field.
-    if (text !== undefined && (check.problem || kept === 0)) await this.checkFields(fieldsOf(options));
-    return { result: fold.result(), ...skipped };
-  }
-
-  /** A job's value for every episode, from threads and, with `index`, from the index. Problems are reported in between. */
-  async *entries<Name extends JobName>(
-    job: JobSpec<Name>,
-    skipped: Skipped,
-    { runs = this.runs, index = false }: Pick<FoldOptions, "runs"> & { readonly index?: boolean } = {},
-  ): AsyncGenerator<Entries<ValueOf<Name>>> {
-    const storageOf =
-      index && this.options.index !== false ? (run: SavedRun) => openDiskStorage([run], job) : undefined;
-    for await (const { run, block } of scan(runs, job, { ...this.options, storageOf, onBytes: this.#onBytes })) {
-      let entries: Entry<ValueOf<Name>>[] = [];
-      for (const item of block.items) {
-        if (item.type === "episode") {
-          this.#count(item);
-          entries.push(item);
-          continue;
-        }
-        if (entries.length > 0) yield { run, file: block.file, entries };
-        entries = [];
-        await this.#reject(item, skipped);
-      }
-      yield { run, file: block.file, entries };
+    if (fields.length > 0 && this.runs.every(({ path }) => path !== "-")) {
+      await new Source(this.runs, { ...this.options, onProblem: undefined }).ask({ fields }, () => {});
     }
   }
 
@@ -140,7 +172,9 @@ export class Source {
     const { runs = this.runs, occurrences = new Map(), exact, follow, ended, signal } = options;
     const { rules, parquet } = this.options;
     const wanted = itemFilter({ ...options, rules });
-    const skipped = { rejected: 0, filtered: 0 };
+    const onBytes = (bytes: number) => {
+      this.progress.bytes += bytes;
+    };
     for (const run of runs) {
       for await (const item of readRun(run, {
         occurrences,
@@ -149,34 +183,18 @@ export class Source {
         ended,
         signal,
         parquet,
-        onBytes: this.#onBytes,
+        onBytes,
       })) {
         if (item.type === "problem") {
-          await this.#reject(item, skipped);
+          await this.#reject(item);
           continue;
         }
-        this.#count(item);
+        this.progress.episodes++;
+        this.progress.nonFinite += item.nonFinite ?? 0;
         if (!wanted || wanted(item)) yield item;
-        else this.countFiltered(skipped);
+        else this.progress.filtered++;
       }
     }
-  }
-
-  /** Whether an earlier question has left an index of every run. It may have some catching up to do. */
-  isIndexed(): boolean {
-    return (
-      this.options.index !== false && this.runs.every((run) => openDiskStorage([run], this.digestJob())?.readManifest())
-    );
-  }
-
-  /** The stored answer to a question, if the runs are untouched since it was asked. Otherwise that of `compute`. */
-  remember<Answer extends { readonly rejected: number }>(
-    question: unknown,
-    compute: () => Promise<Answer>,
-  ): Promise<Answer> {
-    return this.options.index === false
-      ? compute()
-      : rememberAnswer(this.runs, [question, this.options.rules], compute);
   }
 
   countFiltered(skipped: Skipped): void {
@@ -184,34 +202,18 @@ export class Source {
     this.progress.filtered++;
   }
 
-  #count({ nonFinite = 0 }: Pick<EpisodeItem, "nonFinite">): void {
-    this.progress.episodes++;
-    this.progress.nonFinite += nonFinite;
+  #count(batch: Scanned<unknown>): void {
+    for (const name of ["episodes", "nonFinite", "bytes"] as const) this.progress[name] += batch[name];
   }
 
-  async #reject(problem: ProblemItem, skipped: Skipped): Promise<void> {
-    skipped.rejected++;
-    this.progress.rejected++;
+  async #reject(problem: ProblemItem): Promise<void> {
+    if (isRejection(problem)) this.progress.rejected++;
     await this.options.onProblem?.(problem);
   }
-
-  readonly #onBytes = (bytes: number) => {
-    this.progress.bytes += bytes;
-  };
 }
 
-function originOf(
-  run: SavedRun,
-  file: string,
-  { line, generation, nonFinite, derived, location, value }: Entry<Digested>,
-): Origin {
-  return {
-    run,
-    file,
-    line,
-    generation,
-    nonFinite,
-    fingerprint: derived[0]?.[0] ?? location[0],
-    signals: value.signals,
-  };
+/** Throws a `UsageError` if none of these episodes has one of these fields. */
+function requireFields(all: Selection, fields: readonly string[]): void {
+  const { problem } = new FieldCheck(fields).add(all);
+  if (problem) throw new UsageError(problem);
 }

@@ -9,6 +9,8 @@ export interface DatasetOptions extends RulesOptions {
   readonly threads?: number | undefined;
   /** False neither reads nor writes the index, a cache under `$XDG_CACHE_HOME/episodekit`. No answer depends on it. */
   readonly index?: boolean | undefined;
+  /** Stops the reading for any question, which then rejects. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** What a dataset has gone through so far, over all its questions. */
@@ -32,8 +34,6 @@ export interface Origin {
   readonly generation: string;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
   readonly nonFinite: number;
-  /** Equal for two copies of one episode: its id, or if that was derived, the hash of its record. */
-  readonly fingerprint: string;
   /** If the fold was asked for `signals`. */
   readonly signals?: EpisodeSignals | undefined;
 }
@@ -55,6 +55,12 @@ export interface FoldOptions extends Filter {
   readonly fields?: readonly FieldName[] | undefined;
   /** Gives the fold what a `RunDiagnosis` needs. That reads every message, and has an index of its own. */
   readonly signals?: boolean | undefined;
+}
+
+/** Which tables to read. Of the filters, only `text` and the fields that `where` names make a difference to them. */
+export interface SnapshotOptions extends FoldOptions {
+  /** Derives at once every id that was not written. Otherwise such an id is "" in the tables until it is asked for. */
+  readonly ids?: boolean | undefined;
 }
 
 /** A fold's result, and what it was not given. */

@@ -6,11 +6,11 @@ import { quizRecord, scratch } from "@episodekit/testkit";
 import { onTestFinished, vi } from "vitest";
 import { openDataset } from "../src/index.ts";
 
-/** Batches of a few records, and workers for any input. */
-export const SMALL = { batchBytes: 9000, bytesPerWorker: 1 };
+/** Ranges of a few records, and workers for any input. */
+export const SMALL = { rangeBytes: 9000, bytesPerWorker: 1 };
 
-/** Gives every batch to a worker. Otherwise a small input is done before the first worker has loaded. */
-export const ON_WORKERS = { threads: 2, background: true, tuning: SMALL };
+/** Gives every range to a worker. Otherwise a small input is done before the first worker has loaded. */
+export const ON_WORKERS = { threads: 2, tuning: { ...SMALL, workersOnly: true } };
 
 /** An empty cache for this test. Returns the folder of the indexes. */
 export function freshCache() {

@@ -1,5 +1,4 @@
 import type { ComponentChildren } from "preact";
-import type { Progress } from "../../src/api.ts";
 import type { Asked } from "../use-api.ts";
 
 export function Notice({ children }: { children: ComponentChildren }) {
@@ -19,13 +18,12 @@ interface Props<Data> {
   children: (data: Data) => ComponentChildren;
 }
 
-/** Shows an answer, or why there is none, and says so while it covers only part of the run. */
+/** Shows an answer, or why there is none, or that it is on its way. */
 export function Answer<Data extends object>({ of: { data, error, stale }, children }: Props<Data>) {
-  const { busy = false, fraction } = (data ?? {}) as Partial<Progress>;
   return (
-    <div class={stale ? "stack stale" : "stack"} aria-busy={stale || busy}>
+    <div class={stale ? "stack stale" : "stack"} aria-busy={stale}>
       {error !== undefined && <Notice>{error}</Notice>}
-      {busy && <progress value={fraction} aria-label="The share of the run that this covers" />}
+      {stale && !data && <progress aria-label="Reading the run" />}
       {data && children(data)}
     </div>
   );

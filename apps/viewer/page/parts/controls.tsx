@@ -96,20 +96,13 @@ export function StepLink({ name, href, onClick }: { name: string; href: string |
   );
 }
 
-export function Pager({
-  page: { offset, pageSize, matched, busy },
-  noun,
-}: {
-  page: Page & { busy?: boolean };
-  noun: string;
-}) {
+export function Pager({ page: { offset, pageSize, matched }, noun }: { page: Page; noun: string }) {
   const end = Math.min(matched, offset + pageSize);
   const to = (distance: number) => link({ page: String(offset / pageSize + 1 + distance) });
   return (
     <div class="bar">
       <span class="muted grow">
         {format.count(offset + 1)} to {format.count(end)} of {format.plural(matched, noun)}
-        {busy && " so far"}
       </span>
       {matched > pageSize && (
         <>

@@ -62,7 +62,7 @@ function Result({ address }: { address: Address }) {
 }
 
 function Figures({ answer, address }: { answer: ComparisonAnswer; address: Address }) {
-  const { comparison, cautions, busy } = answer;
+  const { comparison, cautions } = answer;
   const { confidence_interval: interval, p_value: p, won, lost, tied } = comparison;
   return (
     <>
@@ -71,10 +71,7 @@ function Figures({ answer, address }: { answer: ComparisonAnswer; address: Addre
           {caution}
         </p>
       ))}
-      <Card
-        title={busy ? "Still reading…" : wording.verdict(comparison)}
-        aside={p !== null && `paired t-test, p = ${format.short(p)}`}
-      >
+      <Card title={wording.verdict(comparison)} aside={p !== null && `paired t-test, p = ${format.short(p)}`}>
         <Interval comparison={comparison} />
       </Card>
       <div class="grid tiles">

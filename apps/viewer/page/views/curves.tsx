@@ -1,6 +1,7 @@
-import { format, type StepPoint } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/aggregates/internal";
 import { useState } from "preact/hooks";
 import { metricKeys } from "../../src/answers/query.ts";
+import type { StepPoint } from "../../src/api.ts";
 import { type Address, go, pick } from "../address.ts";
 import { Answer } from "../parts/answer.tsx";
 import { Card } from "../parts/blocks.tsx";

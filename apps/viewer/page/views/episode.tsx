@@ -1,4 +1,5 @@
-import { format, textPattern, wording } from "@episodekit/aggregates/internal";
+import { format, wording } from "@episodekit/aggregates/internal";
+import { textPattern } from "@episodekit/aggregates/tables";
 import { useMemo } from "preact/hooks";
 import type { EpisodeView, TraceView } from "../../src/api.ts";
 import { type Address, episodesLink, FILTERS, go, groupLink, LEAVE, link, NO_FILTERS, pick } from "../address.ts";
@@ -18,7 +19,7 @@ const open = (episode: string): Address => ({ episode, trace: undefined, branch:
 export function Episode({ address }: { address: Address }) {
   const asked = useApi("episode", pick(address, ["run", "episode"]));
   const around = useApi("neighbours", pick(address, ["run", "episode", ...FILTERS, "sort", "order"]));
-  const { previous, next, position, matched, pageSize, busy } = (!around.stale && around.data) || {};
+  const { previous, next, position, matched, pageSize } = (!around.stale && around.data) || {};
   const page = position == null || !pageSize ? address.page : String(Math.floor(position / pageSize) + 1);
   // An episode that was opened from its group leads back there.
   const back = address.group ? { ...LEAVE, group: address.group } : { ...LEAVE, view: "episodes", page };
@@ -26,7 +27,7 @@ export function Episode({ address }: { address: Address }) {
   const move = (ref: string | null | undefined) => ref && go({ ...open(ref), group: undefined });
   const group = asked.data?.episode?.group;
   // With the viewer gone there is nothing to wait for.
-  const placed = around.error !== undefined || (!around.stale && !asked.stale && !(busy && position === null));
+  const placed = around.error !== undefined || (!around.stale && !asked.stale);
   const press = useQueuedKeys(placed, {
     j: () => move(next),
     k: () => move(previous),

@@ -1,4 +1,5 @@
-import { format, textPattern, wording } from "@episodekit/aggregates/internal";
+import { format, wording } from "@episodekit/aggregates/internal";
+import { textPattern } from "@episodekit/aggregates/tables";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Row, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, link, pick } from "../address.ts";
@@ -77,7 +78,7 @@ export function Episodes({ address, status, cameFrom }: Props) {
     <Answer of={asked}>
       {(page) =>
         page.rows.length === 0 ? (
-          <Empty>{page.busy ? "Searching…" : "No episode matches."}</Empty>
+          <Empty>No episode matches.</Empty>
         ) : (
           <section class="card episodes" aria-label="Episodes">
             <Pager page={page} noun="episode" />

@@ -10,13 +10,13 @@ export function Findings({ address }: { address: Address }) {
   const filtered = FILTERS.some((name) => address[name]);
   return (
     <Answer of={useApi("findings", { run: address.run })}>
-      {({ findings, checks, busy }) => {
+      {({ findings, checks }) => {
         const made = checks.filter(({ status }) => status !== "skipped").length;
         const result =
           findings.length > 0
             ? `${format.plural(findings.length, "sign")} of trouble, not proof`
             : "No sign of trouble";
-        const scope = busy ? " so far" : filtered ? ", in the whole run" : "";
+        const scope = filtered ? ", in the whole run" : "";
         return (
           <Card title="Findings" aside={result + scope}>
             {findings.length > 0 && (

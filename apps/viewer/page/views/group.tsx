@@ -26,11 +26,11 @@ export function Group({ address }: { address: Address }) {
         <a href={link(toEpisodes({}))}>← Episodes</a>
       </div>
       <Answer of={asked}>
-        {({ episodes, size, busy }) =>
+        {({ episodes, size }) =>
           episodes.length > 0 ? (
             <Attempts episodes={episodes} size={size} />
           ) : (
-            <Empty>{busy ? "Looking for the group…" : "No episode of this group is here."}</Empty>
+            <Empty>No episode of this group is here.</Empty>
           )
         }
       </Answer>

@@ -1,6 +1,6 @@
 import type { Dimension, ErrorGroup, StatsReport } from "@episodekit/aggregates";
-import { type BreakdownRow, format, wording } from "@episodekit/aggregates/internal";
-import { BREAKDOWNS, type Overview } from "../../src/api.ts";
+import { format, wording } from "@episodekit/aggregates/internal";
+import { BREAKDOWNS, type BreakdownRow, type Overview } from "../../src/api.ts";
 import { episodesLink, groupLink, link } from "../address.ts";
 import { Card, figure, Table } from "../parts/blocks.tsx";
 import { Tabs } from "../parts/controls.tsx";
@@ -45,7 +45,7 @@ function linkOf(by: string, { key, env, kind }: BreakdownRow): string | undefine
   return episodesLink(by === "model" ? { where: `model="${value}"` } : { [by]: value });
 }
 
-export function Breakdown({ report, groups: total, busy }: Pick<Overview, "report" | "groups" | "busy">) {
+export function Breakdown({ report, groups: total }: Pick<Overview, "report" | "groups">) {
   const [by, groups] = Object.entries(report.by)[0] as [Dimension, readonly BreakdownRow[]];
   const tabs = BREAKDOWNS.map((name) => ({ title: name, href: link({ by: name }), current: name === by }));
   const name = (row: BreakdownRow) => {
@@ -70,8 +70,7 @@ export function Breakdown({ report, groups: total, busy }: Pick<Overview, "repor
           ]}
         />
       </div>
-      {busy && groups.length === 0 && <p class="muted">Reading…</p>}
-      {!busy && total > groups.length && (
+      {total > groups.length && (
         <p class="muted">
           The first {groups.length} of {count(total)}. episodekit stats --by {by} prints them all.
         </p>

@@ -17,12 +17,10 @@ export function Overview({ address, status }: { address: Address; status: RunSta
   const asked = useApi("overview", { ...query, by: address.by ?? usualBreakdown(status) });
   return (
     <Answer of={asked}>
-      {({ report, groups, busy }) =>
+      {({ report, groups }) =>
         report.episodes === 0 ? (
           <>
-            <Empty>
-              {busy ? "Reading…" : status.episodes ? "No episode matches." : "This run has no episodes yet."}
-            </Empty>
+            <Empty>{status.episodes ? "No episode matches." : "This run has no episodes yet."}</Empty>
             <LoggedMetrics address={address} />
           </>
         ) : (
@@ -38,7 +36,7 @@ export function Overview({ address, status }: { address: Address; status: RunSta
               <Histogram title="Seconds per episode" of={report.distributions.seconds} />
             </div>
             <Errors report={report} />
-            <Breakdown report={report} groups={groups} busy={busy} />
+            <Breakdown report={report} groups={groups} />
             <div class="grid large">
               <Passing report={report} />
               <Scores report={report} />

@@ -1,77 +1,79 @@
 // The answers about single episodes. The server gives them for a run, and a report's page for the episodes that it holds.
-import { type EpisodeDigest, episodeTotals, taskLabel } from "@episodekit/aggregates";
-import { type BrowseFold, groupMembers, ordered, SORT_KEYS, withAgents } from "@episodekit/aggregates/internal";
+import { type EpisodeFilter, taskLabel } from "@episodekit/aggregates";
+import { attemptsKey, type Selection, sorted, totalsAt } from "@episodekit/aggregates/tables";
 import type * as api from "../api.ts";
 import { choice, PAGE_SIZE, pageOf, parseFilter, type Query } from "./query.ts";
 
 const MAX_GROUP_EPISODES = 64;
 
-export interface Browsable<Entry extends api.Entry> {
-  /** Over the episodes that the query's filters keep. */
-  fold<Value>(
-    name: string,
-    query: Query,
-    start: () => BrowseFold<Value>,
-  ): Promise<api.Progress & { value: Value; at(position: number): Entry; positionOf(ref: string): number }>;
-  /** Undefined while the reading has not come to it. Throws if it is not there. */
-  find(ref: string): Promise<Entry | undefined>;
-  view(entry: Entry): Promise<api.EpisodeView>;
+/** The field that each column of the table is sorted by. */
+const SORT_FIELDS = {
+  step: "step",
+  reward: "reward",
+  turns: "turns",
+  totalTokens: "total_tokens",
+  cost: "cost",
+  seconds: "seconds",
+};
+
+/** The episodes that a filter keeps, and what is shown of the one at a row. */
+export interface Browsed {
+  /** It has only the traces of the filter's agents. */
+  readonly kept: Selection;
+  ref(row: number): string;
+  /** The row of the episode with this `ref`, or whose id starts so. Throws unless there is just one. */
+  find(ref: string): number;
+  entry(row: number): Promise<api.Entry>;
+  view(row: number): Promise<api.EpisodeView>;
 }
 
-export function toRow({ ref, reply, match }: Omit<api.Entry, "digest">, digest: EpisodeDigest): api.Row {
-  const { id, env, kind, step, ok, task } = digest;
+export function toRow({ ref, reply, match }: api.Entry, selection: Selection, row: number): api.Row {
+  const { id, env, kind, step, ok, task } = selection.tables.digest(row);
   const labels = { task: task && taskLabel(task), prompt: task?.prompt ?? "", reply, match };
-  return { ref, id, env, kind, step, ok, ...labels, ...episodeTotals(digest) };
+  return { ref, id, env, kind, step, ok, ...labels, ...totalsAt(selection, row) };
 }
 
-function inOrder<Entry extends api.Entry>(run: Browsable<Entry>, query: Query) {
-  const key = choice(query, "sort", SORT_KEYS);
+function inOrder({ kept }: Browsed, query: Query): readonly number[] {
+  const key = choice(query, "sort", Object.keys(SORT_FIELDS) as (keyof typeof SORT_FIELDS)[]);
   const descending = choice(query, "order", ["asc", "desc"]) === "desc";
-  return run.fold(`order ${key} ${descending}`, query, () => ordered(key, descending));
+  if (key === undefined) return descending ? kept.rows.toReversed() : kept.rows;
+  return sorted(kept, `${descending ? "-" : ""}${SORT_FIELDS[key]}`).rows;
 }
 
-export async function rows<Entry extends api.Entry>(run: Browsable<Entry>, query: Query): Promise<api.RowPage> {
-  const { busy, fraction, value: positions, at } = await inOrder(run, query);
-  const page = pageOf(query, positions.length);
-  const { agents } = parseFilter(query);
-  const entries = Array.from(positions.subarray(page.offset, page.offset + PAGE_SIZE), (position) => at(position));
-  return { busy, fraction, ...page, rows: entries.map((entry) => toRow(entry, withAgents(entry.digest, agents))) };
+async function rows(run: Browsed, query: Query): Promise<api.RowPage> {
+  const all = inOrder(run, query);
+  const page = pageOf(query, all.length);
+  const shown = all.slice(page.offset, page.offset + PAGE_SIZE);
+  return { ...page, rows: await Promise.all(shown.map(async (row) => toRow(await run.entry(row), run.kept, row))) };
 }
 
-export async function neighbours<Entry extends api.Entry>(
-  run: Browsable<Entry>,
-  query: Query,
-): Promise<api.Neighbours> {
-  const entry = await run.find(query.episode ?? "").catch(() => undefined);
-  const { busy, fraction, value: positions, at, positionOf } = await inOrder(run, query);
-  const index = entry ? positions.indexOf(positionOf(entry.ref)) : -1;
-  function beside(distance: number) {
-    const position = index < 0 ? undefined : positions[index + distance];
-    return position === undefined ? null : at(position).ref;
+async function neighbours(run: Browsed, query: Query): Promise<api.Neighbours> {
+  const all = inOrder(run, query);
+  let index = -1;
+  try {
+    index = all.indexOf(run.find(query.episode ?? ""));
+  } catch {
+    // The episode's own answer says that it is not there.
   }
-  return {
-    busy,
-    fraction,
-    position: index < 0 ? null : index,
-    matched: positions.length,
-    pageSize: PAGE_SIZE,
-    previous: beside(-1),
-    next: beside(1),
-  };
+  function beside(distance: number) {
+    const row = index < 0 ? undefined : all[index + distance];
+    return row === undefined ? null : run.ref(row);
+  }
+  const position = index < 0 ? null : index;
+  return { position, matched: all.length, pageSize: PAGE_SIZE, previous: beside(-1), next: beside(1) };
 }
 
-export async function episode<Entry extends api.Entry>(
-  run: Browsable<Entry>,
-  query: Query,
-): Promise<api.EpisodeAnswer> {
-  const entry = await run.find(query.episode ?? "");
-  return entry
-    ? { busy: false, fraction: 1, episode: await run.view(entry) }
-    : { busy: true, fraction: 0, episode: null };
+async function episode(run: Browsed, query: Query): Promise<api.EpisodeAnswer> {
+  return { episode: await run.view(run.find(query.episode ?? "")) };
 }
 
-export async function group<Entry extends api.Entry>(run: Browsable<Entry>, { group = "" }: Query): Promise<api.Group> {
-  const { busy, fraction, value: positions, at } = await run.fold(`group ${group}`, {}, () => groupMembers(group));
-  const episodes = await Promise.all(positions.slice(0, MAX_GROUP_EPISODES).map((position) => run.view(at(position))));
-  return { busy, fraction, size: positions.length, episodes };
+async function group({ kept, view }: Browsed, query: Query): Promise<api.Group> {
+  const members = kept.rows.filter((row) => attemptsKey(kept.tables, row) === query.group);
+  return { size: members.length, episodes: await Promise.all(members.slice(0, MAX_GROUP_EPISODES).map(view)) };
 }
+
+export const BROWSING = { rows, neighbours, episode, group };
+
+/** An episode and a group are shown whatever the filters keep. */
+export const filterFor = (name: keyof typeof BROWSING, query: Query): EpisodeFilter =>
+  name === "episode" || name === "group" ? {} : parseFilter(query);

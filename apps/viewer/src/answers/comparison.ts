@@ -1,4 +1,4 @@
-import { type Compared, type ComparisonAnswer, OUTCOMES, type Progress, type TaskPage } from "../api.ts";
+import { type Compared, type ComparisonAnswer, OUTCOMES, type TaskPage } from "../api.ts";
 import { choice, pageOf, type Query } from "./query.ts";
 
 const MAX_TASKS = 100;
@@ -8,10 +8,7 @@ export const ends = <Item>(items: readonly Item[], count: number) =>
   items.filter((_, index) => index < count || index >= items.length - count);
 
 /** A comparison with its lists cut short, and the page of its tasks that the query asks for. */
-export function comparisonAnswer(
-  { comparison, cautions }: Compared,
-  query: Query,
-): Omit<ComparisonAnswer, keyof Progress> {
+export function comparisonAnswer({ comparison, cautions }: Compared, query: Query): ComparisonAnswer {
   const { pairs, only_in_a, only_in_b } = comparison;
   const paired = (sign?: number) =>
     pairs.flatMap((pair) =>

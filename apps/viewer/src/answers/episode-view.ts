@@ -1,13 +1,20 @@
 import { type TraceDigest, transcript } from "@episodekit/aggregates";
-import { attemptsKey, wording } from "@episodekit/aggregates/internal";
+import { wording } from "@episodekit/aggregates/internal";
+import { attemptsKey, type EpisodeTables, Selection } from "@episodekit/aggregates/tables";
+import type { EpisodeItem } from "@episodekit/reader";
 import type { Episode, Message, Trace } from "@episodekit/schema";
 import type { Entry, EpisodeView, TraceView } from "../api.ts";
 import { toRow } from "./browse.ts";
 import { signalsOf } from "./tokens.ts";
 
 /** What the page shows of an episode. Token arrays are left out for their size, and configs for their secrets. */
-export function episodeView(entry: Entry & { file: string; line: number }, episode: Episode): EpisodeView {
-  const { digest, file, line } = entry;
+export function episodeView(
+  entry: Entry,
+  { episode, file, line }: Pick<EpisodeItem, "episode" | "file" | "line">,
+  tables: EpisodeTables,
+  row: number,
+): EpisodeView {
+  const digest = tables.digest(row);
   const prompt = episode.traces.some(({ nodes }) => nodes.length > 0) ? [] : promptOf(episode);
   const fields = wording.episodeFields(episode, digest).filter(([name]) => name !== "prompt");
   const agents = digest.traces.map(({ agent }) => agent);
@@ -16,10 +23,10 @@ export function episodeView(entry: Entry & { file: string; line: number }, episo
       ? agent
       : `${agent} ${agents.slice(0, index + 1).filter((other) => other === agent).length}`;
   return {
-    row: toRow(entry, digest),
+    row: toRow(entry, new Selection(tables, [row]), row),
     about: [["file", `${file}:${line}`], ...fields],
     taskKey: digest.task?.key ?? null,
-    group: attemptsKey(digest),
+    group: attemptsKey(tables, row),
     prompt,
     errors: episode.errors,
     traces: episode.traces.map((trace, index) =>

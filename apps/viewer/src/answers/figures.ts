@@ -1,48 +1,82 @@
 // The answers about a run as a whole.
-import { compareRuns, RunStats, TaskScores } from "@episodekit/aggregates";
-import { breakdown, filtersByReward, isNumerous, lowest, stepCurves, wording } from "@episodekit/aggregates/internal";
-import type { LiveRun } from "@episodekit/dataset/internal";
+import { compareRuns } from "@episodekit/aggregates";
+import { wording } from "@episodekit/aggregates/internal";
+import {
+  type EpisodeTables,
+  filtersByReward,
+  type Group,
+  groupFigures,
+  groupsOf,
+  meanReward,
+  type Selection,
+  scoresOf,
+  selectionFilter,
+  statsOf,
+} from "@episodekit/aggregates/tables";
 import * as api from "../api.ts";
+import type { MetricTable } from "../metric-log.ts";
 import { choice, metricKeys, parseFilter, type Query } from "./query.ts";
 
+/** A run can have too many tasks and groups to show them all. */
 const MAX_GROUPS = 200;
+const PASS_THRESHOLD = 1;
 
-function together(parts: readonly api.Progress[]): api.Progress {
-  const fraction = parts.reduce((sum, part) => sum + part.fraction, 0) / parts.length;
-  return { busy: parts.some(({ busy }) => busy), fraction };
-}
-
-export async function overview(run: LiveRun, query: Query): Promise<api.Overview> {
-  const by = choice(query, "by", api.BREAKDOWNS) ?? "agent";
-  const filter = parseFilter(query);
-  const [totals, ranking] = await Promise.all([
-    run.fold("totals", filter, () => {
-      const stats = new RunStats();
-      return { add: (digest) => stats.add(digest), result: () => stats.report() };
-    }),
-    isNumerous(by) ? run.fold(`lowest ${by}`, filter, () => lowest(by, MAX_GROUPS)) : undefined,
-  ]);
-  const ids = ranking?.value.ids;
-  const rows = ranking?.busy ? undefined : await run.fold(`by ${by}`, filter, () => breakdown(by, ids), ids?.join());
+/** The values that the filters can choose from. */
+export function facets(tables: EpisodeTables): Pick<api.RunStatus, "agents" | "envs" | "kinds" | "hasSteps"> {
+  const { columns, sizes, texts } = tables;
+  const distinct = (column: Int32Array | Uint8Array, size: number) => [...new Set(column.subarray(0, size))];
+  const text = (code: number) => texts[code] as string;
   return {
-    ...together([totals, rows ?? { busy: true, fraction: totals.fraction }]),
-    report: { ...totals.value, by: { [by]: rows?.value.slice(0, MAX_GROUPS) ?? [] } },
-    groups: ranking?.value.total ?? rows?.value.length ?? 0,
+    agents: distinct(columns.traces.agent, sizes.traces).map(text),
+    envs: distinct(columns.episodes.env, sizes.episodes).map(text),
+    kinds: distinct(columns.episodes.training, sizes.episodes).map((training) => (training ? "train" : "eval")),
+    hasSteps: !columns.episodes.step.subarray(0, sizes.episodes).every(Number.isNaN),
   };
 }
 
-export async function curves(run: LiveRun, query: Query): Promise<api.Curves> {
-  const { busy, fraction, value } = await run.fold("curves", parseFilter(query), stepCurves);
-  return { busy, fraction, ...value };
+export function overview(kept: Selection, query: Query, totals = statsOf(kept)): api.Overview {
+  const by = choice(query, "by", api.BREAKDOWNS) ?? "agent";
+  const groups = groupsOf(kept, by);
+  const step = ({ key }: Group) => Number(key ?? Number.MAX_VALUE);
+  if (by === "step") groups.sort((a, b) => step(a) - step(b));
+  const rows = (by === "task" || by === "group" ? lowest(groups) : groups).map((group): api.BreakdownRow => {
+    const env = kept.tables.env(group.selection.rows[0] as number);
+    return { ...groupFigures(group, PASS_THRESHOLD), ...(by === "task" && { env }) };
+  });
+  return { report: { ...totals, by: { [by]: rows } }, groups: groups.length };
 }
 
-export async function findings(run: LiveRun): Promise<api.Findings> {
-  const { busy, fraction, value } = await run.diagnose();
-  return { busy, fraction, ...value };
+/** The groups with the lowest mean reward. Those without one come last. */
+function lowest(groups: readonly Group[]): Group[] {
+  const ranked = groups.map((group) => ({ group, reward: meanReward(group.selection).mean ?? Number.MAX_VALUE }));
+  ranked.sort((a, b) => a.reward - b.reward);
+  return ranked.slice(0, MAX_GROUPS).map(({ group }) => group);
 }
 
-export async function metrics(run: LiveRun, query: Query): Promise<api.Metrics> {
-  const table = await run.metrics();
+export function curves(kept: Selection): api.Curves {
+  const points = (kind: "train" | "eval") =>
+    groupsOf(selectionFilter({ kind, steps: [{}] })(kept), "step").map(toPoint);
+  return { train: points("train"), eval: points("eval") };
+}
+
+function toPoint(step: Group): api.StepPoint {
+  const group = groupFigures(step, PASS_THRESHOLD);
+  const means = (named: typeof group.rewards) =>
+    Object.fromEntries(Object.entries(named).map(([name, { mean }]) => [name, mean]));
+  return {
+    step: Number(group.key),
+    episodes: group.episodes,
+    reward: group.avg_reward,
+    error: group.reward_standard_error,
+    rewards: means(group.rewards),
+    metrics: means(group.metrics),
+    failed: group.avg_error,
+    truncated: group.avg_truncated,
+    tokens: group.usage && group.num_total_tokens / group.episodes,
+  };
+}
+
+export function metrics(table: MetricTable, query: Query): api.Metrics {
   const { steps } = parseFilter(query);
   const wanted = (step: number) => steps?.some(({ from = step, to = step }) => from <= step && step <= to) ?? true;
   const chosen = metricKeys(query).map((key) => {
@@ -52,25 +86,10 @@ export async function metrics(run: LiveRun, query: Query): Promise<api.Metrics> 
   return { keys: table.keys, curves: chosen, rejected: table.rejected };
 }
 
-/** The last comparison of each result of A, since the page asks for the same one again and again. */
-const comparisons = new WeakMap<object, { b: object; pairBy: unknown; compared: api.Compared }>();
-
-export async function compare(runA: LiveRun, runB: LiveRun, query: Query): Promise<api.Compared & api.Progress> {
-  const [filter, pairBy] = [parseFilter(query), choice(query, "pair", ["key", "index"])];
-  const score = (run: LiveRun) =>
-    run.fold("tasks", filter, () => {
-      const scores = new TaskScores();
-      return { add: (digest) => scores.add(digest), result: () => ({ scores }) };
-    });
-  const [a, b] = await Promise.all([score(runA), score(runB)]);
-  let last = comparisons.get(a.value);
-  if (last?.b !== b.value || last.pairBy !== pairBy) {
-    const comparison = compareRuns(a.value.scores, b.value.scores, {
-      pairBy,
-      filteredByReward: filtersByReward(filter),
-    });
-    last = { b: b.value, pairBy, compared: { comparison, cautions: wording.cautions(comparison) } };
-    comparisons.set(a.value, last);
-  }
-  return { ...together([a, b]), ...last.compared };
+export function compare(a: Selection, b: Selection, query: Query): api.Compared {
+  const comparison = compareRuns(scoresOf(a), scoresOf(b), {
+    pairBy: choice(query, "pair", ["key", "index"]),
+    filteredByReward: filtersByReward(parseFilter(query)),
+  });
+  return { comparison, cautions: wording.cautions(comparison) };
 }

@@ -1,5 +1,5 @@
 import { type EpisodeFilter, parseSteps } from "@episodekit/aggregates";
-import { conditionFields } from "@episodekit/aggregates/internal";
+import { conditionFields } from "@episodekit/aggregates/tables";
 import { HTTPException } from "hono/http-exception";
 import type { Page } from "../api.ts";
 

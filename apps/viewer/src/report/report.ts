@@ -1,5 +1,5 @@
-import { parquetRows } from "@episodekit/dataset";
-import { type LiveRun, spoolStream } from "@episodekit/dataset/internal";
+import type { Selection } from "@episodekit/aggregates/tables";
+import { parquetRows, spoolStream } from "@episodekit/dataset";
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { createRedactor, type RedactionReport, type RedactOptions } from "@episodekit/redact";
 import { ends } from "../answers/comparison.ts";
@@ -8,7 +8,7 @@ import type { Compared, ReportedRun } from "../api.ts";
 import { idOf } from "../run-ids.ts";
 import type { ViewerOptions } from "../viewer.ts";
 import { reportHtml } from "./html.ts";
-import { reportRun, whole } from "./reported-run.ts";
+import { reportRun } from "./reported-run.ts";
 
 const MAX_BYTES = 20e6;
 /** At each end of a comparison's lists. */
@@ -48,7 +48,7 @@ export async function createReport(
   const { text } = redactors.other;
   const named = found.map(({ name, path, label }) => ({ name: text(name), path: text(path), label: text(label) }));
 
-  const read: { reported: ReportedRun; live: LiveRun }[] = [];
+  const read: { reported: ReportedRun; all: Selection }[] = [];
   for (const [at, run] of found.entries()) {
     const stream = run.path === "-" ? spoolStream(run) : undefined;
     try {
@@ -65,7 +65,7 @@ export async function createReport(
   const [first, ...others] = read;
   const comparisons = [];
   for (const [a, b] of first ? others.flatMap((other) => [[first, other] as const, [other, first] as const]) : []) {
-    const compared = cutShort(await whole(() => compare(a.live, b.live, {})));
+    const compared = cutShort(compare(a.all, b.all, {}));
     comparisons.push({ ...compared, a: a.reported.name.id, b: b.reported.name.id });
   }
   const reported = read.map((run) => run.reported);

@@ -1,18 +1,23 @@
-import { digestEpisode } from "@episodekit/aggregates";
-import { attemptsKey, groupMembers } from "@episodekit/aggregates/internal";
-import { type LiveEntry, LiveRun, type LiveRunOptions } from "@episodekit/dataset/internal";
-import type { EpisodeItem, SavedRun } from "@episodekit/reader";
+import { digestEpisode, digestSignals, type EpisodeSignals } from "@episodekit/aggregates";
+import { attemptsKey, EpisodeTables, Selection, statsOf } from "@episodekit/aggregates/tables";
+import { diagnosisOf, isRejection, runWarnings } from "@episodekit/dataset";
+import { type EpisodeItem, readAt, readRun, type SavedRun } from "@episodekit/reader";
 import type { Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
-import { toRow } from "../answers/browse.ts";
 import { episodeView } from "../answers/episode-view.ts";
 import * as figures from "../answers/figures.ts";
-import { BREAKDOWNS, type EpisodeView, type Metrics, type Progress, type ReportedRun } from "../api.ts";
+import { Refs } from "../answers/refs.ts";
+import { BREAKDOWNS, type Metrics, type ReportedRun } from "../api.ts";
 import { describeRun } from "../library.ts";
+import { MetricTable } from "../metric-log.ts";
+import type { OpenRunOptions } from "../open-run.ts";
+import { replyOf } from "../run-tables.ts";
 import { Sample, sizeOf } from "./sample.ts";
 
 /** Of a run's size in the report, the most that its logged metrics take. */
 const METRICS_SHARE = 0.2;
+
+type Kept = ReportedRun["episodes"][number] & { readonly row: number };
 
 export interface Redactors {
   /** Sees each episode once, so that its counts are right. */
@@ -20,69 +25,68 @@ export interface Redactors {
   readonly other: Redactor;
 }
 
-/** Asks until the answer covers the whole run. */
-export async function whole<Answer extends Progress>(ask: () => Promise<Answer>): Promise<Answer> {
-  for (;;) {
-    const answer = await ask();
-    if (!answer.busy) return answer;
-  }
-}
-
 /**
- * What a report holds of a run, and the run for further questions. Every figure is taken from redacted episodes, since
+ * What a report holds of a run, and its episodes for further questions. Every figure is taken from redacted episodes, since
  * an error's first words or a task's prompt, once cut short, might no longer be recognised as a secret.
  */
 export async function reportRun(
   id: string,
   run: SavedRun,
   { counting, other }: Redactors,
-  { maxBytes, ...options }: LiveRunOptions & { readonly maxBytes: number },
-): Promise<{ reported: ReportedRun; live: LiveRun }> {
-  function kept(entry: Omit<LiveEntry, "location">, episode: Episode) {
-    const view = episodeView({ ...entry, file: other.text(entry.file) }, episode);
+  { maxBytes, rules, parquet }: OpenRunOptions & { readonly maxBytes: number },
+): Promise<{ reported: ReportedRun; all: Selection }> {
+  const tables = new EpisodeTables();
+  const places: Pick<EpisodeItem, "file" | "line" | "location">[] = [];
+  const signals: EpisodeSignals[] = [];
+  function kept(row: number, episode: Episode): Kept {
+    const { file, line } = places[row] as (typeof places)[number];
+    const entry = { ref: episode.id, reply: replyOf(episode), match: null };
+    const view = episodeView(entry, { episode, file: other.text(file), line }, tables, row);
     // Token ids spell out the text that was redacted, so a report has none.
     const traces = view.traces.map((trace) => ({ ...trace, signals: [] }));
-    return { digest: entry.digest, view: { ...view, traces } satisfies EpisodeView };
+    return { row, digest: tables.digest(row), view: { ...view, traces } };
   }
-  const sample = new Sample<ReportedRun["episodes"][number] & { position: number }>(maxBytes);
-  let count = 0;
-  function transform({ episode: original, kind, step, file, line }: EpisodeItem): Episode {
-    const [episode, position] = [counting.episode(original), count++];
-    const digest = digestEpisode(episode, { rules: options.rules, kind, step });
-    const entry = { ref: episode.id, reply: "", match: null, digest, file, line };
-    sample.offer(attemptsKey(digest) ?? episode.id, () => ({ ...kept(entry, episode), position }));
-    return episode;
+
+  const sample = new Sample<Kept>(maxBytes);
+  let [rejected, nonFinite] = [0, 0];
+  for await (const item of readRun(run, { parquet })) {
+    if (item.type === "problem") {
+      if (isRejection(item)) rejected++;
+      continue;
+    }
+    const { kind, step, file, line, location } = item;
+    const episode = counting.episode(item.episode);
+    const row = tables.add(digestEpisode(episode, { rules, kind, step }));
+    places.push({ file, line, location });
+    signals.push(digestSignals(episode));
+    nonFinite += item.nonFinite ?? 0;
+    sample.offer(attemptsKey(tables, row) ?? episode.id, () => kept(row, episode));
   }
-  const live = new LiveRun(run, { ...options, transform });
-  await live.read();
-  const status = await live.status();
-  if (status.failure !== null) throw new Error(`${run.label} could not be read to its end: ${status.failure}`);
 
-  const findings = await whole(() => figures.findings(live));
-  const curves = await whole(() => figures.curves(live, {}));
-  const overviews: Record<string, ReportedRun["overviews"][string]> = {};
-  for (const by of BREAKDOWNS) overviews[by] = await whole(() => figures.overview(live, { by }));
-  const metrics = await fittingMetrics(live, other, maxBytes * METRICS_SHARE);
+  const [all, refs] = [new Selection(tables), new Refs(tables)];
+  const rows = { runs: [run], run: () => run, signals: (row: number) => signals[row], id: async () => "" };
+  const findings = await diagnosisOf(rows, all, { rules });
+  const [curves, totals] = [figures.curves(all), statsOf(all)];
+  const overviews = Object.fromEntries(BREAKDOWNS.map((by) => [by, figures.overview(all, { by }, totals)]));
+  const metrics = fittingMetrics(await MetricTable.read(run), other, maxBytes * METRICS_SHARE);
 
-  const { at, positionOf } = await whole(() => live.fold("none", {}, () => ({ add() {}, result() {} })));
-  const episodes = new Map<number, ReportedRun["episodes"][number]>();
+  const episodes = new Map<number, Kept>();
   let room = maxBytes - sizeOf([findings, curves, overviews, metrics]);
   // A run that fits is kept whole.
-  const all = sample.take(maxBytes);
-  if (all.length < count || sizeOf(all) > room) {
-    async function keep(position: number) {
-      if (episodes.has(position)) return;
-      episodes.set(position, kept(at(position), other.episode(await live.episode(at(position)))));
-      room -= sizeOf(episodes.get(position));
+  const sampled = sample.take(maxBytes);
+  if (sampled.length < all.rows.length || sizeOf(sampled) > room) {
+    async function keep(row: number) {
+      if (episodes.has(row)) return;
+      episodes.set(row, kept(row, other.episode(await readAt(run, places[row]?.location ?? "", { parquet }))));
+      room -= sizeOf(episodes.get(row));
     }
-    const named = findings.findings.flatMap((finding) => finding.episodes.map(positionOf));
-    for (const position of named) await keep(position);
+    const named = findings.findings.flatMap((finding) => finding.episodes.map(refs.find));
+    for (const row of named) await keep(row);
     // An episode makes sense beside its group, but half the room is the sample's.
-    const groups = new Set(named.flatMap((position) => attemptsKey(at(position).digest) ?? []));
-    const mates = await whole(() => live.fold("mates", {}, () => groupMembers(...groups)));
-    for (const position of mates.value) if (room > maxBytes / 2) await keep(position);
+    const groups = new Set<string | null>(named.flatMap((row) => attemptsKey(tables, row) ?? []));
+    for (const row of all.rows) if (room > maxBytes / 2 && groups.has(attemptsKey(tables, row))) await keep(row);
   }
-  for (const { position, ...episode } of sample.take(room)) episodes.set(position, episode);
+  for (const episode of sample.take(room)) episodes.set(episode.row, episode);
 
   const name = describeRun(id, run);
   const reported: ReportedRun = {
@@ -92,22 +96,32 @@ export async function reportRun(
       model: name.model && other.text(name.model),
       environments: name.environments.map(other.text),
     },
-    // A refused line was never redacted, and the reason can quote it.
-    status: { ...status, id, problems: [], warnings: status.warnings.map(other.text) },
+    status: {
+      ...figures.facets(tables),
+      id,
+      episodes: all.rows.length,
+      rejected,
+      // A refused line was never redacted, and the reason can quote it.
+      problems: [],
+      warnings: runWarnings(run, all.rows.length, nonFinite).map(other.text),
+      version: 0,
+      read: null,
+      updating: false,
+      failure: null,
+    },
     findings: JSON.parse(JSON.stringify(findings), (key, value) => (key === "run" ? null : value)),
     curves,
     overviews,
     metrics,
-    episodes: [...episodes]
-      .sort(([a], [b]) => a - b)
-      .map(([position, { digest, view }]) => ({ digest, view: { ...view, row: toRow(at(position), digest) } })),
+    episodes: [...episodes.values()]
+      .sort((a, b) => a.row - b.row)
+      .map(({ row, digest, view }) => ({ digest, view: { ...view, row: { ...view.row, ref: refs.ref(row) } } })),
   };
-  return { reported, live };
+  return { reported, all };
 }
 
 /** Short keys go first: they are the headline figures. */
-async function fittingMetrics(live: LiveRun, redactor: Redactor, maxBytes: number): Promise<Metrics> {
-  const table = await live.metrics();
+function fittingMetrics(table: MetricTable, redactor: Redactor, maxBytes: number): Metrics {
   const curves = [];
   let room = maxBytes;
   for (const key of table.keys.sort((a, b) => a.length - b.length)) {

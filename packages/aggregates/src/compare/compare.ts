@@ -2,7 +2,7 @@ import { taskLabel } from "../digest/task.ts";
 import { type ComponentComparison, compareComponents, type Disagreement, findDisagreement } from "./components.ts";
 import { type Pair, type PairKey, pairTasks, unpaired } from "./pairing.ts";
 import { difference, type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
-import type { TaskScore, TaskScores } from "./task-scores.ts";
+import type { RunScores, TaskScore } from "./task-scores.ts";
 
 export interface CompareOptions {
   /**
@@ -68,7 +68,7 @@ export interface Comparison extends MeanDifference {
   readonly disagreement: Disagreement | null;
 }
 
-export function compareRuns(a: TaskScores, b: TaskScores, options: CompareOptions = {}): Comparison {
+export function compareRuns(a: RunScores, b: RunScores, options: CompareOptions = {}): Comparison {
   const { pairBy = "auto", confidence = 0.95, filteredByReward = false } = options;
   if (!(confidence > 0 && confidence < 1)) throw new RangeError(`A confidence is between 0 and 1, not ${confidence}.`);
   const paired = pairBy !== "none";

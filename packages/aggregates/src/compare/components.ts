@@ -1,6 +1,7 @@
 import { measuresSuccess } from "../metric-names.ts";
+import { entry } from "../stats/maps.ts";
 import { type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
-import type { TaskScore } from "./task-scores.ts";
+import type { NamedSum, TaskScore } from "./task-scores.ts";
 
 /** B against A in one named reward, before weighting, or in one metric. */
 export interface ComponentComparison extends MeanDifference {
@@ -26,30 +27,41 @@ type Side = readonly (readonly TaskScore[])[];
 
 /** If they are `paired`, the two sides have the same tasks in the same order. */
 export function compareComponents(a: Side, b: Side, paired: boolean, confidence: number): ComponentComparison[] {
-  const all = [...a, ...b].flat();
   return (["reward", "metric"] as const).flatMap((kind) => {
-    const sumsOf = (score: TaskScore) =>
-      (kind === "reward" ? score.rewards : score.metrics) ?? new Map<string, never>();
-    const names = new Set(all.flatMap((score) => [...sumsOf(score).keys()]));
-    return [...names].map((name) => {
-      const meanOf = (scores: readonly TaskScore[]) => {
-        const sums = scores.flatMap((score) => sumsOf(score).get(name) ?? []);
-        const total = (part: "sum" | "episodes") => sums.reduce((so, named) => so + named[part], 0);
-        return sums.length === 0 ? null : total("sum") / total("episodes");
-      };
-      const [inA, inB] = [a.map(meanOf), b.map(meanOf)];
-      const usable = (value: number | null, at: number): value is number =>
-        value !== null && (!paired || (inA[at] !== null && inB[at] !== null));
-      const [x, y] = [inA.filter(usable), inB.filter(usable)];
+    const [ofA, ofB] = [sumsByName(a, kind), sumsByName(b, kind)];
+    return [...new Set([...ofA.keys(), ...ofB.keys()])].map((name) => {
+      const [inA, inB] = [ofA.get(name) ?? NO_SUMS, ofB.get(name) ?? NO_SUMS];
+      const means = (own: SumsByTask, other: SumsByTask) =>
+        [...own].flatMap(([task, { sum, episodes }]) => (!paired || other.has(task) ? sum / episodes : []));
+      const [x, y] = [means(inA, inB), means(inB, inA)];
       return {
         name,
         kind,
-        penalty: all.some((score) => sumsOf(score).get(name)?.penalty),
+        penalty: [...inA.values(), ...inB.values()].some(({ penalty }) => penalty),
         tasks: { a: x.length, b: y.length },
         ...(paired ? pairedTest : unpairedTest)(x, y, confidence),
       };
     });
   });
+}
+
+/** One name's sums, by the place in a `Side` of each task that has it. */
+type SumsByTask = ReadonlyMap<number, NamedSum>;
+
+const NO_SUMS: SumsByTask = new Map();
+
+function sumsByName(side: Side, kind: ComponentComparison["kind"]): Map<string, SumsByTask> {
+  const names = new Map<string, Map<number, NamedSum>>();
+  for (const [task, pooled] of side.entries()) {
+    for (const [name, { sum, episodes, penalty }] of pooled.flatMap((score) => [...score[`${kind}s`]])) {
+      const byTask = entry(names, name, () => new Map<number, NamedSum>());
+      const total = entry(byTask, task, () => ({ sum: 0, episodes: 0, penalty }));
+      total.sum += sum;
+      total.episodes += episodes;
+      total.penalty ||= penalty;
+    }
+  }
+  return names;
 }
 
 /** A missed warning costs more than a needless one, so the move against a clear one need only be this unlikely by chance. */
@@ -61,7 +73,8 @@ export function findDisagreement(
   components: readonly ComponentComparison[],
 ): Disagreement | null {
   const rewards = components.filter(({ kind }) => kind === "reward");
-  const successes = components.filter(({ name }) => measuresSuccess(name) && !rewards.some((one) => one.name === name));
+  const rewardNames = new Set(rewards.map(({ name }) => name));
+  const successes = components.filter(({ name }) => measuresSuccess(name) && !rewardNames.has(name));
   // A lone reward is the total again.
   const parts = [...(rewards.length > 1 ? rewards : []), ...successes];
   const moves = [{ ...total, name: null, penalty: false }, ...parts].flatMap((figure) => {

@@ -1,7 +1,9 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { TaskDigest } from "../digest/task.ts";
-import { droppedReason, episodeReward, episodeValue, scoredTraces, withAgents } from "../digest/totals.ts";
-import { entry } from "../stats/maps.ts";
+import { entry, groupBy } from "../stats/maps.ts";
+import { type TaskRow, taskTable } from "../stats/task-table.ts";
+import { EpisodeTables } from "../tables/episode-tables.ts";
+import { countAt, meanAt, Selection } from "../tables/selection.ts";
 
 /** The sum of one reward or metric over the episodes that have it. */
 export interface NamedSum {
@@ -20,19 +22,67 @@ export interface TaskScore {
   readonly failed: number;
   /** The sum of its episodes' rewards. An episode without traces adds 0. */
   readonly reward: number;
-  readonly rewards?: ReadonlyMap<string, NamedSum>;
-  readonly metrics?: ReadonlyMap<string, NamedSum>;
+  readonly rewards: ReadonlyMap<string, NamedSum>;
+  readonly metrics: ReadonlyMap<string, NamedSum>;
 }
 
-type Sums = Map<string, NamedSum>;
-type Counted = { -readonly [K in keyof TaskScore]: TaskScore[K] } & { rewards: Sums; metrics: Sums };
+/** One side of a comparison: how a run did on each task. */
+export interface RunScores {
+  /** In order of first appearance. */
+  readonly tasks: readonly TaskScore[];
+  /** Episodes whose records do not name a task, and which nothing can pair. */
+  readonly episodesWithoutTask: number;
+  /** Episodes that are in no task's score, because their traces were dropped. */
+  readonly droppedEpisodes: number;
+}
 
-/** One side of a comparison: how a run did on each task. Its size grows with the tasks, not with the episodes. */
-export class TaskScores {
-  readonly #tasks = new Map<string, Counted>();
+export function scoresOf(selection: Selection): RunScores {
+  const { taskKey } = selection.tables.columns.episodes;
+  const tasks = taskTable(selection).flatMap((task) => (task.rows.length > 0 ? scoreOf(selection, task) : []));
+  const withTask = selection.rows.filter((row) => taskKey[row] !== 0).length;
+  return {
+    tasks,
+    episodesWithoutTask: selection.rows.length - withTask,
+    droppedEpisodes: tasks.reduce((left, { episodes }) => left - episodes, withTask),
+  };
+}
+
+function scoreOf(selection: Selection, { env, rows }: TaskRow): TaskScore {
+  const { tables } = selection;
+  const { episodes } = tables.columns;
+  // A request that failed before the environment answered has the label for its id.
+  const answered = rows.findLast((row) => episodes.envId[row] !== episodes.env[row]);
+  return {
+    env,
+    envId: answered === undefined ? env : (tables.text(episodes.envId, answered) as string),
+    task: tables.task(rows[0] as number) as TaskDigest,
+    episodes: rows.length,
+    failed: rows.length - countAt(episodes.ok, rows),
+    reward: rows.reduce((sum, row) => sum + (selection.reward(row) ?? 0), 0),
+    rewards: namedSums(selection, rows, "scores"),
+    metrics: namedSums(selection, rows, "metrics"),
+  };
+}
+
+function namedSums(selection: Selection, rows: readonly number[], kind: "scores" | "metrics"): Map<string, NamedSum> {
+  const { name, value, weight } = selection.tables.columns.values;
+  const sums = new Map<string, NamedSum>();
+  for (const row of rows) {
+    for (const [text, own] of groupBy(selection.values(row, kind), (at) => selection.tables.text(name, at) as string)) {
+      const penalty = (weight[own.at(-1) as number] as number) < 0;
+      const named = entry(sums, text, () => ({ sum: 0, episodes: 0, penalty }));
+      named.sum += meanAt(value, own) as number;
+      named.episodes++;
+    }
+  }
+  return sums;
+}
+
+/** Makes one side of a comparison from its episodes' digests. It keeps a few hundred bytes of each. */
+export class TaskScores implements RunScores {
+  readonly #tables = new EpisodeTables();
   readonly #agents: readonly string[] | undefined;
-  #episodesWithoutTask = 0;
-  #droppedEpisodes = 0;
+  #scores: RunScores | undefined;
 
   /** With `agents`, only their traces give an episode its reward. */
   constructor({ agents }: { readonly agents?: readonly string[] | undefined } = {}) {
@@ -40,63 +90,25 @@ export class TaskScores {
   }
 
   add(episode: EpisodeDigest): this {
-    const { env, envId, task } = episode;
-    if (task === null) {
-      this.#episodesWithoutTask++;
-      return this;
-    }
-    const judged = withAgents(episode, this.#agents);
-    if (droppedReason(judged) !== null) {
-      this.#droppedEpisodes++;
-      return this;
-    }
-    const make = () => ({
-      env,
-      envId,
-      task,
-      episodes: 0,
-      failed: 0,
-      reward: 0,
-      rewards: new Map(),
-      metrics: new Map(),
-    });
-    const score = entry(this.#tasks, JSON.stringify([env, task.key]), make);
-    // A request that failed before the environment answered has the label for its id.
-    if (envId !== env) score.envId = envId;
-    score.episodes++;
-    if (!episode.ok) score.failed++;
-    score.reward += episodeReward(judged) ?? 0;
-    addNamed(score.rewards, judged, "scores");
-    addNamed(score.metrics, judged, "metrics");
+    this.#tables.add(episode);
+    this.#scores = undefined;
     return this;
   }
 
-  /** In order of first appearance. */
+  #result(): RunScores {
+    this.#scores ??= scoresOf(new Selection(this.#tables).withAgents(this.#agents));
+    return this.#scores;
+  }
+
   get tasks(): readonly TaskScore[] {
-    return [...this.#tasks.values()];
+    return this.#result().tasks;
   }
 
-  /** Episodes whose records do not name a task, and which nothing can pair. */
   get episodesWithoutTask(): number {
-    return this.#episodesWithoutTask;
+    return this.#result().episodesWithoutTask;
   }
 
-  /** Episodes that are in no task's score, because their traces were dropped. */
   get droppedEpisodes(): number {
-    return this.#droppedEpisodes;
-  }
-}
-
-function addNamed(sums: Sums, episode: EpisodeDigest, kind: "scores" | "metrics"): void {
-  const penalties = new Map<string, boolean>();
-  for (const trace of scoredTraces(episode)) {
-    for (const [at, [name]] of trace[kind].entries()) {
-      penalties.set(name, kind === "scores" && (trace.weights?.[at] ?? 1) < 0);
-    }
-  }
-  for (const [name, penalty] of penalties) {
-    const named = entry(sums, name, () => ({ sum: 0, episodes: 0, penalty }));
-    named.sum += episodeValue(episode, kind, name) ?? 0;
-    named.episodes++;
+    return this.#result().droppedEpisodes;
   }
 }

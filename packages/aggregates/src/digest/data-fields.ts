@@ -22,7 +22,10 @@ const RARELY_ASKED = new Set(
   ),
 );
 
-/** The short values of a task's data. A classic row's `info` is part of its task, since both came from the dataset. */
+/**
+ * The short values of a task's data. A classic row's `info` is part of its task, since both came from the dataset. Only
+ * a task's data is `spelled`: it keeps the digits of a 64-bit integer with and without `exact`.
+ */
 function shortFields(episode: Episode): DataField[] {
   const fields: DataField[] = [];
   function visit(holder: Members, path: string, spelled: boolean): void {
@@ -32,8 +35,8 @@ function shortFields(episode: Episode): DataField[] {
       if (path === "task" && RARELY_ASKED.has(key)) continue;
       const [name, member] = [`${path}.${key}`, holder[key]];
       if (isRecord(member)) visit(member, name, spelled);
-      else if (!isShort(member)) fields.push([name, null]);
-      else if (member != null) fields.push([name, memberValue(holder, key, spelled)]);
+      else if (!isShort(member) || (!spelled && isRounded(member))) fields.push([name, null]);
+      else if (member != null) fields.push([name, memberValue(holder, key)]);
     }
   }
   visit(episode.task.data, "task", true);
@@ -53,8 +56,8 @@ export function dataFields(episode: Episode, names: readonly string[] = []): Dat
 export function findField(episode: Episode, name: string): FieldValue | FieldValue[] | undefined {
   const { data } = episode.task;
   const path = name.slice(name.indexOf(".") + 1);
-  if (name.startsWith("info.")) return find(summaryTrace(episode)?.info, path, false) ?? find(data, name, true);
-  return find(data, path, true) ?? find(classicInfo(episode), path.replace(/^info\./, ""), false);
+  if (name.startsWith("info.")) return find(summaryTrace(episode)?.info, path) ?? find(data, name);
+  return find(data, path) ?? find(classicInfo(episode), path.replace(/^info\./, ""));
 }
 
 /** The values of a field, or undefined if the digest left it out. */
@@ -66,13 +69,13 @@ export function heldValues(fields: readonly DataField[], name: string): readonly
 }
 
 /** A key may itself have dots in it. */
-function find(holder: unknown, path: string, spelled: boolean): FieldValue | FieldValue[] | undefined {
+function find(holder: unknown, path: string): FieldValue | FieldValue[] | undefined {
   if (!isRecord(holder)) return undefined;
   if (Object.hasOwn(holder, path) && holder[path] != null && !isRecord(holder[path])) {
-    return memberValue(holder, path, spelled);
+    return memberValue(holder, path);
   }
   for (const key of Object.keys(holder)) {
-    const found = path.startsWith(`${key}.`) ? find(holder[key], path.slice(key.length + 1), spelled) : undefined;
+    const found = path.startsWith(`${key}.`) ? find(holder[key], path.slice(key.length + 1)) : undefined;
     if (found !== undefined) return found;
   }
   return undefined;
@@ -83,14 +86,20 @@ function isShort(value: unknown): boolean {
   return typeof value !== "string" || value.length <= MAX_TEXT;
 }
 
-/** Only a task's data keeps the spelling of its numbers with and without `exact`, and so is `spelled`. */
-function memberValue(holder: Members, key: string, spelled: boolean): FieldValue | FieldValue[] {
+/** Whether a value is, or holds, an integer too large for JavaScript's numbers. */
+function isRounded(value: unknown): boolean {
+  return Array.isArray(value) ? value.some(isRounded) : Number.isInteger(value) && !Number.isSafeInteger(value);
+}
+
+/** An integer that JavaScript has rounded becomes its digits, as text. */
+function memberValue(holder: Members, key: string): FieldValue | FieldValue[] {
+  const scalar = (parent: object, at: string | number): FieldValue | [] => {
+    const value = (parent as Members)[at];
+    if (!isFieldValue(value)) return [];
+    return isRounded(value) ? stringifyExact(exactMember(parent, at)) : withoutMinusZero(value);
+  };
   const value = holder[key];
-  if (Array.isArray(value)) return value.filter(isFieldValue).map(withoutMinusZero);
-  if (spelled && Number.isInteger(value) && !Number.isSafeInteger(value)) {
-    return stringifyExact(exactMember(holder, key));
-  }
-  return isFieldValue(value) ? withoutMinusZero(value) : [];
+  return Array.isArray(value) ? value.flatMap((_, index) => scalar(value, index)) : scalar(holder, key);
 }
 
 const isFieldValue = (value: unknown): value is FieldValue =>

@@ -35,22 +35,19 @@ export interface TraceDigest {
   readonly end: number;
   readonly errors: readonly ErrorDigest[];
   /** The start of the reason why it is left out of reward means and pass@k, or null. */
-  readonly dropped?: string | null;
+  readonly dropped: string | null;
   /** The sum of its `extra_usage`: calls outside the tree, such as a judge's. */
-  readonly extraUsage?: Usage | null;
+  readonly extraUsage: Usage | null;
   /** How many content parts and tool calls of a classic row could not be read. */
-  readonly unreadParts?: number;
+  readonly unreadParts: number;
   /** The weight of each of `scores`. */
-  readonly weights?: readonly number[];
-  readonly advantage?: number | null;
+  readonly weights: readonly number[];
+  readonly advantage: number | null;
   /** Whether it is marked as having been in a training batch. */
-  readonly effective?: boolean;
+  readonly effective: boolean;
 }
 
-/**
- * An episode without its messages: small plain data, from which statistics, filters and comparisons follow.
- * `digestEpisode` sets every member. The optional ones are missing only from a digest that release 1.0 made.
- */
+/** An episode without its messages: small plain data, from which statistics, filters and comparisons follow. */
 export interface EpisodeDigest {
   readonly id: string;
   readonly envId: string;
@@ -65,13 +62,13 @@ export interface EpisodeDigest {
   readonly errors: readonly ErrorDigest[];
   readonly traces: readonly TraceDigest[];
   /** The id of the episodes that were scored together, or null. */
-  readonly group?: string | null;
+  readonly group: string | null;
   /** A classic row's `task` label or `info.env_id`, or null. */
-  readonly category?: string | null;
+  readonly category: string | null;
   /** The policy version that was live when it started, or null. */
-  readonly policyVersion?: number | null;
+  readonly policyVersion: number | null;
   /** The `fields` that were asked for, and the short values of its task's data. */
-  readonly fields?: readonly DataField[];
+  readonly fields: readonly DataField[];
 }
 
 /** A `kind` or `step` that is not given is that of `placementOf`. */

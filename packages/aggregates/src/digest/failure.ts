@@ -7,7 +7,7 @@ interface Outcome {
   readonly errors: readonly ErrorDigest[];
 }
 
-interface EpisodeOutcome extends Outcome {
+export interface EpisodeOutcome extends Outcome {
   readonly traces: readonly Outcome[];
 }
 
@@ -41,4 +41,9 @@ function errorThatEndedTrace({ errors, traces }: EpisodeOutcome): ErrorDigest | 
 /** The errors that a failed episode did not recover from: its own, and those of its failed traces. */
 export function fatalErrors({ ok, errors, traces }: EpisodeOutcome): readonly ErrorDigest[] {
   return ok ? [] : errors.concat(traces.flatMap((trace) => (trace.ok ? [] : trace.errors)));
+}
+
+/** An episode's own errors, then those of each trace and its calls. */
+export function allErrors({ errors, traces }: EpisodeOutcome): readonly ErrorDigest[] {
+  return errors.concat(traces.flatMap((trace) => trace.errors));
 }

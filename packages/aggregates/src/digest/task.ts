@@ -16,7 +16,7 @@ export interface TaskDigest {
   /**
    * A hash of its whole prompt, system prompt and images included, which shows whether two prompts differ. Null if it has none.
    */
-  readonly promptHash?: number | null;
+  readonly promptHash: number | null;
   /** The value of the `taskField` that was asked for, as text. */
   readonly field: string | null;
 }

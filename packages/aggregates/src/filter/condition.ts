@@ -1,11 +1,12 @@
 import type { FieldValue } from "../digest/data-fields.ts";
-import type { EpisodeDigest } from "../digest/digest.ts";
-import { asNumber, compareValues, type Field, fieldOf } from "../fields.ts";
+import { type Field, fieldOf } from "../fields.ts";
+import { asNumber, compareNumbers, compareValues, roughly } from "../order.ts";
+import type { Selection } from "../tables/selection.ts";
 import { textPattern } from "./text.ts";
 
 export interface Condition {
   readonly field: string;
-  test(episode: EpisodeDigest): boolean;
+  test(selection: Selection, row: number): boolean;
 }
 
 type Test = (value: FieldValue) => boolean;
@@ -19,7 +20,10 @@ const ORDERS: Readonly<Record<string, (difference: number) => boolean>> = {
   ">=": (difference) => difference >= 0,
 };
 
-/** Reads `FIELD OP VALUE`, and throws a `RangeError` if it cannot. An episode without the field meets only `=null`. */
+/**
+ * Reads `FIELD OP VALUE`, and throws a `RangeError` if it cannot. An episode without the field meets only `=null`. A value
+ * in quotes equals only the same text.
+ */
 export function parseCondition(text: string): Condition {
   const [name, operator, written] = (SYNTAX.exec(text) ?? []).slice(1).map((part) => part.trim());
   if (!name || !operator || !written) {
@@ -30,17 +34,17 @@ export function parseCondition(text: string): Condition {
   const field = fieldOf(name);
   const negated = operator.startsWith("!");
   if (written === "null" && /^[=!]/.test(operator)) {
-    return { field: name, test: (episode) => field.values(episode).length > 0 === negated };
+    return { field: name, test: (selection, row) => field.values(selection, row).length > 0 === negated };
   }
   const quoted = /^(["'])(.*)\1$/s.exec(written)?.[2];
   if (quoted === undefined && /(\s(and|or)\s|&&|\|\||,)\s*[\w.]+\s*([=!]?=|[<>~])/i.test(written)) {
     throw new RangeError(`"${text}" holds several conditions. Give each by itself, or put the value in quotes.`);
   }
-  const matches = testOf(operator, quoted ?? written, field.type, name);
+  const matches = testOf(operator, quoted ?? written, field.type ?? (quoted === undefined ? undefined : "text"), name);
   return {
     field: name,
-    test(episode) {
-      const values = field.values(episode);
+    test(selection, row) {
+      const values = field.values(selection, row);
       return values.length > 0 && values.some(matches) !== negated;
     },
   };
@@ -57,7 +61,11 @@ function testOf(operator: string, wanted: string, type: Field["type"], name: str
   if (type === "boolean" && truth === undefined) throw new RangeError(`${name} is true or false, not "${wanted}".`);
 
   const inOrder = ORDERS[operator];
+  if (type === "number") return (value) => (inOrder ?? isZero)(roughly(value as number, number as number));
+  if (!inOrder && type === "text") return (value) => String(value) === wanted;
   if (!inOrder) return (value) => value === wanted || value === number || value === truth;
   if (number === undefined) return (value) => typeof value === "string" && inOrder(compareValues(value, wanted));
-  return (value) => inOrder((asNumber(value) ?? Number.NaN) - number);
+  return (value) => inOrder(compareNumbers(value, wanted));
 }
+
+const isZero = (difference: number) => difference === 0;

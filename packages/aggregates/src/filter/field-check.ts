@@ -1,8 +1,11 @@
 import type { Episode } from "@episodekit/schema";
 import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
-import { fieldOf, isDataField, ownFieldNames } from "../fields.ts";
+import { fieldOf, isDataField } from "../fields.ts";
+import { range } from "../tables/episode-tables.ts";
+import { type Selection, selectOne } from "../tables/selection.ts";
 
 const MAX_SUGGESTIONS = 30;
+const MAX_EPISODES_FOR_SUGGESTIONS = 1000;
 
 /** Notices a task field, reward or metric that no episode has. It is most likely misspelt, and would match nothing. */
 export class FieldCheck {
@@ -16,17 +19,20 @@ export class FieldCheck {
     this.#unseen = names.filter((name) => name.includes("."));
   }
 
-  add(digest: EpisodeDigest): void {
-    if (this.#unseen.length === 0) return;
-    this.#episodes++;
-    // One trace at a time, so that a judge's own rewards count too.
-    const views = [digest, ...digest.traces.map((trace) => ({ ...digest, traces: [{ ...trace, dropped: null }] }))];
-    this.#unseen = this.#unseen.filter((name) => views.every((view) => fieldOf(name).values(view).length === 0));
-    if (this.#known.size < MAX_SUGGESTIONS) for (const name of ownFieldNames(digest)) this.#known.add(name);
+  add(selection: Selection): this {
+    this.#unseen = this.#unseen.filter((name) => !anyHas(selection, name));
+    if (this.#unseen.length === 0) return this;
+    for (const row of selection.rows.slice(0, Math.max(0, MAX_EPISODES_FOR_SUGGESTIONS - this.#episodes))) {
+      if (this.#known.size >= MAX_SUGGESTIONS) break;
+      for (const name of ownFieldNames(selection.tables.digest(row))) this.#known.add(name);
+    }
+    this.#episodes += selection.rows.length;
+    return this;
   }
 
   addEpisode(episode: Episode): void {
-    if (this.#unseen.length > 0) this.add(digestEpisode(episode, { fields: this.#unseen.filter(isDataField) }));
+    if (this.#unseen.length === 0) return;
+    this.add(selectOne(digestEpisode(episode, { fields: this.#unseen.filter(isDataField) })));
   }
 
   /** Names such a field, going by the episodes so far. */
@@ -36,4 +42,29 @@ export class FieldCheck {
     const others = [...this.#known].filter((known) => known !== name).slice(0, MAX_SUGGESTIONS);
     return `No ${this.#noun} has "${name}".${others.length > 0 ? ` Some have ${others.join(", ")}.` : ""}`;
   }
+}
+
+/** A reward or metric counts on any trace, also on a judge's or a dropped one. */
+function anyHas(selection: Selection, name: string): boolean {
+  const { tables } = selection;
+  const { traces, values } = tables.columns;
+  const [, kind, member] = /^(rewards|metrics)\.(.+)$/s.exec(name) ?? [];
+  if (!kind) {
+    const field = fieldOf(name);
+    return selection.rows.some((row) => field.values(selection, row).length > 0);
+  }
+  const [start, end] =
+    kind === "rewards" ? [traces.scoresStart, traces.metricsStart] : [traces.metricsStart, traces.valuesEnd];
+  return selection.traces.some((trace) =>
+    range(start[trace], end[trace]).some((at) => tables.text(values.name, at) === member),
+  );
+}
+
+/** The names of the task fields, rewards and metrics that a digest has. */
+function ownFieldNames({ fields, traces }: EpisodeDigest): string[] {
+  return [
+    ...fields.flatMap(([name, value]) => (name === "task.info" || String(value) === "" ? [] : name)),
+    ...traces.flatMap(({ scores }) => scores.map(([name]) => `rewards.${name}`)),
+    ...traces.flatMap(({ metrics }) => metrics.map(([name]) => `metrics.${name}`)),
+  ];
 }

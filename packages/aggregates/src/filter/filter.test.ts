@@ -73,6 +73,6 @@ test.each([
 });
 
 test("a search finds what the judge of a classic row answered", () => {
-  const row = { prompt: "Q", completion: "A", judge_response: { "Is it right?": "No, it is off by one." } };
+  const row = { prompt: "Q", completion: "A", reward: 0, judge_response: { "Is it right?": "No, it is off by one." } };
   expect(["off by one", "Is it right"].map((text) => episodeFilter({ text })(toEpisode(row)))).toEqual([true, false]);
 });

@@ -1,10 +1,13 @@
 import type { Episode } from "@episodekit/schema";
 import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
+import type { ErrorDigest } from "../digest/errors.ts";
+import { allErrors } from "../digest/failure.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
-import { allErrors, episodeReward, withAgents } from "../digest/totals.ts";
 import { isDataField } from "../fields.ts";
+import { roughly } from "../order.ts";
 import type { Placement } from "../placement.ts";
 import type { RulesOptions } from "../rules.ts";
+import { countAt, type Selection, selectOne } from "../tables/selection.ts";
 import { parseCondition } from "./condition.ts";
 import { textPattern, textSearch } from "./text.ts";
 
@@ -72,36 +75,55 @@ export function episodeFilter(
 
 /** A filter as a predicate on digests. They hold no messages, so it cannot search for `text`. */
 export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: EpisodeDigest) => boolean {
+  const select = selectionFilter(filter);
+  return (episode) => select(selectOne(episode)).rows.length > 0;
+}
+
+/** A filter as a function from some episodes to those of them that it keeps, with all their traces. */
+export function selectionFilter(filter: Omit<EpisodeFilter, "text">): (selection: Selection) => Selection {
   const { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks, cause } = filter;
   const error = filter.error === undefined ? undefined : textPattern(filter.error);
-  const conditions = filter.where?.map(parseCondition);
-  return (episode) => {
-    const { step, task } = episode;
-    if (failed !== undefined && episode.ok === failed) return false;
-    if (kind !== undefined && episode.kind !== kind) return false;
-    if (envs && !envs.some((name) => name === episode.env || name === episode.envId || name === episode.category))
-      return false;
-    if (steps && (step === null || !steps.some(({ from, to }) => within(step, from, to)))) return false;
-    if (tasks && (task === null || !tasks.some((name) => isTask(task, name)))) return false;
-    if (error && !allErrors(episode).some(({ cause, message }) => error.test(cause) || error.test(message))) {
-      return false;
-    }
+  const conditions = filter.where?.map(parseCondition) ?? [];
+  return (whole) => {
+    const { tables } = whole;
+    const { episodes, traces } = tables.columns;
+    const judged = whole.withAgents(agents);
+    let { rows } = whole;
+    const keep = (test: (row: number) => boolean) => {
+      rows = rows.filter(test);
+    };
+    const keepErrors = (of: Selection, test: (met: ErrorDigest) => boolean) => {
+      rows = of.withRows(rows).withErrors().rows;
+      keep((row) => allErrors(of.outcome(row)).some(test));
+    };
 
-    const judged = withAgents(episode, agents);
-    const { traces } = judged;
-    if (agents && traces.length === 0) return false;
-    if (cause !== undefined && !allErrors(judged).some((met) => met.cause === cause)) return false;
-    if (truncated !== undefined && traces.some((trace) => trace.truncated) !== truncated) return false;
-    if (dropped !== undefined && traces.some((trace) => trace.dropped != null) !== dropped) return false;
-    if (conditions && !conditions.every(({ test }) => test(judged))) return false;
-    if (minReward === undefined && maxReward === undefined) return true;
-    const reward = episodeReward(judged);
-    return reward !== null && within(reward, minReward, maxReward);
+    if (failed !== undefined) keep((row) => (episodes.ok[row] === 0) === failed);
+    if (kind !== undefined) keep((row) => tables.kind(row) === kind);
+    if (envs) {
+      const names = [episodes.env, episodes.envId, episodes.category];
+      keep((row) => names.some((column) => envs.includes(tables.text(column, row) as string)));
+    }
+    if (steps) keep((row) => steps.some(({ from, to }) => within(episodes.step[row] as number, from, to)));
+    if (tasks) keep((row) => isAnyTask(tables.task(row), tasks));
+    if (error) keepErrors(whole, (met) => error.test(met.cause) || error.test(met.message));
+    if (agents) keep((row) => judged.tracesOf(row).length > 0);
+    if (cause !== undefined) keepErrors(judged, (met) => met.cause === cause);
+    if (truncated !== undefined) keep((row) => countAt(traces.truncated, judged.tracesOf(row)) > 0 === truncated);
+    if (dropped !== undefined) keep((row) => judged.tracesOf(row).some((at) => traces.dropped[at] !== 0) === dropped);
+    for (const { test } of conditions) keep((row) => test(judged, row));
+    if ((minReward ?? maxReward) !== undefined) {
+      keep((row) => within(judged.reward(row) ?? Number.NaN, minReward, maxReward));
+    }
+    return rows === whole.rows ? whole : whole.withRows(rows);
   };
 }
 
 function within(value: number, least = Number.NEGATIVE_INFINITY, most = Number.POSITIVE_INFINITY): boolean {
-  return value >= least && value <= most;
+  return roughly(value, least) >= 0 && roughly(value, most) <= 0;
+}
+
+function isAnyTask(task: TaskDigest | null, names: readonly string[]): boolean {
+  return task !== null && names.some((name) => isTask(task, name));
 }
 
 function isTask(task: TaskDigest, name: string): boolean {

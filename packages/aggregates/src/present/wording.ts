@@ -14,7 +14,7 @@ import type { FieldName } from "../fields.ts";
 import type { ErrorGroup } from "../stats/error-groups.ts";
 import type { Figures } from "../stats/figures.ts";
 import type { GroupFigures } from "../stats/grouping.ts";
-import type { TaskFigures } from "../stats/task-table.ts";
+import type { TaskFigures } from "../stats/task-figures.ts";
 import { billedTokens } from "../usage.ts";
 import { comparisonWording } from "./comparison.ts";
 import { format } from "./format.ts";
@@ -39,7 +39,7 @@ export const wording = {
       trace.model,
       !trace.trainable && "not trainable",
       plural(trace.turns, "turn"),
-      plural(trace.totalTokens, "token"),
+      trace.usage && plural(trace.totalTokens, "token"),
       trace.usage?.cost != null && format.cost(trace.usage.cost),
       trace.extraUsage && `judges ${spent(trace.extraUsage)}`,
       trace.agentSeconds > 0 && format.seconds(trace.agentSeconds),
@@ -123,9 +123,8 @@ export const wording = {
 
   /** The columns of a breakdown, after the group's name. */
   groupColumns(dimension: FieldName): Column[] {
-    // A judge is never given a reward, and a 0 would read as a result.
     const scored = (figure: (group: Figures) => number | null | undefined) => (group: Figures) =>
-      format.number(group.traces_without_reward === group.scored_traces ? null : figure(group));
+      format.number(group.avg_reward === null ? null : figure(group));
     // An episode that one agent failed says nothing against the others.
     const ofTraces = dimension === "agent" || dimension === "model";
     const columns: Column[] = [
@@ -138,7 +137,7 @@ export const wording = {
         ? ["failed traces", ({ failed_traces, traces }) => format.share(traces > 0 ? failed_traces / traces : null)]
         : ["failed", (group) => format.share(group.avg_error)],
       ["truncated", (group) => format.share(group.avg_truncated)],
-      ["tokens", (group) => count(group.num_total_tokens)],
+      ["tokens", (group) => count(group.usage && group.num_total_tokens)],
       ["cost", (group) => format.cost(group.usage?.cost)],
       ["agent time", (group) => format.seconds(group.agent_seconds)],
     ];

@@ -58,9 +58,15 @@ test("when every trainable trace is dropped, a judge's does not take its place",
   expect(new RunTally().add(toEpisode(record)).summary()).toMatchObject({ avg_reward: null, dropped_traces: 1 });
 });
 
-test("statistics with another pass threshold are refused, and nothing of them is added", () => {
-  const stats = new RunStats();
-  const other = new RunStats({ passThreshold: 0.5 }).add(digest(quizRecord("e")));
-  expect(() => stats.merge(other.snapshot())).toThrow(/pass threshold of 0.5/);
-  expect(stats.report().episodes).toBe(0);
+test("merged episodes are judged by the pass threshold of the statistics that take them", () => {
+  const other = new RunStats().add(digest(quizRecord("e", { reward: 0.5 })));
+  expect(new RunStats({ passThreshold: 0.5 }).merge(other.snapshot()).report().pass_at_k).toEqual({ 1: 1 });
+});
+
+test("where no trace has a reward or usage, the figures are unknown and not 0", () => {
+  const unscored = quizRecord("e", { ok: false, trace: { rewards: {}, calls: [] } });
+  const stats = new RunStats({ by: ["step"] }).add(digest(unscored)).report();
+  expect(stats).toMatchObject({ avg_reward: null, distributions: { reward: null, total_tokens: null } });
+  expect(stats.by.step).toMatchObject([{ avg_reward: null, reward_range: null }]);
+  expect(report([unscored, quizRecord("f")]).avg_reward).toBe(0.5);
 });

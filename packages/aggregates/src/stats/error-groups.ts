@@ -1,9 +1,7 @@
-import type { EpisodeDigest } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
-import { fatalErrors } from "../digest/failure.ts";
-import { allErrors } from "../digest/totals.ts";
-import type { Fields } from "./distribution.ts";
-import { addCounts, entry } from "./maps.ts";
+import { allErrors, fatalErrors } from "../digest/failure.ts";
+import type { Selection } from "../tables/selection.ts";
+import { entry, increment } from "./maps.ts";
 
 /** Messages can differ without end. Past this many causes of a type, a new one is counted under the type alone. */
 const MAX_CAUSES = 100;
@@ -26,54 +24,33 @@ export interface ErrorGroup {
   readonly on_calls: number;
 }
 
-const emptyCounts = () => ({ episodes: 0, failed: 0, on_episodes: 0, on_traces: 0, on_calls: 0 });
+type Counted = { -readonly [Name in keyof ErrorGroup]: ErrorGroup[Name] };
 
-interface Group {
-  readonly first: ErrorDigest;
-  readonly episodeId: string;
-  readonly counts: ReturnType<typeof emptyCounts>;
-}
+/** Those that failed the most episodes come first. `idOf` gives the id of the episode at a row. */
+export function errorGroups(selection: Selection, idOf: (row: number) => string): ErrorGroup[] {
+  const groups = new Map<string, Counted>();
+  const causesByType = new Map<string, number>();
 
-export class ErrorGroups {
-  readonly groups = new Map<string, Group>();
-  readonly #causesByType = new Map<string, number>();
-
-  add(episode: EpisodeDigest): void {
-    const errors = allErrors(episode);
-    if (errors.length === 0) return;
-    const groupsOf = (some: readonly ErrorDigest[]) => new Set(some.map((error) => this.#group(error, episode.id)));
-    for (const error of errors) this.#group(error, episode.id).counts[`on_${error.level}s`]++;
-    for (const { counts } of groupsOf(errors)) counts.episodes++;
-    for (const { counts } of groupsOf(fatalErrors(episode))) counts.failed++;
-  }
-
-  merge(other: Fields<ErrorGroups>): void {
-    for (const { first, episodeId, counts } of other.groups.values()) {
-      addCounts(this.#group(first, episodeId).counts, counts);
-    }
-  }
-
-  #group(error: ErrorDigest, episodeId: string): Group {
-    const known = this.groups.get(error.cause);
+  function groupOf(error: ErrorDigest, row: number): Counted {
+    const known = groups.get(error.cause);
     if (known) return known;
-    const causes = (this.#causesByType.get(error.type) ?? 0) + 1;
-    this.#causesByType.set(error.type, causes);
-    const first =
-      causes <= MAX_CAUSES ? error : { ...error, cause: error.type, statusCode: null, message: "(other messages)" };
-    return entry(this.groups, first.cause, () => ({ first, episodeId, counts: emptyCounts() }));
+    increment(causesByType, error.type);
+    const { cause, type, statusCode, message } =
+      (causesByType.get(error.type) as number) <= MAX_CAUSES
+        ? error
+        : { ...error, cause: error.type, statusCode: null, message: "(other messages)" };
+    const counts = { episodes: 0, failed: 0, on_episodes: 0, on_traces: 0, on_calls: 0 };
+    const make = () => ({ cause, type, status_code: statusCode, message, episode_id: idOf(row), ...counts });
+    return entry(groups, cause, make);
   }
 
-  /** Those that failed the most episodes come first. */
-  report(): ErrorGroup[] {
-    return [...this.groups.values()]
-      .map(({ first: { cause, type, statusCode, message }, episodeId, counts }) => ({
-        cause,
-        type,
-        status_code: statusCode,
-        message,
-        episode_id: episodeId,
-        ...counts,
-      }))
-      .sort((a, b) => b.failed - a.failed || b.episodes - a.episodes);
+  for (const row of selection.withErrors().rows) {
+    const outcome = selection.outcome(row);
+    const errors = allErrors(outcome);
+    const groupsOf = (some: readonly ErrorDigest[]) => new Set(some.map((error) => groupOf(error, row)));
+    for (const error of errors) groupOf(error, row)[`on_${error.level}s`]++;
+    for (const group of groupsOf(errors)) group.episodes++;
+    for (const group of groupsOf(fatalErrors(outcome))) group.failed++;
   }
+  return [...groups.values()].sort((a, b) => b.failed - a.failed || b.episodes - a.episodes);
 }

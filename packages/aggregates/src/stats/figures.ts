@@ -1,29 +1,7 @@
 import type { Usage } from "@episodekit/schema";
-import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { Sum } from "../sum.ts";
-import { UsageSum } from "../usage.ts";
-import type { Fields } from "./distribution.ts";
-import { addCounts } from "./maps.ts";
-import { type TaskFigures, TaskTable } from "./task-table.ts";
-
-const emptyCounts = () => ({
-  episodes: 0,
-  traces: 0,
-  failed: 0,
-  truncated: 0,
-  episodes_without_traces: 0,
-  episodes_without_task: 0,
-  trainable_traces: 0,
-  failed_traces: 0,
-  traces_with_cost: 0,
-  unread_parts: 0,
-  num_turns: 0,
-  num_input_tokens: 0,
-  num_output_tokens: 0,
-  num_total_tokens: 0,
-  agent_seconds: 0,
-  model_seconds: 0,
-});
+import { countAt, type Selection, sumAt } from "../tables/selection.ts";
+import { type TaskFigures, taskFigures } from "./task-figures.ts";
 
 /** What is reported for a whole run and for each group of it. Counts, tokens and seconds are totals. */
 export interface Figures extends TaskFigures {
@@ -47,7 +25,7 @@ export interface Figures extends TaskFigures {
   readonly num_total_tokens: number;
   readonly agent_seconds: number;
   readonly model_seconds: number;
-  /** The mean reward of the scored traces. A trace that failed before scoring counts as 0. */
+  /** The mean reward of the scored traces. One that failed before scoring counts as 0, but it is null if none has a reward. */
   readonly avg_reward: number | null;
   /** The denominator of `avg_reward`: the trainable traces, or all traces if none is trainable, less those dropped. */
   readonly scored_traces: number;
@@ -68,84 +46,63 @@ export interface Figures extends TaskFigures {
   readonly unread_parts: number;
 }
 
-/** Accumulates `Figures`. It is small, because there may be one for every task. */
-export class FigureTally {
-  readonly counts = emptyCounts();
-  readonly reward = { trainable: new Sum(), fixed: new Sum() };
-  readonly unrewarded = { trainable: 0, fixed: 0 };
-  readonly dropped = { trainable: 0, fixed: 0 };
-  readonly usage = new UsageSum();
-  readonly extraUsage = new UsageSum();
-  readonly tasks = new TaskTable();
-
-  add(episode: EpisodeDigest, passThreshold: number): void {
-    const { counts } = this;
-    counts.episodes++;
-    if (!episode.ok) counts.failed++;
-    if (!episode.task) counts.episodes_without_task++;
-    if (episode.traces.length === 0) counts.episodes_without_traces++;
-    if (episode.traces.some((trace) => trace.truncated)) counts.truncated++;
-    for (const trace of episode.traces) {
-      counts.traces++;
-      if (trace.trainable) counts.trainable_traces++;
-      if (!trace.ok) counts.failed_traces++;
-      if (trace.usage?.cost != null) counts.traces_with_cost++;
-      counts.num_turns += trace.turns;
-      counts.num_input_tokens += trace.inputTokens;
-      counts.num_output_tokens += trace.outputTokens;
-      counts.num_total_tokens += trace.totalTokens;
-      counts.agent_seconds += trace.agentSeconds;
-      counts.model_seconds += trace.modelSeconds;
-      counts.unread_parts += trace.unreadParts ?? 0;
-      this.usage.add(trace.usage);
-      this.extraUsage.add(trace.extraUsage);
-      this.#addReward(trace);
-    }
-    this.tasks.add(episode, passThreshold);
+/** The mean reward of a selection, and what it is taken over. */
+export function meanReward(selection: Selection) {
+  const { reward, scoresStart, metricsStart } = selection.tables.columns.traces;
+  const traces = selection.scored(selection.traces);
+  const sum = new Sum();
+  let unrewarded = 0;
+  for (const trace of traces) {
+    sum.add(reward[trace] as number);
+    if (scoresStart[trace] === metricsStart[trace]) unrewarded++;
   }
+  // A judge is never given a reward, and a 0 would read as a result.
+  return { traces, unrewarded, mean: unrewarded === traces.length ? null : sum.value / traces.length };
+}
 
-  #addReward({ trainable, dropped, reward, scores }: TraceDigest): void {
-    const side = trainable ? "trainable" : "fixed";
-    if (dropped != null) {
-      this.dropped[side]++;
-      return;
-    }
-    this.reward[side].add(reward);
-    if (scores.length === 0) this.unrewarded[side]++;
+export function figuresOf(selection: Selection, passThreshold: number): Figures {
+  const { rows, traces } = selection;
+  const { episodes, traces: columns, usages } = selection.tables.columns;
+  let [truncated, withoutTraces, withoutTask, withCost, dropped] = [0, 0, 0, 0, 0];
+  for (const row of rows) {
+    const own = selection.tracesOf(row);
+    if (own.length === 0) withoutTraces++;
+    if (countAt(columns.truncated, own) > 0) truncated++;
+    if (episodes.taskKey[row] === 0) withoutTask++;
   }
-
-  merge(other: Fields<FigureTally>): void {
-    addCounts(this.counts, other.counts);
-    addCounts(this.unrewarded, other.unrewarded);
-    addCounts(this.dropped, other.dropped);
-    this.reward.trainable.merge(other.reward.trainable);
-    this.reward.fixed.merge(other.reward.fixed);
-    this.usage.merge(other.usage);
-    this.extraUsage.merge(other.extraUsage);
-    this.tasks.merge(other.tasks);
+  for (const trace of traces) {
+    const usage = columns.usage[trace] as number;
+    if (usage >= 0 && !Number.isNaN(usages.cost[usage])) withCost++;
+    if (columns.dropped[trace] !== 0) dropped++;
   }
-
-  /** Which traces the means are taken over. */
-  scored(): "trainable" | "fixed" {
-    return this.counts.trainable_traces > 0 ? "trainable" : "fixed";
-  }
-
-  report(): Figures {
-    const { counts } = this;
-    const dropped = this.dropped.trainable + this.dropped.fixed;
-    const scored = (counts.trainable_traces || counts.traces) - this.dropped[this.scored()];
-    // After a leading spread, V8 gives each report a hidden class of its own, and there may be one for every task.
-    return Object.assign(emptyCounts(), counts, {
-      scored_traces: scored,
-      traces_without_reward: this.unrewarded[this.scored()],
-      avg_reward: scored === 0 ? null : this.reward[this.scored()].value / scored,
-      avg_error: counts.failed / (counts.episodes || 1),
-      avg_truncated: counts.truncated / (counts.episodes || 1),
-      dropped_traces: dropped,
-      avg_dropped: dropped / (counts.traces || 1),
-      usage: this.usage.total(),
-      extra_usage: this.extraUsage.total(),
-      ...this.tasks.report(this.scored()),
-    });
-  }
+  const failed = rows.length - countAt(episodes.ok, rows);
+  const reward = meanReward(selection);
+  return {
+    episodes: rows.length,
+    traces: traces.length,
+    failed,
+    truncated,
+    episodes_without_traces: withoutTraces,
+    episodes_without_task: withoutTask,
+    trainable_traces: countAt(columns.trainable, traces),
+    failed_traces: traces.length - countAt(columns.ok, traces),
+    traces_with_cost: withCost,
+    unread_parts: sumAt(columns.unreadParts, traces),
+    num_turns: sumAt(columns.turns, traces),
+    num_input_tokens: sumAt(columns.inputTokens, traces),
+    num_output_tokens: sumAt(columns.outputTokens, traces),
+    num_total_tokens: sumAt(columns.totalTokens, traces),
+    agent_seconds: sumAt(columns.agentSeconds, traces),
+    model_seconds: sumAt(columns.modelSeconds, traces),
+    scored_traces: reward.traces.length,
+    traces_without_reward: reward.unrewarded,
+    avg_reward: reward.mean,
+    avg_error: failed / (rows.length || 1),
+    avg_truncated: truncated / (rows.length || 1),
+    dropped_traces: dropped,
+    avg_dropped: dropped / (traces.length || 1),
+    usage: selection.usage(traces),
+    extra_usage: selection.usage(traces, "extraUsage"),
+    ...taskFigures(selection, passThreshold, reward.mean === null ? [] : reward.traces),
+  };
 }

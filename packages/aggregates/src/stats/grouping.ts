@@ -1,12 +1,13 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { excerpt, taskLabel } from "../digest/task.ts";
-import { episodeReward } from "../digest/totals.ts";
-import { compareValues, type FieldName, fieldOf } from "../fields.ts";
-import type { Fields } from "./distribution.ts";
-import { type Figures, FigureTally } from "./figures.ts";
-import { entry } from "./maps.ts";
-import { type NamedMean, NamedSums } from "./scores.ts";
-import { groupOf } from "./task-table.ts";
+import { type FieldName, fieldOf } from "../fields.ts";
+import { compareValues } from "../order.ts";
+import { numberAt } from "../tables/episode-tables.ts";
+import type { Selection } from "../tables/selection.ts";
+import { type Figures, figuresOf } from "./figures.ts";
+import { entry, groupBy } from "./maps.ts";
+import { type NamedMean, scoreFigures } from "./scores.ts";
+import { attemptsKey, taskCode } from "./task-table.ts";
 
 /** The usual ways to break a run down. Any `FieldName` will do. */
 export type Dimension = "agent" | "category" | "env" | "group" | "kind" | "model" | "step" | "task";
@@ -25,133 +26,128 @@ export interface GroupFigures extends Figures {
   readonly reward_range: readonly [low: number, high: number] | null;
 }
 
-type Key = GroupFigures["key"];
-
-class Group {
-  readonly key: Key;
-  readonly label: string;
-  readonly kind: GroupFigures["kind"];
-  readonly tally = new FigureTally();
-  readonly named = { trainable: new NamedSums(), fixed: new NamedSums() };
-  low = Number.POSITIVE_INFINITY;
-  high = Number.NEGATIVE_INFINITY;
-
-  constructor(key: Key, label = excerpt(String(key ?? "")) || "(none)", kind?: GroupFigures["kind"]) {
-    this.key = key;
-    this.kind = kind;
-    this.label = label;
-  }
-
-  add(episode: EpisodeDigest, passThreshold: number): void {
-    this.tally.add(episode, passThreshold);
-    for (const trace of episode.traces) {
-      if (trace.dropped == null) this.named[trace.trainable ? "trainable" : "fixed"].add(trace);
-    }
-    const reward = episodeReward(episode);
-    if (reward !== null) this.#widen(reward, reward);
-  }
-
-  merge({ tally, named, low, high }: Fields<Group>): void {
-    this.tally.merge(tally);
-    this.named.trainable.merge(named.trainable);
-    this.named.fixed.merge(named.fixed);
-    this.#widen(low, high);
-  }
-
-  #widen(low: number, high: number): void {
-    this.low = Math.min(this.low, low);
-    this.high = Math.max(this.high, high);
-  }
-
-  report(label: string): GroupFigures {
-    const { key, kind, tally, named, low, high } = this;
-    const range = low <= high ? ([low, high] as const) : null;
-    return {
-      key,
-      label,
-      ...(kind && { kind }),
-      ...tally.report(),
-      ...named[tally.scored()].report(),
-      reward_range: range,
-    };
-  }
+/** The episodes that have one value of a field. */
+export interface Group extends Pick<GroupFigures, "key" | "label" | "kind"> {
+  readonly selection: Selection;
 }
 
-/** Equal for the episodes that were scored together: those of a recorded group, else of one task at one step. */
-export function attemptsKey(episode: EpisodeDigest): string | null {
-  const { env, task, group } = episode;
-  return group || (task && [env, task.key, groupOf(episode)].filter(Boolean).join(" "));
+/** In the natural order of their labels, so that step 2 comes before step 10. Training comes before evaluation. */
+export function groupsOf(selection: Selection, field: FieldName): Group[] {
+  return (SPECIAL_GROUPS.get(field) ?? byValue)(selection, field).sort(
+    (a, b) =>
+      Number(a.key === null) - Number(b.key === null) ||
+      Number(a.kind === "eval") - Number(b.kind === "eval") ||
+      compareValues(a.label, b.label),
+  );
 }
 
-/** The figures of each value of one field. */
-export class Grouping {
-  readonly dimension: FieldName;
-  readonly groups = new Map<string | null, Group>();
-  readonly #values: ReturnType<typeof fieldOf>["values"];
-
-  constructor(dimension: FieldName) {
-    this.dimension = dimension;
-    this.#values = fieldOf(dimension).values;
+/** `figures` are the group's, for a caller that has them already. */
+export function groupFigures(
+  { selection, ...name }: Group,
+  passThreshold: number,
+  figures = figuresOf(selection, passThreshold),
+  { rewards, metrics } = scoreFigures(selection),
+): GroupFigures {
+  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const row of selection.rows) {
+    const reward = selection.reward(row);
+    if (reward === null) continue;
+    low = Math.min(low, reward);
+    high = Math.max(high, reward);
   }
+  const range = figures.avg_reward === null || low > high ? null : ([low, high] as const);
+  // With a leading spread, V8 would give each row a hidden class of its own, and there may be one for every task.
+  return Object.assign(name, figures, { rewards, metrics, reward_range: range });
+}
 
-  add(episode: EpisodeDigest, passThreshold: number): void {
-    const { dimension } = this;
-    const { env, task, traces, kind, step } = episode;
-    if (dimension === "task") {
-      const group = task ? this.#group(`${env}\n${task.key}`, task.key, taskLabel(task)) : this.#group(null);
-      group.add(episode, passThreshold);
-    } else if (dimension === "step") {
-      this.#group(`${kind} ${step}`, step, undefined, kind).add(episode, passThreshold);
-    } else if (dimension === "group") {
-      this.#attempts(episode).add(episode, passThreshold);
-    } else if (dimension === "agent" || dimension === "model") {
-      // An episode counts for each of its agents or models, with only that one's traces.
-      const name = dimension as "agent" | "model";
-      for (const key of traces.length === 0 ? [null] : new Set(traces.map((trace) => trace[name]))) {
-        this.#group(key).add({ ...episode, traces: traces.filter((trace) => trace[name] === key) }, passThreshold);
-      }
-    } else {
-      const values = this.#values(episode);
-      if (values.length === 0) this.#group(null).add(episode, passThreshold);
-      for (const value of values.length > 1 ? new Set(values) : values) {
-        this.#group(String(value), typeof value === "boolean" ? String(value) : value).add(episode, passThreshold);
-      }
+const labelOf = (key: Group["key"]) => excerpt(String(key ?? "")) || "(none)";
+
+/** An episode counts under each item of a list. */
+function byValue(selection: Selection, field: FieldName): Group[] {
+  const { values } = fieldOf(field);
+  const groups = new Map<string | null, { key: Group["key"]; rows: number[] }>();
+  for (const row of selection.rows) {
+    const own = values(selection, row);
+    for (const value of own.length > 0 ? own : [null]) {
+      const key = typeof value === "boolean" ? String(value) : value;
+      const { rows } = entry(groups, key === null ? null : String(key), () => ({ key, rows: [] }));
+      if (rows.at(-1) !== row) rows.push(row);
     }
   }
-
-  #attempts(episode: EpisodeDigest): Group {
-    const { task, group, kind, step } = episode;
-    const id = attemptsKey(episode);
-    if (!id) return this.#group(null);
-    const label = [step !== null && `${kind} ${step}`, task && taskLabel(task), group?.slice(0, 8)];
-    return this.#group(id, id, label.filter(Boolean).join(" "));
-  }
-
-  merge(other: Fields<Grouping>): void {
-    for (const [id, group] of other.groups) this.#group(id, group.key, group.label, group.kind).merge(group);
-  }
-
-  #group(id: string | null, key: Key = id, label?: string, kind?: GroupFigures["kind"]): Group {
-    return entry(this.groups, id, () => new Group(key, label, kind));
-  }
-
-  /** In the natural order of their labels, so that step 2 comes before step 10. Training comes before evaluation. */
-  report(): GroupFigures[] {
-    const groups = [...this.groups.values()];
-    const envOf = ({ tally }: Group) => [...tally.tasks.environments.keys()][0];
-    const ofTasks = this.dimension === "task" || this.dimension === "group";
-    const withEnv = ofTasks && new Set(groups.flatMap((group) => envOf(group) ?? [])).size > 1;
-    const withKind = new Set(groups.map(({ kind }) => kind)).size > 1;
-    return groups
-      .map((group) => {
-        const prefix = withEnv ? envOf(group) : withKind ? group.kind : undefined;
-        return group.report(prefix === undefined ? group.label : `${prefix} ${group.label}`);
-      })
-      .sort(
-        (a, b) =>
-          Number(a.key === null) - Number(b.key === null) ||
-          Number(a.kind === "eval") - Number(b.kind === "eval") ||
-          compareValues(a.label, b.label),
-      );
-  }
+  return [...groups.values()].map(({ key, rows }) => ({
+    key,
+    label: labelOf(key),
+    selection: selection.withRows(rows),
+  }));
 }
+
+/** An episode counts for each of its agents or models, with only that one's traces. */
+function byTraces(selection: Selection, field: FieldName): Group[] {
+  const { tables } = selection;
+  const column = tables.columns.traces[field as "agent" | "model"];
+  const groups = new Map<number, number[]>();
+  function add(code: number, row: number): void {
+    const rows = entry(groups, code, () => []);
+    if (rows.at(-1) !== row) rows.push(row);
+  }
+  for (const row of selection.rows) {
+    const traces = selection.tracesOf(row);
+    if (traces.length === 0) add(0, row);
+    for (const trace of traces) add(column[trace] as number, row);
+  }
+  return [...groups].map(([code, rows]) => {
+    const key = tables.texts[code] as string | null;
+    return { key, label: labelOf(key), selection: selection.withRows(rows).withTraces((at) => column[at] === code) };
+  });
+}
+
+function byStep(selection: Selection): Group[] {
+  const { tables } = selection;
+  const { step, training } = tables.columns.episodes;
+  const kinds = groupBy(selection.rows, (row) => training[row]);
+  return [...kinds.values()].flatMap((ofKind) =>
+    [...groupBy(ofKind, (row) => numberAt(step, row))].map(([key, rows]) => {
+      const kind = tables.kind(rows[0] as number);
+      const label = kinds.size > 1 ? `${kind} ${labelOf(key)}` : labelOf(key);
+      return { key, label, kind, selection: selection.withRows(rows) };
+    }),
+  );
+}
+
+/** By task, or by the attempts that were scored together. */
+function byAttempts(selection: Selection, field: FieldName): Group[] {
+  const { tables } = selection;
+  const { episodes } = tables.columns;
+  const identify = field === "task" ? taskCode : attemptsKey;
+  const groups = [...groupBy(selection.rows, (row) => identify(tables, row))].map(([id, rows]) => {
+    const first = rows[0] as number;
+    const [task, step] = [tables.task(first), numberAt(episodes.step, first)];
+    const key = field === "task" ? (task?.key ?? null) : id || null;
+    const withTask = rows.find((row) => episodes.taskKey[row] !== 0);
+    const parts =
+      field === "task"
+        ? [task && taskLabel(task)]
+        : [
+            step !== null && `${tables.kind(first)} ${step}`,
+            task && taskLabel(task),
+            tables.text(episodes.group, first)?.slice(0, 8),
+          ];
+    const label = key === null ? labelOf(key) : parts.filter(Boolean).join(" ");
+    return { key, label, rows, env: withTask === undefined ? undefined : tables.env(withTask) };
+  });
+  const severalEnvs = new Set(groups.flatMap(({ env }) => env ?? [])).size > 1;
+  return groups.map(({ key, label, rows, env }) => ({
+    key,
+    label: severalEnvs && env !== undefined ? `${env} ${label}` : label,
+    selection: selection.withRows(rows),
+  }));
+}
+
+/** The fields whose groups are not simply the episodes of each value. */
+const SPECIAL_GROUPS = new Map<FieldName, typeof byValue>([
+  ["agent", byTraces],
+  ["model", byTraces],
+  ["step", byStep],
+  ["task", byAttempts],
+  ["group", byAttempts],
+]);

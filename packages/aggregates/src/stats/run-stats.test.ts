@@ -151,8 +151,4 @@ describe("merging", () => {
     };
     fc.assert(fc.property(fc.nat(episodes.length), check), { numRuns: 15 });
   });
-
-  test("other breakdowns are refused", () => {
-    expect(() => new RunStats().merge(new RunStats(options).snapshot())).toThrow("different dimensions");
-  });
 });

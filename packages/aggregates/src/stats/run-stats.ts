@@ -1,16 +1,18 @@
 import { exactObject } from "@episodekit/schema";
 import type { EpisodeDigest } from "../digest/digest.ts";
-import { episodeTotals } from "../digest/totals.ts";
-import type { FieldName } from "../fields.ts";
-import { Distribution, type DistributionReport } from "./distribution.ts";
-import { type ErrorGroup, ErrorGroups } from "./error-groups.ts";
-import { type Figures, FigureTally } from "./figures.ts";
-import { type GroupFigures, Grouping } from "./grouping.ts";
+import { type FieldName, fieldOf } from "../fields.ts";
+import type { TablesData } from "../tables/columns.ts";
+import { EpisodeTables } from "../tables/episode-tables.ts";
+import { Selection, sumAt } from "../tables/selection.ts";
+import { type DistributionReport, distributionOf } from "./distribution.ts";
+import { type ErrorGroup, errorGroups } from "./error-groups.ts";
+import { type Figures, figuresOf } from "./figures.ts";
+import { type GroupFigures, groupFigures, groupsOf } from "./grouping.ts";
 import { increment } from "./maps.ts";
-import { type ScoreFigures, Scores, type ScoresSnapshot } from "./scores.ts";
+import { type ScoreFigures, scoreFigures } from "./scores.ts";
 
 export interface StatsOptions {
-  /** The breakdowns to report. Each takes a little memory for every task in every group. */
+  /** The breakdowns to report. */
   readonly by?: readonly FieldName[] | undefined;
   /** An episode passes if it is ok and its reward is at least this. The default is 1. */
   readonly passThreshold?: number | undefined;
@@ -30,123 +32,89 @@ export interface StatsReport extends Figures, ScoreFigures {
   readonly by: { readonly [Name in FieldName]?: readonly GroupFigures[] };
 }
 
-declare const opaque: unique symbol;
-
-/** The state of a `RunStats`, as data that `postMessage` can carry to a thread of the same release. */
-export interface StatsSnapshot {
-  readonly [opaque]: true;
+/** The statistics of a selection. `idOf` gives the id of the episode at a row, for the examples of errors. */
+export function statsOf(
+  selection: Selection,
+  { by = [], passThreshold = 1 }: StatsOptions = {},
+  idOf = (row: number) => selection.tables.columns.episodes.id[row] as string,
+): StatsReport {
+  const { tables, rows, traces } = selection;
+  const { stopCondition, dropped } = tables.columns.traces;
+  const [figures, scores] = [figuresOf(selection, passThreshold), scoreFigures(selection)];
+  const breakdown = (field: FieldName) =>
+    groupsOf(selection, field).map((group) => {
+      const isWhole = group.selection.rows.length === rows.length && group.selection.traces.length === traces.length;
+      return isWhole ? groupFigures(group, passThreshold, figures, scores) : groupFigures(group, passThreshold);
+    });
+  return {
+    ...figures,
+    pass_threshold: passThreshold,
+    ...scores,
+    wall_seconds: selection.seconds(traces),
+    stop_conditions: commonestFirst(selection, stopCondition),
+    dropped_reasons: commonestFirst(selection, dropped),
+    distributions: distributionsOf(selection, figures),
+    errors: errorGroups(selection, idOf),
+    by: Object.fromEntries([...new Set(by)].map((field) => [field, breakdown(field)])),
+  };
 }
 
-interface State {
-  readonly figures: FigureTally;
-  readonly errors: ErrorGroups;
-  readonly spreads: Record<(typeof SPREADS)[number], Distribution>;
-  readonly stops: Map<string, number>;
-  readonly dropReasons: Map<string, number>;
-  readonly passThreshold: number;
-  readonly span: { start: number; end: number };
-  readonly groupings: readonly Grouping[];
+function distributionsOf(selection: Selection, figures: Figures): StatsReport["distributions"] {
+  const columns = selection.tables.columns.traces;
+  const [turns, tokens, seconds]: [number[], number[], number[]] = [[], [], []];
+  for (const row of selection.rows) {
+    const traces = selection.tracesOf(row);
+    if (traces.length === 0) continue;
+    turns.push(sumAt(columns.turns, traces));
+    tokens.push(sumAt(columns.totalTokens, traces));
+    seconds.push(selection.seconds(traces) ?? Number.NaN);
+  }
+  const rewards = selection.scored(selection.traces).map((trace) => columns.reward[trace] as number);
+  return {
+    reward: figures.avg_reward === null ? null : distributionOf(rewards),
+    turns: distributionOf(turns),
+    total_tokens: figures.usage && distributionOf(tokens),
+    seconds: distributionOf(seconds),
+  };
 }
 
-type Snapshot = State & StatsSnapshot & Record<"trainable" | "fixed", ScoresSnapshot>;
+/** How many traces have each text of a column. */
+function commonestFirst({ tables, traces }: Selection, column: Int32Array): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const trace of traces) if (column[trace] !== 0) increment(counts, tables.text(column, trace) as string);
+  return exactObject([...counts].sort(([, a], [, b]) => b - a)) as Record<string, number>;
+}
 
-const SPREADS = ["turns", "totalTokens", "seconds"] as const;
+/** The episodes of a `RunStats`, as data that `postMessage` can carry to a thread of the same release. */
+export type StatsSnapshot = TablesData;
 
-/** Works out a run's statistics one episode at a time. Its size grows with the tasks and groups, not with the episodes. */
+/** Works out a run's statistics from its episodes' digests. It keeps a few hundred bytes of each. */
 export class RunStats {
-  readonly #scores = { trainable: new Scores(), fixed: new Scores() };
-  readonly #state: State;
+  readonly #tables = new EpisodeTables();
+  readonly #options: StatsOptions;
 
-  constructor({ by = [], passThreshold = 1 }: StatsOptions = {}) {
-    this.#state = {
-      figures: new FigureTally(),
-      errors: new ErrorGroups(),
-      spreads: { turns: new Distribution(), totalTokens: new Distribution(), seconds: new Distribution() },
-      stops: new Map(),
-      dropReasons: new Map(),
-      passThreshold,
-      span: { start: Number.POSITIVE_INFINITY, end: 0 },
-      groupings: [...new Set(by)].map((dimension) => new Grouping(dimension)),
-    };
+  constructor(options: StatsOptions = {}) {
+    for (const field of options.by ?? []) fieldOf(field);
+    this.#options = options;
   }
 
   add(episode: EpisodeDigest): this {
-    const { figures, errors, spreads, stops, dropReasons, groupings, passThreshold } = this.#state;
-    figures.add(episode, passThreshold);
-    errors.add(episode);
-    for (const grouping of groupings) grouping.add(episode, passThreshold);
-    if (episode.traces.length === 0) return this;
-
-    const totals = episodeTotals(episode);
-    for (const name of SPREADS) spreads[name].add(totals[name] ?? Number.NaN);
-    for (const trace of episode.traces) {
-      if (trace.dropped != null) increment(dropReasons, trace.dropped);
-      else this.#scores[trace.trainable ? "trainable" : "fixed"].add(trace);
-      if (trace.stopCondition !== null) increment(stops, trace.stopCondition);
-      this.#widenSpan(trace);
-    }
+    this.#tables.add(episode);
     return this;
   }
 
   /** A copy of everything that has been added, for `merge`. */
   snapshot(): StatsSnapshot {
-    const { trainable, fixed } = this.#scores;
-    return structuredClone({ ...this.#state, trainable: trainable.snapshot(), fixed: fixed.snapshot() } as Snapshot);
+    return this.#tables.data();
   }
 
-  /** Adds the episodes of another `RunStats`, and throws if that was given other options. */
+  /** Adds the episodes of another `RunStats`, whatever its options were. */
   merge(snapshot: StatsSnapshot): this {
-    const other = snapshot as Snapshot;
-    const { figures, errors, spreads, stops, dropReasons, groupings, passThreshold } = this.#state;
-    const dimensions = (all: readonly Grouping[]) => all.map((grouping) => grouping.dimension).join();
-    if (dimensions(other.groupings) !== dimensions(groupings)) {
-      throw new TypeError("Cannot merge statistics that were broken down by different dimensions.");
-    }
-    if (other.passThreshold !== passThreshold) {
-      throw new TypeError(
-        `Cannot merge statistics with a pass threshold of ${other.passThreshold} into those with ${passThreshold}.`,
-      );
-    }
-    figures.merge(other.figures);
-    errors.merge(other.errors);
-    for (const name of SPREADS) spreads[name].merge(other.spreads[name]);
-    for (const [index, grouping] of other.groupings.entries()) groupings[index]?.merge(grouping);
-    for (const [name, count] of other.stops) increment(stops, name, count);
-    for (const [reason, count] of other.dropReasons) increment(dropReasons, reason, count);
-    this.#widenSpan(other.span);
-    this.#scores.trainable.merge(other.trainable);
-    this.#scores.fixed.merge(other.fixed);
+    this.#tables.append(snapshot);
     return this;
   }
 
-  #widenSpan({ start, end }: State["span"]): void {
-    const { span } = this.#state;
-    if (start > 0 && start < span.start) span.start = start;
-    if (end > span.end) span.end = end;
-  }
-
   report(): StatsReport {
-    const { figures, errors, spreads, stops, dropReasons, span, groupings, passThreshold } = this.#state;
-    const { reward, ...scores } = this.#scores[figures.scored()].report();
-    return {
-      ...figures.report(),
-      pass_threshold: passThreshold,
-      ...scores,
-      wall_seconds: span.end >= span.start ? span.end - span.start : null,
-      stop_conditions: commonestFirst(stops),
-      dropped_reasons: commonestFirst(dropReasons),
-      distributions: {
-        reward,
-        turns: spreads.turns.report(),
-        total_tokens: spreads.totalTokens.report(),
-        seconds: spreads.seconds.report(),
-      },
-      errors: errors.report(),
-      by: Object.fromEntries(groupings.map((grouping) => [grouping.dimension, grouping.report()])),
-    };
+    return statsOf(new Selection(this.#tables), this.#options);
   }
-}
-
-function commonestFirst(counts: ReadonlyMap<string, number>): Record<string, number> {
-  return exactObject([...counts].sort(([, a], [, b]) => b - a)) as Record<string, number>;
 }

@@ -1,9 +1,6 @@
 import { exactObject } from "@episodekit/schema";
-import type { TraceDigest } from "../digest/digest.ts";
-import { mergeScores } from "../reward.ts";
-import { TraceMeans, type TraceMeansJson } from "../trace-means.ts";
-import { Distribution, type DistributionReport, type Fields } from "./distribution.ts";
-import { addCounts, entry } from "./maps.ts";
+import type { Selection } from "../tables/selection.ts";
+import { entry } from "./maps.ts";
 
 /** A mean with its denominator. */
 export interface NamedMean {
@@ -20,72 +17,40 @@ export interface ScoreFigures {
   readonly metrics: Readonly<Record<string, NamedMean>>;
 }
 
-type Sums = Map<string, { sum: number; traces: number }>;
-const emptySum = () => ({ sum: 0, traces: 0 });
-const KINDS = ["scores", "metrics"] as const;
+/** The sum of one name's values. `before` is the sum as it stood before the last trace that had the name. */
+const emptySum = () => ({ sum: 0, traces: 0, before: 0, lastTrace: -1 });
 
-/** The sum of each named reward and metric of some traces. */
-export class NamedSums {
-  readonly scores: Sums = new Map();
-  readonly metrics: Sums = new Map();
+/** The means of the named rewards and metrics of a selection's scored traces. */
+export function scoreFigures(selection: Selection): ScoreFigures {
+  const { tables } = selection;
+  const { traces, values } = tables.columns;
+  const byName = () => new Map<number, ReturnType<typeof emptySum>>();
+  const [merged, rewards, metrics] = [byName(), byName(), byName()];
 
-  add(trace: TraceDigest): void {
-    for (const kind of KINDS) {
-      for (const [name, value] of trace[kind]) {
-        const named = entry(this[kind], name, emptySum);
-        named.sum += value;
-        named.traces++;
-      }
+  function add(sums: typeof merged, trace: number, at: number): void {
+    const named = entry(sums, values.name[at] as number, emptySum);
+    if (named.lastTrace !== trace) {
+      named.traces++;
+      named.before = named.sum;
+      named.lastTrace = trace;
+    }
+    // The sum is a plain one, because `from_episodes` in prime-runs adds metrics plainly.
+    named.sum = named.before + (values.value[at] as number);
+  }
+  for (const trace of selection.scored(selection.traces)) {
+    for (let at = traces.scoresStart[trace] as number; at < (traces.valuesEnd[trace] as number); at++) {
+      add(at < (traces.metricsStart[trace] as number) ? rewards : metrics, trace, at);
+      add(merged, trace, at);
     }
   }
 
-  merge(other: Fields<NamedSums>): void {
-    for (const kind of KINDS) for (const [name, sum] of other[kind]) addCounts(entry(this[kind], name, emptySum), sum);
-  }
-
-  report(): Pick<ScoreFigures, "rewards" | "metrics"> {
-    return { rewards: namedMeans(this.scores), metrics: namedMeans(this.metrics) };
-  }
-}
-
-export interface ScoresSnapshot {
-  readonly means: TraceMeansJson;
-  readonly reward: Fields<Distribution>;
-  readonly sums: Fields<NamedSums>;
-}
-
-/** The named rewards and metrics of some traces, and how their total reward is spread. */
-export class Scores {
-  readonly #means = new TraceMeans();
-  readonly #reward = new Distribution();
-  readonly #sums = new NamedSums();
-
-  add(trace: TraceDigest): void {
-    this.#means.addValues(trace.reward, mergeScores(trace.scores, trace.metrics));
-    this.#reward.add(trace.reward);
-    this.#sums.add(trace);
-  }
-
-  snapshot(): ScoresSnapshot {
-    return { means: this.#means.toJSON(), reward: this.#reward, sums: this.#sums };
-  }
-
-  merge({ means, reward, sums }: ScoresSnapshot): void {
-    this.#means.merge(means);
-    this.#reward.merge(reward);
-    this.#sums.merge(sums);
-  }
-
-  report(): ScoreFigures & { readonly reward: DistributionReport | null } {
-    return {
-      avg_metrics: this.#means.metrics,
-      ...this.#sums.report(),
-      reward: this.#reward.report(),
-    };
-  }
-}
-
-function namedMeans(sums: Sums): Record<string, NamedMean> {
-  const means = [...sums].map(([name, { sum, traces }]) => [name, { mean: sum / traces, traces }] as const);
-  return exactObject(means) as Record<string, NamedMean>;
+  const report = <Value>(sums: typeof merged, shape: (mean: number, traces: number) => Value) =>
+    exactObject(
+      [...sums].map(([name, { sum, traces }]) => [tables.texts[name] as string, shape(sum / traces, traces)] as const),
+    ) as Record<string, Value>;
+  return {
+    avg_metrics: report(merged, (mean) => mean),
+    rewards: report(rewards, (mean, traces) => ({ mean, traces })),
+    metrics: report(metrics, (mean, traces) => ({ mean, traces })),
+  };
 }

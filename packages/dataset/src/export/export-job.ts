@@ -1,7 +1,7 @@
 import { createRedactor, type RedactionReport } from "@episodekit/redact";
 import { errorMessage } from "@episodekit/utils";
 import { itemFilter } from "../filter.ts";
-import type { Job } from "../scan/job.ts";
+import type { Job, JobItem, RunFacts } from "../scan/job.ts";
 import type { ExportNote, Settings } from "./format.ts";
 import { formatOf } from "./formats.ts";
 
@@ -15,28 +15,37 @@ export interface Exported {
   readonly failure?: string;
 }
 
-/** Its value is null for an episode that the filters leave out. */
-export async function exportJob(settings: Settings): Promise<Job<Exported | null>> {
+/** An episode's `value` is null if the filters leave it out. */
+type Entry = Pick<JobItem, "file" | "line"> & { readonly id: string; readonly value: Exported | null };
+
+export async function exportJob(settings: Settings): Promise<Job<Entry[]>> {
   const redactor = settings.redact && createRedactor(settings.redact);
   const format = formatOf(settings);
   const wanted = itemFilter({ ...(format.filter?.(settings) ?? settings), rules: settings.rules });
   const notes: [ExportNote, number][] = [];
   const rowsOf = format.rows(settings, (note, count = 1) => void notes.push([note, count]));
+  function map(item: JobItem, run: RunFacts): Exported | null {
+    if (wanted && !wanted(item)) return null;
+    try {
+      const text = redactor?.text ?? String;
+      const facts = { path: run.path, name: text(run.name), model: run.model && text(run.model) };
+      const episode = redactor?.episode(item.episode) ?? item.episode;
+      const report = redactor?.takeReport();
+      const rows = rowsOf({ ...item, episode }, facts);
+      return { rows, notes: notes.splice(0), redaction: report?.episodes ? report : undefined };
+    } catch (error) {
+      return { rows: [], notes: notes.splice(0), failure: errorMessage(error) };
+    }
+  }
   return {
     exact: true,
     serial: format.serial,
-    map(item, run) {
-      if (wanted && !wanted(item)) return null;
-      try {
-        const text = redactor?.text ?? String;
-        const facts = { path: run.path, name: text(run.name), model: run.model && text(run.model) };
-        const episode = redactor?.episode(item.episode) ?? item.episode;
-        const report = redactor?.takeReport();
-        const rows = rowsOf({ ...item, episode }, facts);
-        return { rows, notes: notes.splice(0), redaction: report?.episodes ? report : undefined };
-      } catch (error) {
-        return { rows: [], notes: notes.splice(0), failure: errorMessage(error) };
-      }
+    start(run) {
+      const entries: Entry[] = [];
+      return {
+        add: (item) => entries.push({ file: item.file, line: item.line, id: item.episode.id, value: map(item, run) }),
+        finish: () => entries,
+      };
     },
   };
 }

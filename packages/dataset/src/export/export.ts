@@ -44,8 +44,8 @@ export function startExport(source: Source, options: ExportOptions): Export {
     const skipped = { rejected: 0, filtered: 0 };
 
     async function* rows(): AsyncGenerator<unknown> {
-      for await (const { file, entries } of source.entries({ name: "export", settings }, skipped)) {
-        for (const { value, line, location } of entries) {
+      for await (const { result, linesBefore } of source.scan({ name: "export", settings }, skipped)) {
+        for (const { value, file, line, id } of result) {
           if (!value) {
             source.countFiltered(skipped);
             continue;
@@ -54,7 +54,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
           for (const [what, count] of value.notes) note(what, count);
           if (value.redaction) redacted = addReports(redacted, value.redaction);
           if (value.failure !== undefined) {
-            onFailure?.({ file, line, id: location[0], message: value.failure });
+            onFailure?.({ file, line: line + linesBefore, id, message: value.failure });
             note("failed");
           }
           for (const row of value.rows) yield row;

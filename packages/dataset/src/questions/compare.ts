@@ -1,17 +1,11 @@
-import {
-  type CompareOptions,
-  type Comparison,
-  compareRuns,
-  digestFilter,
-  type EpisodeDigest,
-  TaskScores,
-} from "@episodekit/aggregates";
-import { filtersByReward, format, wording } from "@episodekit/aggregates/internal";
+import { type CompareOptions, type Comparison, compareRuns, type RunScores } from "@episodekit/aggregates";
+import { format, wording } from "@episodekit/aggregates/internal";
+import { filtersByReward, type Selection, scoresOf, selectionFilter } from "@episodekit/aggregates/tables";
 import type { SavedRun } from "@episodekit/reader";
 import { type Filter, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
-import { inputWarnings, withInputChecks } from "./input-checks.ts";
+import { inputChecks, inputWarnings } from "./input-checks.ts";
 
 export interface CompareQuestion extends Filter {
   /** `key`, `index`, `none`, or a field of the task's data such as `info.id`. By default the key, else the index. */
@@ -36,19 +30,13 @@ interface Path {
 }
 
 /** A or B. Within a range of steps, training and evaluation are kept apart: they have other tasks and other sampling. */
-class Side {
-  readonly scores: Record<"train" | "eval", TaskScores>;
-  readonly inRange: (digest: EpisodeDigest) => boolean;
+type Side = Readonly<Record<"train" | "eval", RunScores>>;
 
-  constructor(steps: Filter["steps"], agents: Filter["agents"], byKind: boolean) {
-    const train = new TaskScores({ agents });
-    this.scores = { train, eval: byKind ? new TaskScores({ agents }) : train };
-    this.inRange = digestFilter(filterOf({ steps }) ?? {});
-  }
-
-  add(digest: EpisodeDigest): void {
-    if (this.inRange(digest)) this.scores[digest.kind].add(digest);
-  }
+function sideOf(selection: Selection, byKind: boolean): Side {
+  const ofKind = (kind: "train" | "eval") => scoresOf(selectionFilter({ kind })(selection));
+  if (byKind) return { train: ofKind("train"), eval: ofKind("eval") };
+  const scores = scoresOf(selection);
+  return { train: scores, eval: scores };
 }
 
 export async function compare(
@@ -65,24 +53,24 @@ export async function compare(
   // `data.key` reaches a field that is itself called `key`.
   const taskField = way ? undefined : named?.replace(/^data\./, "");
 
-  const [a, b] = [new Side(stepsA, filter.agents, ranged), new Side(stepsB, filter.agents, ranged)];
+  const ranges = [stepsA, stepsB].map((steps) => selectionFilter(filterOf({ steps }) ?? {}));
+  const sides: Side[] = [];
   let rejected = 0;
   const warnings: string[] = [];
   for (const [at, { label, runs }] of paths.entries()) {
-    const sides = paths.length === 1 ? [a, b] : [at === 0 ? a : b];
-    const fold = {
-      add(digest: EpisodeDigest) {
-        if (paths.length === 1 && a.inRange(digest) && b.inRange(digest)) {
-          throw new UsageError(`Step ${digest.step} is in both A and B. Choose steps that do not overlap.`);
-        }
-        for (const side of sides) side.add(digest);
-      },
-      result: () => sides.flatMap(({ scores }) => [...scores.train.tasks, ...scores.eval.tasks]),
-    };
-    const folded = await source.fold(withInputChecks(fold, runs), { ...filter, runs, taskField });
-    const [tasks, checks] = folded.result;
-    rejected += folded.rejected;
-    warnings.push(...inputWarnings(checks));
+    const own = await source.ask({ ...filter, runs, taskField }, async ({ snapshot, kept }) => {
+      rejected += snapshot.rejected;
+      warnings.push(...inputWarnings(await inputChecks(snapshot)));
+      const [shared] = paths.length === 1 ? ranges.reduce((rest, inRange) => inRange(rest), kept).rows : [];
+      if (shared !== undefined) {
+        const { step } = kept.tables.digest(shared);
+        throw new UsageError(`Step ${step} is in both A and B. Choose steps that do not overlap.`);
+      }
+      const chosen = paths.length === 1 ? ranges : ranges.slice(at, at + 1);
+      return chosen.map((inRange) => sideOf(inRange(kept).withAgents(filter.agents), ranged));
+    });
+    sides.push(...own);
+    const tasks = own.flatMap((side) => [...side.train.tasks, ...side.eval.tasks]);
     if (taskField !== undefined && tasks.length > 0 && tasks.every(({ task }) => task.field === null)) {
       throw new UsageError(
         `No task of ${label} has the field "${taskField}". "episodekit show" prints a task's fields.`,
@@ -90,12 +78,12 @@ export async function compare(
     }
   }
 
-  const inBoth = (kind: "train" | "eval") => [a, b].every(({ scores }) => scores[kind].tasks.length > 0);
+  const [a, b] = sides as [Side, Side];
+  const inBoth = (kind: "train" | "eval") => [a, b].every((side) => side[kind].tasks.length > 0);
   const kind = inBoth("train") ? "train" : "eval";
   if (ranged) warnings.push(...checkRanges(a, b, kind));
   const options = { confidence, filteredByReward: filtersByReward(filter) };
-  const compared = (pairBy: CompareOptions["pairBy"]) =>
-    compareRuns(a.scores[kind], b.scores[kind], { ...options, pairBy });
+  const compared = (pairBy: CompareOptions["pairBy"]) => compareRuns(a[kind], b[kind], { ...options, pairBy });
 
   // Within one run a task keeps its key, so two with one index are different tasks.
   let comparison = compared(way ?? (taskField ? "field" : paths.length === 1 ? "key" : "auto"));
@@ -108,13 +96,13 @@ export async function compare(
 
 /** Throws if a range has no episodes of this kind, and says what of the other kind is left out. */
 function checkRanges(a: Side, b: Side, kind: "train" | "eval"): string[] {
-  const episodes = ({ tasks }: TaskScores) => tasks.reduce((sum, task) => sum + task.episodes, 0);
-  for (const [name, { scores }] of Object.entries({ A: a, B: b })) {
+  const episodes = ({ tasks }: RunScores) => tasks.reduce((sum, task) => sum + task.episodes, 0);
+  for (const [name, scores] of Object.entries({ A: a, B: b })) {
     if (episodes(scores.train) + episodes(scores.eval) === 0) {
       throw new UsageError(`No episode is in the steps of ${name}. "episodekit stats --by step" lists the steps.`);
     }
   }
   const other = kind === "train" ? "eval" : "train";
-  const left = episodes(a.scores[other]) + episodes(b.scores[other]);
+  const left = episodes(a[other]) + episodes(b[other]);
   return left === 0 ? [] : [`Left out: ${format.plural(left, `${other} episode`)}, which --kind ${other} compares.`];
 }

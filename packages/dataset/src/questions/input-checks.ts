@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { format } from "@episodekit/aggregates/internal";
 import type { SavedRun } from "@episodekit/reader";
-import type { Fold, Origin } from "../types.ts";
+import type { Snapshot } from "../tables/snapshot.ts";
 import { type Expected, expectedEpisodes } from "./run-metadata.ts";
 
 const { count, plural } = format;
@@ -24,43 +24,40 @@ export interface InputChecks {
   readonly non_finite_numbers: number;
 }
 
-/** A fold that also checks the input of these runs. */
-export function withInputChecks<Result>(fold: Fold<Result>, runs: readonly SavedRun[]): Fold<[Result, InputChecks]> {
+/** Without `repeats`, files are not compared with each other. */
+export async function inputChecks(snapshot: Snapshot, { repeats = true } = {}): Promise<InputChecks> {
   const episodesByRun = new Map<SavedRun, number>();
-  const firstFiles = new Map<string, string>();
-  const repeated = new Map<string, { file: string; repeats: string; episodes: number }>();
-  let nonFinite = 0;
-
-  function check({ run, file, fingerprint, nonFinite: inRecord = 0 }: Origin): void {
+  for (let row = 0; row < snapshot.tables.sizes.episodes; row++) {
+    const run = snapshot.run(row);
     episodesByRun.set(run, (episodesByRun.get(run) ?? 0) + 1);
-    nonFinite += inRecord;
-    // One run's reader already gives each episode once, and remembering them all would cost memory.
-    if (runs.length === 1) return;
-    const first = firstFiles.get(fingerprint) ?? file;
-    firstFiles.set(fingerprint, first);
-    if (first === file) return;
-    const copy = repeated.get(`${file}\n${first}`) ?? { file, repeats: first, episodes: 0 };
-    repeated.set(`${file}\n${first}`, { ...copy, episodes: copy.episodes + 1 });
   }
-
   return {
-    add(digest, origin) {
-      check(origin);
-      return fold.add(digest, origin);
-    },
-    skip: check,
-    result: () => [
-      fold.result(),
-      {
-        partial_runs: partialRuns(runs, episodesByRun),
-        repeated_files: [...repeated.values()],
-        non_finite_numbers: nonFinite,
-      },
-    ],
+    partial_runs: partialRuns(snapshot.runs, episodesByRun),
+    // One run's reader already gives each episode once.
+    repeated_files: repeats && snapshot.runs.length > 1 ? await repeatedFiles(snapshot) : [],
+    non_finite_numbers: snapshot.nonFinite,
   };
 }
 
-export function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>): PartialRun[] {
+async function repeatedFiles(snapshot: Snapshot): Promise<InputChecks["repeated_files"]> {
+  const firstRows = new Map<string, number>();
+  const repeated = new Map<string, { file: string; repeats: string; episodes: number }>();
+  for (const [row, fingerprint] of (await snapshot.fingerprints()).entries()) {
+    const firstRow = firstRows.get(fingerprint);
+    if (firstRow === undefined) {
+      firstRows.set(fingerprint, row);
+      continue;
+    }
+    const [file, first] = [snapshot.origin(row).file, snapshot.origin(firstRow).file];
+    if (first === file) continue;
+    const copy = repeated.get(`${file}\n${first}`) ?? { file, repeats: first, episodes: 0 };
+    repeated.set(`${file}\n${first}`, copy);
+    copy.episodes++;
+  }
+  return [...repeated.values()];
+}
+
+function partialRuns(runs: readonly SavedRun[], episodesByRun: ReadonlyMap<SavedRun, number>): PartialRun[] {
   const wholes = new Map<string, { first: SavedRun; episodes: number }>();
   for (const run of runs) {
     // Each saved page is a run of its own, and the pages of one evaluation count together.
@@ -92,6 +89,12 @@ export function inputWarnings({ partial_runs, repeated_files, non_finite_numbers
     ...firstFew(repeats, "repeating file"),
     ...(non_finite_numbers > 0 ? [`${plural(non_finite_numbers, "number")} became null, being NaN or infinite.`] : []),
   ];
+}
+
+/** The warnings about a single run. */
+export function runWarnings(run: SavedRun, episodes: number, nonFinite: number): string[] {
+  const partial = partialRuns([run], new Map([[run, episodes]]));
+  return inputWarnings({ partial_runs: partial, repeated_files: [], non_finite_numbers: nonFinite });
 }
 
 function firstFew(sentences: readonly string[], noun: string): readonly string[] {

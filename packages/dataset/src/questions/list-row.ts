@@ -1,48 +1,14 @@
-import {
-  digestEpisode,
-  type EpisodeDigest,
-  type EpisodeFilter,
-  episodeTotals,
-  type FieldValue,
-  lastError,
-  lastReply,
-  type RulesOptions,
-  sumUsage,
-  taskLabel,
-} from "@episodekit/aggregates";
-import { fieldOf, isDataField, withAgents } from "@episodekit/aggregates/internal";
-import { itemFilter } from "../filter.ts";
-import type { Job, JobItem } from "../scan/job.ts";
+import { type FieldValue, lastError, lastReply, sumUsage, taskLabel } from "@episodekit/aggregates";
+import { type Selection, totalsAt } from "@episodekit/aggregates/tables";
+import type { EpisodeItem } from "@episodekit/reader";
 
 /** One line of `list --json`. Each list in it has one item for each trace. */
-export type ListRow = ReturnType<typeof listRow>;
+export type ListRow = ReturnType<typeof listRow> & { sort_value?: FieldValue | null };
 
-export interface RowSettings extends RulesOptions {
-  readonly sort?: string | undefined;
-  readonly fields?: readonly string[] | undefined;
-  readonly agents?: readonly string[] | undefined;
-}
-
-/** Of a list, its first item. Undefined if there is no sorting. */
-export function sortValue(digest: EpisodeDigest, { sort, agents }: RowSettings): FieldValue | null | undefined {
-  return sort === undefined ? undefined : (fieldOf(sort).values(withAgents(digest, agents))[0] ?? null);
-}
-
-/** Its value is null for an episode that the filters leave out. */
-export function listJob(settings: EpisodeFilter & RowSettings): Job<ListRow | null> {
-  const wanted = itemFilter(settings);
-  return { compact: true, map: (item) => (!wanted || wanted(item) ? listRow(item, settings) : null) };
-}
-
-export function listRow({ episode, file, line, kind, step }: JobItem, settings: RowSettings) {
-  const digest = digestEpisode(episode, {
-    rules: settings.rules,
-    kind,
-    step,
-    fields: settings.fields?.filter(isDataField),
-  });
+export function listRow({ episode, file, line }: EpisodeItem, selection: Selection, row: number) {
+  const digest = selection.tables.digest(row);
   const { traces, task } = digest;
-  const { reward, truncated, turns, totalTokens, seconds, failure, dropped } = episodeTotals(digest);
+  const { reward, truncated, turns, totalTokens, seconds, failure, dropped } = totalsAt(selection, row);
   const last = episode.traces.at(-1);
   return {
     episode_id: episode.id,
@@ -71,10 +37,9 @@ export function listRow({ episode, file, line, kind, step }: JobItem, settings: 
     final_text: last ? lastReply(last) : null,
     file,
     line,
-    category: digest.category ?? null,
-    dropped: dropped ?? null,
-    trace_dropped: traces.map((trace) => trace.dropped ?? null),
+    category: digest.category,
+    dropped,
+    trace_dropped: traces.map((trace) => trace.dropped),
     extra_usage: sumUsage(traces.map((trace) => trace.extraUsage)),
-    ...(settings.sort !== undefined && { sort_value: sortValue(digest, settings) }),
   };
 }

@@ -1,8 +1,10 @@
-import { type EpisodeDigest, type Rules, RunStats, type StatsOptions, type StatsReport } from "@episodekit/aggregates";
+import type { Rules, StatsOptions, StatsReport } from "@episodekit/aggregates";
 import { format } from "@episodekit/aggregates/internal";
-import { type Filter, fieldsOf } from "../filter.ts";
-import type { Source } from "../source.ts";
-import { type InputChecks, inputWarnings, withInputChecks } from "./input-checks.ts";
+import { type Selection, statsOf } from "@episodekit/aggregates/tables";
+import type { Filter } from "../filter.ts";
+import type { Rows, Source } from "../source.ts";
+import type { Snapshot } from "../tables/snapshot.ts";
+import { type InputChecks, inputChecks, inputWarnings } from "./input-checks.ts";
 import { recordedCost } from "./run-metadata.ts";
 
 export interface StatsQuestion extends Filter, StatsOptions {}
@@ -18,13 +20,23 @@ export interface StatsAnswer extends StatsReport, InputChecks {
   readonly warnings: readonly string[];
 }
 
-export async function stats(source: Source, question: StatsQuestion): Promise<StatsAnswer> {
-  const { by = [] } = question;
-  const fields = fieldsOf({ fields: by });
-  const tally = new RunStats(question);
-  const fold = { add: (digest: EpisodeDigest) => void tally.add(digest), result: () => tally.report() };
-  const { result, rejected, filtered } = await source.fold(withInputChecks(fold, source.runs), { ...question, fields });
-  const [{ episodes, traces, ...rest }, checks] = result;
+/** The statistics of some episodes of a snapshot. The only ids that are derived are those of the errors' examples. */
+async function statsWithIds(snapshot: Snapshot, kept: Selection, options: StatsOptions): Promise<StatsReport> {
+  const report = statsOf(kept, options, String);
+  const errors = report.errors.map(async (group) => ({
+    ...group,
+    episode_id: await snapshot.id(Number(group.episode_id)),
+  }));
+  return { ...report, errors: await Promise.all(errors) };
+}
+
+export function stats(source: Source, question: StatsQuestion): Promise<StatsAnswer> {
+  return source.ask({ ...question, fields: question.by }, (rows) => answer(source, rows, question));
+}
+
+async function answer(source: Source, { snapshot, all, kept }: Rows, options: StatsOptions): Promise<StatsAnswer> {
+  const { episodes, traces, ...rest } = await statsWithIds(snapshot, kept, options);
+  const checks = await inputChecks(snapshot);
   const warnings = inputWarnings(checks);
   if (rest.unread_parts > 0) {
     warnings.push(
@@ -34,8 +46,8 @@ export async function stats(source: Source, question: StatsQuestion): Promise<St
   return {
     episodes,
     traces,
-    rejected,
-    filtered_out: filtered,
+    rejected: snapshot.rejected,
+    filtered_out: all.rows.length - episodes,
     rules: source.options.rules ?? "0.4",
     warnings,
     ...checks,

@@ -1,9 +1,10 @@
 import type { StatsOptions, TaskOutcome } from "@episodekit/aggregates";
-import { format, TaskOutcomes } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/aggregates/internal";
+import { taskOutcomes } from "@episodekit/aggregates/tables";
 import type { Filter } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
-import { inputWarnings, withInputChecks } from "./input-checks.ts";
+import { inputChecks, inputWarnings } from "./input-checks.ts";
 
 export interface TasksQuestion extends Filter, Pick<StatsOptions, "passThreshold"> {
   /** Which tasks to give. By default all. */
@@ -25,11 +26,11 @@ export interface TasksAnswer {
 
 export async function tasks(source: Source, question: TasksQuestion): Promise<TasksAnswer> {
   const { solved, select, passThreshold = 1 } = question;
-  const { result, rejected } = await source.fold(
-    withInputChecks(new TaskOutcomes(passThreshold), source.runs),
-    question,
-  );
-  const [all, checks] = result;
+  const { all, checks, rejected } = await source.ask(question, async ({ snapshot, kept }) => ({
+    all: taskOutcomes(kept, passThreshold),
+    checks: await inputChecks(snapshot),
+    rejected: snapshot.rejected,
+  }));
   const chosen = all.filter((task) => !solved || solved.includes(task.solved));
   const warnings = inputWarnings(checks);
   const crashed = chosen.filter((task) => task.failed === task.episodes).length;

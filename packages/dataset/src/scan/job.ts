@@ -1,18 +1,33 @@
 import type { EpisodeItem, SavedRun } from "@episodekit/reader";
+import type { Episode } from "@episodekit/schema";
+import type { Assembled } from "./reader-parts.ts";
 
 /** What a job is told of an episode's run. */
 export type RunFacts = Pick<SavedRun, "path" | "name" | "model">;
 
+/** An episode and its place. Its `line` counts from the start of the range that is being read. */
 export type JobItem = Pick<EpisodeItem, "episode" | "file" | "line" | "kind" | "step">;
 
-/** What a scan makes of each episode. */
-export interface Job<Value> {
-  /** True for a job that writes episodes out. Others get lazy ones, and must not keep their nodes. */
+export interface ScannedItem extends Assembled {
+  /** Reads the episode again with the spelling of its numbers. Ids that were not written are right only with `ids`. */
+  exact(): Episode;
+}
+
+/** Takes consecutive episodes of one run, and makes plain data of them, which `postMessage` can carry. */
+export interface Collector<Result> {
+  add(item: ScannedItem): void;
+  finish(): Result;
+}
+
+/** What a scan makes of the episodes. A collector may run on any thread, and its result may be thrown away. */
+export interface Job<Result> {
+  /** True for a job that writes episodes out. Others get lazy ones, and must not keep or change them. */
   readonly exact?: boolean;
-  /** True if `map` keeps state between episodes, which rules out threads. */
+  /** Whether ids that were not written are derived. Otherwise they may be "". `exact` implies it. */
+  readonly ids?: boolean;
+  /** True if it keeps state between collectors. Each episode is then given once, in order, on the calling thread. */
   readonly serial?: boolean;
-  /** True if values are small and depend on the episode alone. They then travel as columns, and can be indexed. */
+  /** True if its results are small beside the input, so that a worker may take a whole file of any size. */
   readonly compact?: boolean;
-  /** Returns plain data. It may be called on any thread, and more than once for an episode. */
-  map(item: JobItem, run: RunFacts): Value;
+  start(run: RunFacts): Collector<Result>;
 }

@@ -1,12 +1,10 @@
 import type { Settings } from "../export/format.ts";
-import { digestJob } from "../questions/digest-job.ts";
-import { listJob } from "../questions/list-row.ts";
+import { tablesJob } from "../tables/tables-job.ts";
 import type { Job } from "./job.ts";
 
-/** Every job, by the name under which a worker thread and the index know it. Settings are plain data. */
+/** Every job, by the name under which a worker thread knows it. Settings are plain data. */
 const JOBS = {
-  digest: digestJob,
-  list: listJob,
+  tables: tablesJob,
   export: async (settings: Settings) => (await import("../export/export-job.ts")).exportJob(settings),
 };
 
@@ -19,8 +17,8 @@ export interface JobSpec<Name extends JobName = JobName> {
   readonly settings: Parameters<Jobs[Name]>[0];
 }
 
-export type ValueOf<Name extends JobName> = ReturnType<Awaited<ReturnType<Jobs[Name]>>["map"]>;
+export type ResultOf<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>> extends Job<infer Result> ? Result : never;
 
-export async function createJob<Name extends JobName>({ name, settings }: JobSpec<Name>): Promise<Job<ValueOf<Name>>> {
-  return (JOBS[name] as (settings: unknown) => Job<ValueOf<Name>> | Promise<Job<ValueOf<Name>>>)(settings);
+export async function createJob<Name extends JobName>({ name, settings }: JobSpec<Name>): Promise<Job<ResultOf<Name>>> {
+  return (JOBS[name] as (settings: unknown) => unknown)(settings) as Job<ResultOf<Name>>;
 }

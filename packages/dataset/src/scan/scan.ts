@@ -1,84 +1,114 @@
-import type { DecodeOptions, SavedRun } from "@episodekit/reader";
-import type { Storage } from "../cache/storage.ts";
-import { type Batch, type Guesses, guess } from "./batch.ts";
-import type { Block } from "./block.ts";
-import { decodeRows } from "./columns.ts";
-import type { Guessed, ScanContext } from "./context.ts";
-import { createJob, type JobName, type JobSpec, type ValueOf } from "./jobs.ts";
-import { scanRun } from "./scan-run.ts";
+import { setImmediate } from "node:timers/promises";
+import type { SavedRun } from "@episodekit/reader";
+import type { ByteRange } from "./byte-ranges.ts";
+import type { JobSpec } from "./jobs.ts";
+import { type RangeResult, readAhead } from "./read-range.ts";
+import { RunScan, type RunScanOptions, type Scanned, type Task } from "./run-scan.ts";
 import { usableCores, Workers } from "./threads.ts";
 
-/** The sizes that a scan works in. */
-interface Tuning {
-  readonly batchBytes: number;
+/** The sizes that a scan works in. Tests make them small. */
+export interface Tuning {
+  readonly rangeBytes: number;
   /** The input that makes a worker worth its start. */
   readonly bytesPerWorker: number;
+  /** Waits for the workers to load, and leaves the reading ahead to them. */
+  readonly workersOnly?: boolean;
 }
 
-const TUNING: Tuning = { batchBytes: 2 << 20, bytesPerWorker: 32 << 20 };
+const TUNING: Tuning = { rangeBytes: 4 << 20, bytesPerWorker: 24 << 20 };
 
-export interface ScanOptions extends Pick<DecodeOptions, "parquet"> {
+/** How many tasks are planned ahead for each thread. */
+const TASKS_PER_THREAD = 4;
+
+export interface ScanOptions<Result> extends Omit<RunScanOptions<Result>, "rangeBytes" | "occurrences"> {
+  /** What a worker makes the same job from. */
+  readonly spec: JobSpec;
   /** The most threads to use, the calling one included. */
   readonly threads?: number | undefined;
-  /** Leaves all batches to the workers, if there are any, so that the calling thread stays responsive. */
-  readonly background?: boolean | undefined;
-  /** Where a run's index is, if it is to have one. */
-  readonly storageOf?: ((run: SavedRun) => Storage | undefined) | undefined;
-  readonly onBytes?: ((bytes: number) => void) | undefined;
-  readonly signal?: AbortSignal | undefined;
   readonly tuning?: Tuning | undefined;
 }
 
-/**
- * A job's value for every episode of these runs, and the problems among them, exactly as the serial reader would give
- * them. Blocks come from the index where it is still right, and otherwise from worker threads or this one.
- */
-export async function* scan<Name extends JobName>(
-  runs: readonly SavedRun[],
-  spec: JobSpec<Name>,
-  options: ScanOptions,
-): AsyncGenerator<{ run: SavedRun; block: Block<ValueOf<Name>> }> {
-  type Value = ValueOf<Name>;
-  const { background, parquet, signal, tuning = TUNING } = options;
-  const job = await createJob(spec);
-  const threads = job.serial ? 1 : (options.threads ?? usableCores());
-  const maxWorkers = background && threads > 1 ? threads : threads - 1;
-  let workers: Workers | undefined;
-  let unread = runs.reduce((sum, run) => sum + run.size, 0);
-  let parsed = 0;
+const sizeOf = ({ file, start, end = file.size }: ByteRange) => end - start;
 
-  async function start(batch: Batch): Promise<Guessed<Value>> {
-    if (!workers?.hasRoom) return { guesses: guess(batch, job) };
-    const result = await workers.guess(batch);
-    if (!(result instanceof Uint8Array)) return { guesses: (result ?? []) as Guesses<Value> };
-    return { guesses: decodeRows(result) as Guesses<Value>, bytes: result };
+/**
+ * A job's results for the episodes of these runs, and the problems among them, exactly as the serial reader would give
+ * them. They come from the index where it is still right, and otherwise from worker threads or this one.
+ */
+export async function* scan<Result>(
+  runs: readonly SavedRun[],
+  options: ScanOptions<Result>,
+): AsyncGenerator<Scanned<Result>> {
+  const { job, spec, signal, threads = usableCores(), tuning = TUNING } = options;
+  const shared = { ...options, rangeBytes: tuning.rangeBytes, occurrences: new Map() };
+  const queue: Task<Result>[] = [];
+  let workers: Workers | undefined;
+  let current: RunScan<Result> | undefined;
+
+  async function* plan(): AsyncGenerator<Task<Result>> {
+    let unplanned = runs.reduce((sum, run) => sum + run.size, 0);
+    let toRead = 0;
+    for (const run of runs) {
+      for (const task of (await RunScan.open(run, shared)).tasks()) {
+        const range = task.scan.rangeToReadAhead(task);
+        toRead += range ? sizeOf(range) : 0;
+        // The end of a run that has only grown a little starts no workers.
+        const count = toRead > tuning.rangeBytes ? Math.floor(unplanned / tuning.bytesPerWorker) : 0;
+        if (!workers && Math.min(count, threads - 1) > 0) workers = new Workers(spec, Math.min(count, threads - 1));
+        if (typeof task.work !== "string") unplanned -= sizeOf(task.work);
+        yield task;
+      }
+    }
   }
 
-  const context: ScanContext<Value> = {
-    job,
-    parquet,
-    signal,
-    batchBytes: tuning.batchBytes,
-    occurrences: new Map(),
-    onBytes(bytes) {
-      unread -= bytes;
-      options.onBytes?.(bytes);
-    },
-    async parallelism(bytes) {
-      parsed += bytes;
-      // The end of a run that has only grown a little starts no workers.
-      const worthwhile = parsed < tuning.batchBytes ? 0 : Math.floor((parsed + unread) / tuning.bytesPerWorker);
-      if (!workers && Math.min(maxWorkers, worthwhile) > 0)
-        workers = new Workers(spec, Math.min(maxWorkers, worthwhile));
-      if (background) await workers?.ready;
-      return workers && { start, ahead: background ? 2 * workers.count : 5 * (workers.count + 1) };
-    },
-  };
+  /** Begins the first task of the queue that can be read ahead. Undefined if there is none. */
+  function begin(read: (scan: RunScan<Result>, range: ByteRange) => Promise<RangeResult<Result> | undefined>) {
+    for (const task of queue) {
+      const range = task.scan.rangeToReadAhead(task);
+      if (!range) continue;
+      task.ahead = read(task.scan, range).finally(() => {
+        task.done = true;
+      });
+      return task.ahead;
+    }
+    return undefined;
+  }
+  const onWorker = ({ plan }: RunScan<Result>, range: ByteRange) =>
+    workers?.read({ plan, range }) as Promise<RangeResult<Result> | undefined>;
+  const here = async (scan: RunScan<Result>, range: ByteRange) =>
+    readAhead(job, scan.plan, await scan.updates(), range);
+
+  const tasks = plan();
   try {
-    for (const run of runs) {
-      for await (const block of scanRun(run, options.storageOf?.(run), context)) yield { run, block };
+    for (;;) {
+      signal?.throwIfAborted();
+      while (queue.length < (workers ? TASKS_PER_THREAD * (workers.count + 1) : 2)) {
+        const { done, value } = await tasks.next();
+        if (done) break;
+        queue.push(value);
+      }
+      if (tuning.workersOnly) await workers?.ready;
+      while (workers?.hasRoom && begin(onWorker));
+
+      const [next] = queue;
+      if (!next) return;
+      // While a worker has the task whose turn it is, this thread reads a later one.
+      const reading = next.ahead && !next.done && !tuning.workersOnly ? begin(here) : undefined;
+      if (reading) {
+        await reading;
+        continue;
+      }
+      queue.shift();
+      if (next.scan !== current) current?.close();
+      current = next.scan;
+      for await (const batch of current.take(next)) {
+        yield batch;
+        // Reading is synchronous. Timers, signals and the workers' messages get their turn here.
+        await setImmediate();
+        while (workers?.hasRoom && begin(onWorker));
+      }
     }
   } finally {
+    current?.close();
     await workers?.close();
   }
 }

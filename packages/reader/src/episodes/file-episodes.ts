@@ -10,9 +10,6 @@ import { WrongFile } from "./wrong-file.ts";
 /** The parts of one episode, or a problem. */
 export type Found = ParsedRecord[] | ProblemItem;
 
-/** Whether this record's episode cannot be known until the end of its file. */
-export const needsWholeFile = (part: ParsedRecord): boolean => isSibling(part) || isNumberedRow(part);
-
 const isSibling = (part: ParsedRecord): boolean =>
   mayHaveSiblings(part) && sharedId(tryParse(part.record.bytes)) !== undefined;
 

@@ -1,7 +1,7 @@
 import { problemAt, type RawRecord } from "../records.ts";
 import type { RunContext } from "../runs/config.ts";
 import type { ProblemItem, ReadItem } from "../types.ts";
-import { AnnotationArrays, type UpdateRecord } from "./annotation-arrays.ts";
+import { AnnotationArrays } from "./annotation-arrays.ts";
 import { type Assembled, annotationIn, assemble, toItem } from "./assemble.ts";
 import { FileEpisodes } from "./file-episodes.ts";
 import { type ParsedRecord, Parser, type ParserOptions } from "./parser.ts";
@@ -42,11 +42,6 @@ export class Reading {
   whole(parts: readonly ParsedRecord[], claimed?: readonly StoredRecord[]): ReadItem[] | Promise<ReadItem[]> {
     const items = this.assemble(parts, claimed);
     return Array.isArray(items) ? items.map(toItem) : items.then((all) => all.map(toItem));
-  }
-
-  /** The updates that are filed under an id, read and left unclaimed. */
-  async peekUpdates(id: string): Promise<UpdateRecord[]> {
-    return this.#arrays.attach(await this.store.read(this.updates.peek(id)));
   }
 
   async close(): Promise<void> {

@@ -18,16 +18,14 @@ export interface Update extends StoredRecord {
   readonly checksum: number;
 }
 
-type OnUpdate = (id: string, update: Update) => void;
-
 /** The copies in `effective` and the annotations, by the id of the episode or trace that they add to. */
 export class Updates {
-  readonly #store: RecordStore;
+  readonly #store: Pick<RecordStore, "put">;
   readonly #byId = new Map<string, Update[]>();
   /** It counts apart from the run's parser, so that a copy with no id derives the same one as its original. */
   readonly #parser = new Parser({}, { exact: false });
 
-  constructor(store: RecordStore) {
+  constructor(store: Pick<RecordStore, "put">) {
     this.#store = store;
   }
 
@@ -36,20 +34,18 @@ export class Updates {
   }
 
   /** Returns the problems, if it cannot tell what the record adds to. */
-  add(record: RawRecord, onUpdate?: OnUpdate): ProblemItem[] {
+  add(record: RawRecord): ProblemItem[] {
     // Only the start of most records is looked at here, which would not show that the line holds two.
     const mayHoldTwo = record.file.role === "annotations" && record.bytes.includes('{"version"', 1);
     const pieces = mayHoldTwo && tryParse(record.bytes) === undefined ? splitLine(record) : undefined;
-    return (pieces ?? [record]).flatMap((piece) => this.#addOne(piece, onUpdate));
+    return (pieces ?? [record]).flatMap((piece) => this.#addOne(piece));
   }
 
-  #addOne(record: RawRecord, onUpdate?: OnUpdate): ProblemItem[] {
+  #addOne(record: RawRecord): ProblemItem[] {
     const keep = (id: string, kept: RawRecord) => {
       // The one plain chunk of a live run's annotations is about to be compressed.
       const stored = this.#store.put(kept, { fileMayGo: kept.file.role === "annotations" });
-      const update = { checksum: crc32(kept.bytes), ...stored };
-      this.file(id, update);
-      onUpdate?.(id, update);
+      this.#byId.set(id, [...this.peek(id), Object.assign(stored, { checksum: crc32(kept.bytes) })]);
     };
     const head = record.fault ? "" : record.bytes.toString("latin1", 0, 160);
     if (record.file.role === "annotations") {
@@ -70,11 +66,6 @@ export class Updates {
       keep(part.episode.traces[0]?.id ?? part.episode.id, part.record);
       return [];
     });
-  }
-
-  /** Files an update whose id and place are already known. */
-  file(id: string, update: Update): void {
-    this.#byId.set(id, [...this.peek(id), update]);
   }
 
   peek(id: string): readonly Update[] {

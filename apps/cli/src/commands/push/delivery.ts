@@ -1,6 +1,5 @@
-import { FieldCheck } from "@episodekit/aggregates/internal";
+import { conditionFields, FieldCheck } from "@episodekit/aggregates/tables";
 import { itemFilter } from "@episodekit/dataset";
-import { fieldsOf } from "@episodekit/dataset/internal";
 import { PushConfigError, type PushOptions } from "@episodekit/push";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "../../exit.ts";
@@ -25,7 +24,7 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
   let keep: ((problem: ProblemItem) => void) | undefined;
   const named = { set_aside: 0, invalid: 0 };
   const wanted = itemFilter(flags);
-  const fields = new FieldCheck(fieldsOf(flags));
+  const fields = new FieldCheck(conditionFields({ where: flags.where }));
   let seen = 0;
   const filter: PushOptions["filter"] =
     wanted &&

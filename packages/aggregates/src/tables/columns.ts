@@ -1,0 +1,148 @@
+/**
+ * What a column holds.
+ * - `number`: any number, with NaN for none.
+ * - `integer`: a whole number of 32 bits.
+ * - `flag`: 0 or 1.
+ * - `text`: a string that repeats, as its index in the tables' `texts`, with 0 for none.
+ * - `string`: a string that seldom repeats, such as an id, as it is.
+ * - `{ rowOf }`: a row number in another table, with -1 for none.
+ */
+export type ColumnKind = "number" | "integer" | "flag" | "text" | "string" | { readonly rowOf: string };
+
+/** The columns of some tables, by the tables' names. */
+export type Layout = Readonly<Record<string, Readonly<Record<string, ColumnKind>>>>;
+
+export type Column = Float64Array | Int32Array | Uint8Array | string[];
+
+type ColumnOf<Kind> = Kind extends "number"
+  ? Float64Array
+  : Kind extends "flag"
+    ? Uint8Array
+    : Kind extends "string"
+      ? string[]
+      : Int32Array;
+
+export type Columns<Kinds> = { -readonly [Name in keyof Kinds]: ColumnOf<Kinds[Name]> };
+
+/** Tables as plain data, which `postMessage` can carry. Each column has exactly one item for each row. */
+export interface TablesData {
+  readonly texts: readonly (string | null)[];
+  readonly tables: Readonly<Record<string, Readonly<Record<string, Column>>>>;
+}
+
+function emptyColumn(kind: ColumnKind, rows: number): Column {
+  if (kind === "string") return [];
+  return new (kind === "number" ? Float64Array : kind === "flag" ? Uint8Array : Int32Array)(rows);
+}
+
+/** Tables in typed arrays that grow. A column may be longer than its table, and is replaced when the table grows. */
+export class Tables<TableLayout extends Layout> {
+  readonly columns: { readonly [Table in keyof TableLayout]: Columns<TableLayout[Table]> };
+  /** How many rows each table has. */
+  readonly sizes: Record<keyof TableLayout, number>;
+  /** What the codes in `text` columns stand for. */
+  readonly texts: (string | null)[] = [null];
+  readonly #codes = new Map<string, number>();
+  readonly #layout: TableLayout;
+  readonly #capacities: Record<keyof TableLayout, number>;
+
+  constructor(layout: TableLayout) {
+    this.#layout = layout;
+    this.columns = mapValues(layout, (kinds) => mapValues(kinds, (kind) => emptyColumn(kind, 0))) as never;
+    this.sizes = mapValues(layout, () => 0);
+    this.#capacities = mapValues(layout, () => 0);
+  }
+
+  /** Makes room for a row and returns its number. The caller sets every column of it. */
+  addRow(table: keyof TableLayout): number {
+    const row = this.sizes[table]++;
+    if (row >= this.#capacities[table]) this.#grow(table, row + 1);
+    return row;
+  }
+
+  #grow(table: keyof TableLayout, rows: number): void {
+    const capacity = Math.max(16, 2 * rows);
+    const columns: Record<string, Column> = this.columns[table];
+    for (const [name, kind] of Object.entries<ColumnKind>(this.#layout[table] ?? {})) {
+      const longer = emptyColumn(kind, capacity);
+      if (Array.isArray(longer)) continue;
+      longer.set(columns[name] as ArrayLike<number>);
+      columns[name] = longer;
+    }
+    this.#capacities[table] = capacity;
+  }
+
+  /** The code of a text, which is added to `texts` if it is new. */
+  code(text: string | null): number {
+    if (text === null) return 0;
+    let code = this.#codes.get(text);
+    if (code === undefined) {
+      code = this.texts.push(text) - 1;
+      this.#codes.set(text, code);
+    }
+    return code;
+  }
+
+  /** The text at a row of a `text` column. */
+  text(column: Int32Array, row: number): string | null {
+    return this.texts[column[row] as number] as string | null;
+  }
+
+  /** Adds the rows of tables that have the same layout. */
+  append({ texts, tables }: TablesData): void {
+    const codes = Int32Array.from(texts.map((text) => this.code(text)));
+    const before: Record<string, number> = { ...this.sizes };
+    for (const [table, kinds] of Object.entries(this.#layout)) {
+      const [added, start] = [tables[table] ?? {}, before[table] as number];
+      const end = start + (Object.values(added)[0]?.length ?? 0);
+      if (end === start) continue;
+      if (end > (this.#capacities[table] as number)) this.#grow(table, end);
+      this.sizes[table as keyof TableLayout] = end;
+      for (const [name, kind] of Object.entries(kinds)) {
+        const [from, into] = [added[name], this.columns[table]?.[name] as Column];
+        if (Array.isArray(into)) copyStrings(from as string[], into, start);
+        else if (kind === "text") copyCodes(from as Int32Array, into as Int32Array, start, codes);
+        else if (typeof kind === "string") into.set(from as ArrayLike<number>, start);
+        else copyRowNumbers(from as Int32Array, into as Int32Array, start, before[kind.rowOf] as number);
+      }
+    }
+  }
+
+  /** A copy of the rows. */
+  data(): TablesData {
+    const copy = (columns: Record<string, Column>, table: string) =>
+      mapValues(columns, (column) => column.slice(0, this.sizes[table]));
+    return { texts: [...this.texts], tables: mapValues(this.columns as Record<string, Record<string, Column>>, copy) };
+  }
+
+  /** Removes every row, and keeps the memory for the next ones. */
+  clear(): this {
+    for (const table in this.sizes) this.sizes[table] = 0;
+    this.texts.length = 1;
+    this.#codes.clear();
+    return this;
+  }
+}
+
+function copyStrings(from: readonly string[], into: string[], start: number): void {
+  for (let row = 0; row < from.length; row++) into[start + row] = from[row] as string;
+}
+
+function copyCodes(from: Int32Array, into: Int32Array, start: number, codes: Int32Array): void {
+  for (let row = 0; row < from.length; row++) into[start + row] = codes[from[row] as number] as number;
+}
+
+function copyRowNumbers(from: Int32Array, into: Int32Array, start: number, shift: number): void {
+  for (let row = 0; row < from.length; row++) {
+    const target = from[row] as number;
+    into[start + row] = target < 0 ? target : target + shift;
+  }
+}
+
+function mapValues<Source extends object, Value>(
+  source: Source,
+  map: (value: Source[keyof Source], name: string) => Value,
+): Record<keyof Source, Value> {
+  const mapped = Object.entries(source).map(([name, value]) => [name, map(value, name)]);
+  return Object.fromEntries(mapped);
+}

@@ -1,0 +1,26 @@
+/**
+ * Episodes as columns, and the questions that are answered from them. `RunStats`, `TaskScores` and `digestFilter` are
+ * thin ways into these.
+ *
+ * @example
+ * ```ts
+ * const all = new Selection(new EpisodeTables(episodes.map((episode) => digestEpisode(episode))));
+ * const failed = selectionFilter({ failed: true })(all);
+ * console.log(statsOf(failed, { by: ["env"] }), sorted(failed, "-turns").rows);
+ * ```
+ * @module
+ */
+export { scoresOf } from "../compare/task-scores.ts";
+export { totalsAt } from "../digest/totals.ts";
+export { FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
+export { FieldCheck } from "../filter/field-check.ts";
+export { conditionFields, filtersByReward, selectionFilter } from "../filter/filter.ts";
+export { excerptAround, isIdOrStart, textFinder, textPattern } from "../filter/text.ts";
+export { meanReward } from "../stats/figures.ts";
+export { type Group, groupFigures, groupsOf } from "../stats/grouping.ts";
+export { groupBy } from "../stats/maps.ts";
+export { statsOf } from "../stats/run-stats.ts";
+export { attemptsKey, taskOutcomes, taskTable } from "../stats/task-table.ts";
+export { type Column, type Layout, Tables, type TablesData } from "./columns.ts";
+export { EpisodeTables, numberAt, range } from "./episode-tables.ts";
+export { Selection } from "./selection.ts";

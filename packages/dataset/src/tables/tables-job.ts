@@ -1,0 +1,139 @@
+import { crc32 } from "node:zlib";
+import {
+  type DataField,
+  type DigestOptions,
+  digestEpisode,
+  digestSignals,
+  type EpisodeDigest,
+  lastReply,
+  reward,
+} from "@episodekit/aggregates";
+import { EpisodeTables, type Layout, Tables, type TablesData, textFinder } from "@episodekit/aggregates/tables";
+import type { Job, ScannedItem } from "../scan/job.ts";
+import type { Assembled, ParsedRecord } from "../scan/reader-parts.ts";
+
+/** What decides the content of a run's tables. Each combination has an index of its own, but for `ids`. */
+export interface TableSettings extends Omit<DigestOptions, "kind" | "step"> {
+  /** Text to look for. The tables hold no messages, so this is the one filter that the job itself applies. */
+  readonly text?: string | undefined;
+  /** Also reads every message and token list, for a diagnosis. */
+  readonly signals?: boolean | undefined;
+  /** Derives every id that was not written, for a question that needs them all. */
+  readonly ids?: boolean | undefined;
+}
+
+/** What is known of episodes besides their figures. Its `episodes` and `traces` have the rows of `EpisodeTables`. */
+export const ORIGINS = {
+  episodes: {
+    generation: "text",
+    nonFinite: "integer",
+    /** Whether one of its ids was not written. */
+    derived: "flag",
+    /** If so, a hash that is equal for records of equal content, and the CRC-32 of the record's bytes. */
+    likeness: "number",
+    checksum: "number",
+    /** In a search, what stands around the first match. None if the episode does not have the text. */
+    match: "text",
+    /** The records that it was written as, and then those that added to it. */
+    recordsStart: { rowOf: "records" },
+    updatesStart: { rowOf: "records" },
+    recordsEnd: { rowOf: "records" },
+  },
+  traces: { id: "string" },
+  records: { file: "text", offset: "number", length: "integer", line: "number", plain: "flag", taskIndex: "number" },
+  /** A row for each episode if `signals` were asked for. */
+  signals: { json: "string" },
+} as const satisfies Layout;
+
+export interface TablesResult {
+  readonly figures: TablesData;
+  readonly origins: TablesData;
+}
+
+/** Is given a record of a stream, and returns the offset at which it can be read again. */
+export type KeepRecord = (bytes: Uint8Array, derived: boolean) => number;
+
+export function tablesJob({ text, signals, ids, ...digesting }: TableSettings, keep?: KeepRecord): Job<TablesResult> {
+  const findText = text === undefined ? undefined : textFinder(text);
+  const [figures, origins] = [new EpisodeTables(), new Tables(ORIGINS)];
+  // One object serves every episode: a spread for each costs a twentieth of the scan.
+  const options: DigestOptions & { kind?: EpisodeDigest["kind"]; step?: number | undefined } = digesting;
+  const askedFor = digesting.fields?.length ?? 0;
+
+  function add(item: ScannedItem, isStream: boolean): void {
+    const { episode, parts, location } = item;
+    options.kind = item.kind;
+    options.step = item.step;
+    let digest = digestEpisode(episode, options);
+    // A lazy episode has lost the last digits of a 64-bit integer in its `info`.
+    if ((askedFor > 0 || digesting.taskField) && mayBeRounded(digest, askedFor)) {
+      digest = { ...digestEpisode(item.exact(), options), id: digest.id };
+    }
+    figures.add(digest);
+
+    const row = origins.addRow("episodes");
+    const { episodes, traces } = origins.columns;
+    const derived = parts.some(lacksId);
+    const first = parts[0] as ParsedRecord;
+    episodes.generation[row] = origins.code(item.generation);
+    episodes.nonFinite[row] = item.nonFinite ?? 0;
+    episodes.derived[row] = Number(derived);
+    episodes.likeness[row] = derived ? likenessOf(first, digest) : 0;
+    episodes.checksum[row] = derived ? crc32(first.record.bytes) : 0;
+    episodes.match[row] = origins.code(findText?.(episode) ?? null);
+    episodes.recordsStart[row] = origins.sizes.records;
+    const kept = isStream && keep ? parts.map(({ record }) => keep(record.bytes, derived)) : undefined;
+    episodes.updatesStart[row] = addRecords(location[1], kept);
+    episodes.recordsEnd[row] = addRecords(location[2]);
+    for (const { id } of episode.traces) traces.id[origins.addRow("traces")] = id;
+    if (signals) origins.columns.signals.json[origins.addRow("signals")] = JSON.stringify(digestSignals(episode));
+  }
+
+  function addRecords(spans: Assembled["location"][1], offsets?: number[]): number {
+    const { records } = origins.columns;
+    for (const span of spans) {
+      const row = origins.addRow("records");
+      records.file[row] = origins.code(span[0]);
+      records.offset[row] = offsets?.shift() ?? span[1];
+      records.length[row] = span[2];
+      records.line[row] = span[3];
+      records.plain[row] = span[4];
+      records.taskIndex[row] = span[6] ?? Number.NaN;
+    }
+    return origins.sizes.records;
+  }
+
+  return {
+    compact: true,
+    ids,
+    // A thread has one collector at a time, so they all use the same memory.
+    start({ path }) {
+      figures.clear();
+      origins.clear();
+      return {
+        add: (item) => add(item, path === "-"),
+        finish: () => ({ figures: figures.data(), origins: origins.data() }),
+      };
+    },
+  };
+}
+
+const lacksId = ({ contentHash, episode }: ParsedRecord) =>
+  contentHash !== undefined || episode.id === "" || episode.traces.some(({ id }) => id === "");
+
+/** Such an integer is text in a digest. The fields that were asked for come first there. */
+function mayBeRounded({ fields, task }: EpisodeDigest, askedFor: number): boolean {
+  const values: unknown[] = fields.slice(0, askedFor).flatMap(([, value]: DataField) => value);
+  return [...values, task?.field].some(
+    (value) => typeof value === "string" && /^-?\d(\d{15,}|[.\d]*e\+\d+)$/.test(value),
+  );
+}
+
+/** It uses nothing that the run's config, the order of keys or an annotation can change. */
+function likenessOf({ episode }: ParsedRecord, { task }: EpisodeDigest): number {
+  const traces = episode.traces.map((trace) => {
+    const { start, agent } = trace.timing;
+    return [trace.nodes.length, reward(trace).toPrecision(6), start, agent.end, lastReply(trace)];
+  });
+  return crc32(`${task?.promptHash} ${traces}`);
+}
