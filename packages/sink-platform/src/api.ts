@@ -1,5 +1,5 @@
 import type { Reply as HttpReply } from "@episodekit/http";
-import { parseExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 import { foreignReply, type PlatformCall, parseOrUndefined } from "./http.ts";
