@@ -1,4 +1,4 @@
-import { patch, toEpisode } from "@episodekit/schema";
+import { patch, stringifyEpisode, toEpisode } from "@episodekit/schema";
 import { memorySink } from "@episodekit/sink/testing";
 import { scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
@@ -32,6 +32,18 @@ test("an episode whose hook throws reaches no sink, and the others do", async ()
   expect(await monitor.finish()).toMatchObject({ rejected: 1 });
   expect(sink.episodeIds).toEqual(["other"]);
   expect(warnings).toHaveLength(1);
+});
+
+test("redaction keeps the spelling of numbers, and finds a secret behind a repeated key", async () => {
+  const sink = memorySink();
+  const monitor = await createMonitor({ dir: scratch(), sinks: [sink], redact: { secrets: ["Heron"] } });
+  const line = (id, members) => stringifyEpisode(patch(episodeWith({}), { id })).replace(/}$/, `,${members}}`);
+  const clean = '"x":{"y":1.0}';
+  const members = [clean, `${clean},"note":"Heron"`, clean, `"note":"Heron",${clean},"note":"later"`];
+  await monitor.log(members.map((each, index) => line(`e${index}`, each)));
+  await monitor.finish();
+  const sent = sink.batches.map((batch) => Buffer.from(batch.jsonl())).join("");
+  expect([sent.split(clean).length - 1, sent.includes("Heron")]).toEqual([4, false]);
 });
 
 test("a monitor redacts the run's name and model, and counts each kind of replacement", async () => {

@@ -17,7 +17,7 @@ export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | 
   for await (const item of items) {
     if (signal.aborted) return;
     if (item.type === "episode") {
-      const json = stringifyEpisode(item.episode);
+      const json = item.json ?? stringifyEpisode(item.episode);
       logged = monitor.log(json, { step: item.step, kind: item.kind });
       turnBytes += json.length;
     } else {

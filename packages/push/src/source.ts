@@ -88,7 +88,7 @@ export class RunSource {
     const onBytes = (bytes: number) => {
       this.#bytes += bytes;
     };
-    return { signal, parquet, onBytes };
+    return { signal, parquet, onBytes, keepJson: true };
   }
 
   /** One reading of a run that may still be written to. An episode is sent only once, so one that may change waits. */

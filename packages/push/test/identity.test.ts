@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { episodeRecord, scratch, traceRecord } from "@episodekit/testkit";
+import { readEpisodes } from "@episodekit/reader";
+import { stringifyEpisode } from "@episodekit/schema";
+import { episodeRecord, fixture, readLines, scratch, traceRecord } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 import { push } from "../src/index.ts";
 import { memorySink } from "./helpers.ts";
@@ -44,6 +46,20 @@ test("an edited episode is named, and the push is not complete", async () => {
   expect(await pushRun(["a", "edited", "c", "d"])).toMatchObject({ complete: false, rejected: 1, episodes: 4 });
   expect(warnings).toMatchObject([{ episode: "e1", message: expect.stringContaining("--fresh") }]);
   expect([store.runs.size, store.twice]).toEqual([1, []]);
+});
+
+test("a record that is passed on as bytes arrives as the reader would give it", async () => {
+  const [dir, store] = [scratch(), memorySink()];
+  const path = join(dir, "traces.jsonl");
+  const [first, second] = readLines(fixture("sample-run/multi/traces.jsonl"));
+  const odd = jsonl(["defaults left out"]).replace(/}\n/, ',"x":[1.0,NaN,9007199254740993]}');
+  const withoutIds = JSON.stringify(episodeRecord([{ ...traceRecord(), id: undefined }]));
+  writeFileSync(path, [first, odd, withoutIds, withoutIds, second].join("\r\n"));
+  await push(path, { sinks: [store.sink], state: scratch(), redact: false });
+  const read = [];
+  for await (const { episode } of readEpisodes(path)) read.push(stringifyEpisode(episode));
+  expect([...store.episodes.values()].map(({ line }) => line)).toEqual(read);
+  expect(read).toHaveLength(5);
 });
 
 test("a sink that gets one environment is told of that one alone", async () => {

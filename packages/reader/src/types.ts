@@ -61,6 +61,8 @@ export interface EpisodeItem {
   readonly location: string;
   /** The record that it was read from, decompressed and without its line end. Absent if several records make it up. */
   readonly bytes?: Uint8Array;
+  /** Under `keepJson`, a record that `parseEpisode` reads as this episode. `episode` is then as with `exact: false`. */
+  readonly json?: Uint8Array;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none. */
   readonly nonFinite?: number;
 }
@@ -106,6 +108,8 @@ export interface ReadOptions extends DecodeOptions {
    * them share gets two ids. `readEpisodes` does so by itself.
    */
   readonly occurrences?: Map<string, number>;
+  /** Faster for a caller that passes episodes on as JSON: where it can, an item has `json` and is not read in full. */
+  readonly keepJson?: boolean;
   /**
    * Gives each episode of prime-rl's `eval` as it first arrived: without the mark that the end of its epoch adds, and
    * not as a resume wrote it again. Following always does.

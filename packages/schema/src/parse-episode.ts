@@ -30,6 +30,11 @@ export interface ParseOptions {
    * is told apart by such a spelling is read exactly all the same.
    */
   readonly exact?: boolean;
+  /**
+   * True keeps the record's line but not the spellings inside it, which is twice as fast. The episode is written out
+   * exactly while it is unchanged. To change it, read it again without this.
+   */
+  readonly lineOnly?: boolean;
 }
 
 export type ParseResult =
@@ -80,10 +85,16 @@ function parseValue(value: unknown, text: string, options: RecordOptions): Parse
   if (!isRawObject(value)) return refusal("not-an-episode", { message: "not an episode: expected a JSON object" });
   if (needsAdapter(value) || !isNormalEpisode(value)) return upgrade(value, text, options);
 
-  const exact = options.exact !== false || identityNeedsSpelling(value.task) || scoresNeedOrder(value);
+  const needsSpellings = identityNeedsSpelling(value.task) || scoresNeedOrder(value);
+  const exact = options.exact !== false || needsSpellings;
   if (exact && !canBeCopied(text)) return upgrade(value, text, options);
-  if (exact) accept(value, text);
-  else checkNesting(value);
+  if (needsSpellings || (exact && !options.lineOnly)) {
+    accept(value, text);
+  } else {
+    checkNesting(value);
+    if (exact) spellings.set(value, { text });
+    if (exact) Object.freeze(value);
+  }
   return { ok: true, episode: value, generation: modernGeneration(value), adapters: [] };
 }
 

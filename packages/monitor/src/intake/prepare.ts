@@ -20,6 +20,9 @@ export interface PrepareOptions {
   readonly skipHook?: boolean;
 }
 
+/** An episode that redaction changes must be read with all its spellings, and the next one is likely to be alike. */
+let lastWasRedacted = false;
+
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /**
@@ -28,17 +31,25 @@ const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
  */
 export function prepare(line: Uint8Array, { redactor, occurrences, skipHook }: PrepareOptions): Prepared {
   const given = decoder.decode(line.subarray(0, -1));
-  const parsed = parseEpisode(given, { occurrences });
-  if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
-  const redacted = redactor?.episode(parsed.episode) ?? parsed.episode;
-  const report = redactor?.takeReport();
-  const episode = redactor && !skipHook ? redactor.hook(redacted) : redacted;
+  const hook = redactor?.hookId === undefined || skipHook ? undefined : redactor.hook;
+  const read = (record: string, lineOnly: boolean) => {
+    const parsed = parseEpisode(record, { occurrences, lineOnly });
+    if (!parsed.ok) throw new TypeError(describeProblem(parsed.problem));
+    const redacted = redactor?.episode(parsed.episode) ?? parsed.episode;
+    return { original: parsed.episode, redacted, report: redactor?.takeReport() };
+  };
+  const lineOnly = !hook && !lastWasRedacted;
+  let { original, redacted, report } = read(given, lineOnly);
+  lastWasRedacted = redacted !== original;
+  // The first reading's own line is read again, since it holds any ids that were derived.
+  if (lineOnly && lastWasRedacted) ({ original, redacted, report } = read(stringifyEpisode(original), false));
+  const episode = hook?.(redacted) ?? redacted;
   const json = stringifyEpisode(episode);
   const prepared = {
     id: episode.id,
-    digest: contentDigest(parsed.episode),
+    digest: contentDigest(original),
     line: json === given ? line : Buffer.from(`${json}\n`),
     tally: new RunTally().add(episode).toJSON(),
   };
-  return redacted === parsed.episode ? prepared : { ...prepared, replaced: report };
+  return redacted === original ? prepared : { ...prepared, replaced: report };
 }

@@ -21,10 +21,12 @@ export interface Assembled extends Omit<EpisodeItem, "location" | "bytes"> {
  * episode is the last item, after a problem for each update that could not be read in full.
  */
 export function assemble(
-  parts: readonly ParsedRecord[],
+  given: readonly ParsedRecord[],
   updates: readonly UpdateRecord[],
   parser: Parser,
 ): (Assembled | ProblemItem)[] {
+  const isWhole = given.length === 1 && updates.length === 0 && given[0]?.record.file.role !== "effective";
+  const parts = isWhole ? given : given.map((part) => parser.inFull(part));
   const first = parts[0] as ParsedRecord;
   const { file, line } = first.record;
   const joined = parts.length > 1 ? joinSiblings(parts.map((part) => part.episode)) : first.episode;
@@ -55,6 +57,7 @@ export function toItem(assembled: Assembled | ProblemItem): ReadItem {
   const item = { type, episode, file, line, kind, step, generation, location: JSON.stringify(location) };
   // Not enumerable, so that an item that is printed or serialised does not repeat its episode.
   Object.defineProperty(item, "bytes", { value: bytes });
+  if (parts[0]?.standsAlone) Object.defineProperty(item, "json", { value: bytes });
   return nonFinite ? Object.assign(item, { nonFinite }) : item;
 }
 

@@ -22,6 +22,8 @@ export interface ParsedRecord {
   readonly nonFinite?: number | undefined;
   /** The hash that its ids were derived from, if it had none of its own. */
   readonly contentHash?: string | undefined;
+  /** Under `keepJson`: the record needs nothing from its run to be read, and `episode` is only scanned. */
+  readonly standsAlone?: boolean;
 }
 
 type Accepted = Extract<ParseResult, { ok: true }>;
@@ -43,7 +45,7 @@ const MAY_LACK_LINE_END = new Set<ProblemItem["code"]>(["invalid-json", "cut-sho
 
 const lacksId = ({ id, traces }: Episode) => id === "" || traces.some((trace) => trace.id === "");
 
-export interface ParserOptions extends Pick<ReadOptions, "exact" | "occurrences"> {
+export interface ParserOptions extends Pick<ReadOptions, "exact" | "occurrences" | "keepJson"> {
   /** Decodes messages and token lists only if they are read. Such an episode is good for figures, and not to keep. */
   readonly lazy?: boolean;
   /** With `lazy`, false leaves an id that was not written as "". Deriving it costs more than reading the record. */
@@ -57,10 +59,13 @@ export class Parser {
   readonly #exact: boolean | undefined;
   readonly #occurrences: Map<string, number>;
   readonly #deriveIds: boolean;
+  /** It ends with the first record that does not stand alone, since scanning its like would be wasted. */
+  #keepsJson: boolean;
 
   constructor(context: RecordContext, options: ParserOptions) {
     const { lazy = false, exact = !lazy, deriveIds = true, occurrences = new Map() } = options;
     this.#deriveIds = deriveIds;
+    this.#keepsJson = options.keepJson ?? false;
     this.lazy = lazy;
     this.#occurrences = occurrences;
     this.#context = context;
@@ -77,10 +82,24 @@ export class Parser {
   parseOne(record: RawRecord): ParsedRecord | ProblemItem {
     const unreadable = faultOf(record);
     if (unreadable) return unreadable;
-    if (!this.lazy) return this.#parseText(record);
+    if (!this.lazy) return (this.#keepsJson && this.#scanAlone(record)) || this.#parseText(record);
     const scanned = scanEpisode(record.bytes, this.#contextOf(record));
     if (!scanned.ok) return refused(record, scanned.problem);
     return this.#deriveIds && lacksId(scanned.episode) ? this.#parseText(record) : parsed(scanned, record);
+  }
+
+  #scanAlone(record: RawRecord): ParsedRecord | undefined {
+    const scanned = scanEpisode(record.bytes, this.#contextOf(record));
+    if (!scanned.ok) return undefined;
+    this.#keepsJson = scanned.adapters.length === 0 && !lacksId(scanned.episode);
+    return this.#keepsJson ? { ...parsed(scanned, record), standsAlone: true } : undefined;
+  }
+
+  /** A part that was only scanned, read exactly after all, since other records add to it. */
+  inFull(part: ParsedRecord): ParsedRecord {
+    if (!part.standsAlone) return part;
+    this.#keepsJson = false;
+    return this.#parseText(part.record) as ParsedRecord;
   }
 
   #parseText(record: RawRecord): ParsedRecord | ProblemItem {
