@@ -14,7 +14,7 @@ import { copyError } from "./warning.ts";
 
 const CLOSE_DEADLINE_MS = 5000;
 /** How many episodes are read from an async iterable before they must be in the spool. */
-const READ_AHEAD = 64;
+const READ_AHEAD = 32;
 const STATUSES: readonly End["status"][] = ["completed", "failed", "cancelled"];
 const DRAIN_OPTIONS = ["deadlineMs", "signal"] as const;
 
