@@ -147,6 +147,7 @@ export class RunSource {
       untilFinished,
       schedule,
       onLateUpdate,
+      keepJson: true,
       metrics: this.#wantsMetrics,
     };
     for await (const item of followSettled(this.#run, options)) {
