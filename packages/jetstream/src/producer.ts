@@ -54,8 +54,8 @@ export const jetstreamSink: Sink<JetStreamSinkOptions, Json, JetStreamSinkOption
 
     async function write(spool: JetStreamSpool, batch: Batch): Promise<Receipt> {
       if (batch.type === "episodes") return appendEpisodes(spool, batch);
-      const { id, step, time, values } = batch;
-      await spool.log.append({ type: "metrics", step, time, values }, { messageId: id });
+      const { id, step, time, producer, values } = batch;
+      await spool.log.append({ type: "metrics", step, time, producer, values }, { messageId: id });
       return {};
     }
     return {

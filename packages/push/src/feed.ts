@@ -22,7 +22,7 @@ export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | 
       turnBytes += json.length;
     } else {
       // With the present as its time, a row would be a new one at every push.
-      logged = monitor.logMetrics(item.values, { step: item.step, time: item.time ?? 0 });
+      logged = monitor.logMetrics(item.values, { step: item.step, time: item.time ?? 0, producer: item.producer });
       turnBytes += METRICS_ROW_BYTES;
     }
     if (turnBytes < TURN_BYTES) continue;

@@ -39,6 +39,7 @@ function rowOf(record: RawRecord): MetricsItem | ProblemItem {
     type: "metrics",
     ...(typeof step === "number" && { step }),
     ...(typeof time === "number" && { time }),
+    ...(typeof rest.producer === "string" && { producer: rest.producer }),
     values: Object.fromEntries(numbers),
     ...(nonFinite && { nonFinite }),
   };

@@ -83,6 +83,8 @@ export interface MetricsItem {
   readonly step?: number;
   /** Epoch seconds. */
   readonly time?: number;
+  /** Which process logged it, such as prime-rl's `trainer`. Two may log the same name. */
+  readonly producer?: string;
   /** The row's other members that are finite numbers. */
   readonly values: Readonly<Record<string, number>>;
   /** In a row that holds NaN or Infinity, the members that are one of those, or null. */

@@ -39,8 +39,12 @@ export function episodeLine(episode: Episode, batch: EpisodeBatch, paint: Paint)
   );
 }
 
-export function metricsLine({ step, values }: MetricsBatch, paint: Paint): string {
-  return columns(paint("bold", step === undefined ? "metrics" : `step ${step} metrics`), figures(values));
+export function metricsLine({ step, producer, values }: MetricsBatch, paint: Paint): string {
+  return columns(
+    paint("bold", step === undefined ? "metrics" : `step ${step} metrics`),
+    producer && printable(producer),
+    figures(values),
+  );
 }
 
 export function summaryLines(run: Run, { status, error, summary }: End, paint: Paint): string[] {

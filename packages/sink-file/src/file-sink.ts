@@ -1,6 +1,7 @@
 import { appendFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { crc32 } from "node:zlib";
 import {
   type Batch,
   defineSink,
@@ -53,8 +54,11 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
   async function write(batch: Batch): Promise<State> {
     const additions = additionsOf(options.migrate ? migrated(batch) : batch, run);
     let { last } = state;
-    // The lengths differ if `migrate` was switched between two attempts.
-    if (last?.batch !== batch.id || last.spans[0]?.length !== additions[0]?.bytes.length) {
+    const checksum = additions.reduce((sum, { bytes }) => crc32(bytes, sum), 0);
+    // The bytes differ if `migrate` or the redaction changed between two attempts.
+    const sameBytes =
+      last?.spans[0]?.length === additions[0]?.bytes.length && (last?.checksum ?? checksum) === checksum;
+    if (last?.batch !== batch.id || !sameBytes) {
       for (const span of last?.done === false ? last.spans : []) await takeBack(join(folder, span.file), span);
       const spans = [];
       for (const { file, bytes } of additions) {
@@ -63,7 +67,7 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
         if (before && start !== before.start + before.length) throw changedByAnother(join(folder, file));
         spans.push({ file, start, length: bytes.length });
       }
-      last = { batch: batch.id, done: false, spans };
+      last = { batch: batch.id, done: false, checksum, spans };
       await save({ ...state, last });
       state = { ...state, last };
     }

@@ -15,7 +15,7 @@ export interface Addition {
 /** Where verifiers, or in a training run prime-rl, would put a batch. */
 export function additionsOf(batch: Batch, run: Run): Addition[] {
   if (batch.type === "metrics") {
-    const stamp = { step: batch.step, time: batch.time };
+    const stamp = { step: batch.step, time: batch.time, ...(batch.producer && { producer: batch.producer }) };
     // The stamp comes first, and no metric of the same name replaces it.
     return [{ file: METRICS, bytes: encode([JSON.stringify({ ...stamp, ...batch.values, ...stamp })]) }];
   }

@@ -12,6 +12,8 @@ const schema = z.object({
     .object({
       batch: z.string(),
       done: z.boolean(),
+      /** Of the batch's bytes. Release 1.1 saved none. */
+      checksum: z.int().optional(),
       spans: z.array(z.object({ file: z.string(), start: z.int(), length: z.int() })),
     })
     .nullable(),

@@ -13,7 +13,8 @@ export interface Metric {
   readonly value: number;
   /** Epoch milliseconds. */
   readonly timestamp: number;
-  readonly step: number;
+  /** MLflow files a point that has none under step 0. */
+  readonly step?: number;
 }
 
 // Protobuf's JSON leaves out an empty list or string, and may write a number as a string.

@@ -6,8 +6,7 @@ const MAX_KEY_CHARS = 250;
 const WORDS: Readonly<Record<string, string>> = { "@": "_at_", "^": "_hat_", "+": "_plus_" };
 const SIGNS = Object.fromEntries(Object.entries(WORDS).map(([sign, word]) => [word, sign]));
 
-/** A colon is left out, since a server on Windows refuses it. */
-const REFUSED_CHARACTERS = /[^\p{L}\p{N}_./ -]/gu;
+const REFUSED_CHARACTERS = /[^\p{L}\p{N}_.:/ -]/gu;
 /** MLflow refuses a key that is not a plain relative path. */
 const REFUSED_PATHS = /^$|^\/|^\.\.|\/$|\/\/|(^|\/)\.\.?(\/|$)/;
 
@@ -23,3 +22,6 @@ export function toKey(name: string, others: { has(name: string): boolean }): str
   if (key.length <= MAX_KEY_CHARS && (key === name || (readBack === name && !others.has(key)))) return key;
   return `${key.slice(0, MAX_KEY_CHARS - 7).replace(/[\ud800-\udbff]$/, "")}_${shortHash(6, name)}`;
 }
+
+/** A key for a server on Windows, which refuses a colon. */
+export const withoutColons = (key: string) => toKey(key.replaceAll(":", "="), new Set());

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseExact, toEpisode } from "@episodekit/schema";
 import { contractTests } from "@episodekit/sink/testing";
-import { quizRecord } from "@episodekit/testkit";
+import { quizRecord, scratch } from "@episodekit/testkit";
 import fc from "fast-check";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startMlflow } from "../test/server.ts";
@@ -98,7 +98,7 @@ test("metrics keep their step and time, under names that MLflow takes", async ()
   await writer.writeMetrics(rows, signal);
   expect(server.runs[0].metrics).toEqual([
     { key: "eval/a_plus_b/pass_at_4", value: 1, step: 3, timestamp: 1500 },
-    { key: "load", value: 2, step: 0, timestamp: server.runs[0].info.start_time },
+    { key: "load", value: 2, timestamp: server.runs[0].info.start_time },
   ]);
   expect(writer.warnings).toEqual([expect.stringContaining("eval/a+b/pass@4 is eval/a_plus_b/pass_at_4")]);
 });
@@ -236,4 +236,66 @@ test("with traces=false, episodes count as skipped", async () => {
   const writer = await open(server, { options: { traces: false } });
   expect(await writer.write(batchOf(quizRecord("e")), signal)).toEqual({ skipped: ["e"] });
   expect(server.spans.size).toBe(0);
+});
+
+test("readings with no step are thinned across a restart, and two producers keep two series", async () => {
+  const server = await startMlflow();
+  const values = Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`vllm:m${at}`, at]));
+  const readings = Array.from({ length: 20 }, (_, at) => ({ id: `r${at}`, time: 3000 + 5 * at, values }));
+  const timed = (producer) => ({ id: producer, time: 1, step: 1, producer, values: { "time/step": 1 } });
+  const { state } = await (await open(server)).writeMetrics([timed("orchestrator"), ...readings.slice(0, 10)], signal);
+  const writer = await open(server, { state });
+  await writer.writeMetrics([...readings.slice(10), timed("trainer")], signal);
+  expect(server.runs[0].metrics).toHaveLength(10_002);
+  expect(latest(server.runs[0])).toMatchObject({ "vllm:m1": 1, "time/step": 1, "trainer/time/step": 1 });
+  await writer.finish(END, signal);
+  expect(writer.warnings.at(-1)).toMatch(/^10,000 of 20,000 metric values with no step were left out/);
+});
+
+test("a refused metric costs only itself, and a server that refuses colons gets other names", async () => {
+  const server = await startMlflow();
+  const writer = await open(server);
+  const refusal = { status: 400, body: '{"error_code":"INVALID_PARAMETER_VALUE"}' };
+  server.intercept = ({ body }) => (/"bad"|a:b/.test(body) ? refusal : undefined);
+  await writer.writeMetrics([{ step: 1, time: 1, values: { one: 1, bad: 2, "a:b": 3, two: 4 } }], signal);
+  expect(Object.keys(latest(server.runs[0]))).toEqual(["one", expect.stringMatching(/^a_b_/), "two"]);
+  await writer.finish(END, signal);
+  expect(writer.warnings.join("\n")).toMatch(/refused a value of bad.*\n.*colon.*\n.*refused 1 of the run's values/);
+});
+
+test("MLFLOW_RUN_ID is written into by one run, and one that names no run gives a new one", async () => {
+  const server = await startMlflow();
+  await open(server, { run: { id: "launcher" } });
+  const [launched] = server.runs;
+  launched.tags = {};
+  await open(server, { env: { MLFLOW_RUN_ID: launched.info.run_id } });
+  expect([server.runs.length, launched.tags["episodekit.kind"]]).toEqual([1, "train"]);
+  await open(server, { run: { id: "second" } });
+  const { warnings } = await open(server, { run: { id: "third" }, env: { MLFLOW_RUN_ID: "unknown" } });
+  expect([server.runs.length, warnings]).toEqual([3, [expect.stringContaining("names no run")]]);
+});
+
+test("another login is the same project only on a server that has the run, which gets no twin", async () => {
+  const [server, other] = [await startMlflow(), await startMlflow()];
+  await open(server);
+  const state = { version: 1, runId: server.runs[0].info.run_id };
+  const before = sink.projectKey(validate({ url: server.url }).value);
+  const [same, second] = [server, other].map(({ url }) => validate({ url }, { MLFLOW_TRACKING_TOKEN: "new" }).value);
+  expect(sink.projectKey(same)).not.toBe(before);
+  expect([await sink.sameProject(state, same, signal), await sink.sameProject(state, second, signal)]).toEqual([
+    true,
+    false,
+  ]);
+  await open(server);
+  expect(server.runs).toHaveLength(1);
+});
+
+test("the login may be in ~/.mlflow/credentials", async () => {
+  const [server, HOME] = [await startMlflow(), scratch()];
+  mkdirSync(`${HOME}/.mlflow`);
+  const text =
+    "[mlflow]\r\nmlflow_tracking_username = me\r\nmlflow_tracking_password: p%%=w\r\n[other]\r\nmlflow_tracking_username = x";
+  writeFileSync(`${HOME}/.mlflow/credentials`, text);
+  await open(server, { env: { HOME } });
+  expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa("me:p%=w")}`);
 });

@@ -10,7 +10,9 @@ import {
   variable,
 } from "@episodekit/http";
 import { type SpanSettings, spanOptions } from "@episodekit/samples/spans";
+import type { SeriesOptions } from "@episodekit/sink";
 import * as z from "zod";
+import { savedLogin } from "./credentials.ts";
 
 const given = z.strictObject({
   /** The tracking server's address. */
@@ -21,18 +23,22 @@ const given = z.strictObject({
   headers: z.record(z.string(), z.string()).default({}),
   /** False sends the run without its episodes, which count as skipped. */
   traces: z.boolean().default(true),
+  /** How often a metric with no step is sent, once a run has logged many. 0 sends every value. */
+  steplessSeconds: z.number().min(0).optional(),
   ...spanOptions,
 });
 
 /** What the MLflow sink takes. Whatever is left out comes from MLflow's own `MLFLOW_*` variables. */
 export type MlflowOptions = z.input<typeof given>;
 
-export interface Settings extends SpanSettings, HttpOptions {
+export interface Settings extends SpanSettings, SeriesOptions, HttpOptions {
   readonly headers: Readonly<Record<string, string>>;
   /** Without a slash at its end. */
   readonly url: string;
   readonly experiment: { readonly name: string } | { readonly id: string };
   readonly traces: boolean;
+  /** The run that a launcher made for this job. */
+  readonly runId: string | undefined;
 }
 
 const EXAMPLE = "http://localhost:5000";
@@ -51,6 +57,7 @@ function resolve(options: z.output<typeof given>): Settings {
   return {
     ...options,
     url: url.origin + url.pathname.replace(/\/+$/, ""),
+    runId: value("MLFLOW_RUN_ID"),
     experiment: id ? { id } : { name: name ?? "episodekit" },
     headers: checkedHeaders({ authorization, "x-mlflow-workspace": value("MLFLOW_WORKSPACE") }, options.headers),
     tls: {
@@ -62,9 +69,13 @@ function resolve(options: z.output<typeof given>): Settings {
   };
 }
 
-/** As in MLflow's client, a password wins over a token. */
+/** As in MLflow's client, a variable wins over the file, and a password over a token. */
 function login(): string | undefined {
-  const [user, password, token] = ["USERNAME", "PASSWORD", "TOKEN"].map((name) => value(`MLFLOW_TRACKING_${name}`));
+  const saved = savedLogin();
+  const [user, password] = ["MLFLOW_TRACKING_USERNAME", "MLFLOW_TRACKING_PASSWORD"].map(
+    (name) => value(name) ?? saved.get(name),
+  );
+  const token = value("MLFLOW_TRACKING_TOKEN");
   return user && password ? basicAuth(user, password) : token && `Bearer ${token}`;
 }
 

@@ -1,7 +1,7 @@
 import { shortHash } from "@episodekit/samples/spans";
-import { type Run, SinkError } from "@episodekit/sink";
+import { type OpenContext, type Run, SinkError } from "@episodekit/sink";
 import type { Api, StoredRun } from "./api.ts";
-import { refusedAs } from "./failures.ts";
+import { isInvalid, refusedAs } from "./failures.ts";
 import type { Settings } from "./options.ts";
 
 /** Written as a run is created. It is a hash, because MLflow's filters cannot quote every id. */
@@ -22,10 +22,28 @@ export async function findOrCreateRun(api: Api, run: Run, { experiment }: Settin
   return (await api.call("runs/create", { experiment_id, run_name, start_time: Date.now(), tags }, signal)).run;
 }
 
+/** The run that `MLFLOW_RUN_ID` names, unless there is none, or it already holds another run of ours. */
+export async function launchersRun(api: Api, { run, options, warn, signal }: OpenContext<Settings>) {
+  if (!options.runId) return undefined;
+  const found = await findRun(api, options.runId, signal);
+  const holder = found?.data.tags.get("episodekit.run_id") ?? run.id;
+  const problem = found ? holder !== run.id && "already holds another run" : "names no run on this server";
+  warn?.(`MLFLOW_RUN_ID=${options.runId} ${problem ? `${problem}, so this run gets its own` : "is written into"}`);
+  return problem ? undefined : found;
+}
+
+/** The run with this id, unless it is unknown or deleted. */
+export async function findRun(api: Api, run_id: string, signal: AbortSignal): Promise<StoredRun | undefined> {
+  const found = await api
+    .call("runs/get", { run_id }, signal)
+    .catch((error) => (isInvalid(error) ? undefined : absent(error)));
+  return found?.run.info.lifecycle_stage === "active" ? found.run : undefined;
+}
+
 /** A run that was created earlier, as it is now. */
 export async function getRun(api: Api, run_id: string, signal: AbortSignal): Promise<StoredRun> {
-  const found = await api.call("runs/get", { run_id }, signal).catch(absent);
-  if (found?.run.info.lifecycle_stage === "active") return found.run;
+  const found = await findRun(api, run_id, signal);
+  if (found) return found;
   throw new SinkError("fatal", `the MLflow run ${run_id} was deleted. Restore it, or start over with --fresh`);
 }
 

@@ -1,8 +1,10 @@
 import { shorten } from "@episodekit/samples/spans";
 import type { End, MetricsBatch, Run } from "@episodekit/sink";
+import { errorMessage } from "@episodekit/utils";
 import type { Api, Metric, Pair, StoredRun } from "./api.ts";
 import { chunks } from "./chunks.ts";
-import { toKey } from "./keys.ts";
+import { isInvalid } from "./failures.ts";
+import { toKey, withoutColons } from "./keys.ts";
 import { flatParams } from "./params.ts";
 
 /** MLflow's limits for one `log-batch`. */
@@ -18,10 +20,16 @@ export class RunLog {
   readonly #info: StoredRun["info"];
   readonly #warn: (message: string) => void;
   #toldOfRenaming = false;
+  #takesColons = true;
+  /** The keys of which MLflow has refused a value. */
+  readonly #refusedKeys = new Set<string>();
+  /** How many values MLflow has refused. */
+  refused: number;
   /** How many points are stored of the rows that start with this one, so that a retry need not start over. */
   #progress: { readonly rowId: string | undefined; points: number } | undefined;
 
-  constructor(api: Api, { info }: StoredRun, warn: (message: string) => void) {
+  constructor(api: Api, { info }: StoredRun, refused: number, warn: (message: string) => void) {
+    this.refused = refused;
     this.#api = api;
     this.#info = info;
     this.#warn = warn;
@@ -56,7 +64,7 @@ export class RunLog {
 
   /** MLflow stores a point once if its key, step, time and value are the same. */
   async metrics(rows: readonly MetricsBatch[], signal: AbortSignal): Promise<void> {
-    const metrics = rows.flatMap(({ values, step = 0, time }) => {
+    const metrics = rows.flatMap(({ values, step, time }) => {
       const timestamp = time > 0 ? Math.round(time * 1000) : this.#info.start_time;
       return this.#keyed(values).map(([key, value]) => ({ key, value, timestamp, step }));
     });
@@ -110,8 +118,34 @@ export class RunLog {
   }
 
   async #log(field: keyof typeof MAX_ITEMS, items: readonly (Metric | Pair)[], signal: AbortSignal): Promise<void> {
-    for (const chunk of chunks(items, MAX_ITEMS[field])) {
-      await this.#api.call("runs/log-batch", { run_id: this.#info.run_id, [field]: chunk }, signal);
+    for (const chunk of chunks(items, MAX_ITEMS[field])) await this.#logChunk(field, chunk, signal);
+  }
+
+  /** MLflow refuses a whole request for one value. A row may hold hundreds, so the one at fault is searched for. */
+  async #logChunk(
+    field: keyof typeof MAX_ITEMS,
+    items: readonly (Metric | Pair)[],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const keyed = this.#takesColons ? items : items.map((item) => ({ ...item, key: withoutColons(item.key) }));
+    try {
+      await this.#api.call("runs/log-batch", { run_id: this.#info.run_id, [field]: keyed }, signal);
+    } catch (error) {
+      const key = keyed[0]?.key;
+      if (!isInvalid(error) || key === undefined) throw error;
+      if (items.length > 1) {
+        const middle = Math.ceil(items.length / 2);
+        await this.#logChunk(field, items.slice(0, middle), signal);
+        await this.#logChunk(field, items.slice(middle), signal);
+      } else if (key.includes(":")) {
+        this.#takesColons = false;
+        this.#warn(`this server refuses a colon in a name, so ${key} is ${withoutColons(key)}`);
+        await this.#logChunk(field, items, signal);
+      } else {
+        this.refused++;
+        if (!this.#refusedKeys.has(key)) this.#warn(`MLflow refused a value of ${key}: ${errorMessage(error)}`);
+        this.#refusedKeys.add(key);
+      }
     }
   }
 }

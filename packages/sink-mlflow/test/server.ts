@@ -7,7 +7,7 @@ const invalid = (message) => refuse(400, "INVALID_PARAMETER_VALUE", message);
 const missing = () => refuse(404, "RESOURCE_DOES_NOT_EXIST");
 
 const isKey = (key) =>
-  /^[\p{L}\p{N}_./ -]{1,250}$/u.test(key) && posix.normalize(key) === key && !/^(\/|\.\.|\.$)|\/$/.test(key);
+  /^[\p{L}\p{N}_.:/ -]{1,250}$/u.test(key) && posix.normalize(key) === key && !/^(\/|\.\.|\.$)|\/$/.test(key);
 
 /** Enough of MLflow, with its limits, to misbehave on demand. `npm run test:interop` uses the real server. */
 export async function startMlflow() {

@@ -105,10 +105,12 @@ test.each([
   expect(message).not.toContain("hunter2");
 });
 
-test("another project is another destination, and another key or machine is not", () => {
+test("another project is another destination, another key may be one, and another machine is not", () => {
   const of = (headers, OTEL_RESOURCE_ATTRIBUTES = "") =>
     sink.destination(validate({ headers }, { OTEL_RESOURCE_ATTRIBUTES }).value);
   expect(of({ "api-key": "a" }, "host.name=a")).toEqual(of({ "api-key": "b" }, "host.name=b"));
+  const keyOf = (key) => sink.projectKey(validate({ headers: { "api-key": key } }).value);
+  expect(keyOf("a")).not.toBe(keyOf("b"));
   expect(of({ project_id: "a" })).not.toEqual(of({ project_id: "b" }));
   expect(of({}, "openinference.project.name=a")).not.toEqual(of({}));
 });

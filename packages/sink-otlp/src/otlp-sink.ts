@@ -1,4 +1,4 @@
-import { asKind, HttpClient, HttpError, isCredential, secretsOfHeaders } from "@episodekit/http";
+import { asKind, credentialsOf, HttpClient, HttpError, isCredential, secretsOfHeaders } from "@episodekit/http";
 import { SpanExporter } from "@episodekit/http/otlp";
 import { spanProjector } from "@episodekit/samples/spans";
 import { defineSink, type Json, type Sink } from "@episodekit/sink";
@@ -29,6 +29,9 @@ export const otlpSink: Sink<unknown, Json, OtlpOptions> = defineSink<Settings, J
     resource: only(resource, (name) => /^service\.name$|project/.test(name)),
     messages,
   }),
+
+  // In Langfuse and others the key alone chooses the project.
+  projectKey: ({ headers }) => JSON.stringify(credentialsOf(headers)),
 
   open(context) {
     const { options, warn } = context;

@@ -1,5 +1,6 @@
 import type { Json } from "@episodekit/schema";
-import { SinkError } from "@episodekit/sink";
+import { type SeriesState, SinkError } from "@episodekit/sink";
+import { isRecord } from "@episodekit/utils";
 import * as z from "zod";
 
 const count = z.int().min(0);
@@ -31,12 +32,9 @@ const stateShape = z.object({
   rollouts: z.record(z.string(), z.string()),
   metrics: z
     .object({
-      /** The highest step that a row has named. */
-      highestStep: z.number().optional(),
-      /** The step that rows with no step are joining, and how often each name has come in it. */
-      stepless: z.object({ step: z.number(), times: z.record(z.string(), count) }).optional(),
-      /** The id of the last row that was stored. */
-      lastRow: z.string().optional(),
+      series: z.custom<SeriesState>(isRecord).optional(),
+      /** The id of the last row with no step that was stored. */
+      lastStepless: z.string().optional(),
       /** The latest rows by run id and step, if the Platform does not serve them. */
       rows: z.record(z.string(), z.record(z.string(), z.number())).optional(),
     })

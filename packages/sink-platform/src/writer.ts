@@ -1,5 +1,12 @@
 import { asKind, HttpError } from "@episodekit/http";
-import type { EpisodeBatch, MetricsBatch, OpenContext, Receipt, Writer } from "@episodekit/sink";
+import {
+  describeThinning,
+  type EpisodeBatch,
+  type MetricsBatch,
+  type OpenContext,
+  type Receipt,
+  type Writer,
+} from "@episodekit/sink";
 import type { Settings } from "./config/settings.ts";
 import { codeOf } from "./http.ts";
 import { metricsRoute } from "./routes/metrics.ts";
@@ -48,6 +55,8 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
     // An evaluation has no series of metrics, only its summary.
     if (run.kind === "eval") return undefined;
     const { changes } = await toMetrics(await remote.writable(signal), rows, signal);
+    const began = !upload.state.metrics?.series?.thinned && describeThinning(changes?.metrics?.series, settings);
+    if (began) upload.warn(`so far, ${began}`);
     upload.state = { ...upload.state, ...changes };
     return { state: toJson(upload.state) };
   }
@@ -74,7 +83,12 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
       return { state: toJson(upload.state), rejected: lastRejected };
     },
     writeMetrics,
-    finish: (end, signal) => remote.finish(end, signal),
+    async finish(end, signal) {
+      const finished = await remote.finish(end, signal);
+      const thinning = describeThinning(upload.state.metrics?.series, settings);
+      if (thinning) upload.warn(thinning);
+      return finished;
+    },
     close,
   };
 }

@@ -44,8 +44,8 @@ async function tableOf({ episodes, maybeDelivered }: EpisodeBatch, { model }: Ru
 }
 
 /** A row for each value, so that the columns are the same whatever the metrics are called. */
-export function metricsObject({ id, step, time, values }: MetricsBatch, run: Run): StoredObject {
-  const rows = Object.entries(values).map(([name, value]) => ({ step: step ?? null, time, name, value }));
+export function metricsObject({ id, step, time, producer, values }: MetricsBatch, run: Run): StoredObject {
+  const rows = Object.entries(values).map(([name, value]) => ({ step: step ?? null, time, producer, name, value }));
   return jsonLines(`metrics/${runPartition(run)}/${id}.jsonl`, rows);
 }
 

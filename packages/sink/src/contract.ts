@@ -27,6 +27,13 @@ export interface Sink<Options = unknown, State extends Json = Json, Input = unkn
    */
   lookUpDestination?(options: Options): Promise<Readonly<Record<string, Json | undefined>> | undefined>;
   /**
+   * The credential, if it alone may choose a project within the `destination`. Another one then gets the run too,
+   * unless `sameProject` says that it has it. Only a hash of it is stored.
+   */
+  projectKey?(options: Options): string;
+  /** After `projectKey` has changed: whether these options reach the project that this state is of. */
+  sameProject?(state: State, options: Options, signal: AbortSignal): Promise<boolean>;
+  /**
    * Whether the destination itself stores a batch once, even if two machines send it at the same moment. Checking
    * before sending is not enough. A relay takes any other sink only if the user accepts duplicates.
    */

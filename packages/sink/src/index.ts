@@ -15,5 +15,6 @@ export {
   type Sink,
   type Writer,
 } from "./contract.ts";
+export { describeThinning, type SeriesOptions, type SeriesState, toSeries } from "./metric-series.ts";
 export { printable } from "./printable.ts";
 export { type FailedResponse, type FailureKind, SinkError, type SinkErrorOptions } from "./sink-error.ts";

@@ -30,6 +30,8 @@ export interface LoadedSink {
   readonly formerId?: string;
   /** The key that releases 1.0 and 1.1 gave it, if they counted an option that its `secrets` names. */
   readonly idWithSecrets?: string;
+  /** The sink's `projectKey`, unless the user gave it an id. */
+  readonly projectKey?: string;
   readonly batching: Batching;
 }
 
@@ -128,6 +130,7 @@ async function configure(
     loaded: {
       sink,
       options: validated.value,
+      ...(!named && sink.projectKey && { projectKey: sink.projectKey(validated.value) }),
       id: String(key),
       ...(found && { formerId: plainId }),
       ...(idWithSecrets && { idWithSecrets }),

@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { usage } from "@episodekit/aggregates";
 import { toEpisode } from "@episodekit/schema";
 import { combNodes, episodeRecord, fixture, nodeRecord, readLines, traceRecord } from "@episodekit/testkit";
@@ -29,7 +30,7 @@ test("an episode is a tree of its agents and their calls, each inside its parent
     "episodekit.episode.id": multi[0].id,
     "episodekit.run.id": "run",
     "episodekit.kind": "train",
-    "episodekit.step": 3,
+    "episodekit.step": 3n,
     "episodekit.reward": 1,
   });
   expect(spans.filter(({ attributes }) => attributes["episodekit.time.estimated"])).toEqual(
@@ -59,7 +60,8 @@ test("tokens count once, with cache reads, over every generation", () => {
   });
   for (const episode of [cached, ...lines.flatMap((path) => readLines(fixture(path))).map(toEpisode)]) {
     const spans = spansOf(episode, { messages });
-    const sum = (name) => spans.reduce((total, { attributes }) => total + (attributes[`gen_ai.usage.${name}`] ?? 0), 0);
+    const sum = (name) =>
+      spans.reduce((total, { attributes }) => total + Number(attributes[`gen_ai.usage.${name}`] ?? 0), 0);
     const { prompt_tokens = 0, cached_input_tokens = 0, completion_tokens = 0 } = usage(episode) ?? {};
     expect([sum("input_tokens"), sum("output_tokens")]).toEqual([
       prompt_tokens + cached_input_tokens,
@@ -94,7 +96,7 @@ const talk = withTrace({
 });
 
 test("no text is sent unless it is asked for, and no header or provider state ever", () => {
-  const words = (options) => new Set(JSON.stringify(spansOf(talk, options)).match(/(?!CHAIN)[A-Z]{5,}/g));
+  const words = (options) => new Set(inspect(spansOf(talk, options), { depth: null }).match(/(?!CHAIN)[A-Z]{5,}/g));
   expect(words({})).toEqual(new Set());
   expect(words({ messages })).toEqual(new Set(["PROMPT", "THOUGHT", "RESULT", "REPLY", "DESCRIPTION", "FAREWELL"]));
 });
@@ -112,7 +114,7 @@ test("messages have the parts of the conventions", () => {
   ]);
   expect(json(second, "gen_ai.output.messages")[0].parts.at(-1).arguments).toBe("{broken");
   expect(second.attributes).toMatchObject({
-    "episodekit.input.omitted_messages": 2,
+    "episodekit.input.omitted_messages": 2n,
     "gen_ai.provider.name": "deepseek",
   });
 });

@@ -23,6 +23,8 @@ const given = z.strictObject({
   dropImages: z.boolean().default(false),
   /** This run's share of the key's limit on metrics requests. */
   metricsPerMinute: z.int().min(1).default(60),
+  /** How often a metric with no step is uploaded, once a run has logged many. 0 uploads every value. */
+  steplessSeconds: z.number().min(0).optional(),
   description: text.optional(),
   tags: z.array(text).default([]),
 });

@@ -40,21 +40,27 @@ describe.each(["serves", "does not serve"])("when the Platform %s a run's metric
     );
   });
 
-  test("rows with no step join the highest step, and keep every value", async () => {
-    const load = (value) => metrics(undefined, { load: value });
-    expect(await restartedAfterEach([metrics(3, { loss: 2 }), load(1), load(2), metrics(4, {}), load(3)])).toEqual([
-      { step: 3, loss: 2, load: 1, "load#2": 2 },
-      { step: 4, load: 3 },
+  test("a row with no step gets none, and no producer hides another", async () => {
+    const load = (value) => ({ ...metrics(undefined, { load: value }), time: value });
+    const timed = (producer, value) => ({ ...metrics(3, { "time/step": value }), producer });
+    expect(await restartedAfterEach([timed("orchestrator", 5), load(1), load(2), timed("trainer", 6)])).toEqual([
+      { step: 3, "time/step": 5, "trainer/time/step": 6 },
+      { load: 1 },
+      { load: 2 },
     ]);
   });
+});
 
-  test("a run that names no step has its rows counted", async () => {
-    const batches = [{ loss: 3 }, { lr: 1 }, { loss: 2 }].map((values) => metrics(undefined, values));
-    expect(await restartedAfterEach(batches)).toEqual([
-      { step: 0, loss: 3, lr: 1 },
-      { step: 1, loss: 2 },
-    ]);
-  });
+test("an engine's readings are thinned, and the end says how many were left out", async () => {
+  const host = await drive({ kind: "train" });
+  const values = Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`m${index}`, index]));
+  await host.writeMetrics(
+    Array.from({ length: 100 }, (_, at) => ({ ...metrics(undefined, values), time: 3000 + 5 * at })),
+  );
+  await host.restart();
+  await host.finish();
+  expect(host.emulator.trainingRuns[0].metrics).toHaveLength(11);
+  expect(host.warnings.at(-1)).toMatch(/^89,000 of 100,000 metric values with no step were left out/);
 });
 
 test("a row with no step is stored once, though its reply was lost", async () => {
@@ -63,37 +69,40 @@ test("a row with no step is stored once, though its reply was lost", async () =>
   host.emulator.faults.next("POST /rft/metrics", "reset-after-commit");
   await expect(host.write(batch)).rejects.toMatchObject({ kind: "ambiguous" });
   await host.write(doubtful(batch));
-  expect(host.emulator.trainingRuns[0].metrics).toEqual([{ step: 0, _timestamp: 1700.5, load: 1 }]);
+  expect(host.emulator.trainingRuns[0].metrics).toEqual([{ _timestamp: 1700.5, load: 1 }]);
 });
 
 test("waiting rows cost a request for each step, and go on where the rate limit stopped them", async () => {
   const host = await drive({ kind: "train", metricsPerMinute: 2 });
   const rows = [1, 2, 3].flatMap((step) => [
     metrics(step, { loss: step }),
-    metrics(undefined, { load: 1 }),
+    { ...metrics(undefined, { load: 1 }), time: step },
     metrics(step, { lr: 1 }),
   ]);
-  await expect(host.writeMetrics(rows)).rejects.toMatchObject({ kind: "retry" });
-  await host.restart();
+  for (const _ of [1, 2]) {
+    await expect(host.writeMetrics(rows)).rejects.toMatchObject({ kind: "retry" });
+    await host.restart();
+  }
   await host.writeMetrics(rows);
-  const merged = [1, 2, 3].map((step) => ({ step, _timestamp: 1700.5, loss: step, load: 1, lr: 1 }));
-  expect(host.emulator.trainingRuns[0].metrics).toEqual(merged);
-  expect(host.sent("POST /rft/metrics")).toHaveLength(3);
+  const merged = [1, 2, 3].map((step) => ({ step, _timestamp: 1700.5, loss: step, lr: 1 }));
+  const stepless = [1, 2, 3].map((_timestamp) => ({ _timestamp, load: 1 }));
+  expect(host.emulator.trainingRuns[0].metrics).toEqual([...merged, ...stepless]);
+  expect(host.sent("POST /rft/metrics")).toHaveLength(6);
 });
 
 test("the 61st request of a minute is held back, not sent to be refused", async () => {
   const host = await drive({ kind: "train" });
   const now = vi.spyOn(performance, "now").mockReturnValue(0);
-  for (let step = 0; step < 60; step++) await host.write(metrics(step, {}));
+  for (let step = 0; step < 60; step++) await host.write(metrics(step, { loss: 1 }));
   now.mockReturnValue(45_000);
-  await expect(host.write(metrics(60, {}))).rejects.toMatchObject({ kind: "retry", retryAfterMs: 15_000 });
+  await expect(host.write(metrics(60, { loss: 1 }))).rejects.toMatchObject({ kind: "retry", retryAfterMs: 15_000 });
   now.mockReturnValue(60_000);
   host.emulator.clock.advance(60_000);
-  await host.write(metrics(60, {})).finally(() => now.mockRestore());
+  await host.write(metrics(60, { loss: 1 })).finally(() => now.mockRestore());
   expect(host.sent("POST /rft/metrics").map(({ status }) => status)).toEqual(Array(61).fill(200));
 });
 
 test("when others have spent the key's limit, the Platform's Retry-After is passed on", async () => {
   const host = await drive({ kind: "train", emulate: { metricsPerMinute: 0 } });
-  await expect(host.write(metrics(1, {}))).rejects.toMatchObject({ kind: "retry", retryAfterMs: 60_000 });
+  await expect(host.write(metrics(1, { loss: 1 }))).rejects.toMatchObject({ kind: "retry", retryAfterMs: 60_000 });
 });

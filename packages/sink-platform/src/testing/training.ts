@@ -69,7 +69,11 @@ export function monitoringRoutes(store: Store, hosted: boolean): Routes {
       spendMetricsRequest();
       const body = jsonBody(request, ofRun.extend({ metrics: z.looseObject({ step: count.optional() }) }));
       const rows = openRun(body.run_id).metrics;
-      const index = rows.findLastIndex((row) => row.step === body.metrics.step);
+      const { step, _timestamp } = body.metrics;
+      // A row with no step is known by its time.
+      const index = rows.findLastIndex(
+        (row) => row.step === step && (step !== undefined || row._timestamp === _timestamp),
+      );
       rows[index < 0 ? rows.length : index] = body.metrics;
       return SUCCESS;
     },
