@@ -100,6 +100,16 @@ test("for sft the filters judge each trace, and for a table each episode", async
   expect(stderr).toMatch(/Wrote 3 rows from 1 episode .*\nSkipped 1 episode that the filters left out/);
 });
 
+test("--holdout writes the rows of other tasks beside --out", async () => {
+  const cwd = scratch();
+  const flags = ["--format", "sft", "--with-ids", "--holdout", "0.5", "--out", "train.jsonl"];
+  const { stderr } = await episodekit(["export", multi, ...flags], { cwd });
+  const [train, held] = ["train.jsonl", "train.holdout.jsonl"].map((name) => readJsonl(join(cwd, name)));
+  expect(stderr).toContain(`Wrote ${held.length} row`);
+  expect(Math.min(train.length, held.length)).toBeGreaterThan(0);
+  expect(held.filter((row) => train.some(({ task_key }) => task_key === row.task_key))).toEqual([]);
+});
+
 test("the table has a row for each trace, and one for an episode without any", async () => {
   const ids = readJsonl(join(multi, "traces.jsonl")).flatMap(({ traces }) =>
     traces.length > 0 ? traces.map((trace) => trace.id) : [null],

@@ -4,6 +4,7 @@ export type { Cell, Columns, ColumnType } from "./columns.ts";
 export { csvHeader, csvRecord } from "./csv.ts";
 export type { SampleNote, SampleOptions, SerializedSample } from "./project-episode.ts";
 export { type Sample, type SampleBranch, type SampleInfo, type TraceSampleOptions, traceToSample } from "./sample.ts";
+export { withNumberedCalls } from "./sft/call-ids.ts";
 export { type DpoRow, dpoRow } from "./sft/dpo-row.ts";
 export { type SftOptions, sftRows } from "./sft/sft-rows.ts";
 export type { SftDialect, SftMessage, SftNote, SftPart, SftRow, SftTool, SftToolCall } from "./sft/types.ts";

@@ -20,8 +20,10 @@ def use(row):
     if row.get("images"):
         messages = row.get("messages") or row["prompt"]
         return {"row": row, "prepared": prepare_multimodal_messages(messages, row["images"])}
-    texts = {name: value for name, value in row.items() if name not in ("tools", "images")}
-    return {"row": row, "rendered": maybe_apply_chat_template(texts, tokenizer, tools=row.get("tools"))}
+    texts = {name: value for name, value in row.items() if name in ("messages", "prompt", "chosen", "rejected")}
+    # TRL's trainers parse the text of `tools` in the same way.
+    tools = json.loads(row.get("tools") or "null")
+    return {"row": row, "rendered": maybe_apply_chat_template(texts, tokenizer, tools=tools)}
 
 
 def load(path):

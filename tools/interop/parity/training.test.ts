@@ -92,3 +92,36 @@ test("a first tool call or image after 12 MB of plain rows loads, and text that 
   ]);
   expect(toolImage.rows[0].prepared[0].content).toEqual([{ type: "image", image: "a.png" }]);
 });
+
+test("numbers, dates and lists of images load as they were written", async () => {
+  const decimals = Array.from(
+    { length: 300 },
+    (_, n) => `${n % 7}.${String((n * 7919) % 10 ** (1 + (n % 8))).padStart(n % 4, "0")}`,
+  );
+  const numbers = ["1e-12", "18446744073709551617", "-999999999999999999", "1.0", "-0.25", "123456789.5", ...decimals];
+  const calling = (number) => ({
+    tools: [{ name: "calc", parameters: { type: "object", properties: { day: { default: "2024-01-01" } } } }],
+    nodes: [
+      node(null, "user", "Go"),
+      node(0, "assistant", null, { tool_calls: [{ id: "c", name: "calc", arguments: `{"x":${number}}` }] }),
+    ],
+  });
+  const replying = (question, reply, score = 1) => ({
+    nodes: [node(null, "user", question), node(0, "assistant", reply)],
+    rewards: { r: { score } },
+  });
+  const image = [{ type: "image_url", image_url: { url: "a.png" } }];
+  const results = await load(
+    [saved(numbers.map(calling)), ...sft("trl"), "--with-ids"],
+    [saved(numbers.map(calling)), ...sft("prime-rl")],
+    [saved([replying("When?", "2024-01-01"), replying("When?", "2024-01-02", 0)]), "--format", "dpo", "--with-ids"],
+    [saved([replying("Hi", "Hello"), replying(image, "A cat")]), ...sft("trl")],
+  );
+  for (const { rows, written } of results) {
+    expect(written.length).toBeGreaterThan(0);
+    expect(rows.map(({ row }) => row)).toEqual(written);
+  }
+  const forms = results[0].written.map(({ messages }) => typeof messages[1].tool_calls[0].function.arguments);
+  expect(forms.slice(0, 6)).toEqual(["string", "string", "object", "object", "object", "object"]);
+  expect(results[3].written.map(({ images }) => images)).toEqual([[], ["a.png"]]);
+});

@@ -35,8 +35,11 @@ export function startExport(source: Source, options: ExportOptions): Export {
       import("./formats.ts"),
       import("@episodekit/redact"),
     ]);
-    const { onFailure, ...plain } = options;
-    const settings = { ...plain, rules: source.options.rules, redact: redactOptions(source, options) };
+    const { onFailure, writeHoldout, ...plain } = options;
+    // Without a config, only its first records say that a run is an evaluation.
+    const known = source.runs.filter(({ kind, config }) => kind === "train" || config !== undefined);
+    const runKinds = new Map(known.map(({ path, kind }) => [path, kind]));
+    const settings = { ...plain, runKinds, rules: source.options.rules, redact: redactOptions(source, options) };
     const format = formatOf(settings);
     let redacted = addReports();
     if (format.runRows && filterOf(options))
@@ -77,7 +80,8 @@ export function startExport(source: Source, options: ExportOptions): Export {
         yield row;
       }
     }
-    yield* format.encode(counted(), settings);
+    yield* format.encode(counted(), settings, { onNote: note, writeHoldout });
+    summary.rows -= notes["held-out"] ?? 0;
     if (summary.rows === 0) await source.checkFields(fieldsOf(options));
     if (settings.redact) summary.redaction = { ...redacted, checked: summary.episodes };
     note("unread", skipped.rejected);

@@ -19,7 +19,12 @@ export type ExportNote =
   | "filtered"
   | "trace-filtered"
   | "traceless-row"
+  | "evaluation"
+  | "repeated-row"
+  | "held-out"
+  | "arguments-as-text"
   | "unscored"
+  | "no-success"
   | "not-best"
   | "not-paired"
   | "lone-attempt"
@@ -42,10 +47,16 @@ export interface ExportOptions extends Filter {
   readonly includeFailed?: boolean | undefined;
   /** For sft, dpo and training-parquet: also take the traces that are marked `dropped`. */
   readonly includeDropped?: boolean | undefined;
-  /** For sft: take only this many traces of each task and agent, those with the highest rewards. */
+  /** For sft: take only this many traces of each task and agent, those with the highest rewards above 0. */
   readonly bestPerTask?: number | undefined;
   /** For dpo: the least by which the chosen reward is above the rejected one. By default any gap will do. */
   readonly minGap?: number | undefined;
+  /** For sft and dpo: adds columns with each row's episode, trace, task and reward. */
+  readonly withIds?: boolean | undefined;
+  /** For sft and dpo: the fraction of tasks whose rows are left out of the file, and given to `writeHoldout`. */
+  readonly holdout?: number | undefined;
+  /** Takes the bytes of the rows that were held out. The export ends once it has. */
+  readonly writeHoldout?: ((bytes: AsyncIterable<Uint8Array>) => Promise<void>) | undefined;
   /** For parquet and csv. The default is `traces`. */
   readonly table?: ExportTable | undefined;
   /** False leaves secrets in, as `upstream` does by default. Otherwise they are taken out, with these options. */
@@ -55,16 +66,24 @@ export interface ExportOptions extends Filter {
 }
 
 /** The options as plain data, which can be sent to a thread. `redact` is undefined if redaction is off. */
-export interface Settings extends Omit<ExportOptions, "redact" | "onFailure">, RulesOptions {
+export interface Settings extends Omit<ExportOptions, "redact" | "onFailure" | "writeHoldout">, RulesOptions {
   readonly redact: RedactOptions | undefined;
+  /** By path, the kind of each run for which that is certain. */
+  readonly runKinds: ReadonlyMap<string, SavedRun["kind"]>;
 }
 
 export type OnNote = (note: ExportNote, count?: number) => void;
+
+/** What a format can give besides its file's bytes. */
+export interface Output extends Pick<ExportOptions, "writeHoldout"> {
+  readonly onNote: OnNote;
+}
+
 type RowsOf<Row> = (item: JobItem, run: RunFacts) => readonly Row[];
 
 export interface Format<Row, Chosen = Row> {
   /** The filters that judge whole episodes. By default all of them. */
-  filter?(settings: Settings): Filter;
+  readonly filter?: ((settings: Settings) => Filter) | undefined;
   /** True if `rows` keeps state between episodes, which rules out threads. */
   readonly serial?: boolean;
   /** Makes what turns an episode into rows, which are plain data. It may run on any thread, and twice for an episode. */
@@ -78,5 +97,5 @@ export interface Format<Row, Chosen = Row> {
   /** The file's rows, where they depend on more than one episode. */
   choose?(rows: AsyncIterable<Row>, settings: Settings, onNote: OnNote): AsyncIterable<Chosen>;
   /** The file's bytes. Text comes in chunks of whole lines. */
-  encode(rows: AsyncIterable<Chosen>, settings: Settings): AsyncIterable<Uint8Array>;
+  encode(rows: AsyncIterable<Chosen>, settings: Settings, output: Output): AsyncIterable<Uint8Array>;
 }

@@ -84,7 +84,7 @@ describe("sft", () => {
   test("takes the best of each task among the traces that can be trained on, in the order of the input", async () => {
     const run = saved([
       attempt("a", 0.5),
-      attempt("other task", 0, { idx: 1 }),
+      attempt("other task", 0.1, { idx: 1 }),
       attempt("b", 0.5),
       attempt("failed", 1, { ok: false }),
       attempt("unscored", null),
@@ -94,6 +94,103 @@ describe("sft", () => {
     expect(replies(result)).toEqual(["a", "other task", "c"]);
     expect(result.notes).toEqual({ "failed-trace": 1, unscored: 1, "not-best": 1 });
     await expect(exported(run, { format: "sft", bestPerTask: 0 })).rejects.toThrow("a whole number from 1");
+  });
+});
+
+describe("training data", () => {
+  const inCase = (name, options) => exported(fixture(`cases/${name}/traces.jsonl`), options);
+  const calling = (id, args, result = "ok") => ({
+    tools: [{ name: "calc", parameters: { default: "2024-01-01" } }],
+    nodes: [
+      node(null, "user", "Q"),
+      node(0, "assistant", null, { tool_calls: [{ id, name: "calc", arguments: args }] }),
+      node(1, "tool", "7", { tool_call_id: id }),
+      node(2, "assistant", result),
+    ],
+  });
+
+  test("has none of a training run's evaluations, unless they are asked for", async () => {
+    const plain = await inCase("sft-eval-leak", { format: "sft" });
+    const asked = await inCase("sft-eval-leak", { format: "sft", kind: "eval" });
+    expect([plain.lines.length, plain.notes, asked.lines.length]).toEqual([1, { evaluation: 1 }, 1]);
+    expect(plain.lines).not.toEqual(asked.lines);
+    expect((await inCase("sft-eval-leak", { format: "dpo" })).notes.evaluation).toBe(1);
+  });
+
+  test.each([{}, { bestPerTask: 2 }, { withIds: true }])("has no row twice, with %j", async (options) => {
+    const result = await inCase("sft-duplicates", { format: "sft", ...options });
+    expect([replies(result), result.notes]).toEqual([["It is noon.", "Noon, by the table."], { "repeated-row": 6 }]);
+  });
+
+  test("takes rows that differ only in the ids of calls for the same", async () => {
+    const run = saved([attempt("", 1, calling("a", "{}")), attempt("", 0, calling("b", "{}"))]);
+    expect((await exported(run, { format: "sft" })).notes).toEqual({ "repeated-row": 1 });
+    expect((await inCase("dpo-differs-only-in-call-id", { format: "dpo" })).lines).toEqual([]);
+    const later = saved([attempt("", 1, calling("a", "{}", "7")), attempt("", 0, calling("b", "{}", "8"))]);
+    expect((await exported(later, { format: "dpo" })).rows[0].rejected).toEqual([{ role: "assistant", content: "8" }]);
+  });
+
+  test("has no best attempt that failed, unless a minimum reward allows it", async () => {
+    const run = saved([attempt("right", 1), attempt("wrong", 0), attempt("lost", 0, { idx: 1 })]);
+    const result = await exported(run, { format: "sft", bestPerTask: 2 });
+    expect([replies(result), result.notes]).toEqual([["right"], { "no-success": 1, "not-best": 2 }]);
+    expect(replies(await exported(run, { format: "sft", bestPerTask: 1, minReward: 0 }))).toEqual(["right", "lost"]);
+  });
+
+  test("can say where each row came from", async () => {
+    const episodes = [attempt("a", 1, { id: "t1" }), attempt("b", 0, { id: "t2" })].map((episode, index) => ({
+      ...episode,
+      id: `e${index + 1}`,
+      task: { ...episode.task, key: "k" },
+    }));
+    const [sft, dpo] = await Promise.all(
+      ["sft", "dpo"].map((format) => exported(saved(episodes), { format, withIds: true })),
+    );
+    expect(sft.lines[0]).toContain('],"episode_id":"e1","trace_id":"t1","task_key":"k","reward":1.0}');
+    expect(dpo.rows).toMatchObject([
+      { task_key: "k", chosen_episode_id: "e1", chosen_reward: 1, rejected_episode_id: "e2", rejected_reward: 0 },
+    ]);
+  });
+
+  test("holds out whole tasks, and the same ones from any run", async () => {
+    async function split(tasks) {
+      const episodes = tasks.flatMap((idx) => ["a", "b"].map((reply) => attempt(reply, 1, { idx, prompt: `${idx}` })));
+      let held = "";
+      const writeHoldout = async (bytes) => {
+        held = await text(bytes);
+      };
+      const { lines, notes } = await exported(saved(episodes), { format: "sft", holdout: 0.25, writeHoldout });
+      const tasksOf = (rows) => new Set(rows.map((line) => Number(JSON.parse(line).messages[0].content)));
+      const [train, holdout] = [lines, held.trim().split("\n")].map(tasksOf);
+      expect([train.size + holdout.size, notes["held-out"]]).toEqual([tasks.length, 2 * holdout.size]);
+      return [...holdout];
+    }
+    const all = Array.from({ length: 200 }, (_, idx) => idx);
+    const held = await split(all);
+    expect(Math.abs(held.length - 50)).toBeLessThan(15);
+    expect(await split(all.slice(100))).toEqual(held.filter((idx) => idx >= 100));
+    expect(await split(all.filter((idx) => !held.includes(idx)).slice(0, 2))).toHaveLength(1);
+  });
+
+  test("gives a condition the episodes that it gives every other question", async () => {
+    const solver = (name) => traceRecord({ nodes: [node(null, "user", "Q"), node(0, "assistant", name)] });
+    const run = saved([episodeRecord([solver("a"), solver("b")]), episodeRecord([solver("c")])]);
+    expect(replies(await exported(run, { format: "sft", where: ["turns>1"] }))).toEqual(["a", "b"]);
+  });
+
+  test("for TRL, has as text the tools, and the arguments that datasets would change", async () => {
+    const run = saved(['{"x":0.5,"s":"1e-12"}', '{"x":1e-12}'].map((args) => attempt("", 1, calling("c", args))));
+    const { rows, notes } = await exported(run, { format: "sft", dialect: "trl" });
+    const written = rows.map(({ messages }) => messages[1].tool_calls[0].function.arguments);
+    expect([written, notes]).toEqual([[{ x: 0.5, s: "1e-12" }, '{"x":1e-12}'], { "arguments-as-text": 1 }]);
+    expect(JSON.parse(rows[0].tools)[0].function.parameters).toEqual({ default: "2024-01-01" });
+  });
+
+  test("for prime-rl, leaves few-shot turns out of the loss", async () => {
+    const example = { ...node(0, "assistant", "4"), sampled: false };
+    const nodes = [node(null, "user", "2 + 2"), example, node(1, "user", "3 + 3"), node(2, "assistant", "6")];
+    const { rows, notes } = await exported(saved([attempt("", 1, { nodes })]), { format: "sft", dialect: "prime-rl" });
+    expect([rows[0].message_loss_mask, notes]).toEqual([[0, 0, 0, 1], {}]);
   });
 });
 

@@ -6,7 +6,8 @@ import type { ExportFormat, Format, OnNote, Settings } from "./format.ts";
 import { encodeLines } from "./lines.ts";
 import { samples } from "./samples.ts";
 import { asCsv, asParquet, TABLES } from "./tables.ts";
-import { bestSft, dpo, sft } from "./training.ts";
+import { dpo } from "./training/dpo.ts";
+import { bestSft, sft } from "./training/sft.ts";
 
 const trainingParquet = asParquet<TrainingRow>({
   columns: trainingColumns,
@@ -31,7 +32,7 @@ function withoutDropped(episode: Episode, onNote: OnNote): Episode | undefined {
 
 const episodes: Format<string> = {
   rows: () => (item) => [stringifyEpisode(withPlacement(item.episode, item))],
-  encode: encodeLines,
+  encode: (lines) => encodeLines(lines),
 };
 
 const tableOf = ({ table = "traces" }: Settings) => named(TABLES, table, "table");
@@ -48,11 +49,14 @@ const FORMATS: Record<ExportFormat, (options: Settings) => Format<unknown>> = {
 
 /** The format that the options ask for. Throws a `UsageError` if there is none. */
 export function formatOf(options: Settings): Format<unknown> {
-  const { format, bestPerTask = 1, minGap = 0 } = options;
+  const { format, bestPerTask = 1, minGap = 0, holdout = 0.5 } = options;
   if (!Number.isInteger(bestPerTask) || bestPerTask < 1) {
     throw new UsageError(`The number of best traces must be a whole number from 1, not ${bestPerTask}.`);
   }
   if (!(minGap >= 0)) throw new UsageError(`The gap in reward must be 0 or more, not ${minGap}.`);
+  if (!(holdout > 0 && holdout < 1)) {
+    throw new UsageError(`The fraction to hold out must be above 0 and below 1, not ${holdout}.`);
+  }
   return named(FORMATS, format, "format")(options);
 }
 

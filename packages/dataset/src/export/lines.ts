@@ -1,7 +1,7 @@
 const BUFFER_BYTES = 2 * 1024 * 1024;
 
 /** Lines as UTF-8, each with its line end, many to a chunk. A stream writes these faster than it writes strings. */
-export async function* encodeLines(lines: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
+export async function* encodeLines(lines: Iterable<string> | AsyncIterable<string>): AsyncGenerator<Uint8Array> {
   let buffer = Buffer.alloc(0);
   let end = 0;
   for await (const line of lines) {

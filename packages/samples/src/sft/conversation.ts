@@ -15,6 +15,7 @@ export class Conversation {
   readonly #messages: SftMessage[] = [];
   readonly #tools: SftTool[] = [];
   readonly #images: string[] = [];
+  readonly #mask: (0 | 1)[] = [];
   #unanswered: ToolCall[] = [];
 
   constructor(dialect: Dialect, tools: readonly Tool[]) {
@@ -33,6 +34,7 @@ export class Conversation {
   }
 
   add(message: Message, trained: boolean): void {
+    this.#mask.push(trained ? 1 : 0);
     if (message.role === "assistant") this.#messages.push(this.#reply(message, trained));
     else if (message.role === "tool") this.#messages.push(this.#toolResult(message));
     else this.#messages.push({ role: message.role, content: this.#content(message) });
@@ -41,13 +43,14 @@ export class Conversation {
   get row(): SftRow {
     return {
       messages: this.#images.length > 0 ? this.#messages.map(withUserParts) : this.#messages,
+      ...(this.#dialect.lossMask === "column" && { message_loss_mask: this.#mask }),
       ...(this.#tools.length > 0 && { tools: this.#tools }),
       ...(this.#images.length > 0 && { images: this.#images }),
     };
   }
 
   #reply(message: Message, trained: boolean): SftMessage {
-    const { reasoning, weights, bareCalls } = this.#dialect;
+    const { reasoning, lossMask, bareCalls } = this.#dialect;
     const calls = message.tool_calls ?? [];
     this.#unanswered = [...calls];
     if (message.reasoning_content && !reasoning) this.notes.push("reasoning-dropped");
@@ -61,7 +64,7 @@ export class Conversation {
       content: bareCalls && message.content == null && calls.length > 0 ? undefined : content,
       reasoning_content: thought,
       tool_calls: calls.length > 0 ? calls.map((call) => this.#toolCall(call)) : undefined,
-      weight: weights ? (trained ? 1 : 0) : undefined,
+      weight: lossMask === "weight" ? (trained ? 1 : 0) : undefined,
     };
   }
 

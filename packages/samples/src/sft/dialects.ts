@@ -1,8 +1,8 @@
 import type { SftDialect } from "./types.ts";
 
 export interface Dialect {
-  /** Whether a message can be left out of the loss. */
-  readonly weights: boolean;
+  /** How a turn is left out of the loss, if it can be: by its own `weight`, or by a mask beside the messages. */
+  readonly lossMask: "weight" | "column" | false;
   readonly reasoning: boolean;
   /** `json` is text that must hold an object, since the trainer parses it on loading. */
   readonly arguments: "text" | "json" | "object";
@@ -17,7 +17,7 @@ export interface Dialect {
 
 const DIALECTS: Record<SftDialect, Dialect> = {
   openai: {
-    weights: true,
+    lossMask: "weight",
     reasoning: false,
     arguments: "text",
     namedResults: false,
@@ -25,8 +25,8 @@ const DIALECTS: Record<SftDialect, Dialect> = {
     bareCalls: true,
     toolName: /^[\w-]{1,64}$/,
   },
-  trl: { weights: false, reasoning: true, arguments: "object", namedResults: true, images: "column" },
-  "prime-rl": { weights: false, reasoning: true, arguments: "json", namedResults: true, images: "inline" },
+  trl: { lossMask: false, reasoning: true, arguments: "object", namedResults: true, images: "column" },
+  "prime-rl": { lossMask: "column", reasoning: true, arguments: "json", namedResults: true, images: "inline" },
 };
 
 export function dialectNamed(name: SftDialect): Dialect {

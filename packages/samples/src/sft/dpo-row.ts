@@ -1,4 +1,5 @@
 import { stringifyExact } from "@episodekit/schema";
+import { withNumberedCalls } from "./call-ids.ts";
 import type { SftMessage, SftRow, SftTool } from "./types.ts";
 
 /** A preference pair in TRL's conversational layout. Write it with `stringifyExact`. */
@@ -13,12 +14,13 @@ export interface DpoRow {
 
 /**
  * Pairs two rows of `sftRows` in the `trl` dialect. The prompt is all that they share, up to the first assistant's
- * turn in which they differ. Undefined if there is no such turn, if they were offered different tools or images, or
- * if an image comes after that turn, where TRL has no place for one.
+ * turn in which they differ by more than the ids of calls. Undefined if there is no such turn, if they were offered
+ * different tools or images, or if an image comes after that turn, where TRL has no place for one.
  */
 export function dpoRow(better: SftRow, worse: SftRow): DpoRow | undefined {
   const { messages, ...rest } = better;
-  const fork = messages.findIndex((message, index) => !isSame(message, worse.messages[index]));
+  const others = withNumberedCalls(worse.messages);
+  const fork = withNumberedCalls(messages).findIndex((message, index) => !isSame(message, others[index]));
   const [prompt, chosen, rejected] = [messages.slice(0, fork), messages.slice(fork), worse.messages.slice(fork)];
   const isPair = fork > 0 && chosen[0]?.role === "assistant" && rejected[0]?.role === "assistant";
   if (!isPair || !isSame(better.tools, worse.tools) || !isSame(better.images, worse.images)) return undefined;

@@ -22,8 +22,8 @@ export interface SftOptions {
 
 /**
  * An episode's conversations for supervised fine-tuning: one for each branch, cut after its last sampled turn.
- * In OpenAI's dialect every sampled turn has weight 1 in exactly one row. The others have no weights, so there a turn
- * that two rows share is trained in both, and `onNote` is told.
+ * In the dialects of OpenAI and prime-rl, every sampled turn is trained in exactly one row. TRL cannot leave a turn out
+ * of the loss, so there a turn that two rows share is trained in both, and `onNote` is told.
  */
 export function sftRows(
   episode: Episode,
@@ -78,7 +78,7 @@ function conversations(trace: Trace, dialect: Dialect, onNote: (note: SftNote) =
         conversation.refusal ??= "unread-turn";
       }
       for (const _ of unread) conversation.notes.push("part-dropped");
-      if (message.role === "assistant" && !fresh.has(index) && !dialect.weights) {
+      if (message.role === "assistant" && !fresh.has(index) && !dialect.lossMask) {
         conversation.notes.push(sampled ? "turn-repeated" : "unsampled-turn");
       }
     }

@@ -37,6 +37,8 @@ export interface SftTool {
 /** One conversation to train on. Write it with `stringifyExact`. */
 export interface SftRow {
   readonly messages: readonly SftMessage[];
+  /** For prime-rl, 1 for each message that is trained on. */
+  readonly message_loss_mask?: readonly (0 | 1)[];
   readonly tools?: readonly SftTool[];
   /** For TRL, the address or data URL of each `image` part, in order. */
   readonly images?: readonly string[];

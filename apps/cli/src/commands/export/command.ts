@@ -23,6 +23,11 @@ function gap(text: string): number {
   throw new InvalidArgumentError("Expected a number, 0 or more.");
 }
 
+function fraction(text: string): number {
+  if (Number(text) > 0 && Number(text) < 1) return Number(text);
+  throw new InvalidArgumentError("Expected a number above 0 and below 1, such as 0.1.");
+}
+
 export function registerExport(program: Command): void {
   const command = program
     .command("export")
@@ -41,8 +46,18 @@ export function registerExport(program: Command): void {
     .option("--all-agents", "sft, dpo: also take the traces of fixed agents, such as judges")
     .option("--include-failed", "sft, dpo: also take the traces that failed")
     .option("--include-dropped", "sft, dpo, training-parquet: also take the traces that a judge dropped")
-    .option("--best-per-task <n>", "sft: take only the n traces of each task with the highest rewards", wholeNumber)
+    .option(
+      "--best-per-task <n>",
+      "sft: take only the n traces of each task with the highest rewards above 0",
+      wholeNumber,
+    )
     .option("--min-gap <reward>", "dpo: the least gap between the two rewards (default: any above 0)", gap)
+    .option("--with-ids", "sft, dpo: add each row's episode, trace, task and reward")
+    .option(
+      "--holdout <fraction>",
+      "sft, dpo: write this fraction of the tasks to NAME.holdout.jsonl, beside --out",
+      fraction,
+    )
     .addOption(rulesOption());
   addFilterFlags(addInputFlags(addRedactFlags(command)))
     .addHelpText(
@@ -56,7 +71,8 @@ Formats:
   episodes          the episodes that the filters keep, as they were read
   parquet, csv      a table for DuckDB, pandas or a spreadsheet
 
-For sft and dpo, the filters on reward, truncation, dropping and agents judge each trace.
+For sft and dpo, --min-reward, --max-reward, --truncated, --dropped and --agents judge each trace.
+Both leave out repeated rows, and the evaluations of a training run.
 
 Examples:
   episodekit export outputs/my-run --format parquet --out traces.parquet

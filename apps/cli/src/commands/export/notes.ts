@@ -2,7 +2,7 @@ import type { ExportNote, ExportSummary } from "@episodekit/dataset";
 import { counted } from "../../output.ts";
 
 /** For each thing that an export tells of: what was done, to what, and why. */
-const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason: string]> = {
+const SENTENCES: Record<Exclude<ExportNote, "held-out">, readonly [verb: string, noun: string, reason: string]> = {
   unread: ["Skipped", "record", "that could not be read"],
   failed: ["Skipped", "episode", "that could not be exported"],
   filtered: ["Skipped", "episode", "that the filters left out"],
@@ -14,6 +14,14 @@ const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason
   "fixed-agent": ["Skipped", "trace", "of a fixed agent (--all-agents keeps them)"],
   "failed-trace": ["Skipped", "trace", "that ended in an error (--include-failed keeps them)"],
   "dropped-trace": ["Skipped", "trace", "marked as dropped (--include-dropped keeps them)"],
+  evaluation: ["Skipped", "episode", "of a training run's evaluations (--kind eval exports those)"],
+  "repeated-row": ["Skipped", "row", "that would repeat another"],
+  "arguments-as-text": [
+    "Wrote the arguments of",
+    "tool call",
+    "as JSON text, since datasets would change a number in them",
+  ],
+  "no-success": ["Skipped", "task", "whose best reward is 0 or less (--min-reward sets another bar)"],
   unscored: ["Skipped", "trace", "without a reward to rank by"],
   "not-best": ["Skipped", "trace", "that --best-per-task left out"],
   "not-paired": ["Skipped", "trace", "between the best and the worst of a group"],
@@ -34,12 +42,8 @@ const SENTENCES: Record<ExportNote, readonly [verb: string, noun: string, reason
   "reasoning-dropped": ["Dropped the reasoning of", "message", "(the trl and prime-rl dialects keep it)"],
   "part-dropped": ["Dropped", "content part", "that this dialect has no place for"],
   "tool-dropped": ["Dropped", "tool definition", "of a kind other than function"],
-  "turn-repeated": [
-    "Repeated",
-    "turn",
-    "that branches share: only the openai dialect can exclude a turn from the loss",
-  ],
-  "unsampled-turn": ["Kept", "unsampled assistant turn", "in the loss: only the openai dialect can exclude a turn"],
+  "turn-repeated": ["Repeated", "turn", "that branches share: the trl dialect cannot exclude a turn from the loss"],
+  "unsampled-turn": ["Kept", "unsampled assistant turn", "in the loss: the trl dialect cannot exclude a turn"],
   "empty-turn": ["Kept", "sampled turn", "with no text and no tool call: such a turn teaches a model to say nothing"],
 };
 

@@ -3,6 +3,7 @@ import { openInput } from "../../input.ts";
 import { writeFile, writeText } from "../../out-file.ts";
 import { counted, warn } from "../../output.ts";
 import { describeRedaction, secretsOf } from "../../redaction.ts";
+import { refuseToOverwrite } from "../../rejects.ts";
 import type { ExportFlags } from "./command.ts";
 import { describeNotes } from "./notes.ts";
 
@@ -17,6 +18,8 @@ const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly Expo
   ["includeDropped", "--include-dropped", ["sft", "dpo", "training-parquet"]],
   ["bestPerTask", "--best-per-task", ["sft"]],
   ["minGap", "--min-gap", ["dpo"]],
+  ["withIds", "--with-ids", ["sft", "dpo"]],
+  ["holdout", "--holdout", ["sft", "dpo"]],
   ["table", "--table", ["parquet", "csv"]],
 ];
 
@@ -31,12 +34,18 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   const binary = flags.format.endsWith("parquet");
   if (binary && flags.out === "-")
     throw new StartError("Parquet is not text, so it cannot go to --out -. Name a file.");
+  if (flags.holdout !== undefined && flags.out === "-") {
+    throw new StartError("--holdout writes a second file beside --out, so that must name a file.");
+  }
+  const holdoutFile = flags.out.replace(/(\.jsonl?)?$/, ".holdout$1");
   const secrets = await secretsOf(flags);
   const input = await openInput(paths, flags, { out: flags.out });
+  if (flags.holdout !== undefined) await refuseToOverwrite(holdoutFile, "The file of --holdout,", input.runs);
   const total = await input.ask(async (dataset) => {
     const exported = dataset.export({
       ...flags,
       redact: (flags.redact ?? !flags.upstream) && { secrets },
+      writeHoldout: (bytes) => writeFile(holdoutFile, bytes),
       onFailure({ file, line, id, message }) {
         warn(`${file}:${line}: cannot export episode ${id}: ${message}`);
         process.exitCode = EXIT.incomplete;
@@ -52,6 +61,9 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
       ? `the metrics.jsonl of ${counted(input.runs.length, "run")}`
       : counted(total.episodes, "episode");
   warn(`Wrote ${counted(total.rows, "row")} from ${source}${destination}.`);
+  if (flags.holdout !== undefined) {
+    warn(`Wrote ${counted(total.notes["held-out"] ?? 0, "row")} of other tasks to ${holdoutFile}.`);
+  }
   input.noteNonFinite();
   for (const sentence of describeNotes(total.notes)) warn(sentence);
   const note = describeRedaction(total.redaction);

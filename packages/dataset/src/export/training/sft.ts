@@ -1,0 +1,80 @@
+import { reward, taskIdentity } from "@episodekit/aggregates";
+import type { Episode } from "@episodekit/schema";
+import type { ExportNote, Format, Settings } from "../format.ts";
+import { type Attempt, attemptsOf, type Candidate, digestOf, idsOf, isScored, rank, splitFilters } from "./attempts.ts";
+import { type Line, toLine } from "./line.ts";
+import { TempFile } from "./temp-file.ts";
+import { withoutRepeats, writeLines } from "./write.ts";
+
+/** An attempt's lines. What they lose is added to its notes. */
+function linesOf(episode: Episode, { trace, rows, notes }: Attempt, { dialect = "openai", withIds }: Settings): Line[] {
+  const options = {
+    task: taskIdentity(episode),
+    ids: withIds ? Object.entries(idsOf(episode, trace)) : [],
+    forDatasets: dialect !== "openai",
+    onNote: (note: ExportNote) => notes.push(note),
+  };
+  return rows.map((row) => toLine(row, options));
+}
+
+export const sft: Format<Line> = {
+  filter: (settings) => splitFilters(settings).ofEpisodes,
+  rows(settings, onNote) {
+    const attempts = attemptsOf(settings, onNote);
+    return (item, run) =>
+      attempts(item, run).flatMap((attempt) => {
+        const lines = linesOf(item.episode, attempt, settings);
+        for (const note of attempt.notes) onNote(note);
+        return lines;
+      });
+  },
+  choose: (lines, _, onNote) => withoutRepeats(lines, () => onNote("repeated-row")),
+  encode: writeLines,
+};
+
+interface SftCandidate extends Candidate {
+  readonly lines: readonly Line[];
+  readonly notes: readonly ExportNote[];
+}
+
+export const bestSft: Format<SftCandidate, Line> = {
+  filter: sft.filter,
+  rows(settings, onNote) {
+    const attempts = attemptsOf(settings, onNote);
+    return (item, run) =>
+      attempts(item, run)
+        .filter((attempt) => isScored(attempt, onNote))
+        .map((attempt) => {
+          const lines = linesOf(item.episode, attempt, settings);
+          return {
+            rivals: digestOf([taskIdentity(item.episode), attempt.trace.agent.name]),
+            reward: reward(attempt.trace),
+            digest: lines.map(({ digest }) => digest).join(),
+            lines,
+            notes: attempt.notes,
+          };
+        });
+  },
+  choose(candidates, { bestPerTask = 1, minReward }, onNote) {
+    async function* best() {
+      const file = new TempFile();
+      try {
+        const { kept, repeats, passedOver } = await rank(candidates, file, (ranked) => ranked.slice(0, bestPerTask));
+        // The best of a task at which every attempt failed would teach a failure.
+        const successes = kept.map((ranked) => ranked.filter(({ reward }) => minReward !== undefined || reward > 0));
+        onNote("repeated-row", repeats);
+        onNote("no-success", successes.filter((ranked) => ranked.length === 0).length);
+        onNote("not-best", passedOver + kept.flat().length - successes.flat().length);
+        for (const { extent } of successes.flat().sort((a, b) => a.extent.offset - b.extent.offset)) {
+          const { lines, notes }: SftCandidate = JSON.parse(file.read(extent));
+          for (const note of notes) onNote(note);
+          yield* lines;
+        }
+      } finally {
+        file.close();
+      }
+    }
+    return withoutRepeats(best(), () => onNote("repeated-row"));
+  },
+  encode: writeLines,
+};
