@@ -21,7 +21,7 @@ test("a launched prime-rl run is created on the Platform with its sizes, and its
 const RUN = fixture("next-release/records/run");
 
 test("migrate writes for 0.4.0 unless told otherwise, and says that this release will count dropped traces", async () => {
-  const migrate = (...flags) => episodekit(["migrate", RUN, "--out", "-", ...flags]);
+  const migrate = (...flags) => episodekit(["migrate", RUN, "--no-redact", "--out", "-", ...flags]);
   const [older, newer] = await Promise.all([migrate(), migrate("--target", "0.4.1.dev86")]);
   expect(older.stderr).toMatch(/11 {2}traces\[\]\.agent\.config\.deployment.*will count 2 dropped traces/s);
   expect(older.stderr).toContain("ignores the network limits of 1 episode:");

@@ -47,7 +47,8 @@ describe("a conversation with a tool", () => {
       { role: "tool", tool_call_id: "c1", name: "calc", content: "391" },
       { role: "assistant", content: "391", reasoning_content: "Read it off." },
     ];
-    expect([rows, notes]).toEqual([[{ messages, tools }], []]);
+    const mask = dialect === "prime-rl" ? [0, 1, 0, 1] : undefined;
+    expect([rows, notes]).toEqual([[{ messages, message_loss_mask: mask, tools }], []]);
     expect(lines[0]).toContain("1.0}");
   });
 });
