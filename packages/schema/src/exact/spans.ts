@@ -45,11 +45,12 @@ export interface MemberSpan {
 }
 
 /**
- * The members of the object or list that opens at `start` in valid JSON, for a caller that splices text in place of
+ * The members of the object or list that opens at `from` in valid JSON, for a caller that splices text in place of
  * parsing it. With UTF-8 bytes decoded as Latin-1, the indexes are those of the bytes.
  */
-export function memberSpans(text: string, start = 0): MemberSpan[] {
+export function memberSpans(text: string, from = 0): MemberSpan[] {
   const spans: MemberSpan[] = [];
+  const start = search(START_OF_VALUE, text, from);
   let at = search(START_OF_VALUE, text, start + 1);
   while (at < text.length && text[at] !== "}" && text[at] !== "]") {
     const keyEnd = text[start] === "{" ? endOfString(text, at) : at;

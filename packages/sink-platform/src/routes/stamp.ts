@@ -1,6 +1,5 @@
 import { patch, type RunInfo, stringifyExact } from "@episodekit/schema";
-import { parseExact } from "@episodekit/schema/exact";
-import { OPEN_BRACE, OPEN_BRACKET, skipValue, walkArray, walkObject } from "../json-walk.ts";
+import { type MemberSpan, memberSpans, parseExact } from "@episodekit/schema/exact";
 
 /** Where an object's `run` is, or else the empty range before its closing brace. */
 interface Slot {
@@ -14,6 +13,7 @@ export interface Stamped {
   readonly traces: number;
 }
 
+const OPEN_BRACE = 0x7b;
 const NEW_MEMBER = Buffer.from(',"run":');
 
 /**
@@ -51,28 +51,19 @@ export function stamper(remote: RunInfo): (line: Buffer) => Stamped {
 
 /** Of two equal keys the last one counts, as in every parser. */
 function findSlots(line: Buffer): { ofEpisode: Slot; ofTraces: readonly Slot[] } {
-  let ofTraces: Slot[] = [];
+  // As Latin-1, each byte is one character.
+  const text = line.toString("latin1");
+  const runAmong = (members: readonly MemberSpan[], closingBrace: number): Slot =>
+    members.findLast(({ key }) => key === "run") ?? { start: closingBrace, end: closingBrace };
 
-  function walk(start: number, ...others: [string, (start: number) => number][]) {
-    let slot: Slot | undefined;
-    const run = (at: number) => {
-      slot = { start: at, end: skipValue(line, at) };
-      return slot.end;
-    };
-    const end = walkObject(line, start, [["run", run], ...others]);
-    return { slot: slot ?? { start: end - 1, end: end - 1 }, end };
-  }
-
-  function traces(start: number): number {
-    ofTraces = [];
-    if (line[start] !== OPEN_BRACKET) return skipValue(line, start);
-    return walkArray(line, start, (at) => {
-      if (line[at] !== OPEN_BRACE) return skipValue(line, at);
-      const { slot, end } = walk(at);
-      ofTraces.push(slot);
-      return end;
-    });
-  }
-
-  return { ofEpisode: walk(0, ["traces", traces]).slot, ofTraces };
+  const members = memberSpans(text);
+  const traces = members.findLast(({ key }) => key === "traces");
+  const items = traces && text[traces.start] === "[" ? memberSpans(text, traces.start) : [];
+  const ofTraces = items
+    .filter(({ start }) => text[start] === "{")
+    // Few traces have a run of their own, and a search rules that out sooner than a walk.
+    .map(({ start, end }) =>
+      runAmong(text.slice(start, end).includes('"run"') ? memberSpans(text, start) : [], end - 1),
+    );
+  return { ofEpisode: runAmong(members, text.lastIndexOf("}")), ofTraces };
 }
