@@ -1,4 +1,5 @@
-import { exactObject, type Trace } from "@episodekit/schema";
+import type { Trace } from "@episodekit/schema";
+import { exactObject } from "@episodekit/schema/exact";
 import { reward, scoresAndMetrics } from "./reward.ts";
 import { Sum } from "./sum.ts";
 

@@ -1,6 +1,5 @@
 export type { RecordContext } from "./adapters/adapter.ts";
-export { type Changes, exactObject, mapStrings, patch } from "./exact/edit.ts";
-export { parseExact } from "./exact/parse.ts";
+export { type Changes, patch } from "./exact/edit.ts";
 export { type StringifyOptions, stringifyExact } from "./exact/stringify.ts";
 export { hasText, hasToolCalls, isToolMessage } from "./message-guards.ts";
 export { type MigrateOptions, type Migration, type MigrationChange, migrateEpisode } from "./migrate/migrate.ts";

@@ -1,4 +1,4 @@
-import { exactObject } from "@episodekit/schema";
+import { exactObject } from "@episodekit/schema/exact";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { type FieldName, fieldOf } from "../fields.ts";
 import type { TablesData } from "../tables/columns.ts";

@@ -1,4 +1,4 @@
-import { exactObject } from "@episodekit/schema";
+import { exactObject } from "@episodekit/schema/exact";
 import type { Selection } from "../tables/selection.ts";
 import { entry } from "./maps.ts";
 

@@ -1,9 +1,8 @@
 import { fixture, readLines } from "@episodekit/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exactObject, mapStrings, parseExact } from "../exact/index.ts";
 import { patch, stringifyExact, taskHash } from "../index.ts";
-import { asFloat, exactMember } from "../internal.ts";
+import { asFloat, exactMember, exactObject, mapStrings, parseExact } from "./index.ts";
 
 const key = fc.oneof(fc.constantFrom("__proto__", "toJSON", "10", "2", "1a", "a", 'q"\\'), fc.string());
 const { container: compactJson } = fc.letrec((tie) => ({

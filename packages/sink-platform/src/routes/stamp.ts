@@ -61,9 +61,6 @@ function findSlots(line: Buffer): { ofEpisode: Slot; ofTraces: readonly Slot[] }
   const items = traces && text[traces.start] === "[" ? memberSpans(text, traces.start) : [];
   const ofTraces = items
     .filter(({ start }) => text[start] === "{")
-    // Few traces have a run of their own, and a search rules that out sooner than a walk.
-    .map(({ start, end }) =>
-      runAmong(text.slice(start, end).includes('"run"') ? memberSpans(text, start) : [], end - 1),
-    );
+    .map(({ start, end }) => runAmong(memberSpans(text, start), end - 1));
   return { ofEpisode: runAmong(members, text.lastIndexOf("}")), ofTraces };
 }
