@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { parseExact, toEpisode } from "@episodekit/schema";
+import { toEpisode } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import { contractTests } from "@episodekit/sink/testing";
 import { quizRecord, scratch } from "@episodekit/testkit";
 import fc from "fast-check";

@@ -1,7 +1,7 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
 import { dpoRow, type SftRow, withNumberedCalls } from "@episodekit/samples";
-import { parseExact, stringifyExact } from "@episodekit/schema";
-import { asFloat } from "@episodekit/schema/exact";
+import { stringifyExact } from "@episodekit/schema";
+import { asFloat, parseExact } from "@episodekit/schema/exact";
 import type { ExportNote, Format, OnNote, Settings } from "../format.ts";
 import { attemptsOf, type Candidate, digestOf, idsOf, isScored, type Ranked, rank, splitFilters } from "./attempts.ts";
 import { type Line, toLine } from "./line.ts";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type DpoRow, type SftMessage, type SftRow, withNumberedCalls } from "@episodekit/samples";
-import { exactObject, stringifyExact } from "@episodekit/schema";
+import { stringifyExact } from "@episodekit/schema";
+import { exactObject } from "@episodekit/schema/exact";
 import type { OnNote } from "../format.ts";
 import { shapeOf } from "./shapes.ts";
 

@@ -1,5 +1,6 @@
 // Writes the lines of training data: each once, split by task if some are held out, and so that `datasets` loads them.
-import { parseExact, patch, stringifyExact } from "@episodekit/schema";
+import { patch, stringifyExact } from "@episodekit/schema";
+import { parseExact } from "@episodekit/schema/exact";
 import type { Output, Settings } from "../format.ts";
 import { encodeLines } from "../lines.ts";
 import type { Line } from "./line.ts";
