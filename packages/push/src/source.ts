@@ -51,7 +51,8 @@ export class RunSource {
     const { filter, follow, onProblem } = this.#options;
     for await (const item of follow && this.#run.path !== "-" ? this.#growing() : this.#saved()) {
       if (item.type === "problem") {
-        this.rejected++;
+        // This one is a caution about rows that were read.
+        if (item.code !== "ambiguous-tasks") this.rejected++;
         await onProblem?.(item);
         continue;
       }
