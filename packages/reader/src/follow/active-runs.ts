@@ -72,7 +72,8 @@ export class ActiveRuns {
         const [seen, head] = [seenOf(candidate), headOf(candidate)];
         this.#atStart.set(candidate.path, seen);
         this.#passedOver.set(candidate.path, seen.records + seen.launches);
-        if (head) this.#oldByHead.set(head, [...(this.#oldByHead.get(head) ?? []), candidate]);
+        if (head)
+          this.#oldByHead.set(head, [...(this.#oldByHead.get(head) ?? []), { ...candidate, listings: undefined }]);
       }
     })().catch(() => {});
     const isLate = await Promise.race([this.#work.then(() => false), setTimeout(withinMs, true)]);

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { entriesOf, namesIn, statsOf, takeTurns } from "./disk.ts";
+import { Listings, statsOf, takeTurns } from "./disk.ts";
 import { inOrder, type ListedFile, listFiles, runFolderOf } from "./layout.ts";
 
 /** In a folder that is no run, the files that are opened to see whether they hold episodes. */
@@ -8,6 +8,8 @@ const MAY_HOLD_EPISODES = /\.(json|jsonl|ndjson|gz|zst|parquet)$/i;
 const HOLDS_OTHER_JSON = /^(weights|checkpoints|broadcasts|wandb|logs|configs)$/;
 /** In a run, these hold no other run. */
 const OF_THE_RUN_ITSELF = /^(artifacts|configs)$/;
+const LAUNCH = /^(resolved|attempt_\d+)$/;
+const LOGS_OF_LAUNCH = /[/\\]logs[/\\](latest|attempt_\d+)$/;
 const NEVER_HOLDS_RUNS = /^(\.|(node_modules|__pycache__|site-packages)$)/;
 /** verifiers keeps what an agent left in its sandbox under `artifacts/TRACE_ID`, perhaps before any episode. */
 const SANDBOX_FILES = /[/\\]artifacts[/\\][0-9a-f]{32}$/;
@@ -23,6 +25,8 @@ export interface Candidate extends Place {
   readonly files: readonly ListedFile[];
   /** Of a folder, the other files in it that may hold episodes. A loose file has none. */
   readonly others?: readonly Place[];
+  /** Of a folder, what has been listed of it so far. */
+  readonly listings?: Listings;
 }
 
 export interface Search {
@@ -49,15 +53,17 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
     await giveWay();
     try {
       const known = search.known?.has(path) === true;
-      const files = known ? [] : await listFiles({ path, label });
+      const listings = new Listings();
+      const files = known ? [] : await listFiles({ path, label }, listings);
       const isRun = known || files.some((file) => file.role !== "annotations");
-      const children = await childrenOf({ path, label }, isRun, files);
+      const children = await childrenOf({ path, label }, isRun, files, listings);
       if (isRun && !known) {
         const others = children.filter(({ isFolder }) => !isFolder).map(({ place }) => place);
-        yield { path, label, files, others };
+        yield { path, label, files, others, listings };
       }
       for (const { name, place, isFolder } of children) {
-        if (name === "configs" && isFolder && hasResolvedConfigs(place.path)) search.onLaunch?.({ path, label });
+        if (name === "configs" && listings.names(path, name).some((inner) => LAUNCH.test(inner)))
+          search.onLaunch?.({ path, label });
         if (isFolder) yield* below(place, loose && !isRun && !HOLDS_OTHER_JSON.test(name));
         else if (loose && !isRun) yield { ...place, files: await listFiles(place) };
       }
@@ -69,20 +75,20 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
   yield* below({ path: await realpath(label), label }, true);
 }
 
-const hasResolvedConfigs = (configs: string) => namesIn(configs).some((name) => /^(resolved|attempt_\d+)$/.test(name));
-
 /** The folders in a folder that may hold other runs, and the files that may hold episodes. */
-async function childrenOf(folder: Place, isRun: boolean, files: readonly ListedFile[]) {
+async function childrenOf(folder: Place, isRun: boolean, files: readonly ListedFile[], listings: Listings) {
   const children: { name: string; place: Place; isFolder: boolean }[] = [];
   const ownFolders = new Set(files.map(({ name }) => name.split("/")[0]));
-  const entries = entriesOf(folder.path).filter(({ name }) => !NEVER_HOLDS_RUNS.test(name) && !ownFolders.has(name));
+  const entries = listings
+    .entries(folder.path)
+    .filter(({ name }) => !NEVER_HOLDS_RUNS.test(name) && !ownFolders.has(name));
   for (const entry of entries.sort((a, b) => inOrder(a.name, b.name))) {
     const { name } = entry;
     const path = join(folder.path, name);
     const type = entry.isSymbolicLink() ? statsOf(path) : entry;
     const isFolder = type?.isDirectory() === true;
     const wanted = isFolder
-      ? !(isRun && OF_THE_RUN_ITSELF.test(name)) && !SANDBOX_FILES.test(path)
+      ? !(isRun && OF_THE_RUN_ITSELF.test(name)) && !SANDBOX_FILES.test(path) && !LOGS_OF_LAUNCH.test(path)
       : type?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(path) === undefined;
     if (!wanted) continue;
     const place = { path: entry.isSymbolicLink() ? await realpath(path) : path, label: join(folder.label, name) };

@@ -6,7 +6,7 @@ import { errorMessage } from "@episodekit/utils";
 import { decode } from "../bytes/decode.ts";
 import type { Attempt, Kind, ProblemItem, SavedRun } from "../types.ts";
 import { member, textAt } from "../values.ts";
-import { namesIn, smallFileChunks, statsOf } from "./disk.ts";
+import { Listings, smallFileChunks, statsOf } from "./disk.ts";
 import { inOrder, isPartOfRun, nameOfFolder, runFolderOf } from "./layout.ts";
 
 export interface RunContext extends RecordContext {
@@ -52,17 +52,24 @@ const OLDER_CONFIGS = [
 
 const NOTHING: RunConfig = { environments: [], context: {} };
 
-export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise<RunConfig> {
-  const folder = configFolder(run.path);
+export async function readConfig(run: Pick<SavedRun, "path" | "label">, listings = new Listings()): Promise<RunConfig> {
+  const folder = configFolder(run.path, listings);
   if (folder === undefined) return NOTHING;
   let problem: ProblemItem | undefined;
-  for (const candidate of configsIn(folder)) {
+  for (const candidate of configsIn(folder, listings)) {
     const path = join(folder, candidate);
     try {
       const found = describe(await parseConfig(path), nameOfFolder(folder));
       // `config.toml` and `metadata.json` are names that other programs use too.
       if (!candidate.includes("/") && !found.model && found.environments.length === 0) continue;
-      return { ...found, kind: kindOf(path), attempts: await readAttempts(folder), folder, path, problem };
+      return {
+        ...found,
+        kind: kindOf(path, listings),
+        attempts: await readAttempts(folder, listings),
+        folder,
+        path,
+        problem,
+      };
     } catch (error) {
       const file = join(run.label, relative(run.path, path));
       const message = `this config cannot be read, so model and environment may be missing: ${errorMessage(error)}`;
@@ -80,49 +87,49 @@ export async function readConfig(run: Pick<SavedRun, "path" | "label">): Promise
 }
 
 /** The folder of the run that a path is, or is part of. */
-function configFolder(path: string): string | undefined {
+function configFolder(path: string, listings: Listings): string | undefined {
   const stats = path === "-" ? undefined : statsOf(path);
   if (!stats?.isDirectory()) {
     // A copy such as `results (1).jsonl` is still of this run. An unrelated file that was put beside it is not.
     return stats && (runFolderOf(path) ?? (/^(traces|results)/.test(basename(path)) ? dirname(path) : undefined));
   }
   // A folder that only shares its name with a part of a run can have a config of its own.
-  return isPartOfRun(path) && configsIn(path).next().done ? configFolder(dirname(path)) : path;
+  return isPartOfRun(path) && configsIn(path, listings).next().done ? configFolder(dirname(path), listings) : path;
 }
 
 /** A run's configs, best first. A copy of a run often loses `latest`, a link to the newest attempt. */
-function* configsIn(folder: string): Generator<string> {
-  const names = namesIn(join(folder, "configs"));
+function* configsIn(folder: string, listings: Listings): Generator<string> {
+  const names = listings.names(folder, "configs");
   const launches = [...names.filter((name) => name === "latest"), ...attemptsAmong(names).reverse()];
   for (const inner of [...launches.map((name) => `${name}/resolved`), ...names.filter((name) => name === "resolved")]) {
-    yield* resolvedConfigs(join(folder, "configs", inner)).map((name) => `configs/${inner}/${name}`);
+    yield* resolvedConfigs(listings.names(join(folder, "configs", inner))).map((name) => `configs/${inner}/${name}`);
   }
-  const present = new Set([...namesIn(folder), ...names.map((name) => `configs/${name}`)]);
+  const present = new Set([...listings.names(folder), ...names.map((name) => `configs/${name}`)]);
   for (const name of OLDER_CONFIGS) {
     const mayExist = present.has(name.startsWith("configs/") ? name : (name.split("/")[0] as string));
     if (mayExist && statsOf(join(folder, name))?.isFile()) yield name;
   }
 }
 
-function resolvedConfigs(folder: string): string[] {
-  const names = namesIn(folder).filter((name) => name.endsWith(".json"));
+function resolvedConfigs(inFolder: readonly string[]): string[] {
+  const names = inFolder.filter((name) => name.endsWith(".json"));
   return [...new Set([...RESOLVED.filter((name) => names.includes(name)), ...names.sort().slice(0, 1)])];
 }
 
 const attemptsAmong = (names: readonly string[]) => names.filter((name) => /^attempt_\d+$/.test(name)).sort(inOrder);
 
-function kindOf(configPath: string): Kind | undefined {
+function kindOf(configPath: string, listings: Listings): Kind | undefined {
   if (basename(configPath).startsWith("orch")) return "train";
   if (basename(configPath) !== "eval.json") return undefined;
-  return namesIn(dirname(configPath)).some((name) => TRAINERS.test(name)) ? undefined : "eval";
+  return listings.names(dirname(configPath)).some((name) => TRAINERS.test(name)) ? undefined : "eval";
 }
 
-async function readAttempts(folder: string): Promise<Attempt[] | undefined> {
+async function readAttempts(folder: string, listings: Listings): Promise<Attempt[] | undefined> {
   const attempts: Attempt[] = [];
-  for (const name of attemptsAmong(namesIn(join(folder, "configs")))) {
+  for (const name of attemptsAmong(listings.names(folder, "configs"))) {
     const resolved = join(folder, "configs", name, "resolved");
-    const [path] = resolvedConfigs(resolved).map((file) => join(resolved, file));
-    const revisions = namesIn(join(resolved, "updates")).filter((file) => file.endsWith(".json"));
+    const [path] = resolvedConfigs(listings.names(resolved)).map((file) => join(resolved, file));
+    const revisions = listings.names(resolved, "updates").filter((file) => file.endsWith(".json"));
     const read = (file: string) => parseConfig(file).catch(() => null);
     attempts.push({
       number: Number(name.slice("attempt_".length)),

@@ -6,7 +6,7 @@ import { placeRecord } from "../episodes/placement.ts";
 import { type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
 import { type RunConfig, readConfig } from "./config.ts";
-import { smallFileChunks } from "./disk.ts";
+import { type Listings, smallFileChunks } from "./disk.ts";
 import { type ListedFile, nameOfFolder, type RunFile, runFile } from "./layout.ts";
 import { describePage } from "./page.ts";
 
@@ -25,8 +25,9 @@ export async function describeRun(
   place: Place,
   files: readonly ListedFile[],
   options: DecodeOptions,
+  listings?: Listings,
 ): Promise<SavedRun> {
-  const config = await readConfig(place);
+  const config = await readConfig(place, listings);
   let start: FileStart = { episodes: [] };
   for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
     if (start.episodes.length === 0) {

@@ -1,6 +1,7 @@
 // Finding runs is many small calls to the file system. Each costs several times more as a promise, so these are
 // synchronous, and a long search gives the event loop its turns with `takeTurns`.
 import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { errorCode } from "@episodekit/utils";
 import type { Chunks } from "../bytes/chunks.ts";
@@ -16,22 +17,31 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
-/** Nothing if there is no such folder. It throws for one that may not be read, which could hide episodes. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return [];
-    throw error;
-  }
-}
+/** Lists each folder once, for the several questions that are asked of one run at one time. */
+export class Listings {
+  readonly #entries = new Map<string, Dirent[]>();
 
-/** The names in a folder that a run may well lack. Nothing if it cannot be read. */
-export function namesIn(folder: string): string[] {
-  try {
-    return statsOf(folder)?.isDirectory() ? readdirSync(folder) : [];
-  } catch {
-    return [];
+  /** Nothing if there is no such folder. It throws for one that may not be read, which could hide episodes. */
+  entries(folder: string): Dirent[] {
+    try {
+      const entries = this.#entries.get(folder) ?? readdirSync(folder, { withFileTypes: true });
+      this.#entries.set(folder, entries);
+      return entries;
+    } catch (error) {
+      if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return [];
+      throw error;
+    }
+  }
+
+  /** The names in a folder, or in one below it that a run may well lack. Nothing if it cannot be read. */
+  names(folder: string, ...below: string[]): string[] {
+    try {
+      const names = this.entries(folder).map(({ name }) => name);
+      const [next, ...rest] = below;
+      return next === undefined ? names : names.includes(next) ? this.names(join(folder, next), ...rest) : [];
+    } catch {
+      return [];
+    }
   }
 }
 

@@ -52,10 +52,10 @@ async function runsBelow(label: string, options: DecodeOptions): Promise<SavedRu
   const holdsEpisodes = async (file: Place, how: DecodeOptions) =>
     (await firstEpisodes(runFile(file, ""), how)).length > 0;
   const runs: SavedRun[] = [];
-  for await (const { files, others, ...place } of candidatesBelow(label)) {
+  for await (const { files, others, listings, ...place } of candidatesBelow(label)) {
     const unread: string[] = [];
     for (const other of others ?? []) if (await holdsEpisodes(other, {})) unread.push(other.label);
-    if (others) runs.push({ ...(await describeRun(place, files, options)), unread });
+    if (others) runs.push({ ...(await describeRun(place, files, options, listings)), unread });
     else if (await holdsEpisodes(place, options)) runs.push(await describeRun(place, files, options));
   }
   return runs;

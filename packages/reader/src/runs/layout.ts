@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from "node:path";
 import type { Kind } from "../types.ts";
-import { entriesOf, statsOf } from "./disk.ts";
+import { Listings, statsOf } from "./disk.ts";
 
 /** One file of a run, and what its place there says about it. */
 export interface RunFile {
@@ -76,8 +76,8 @@ export function runFile(run: Folder, relative: string): RunFile {
 }
 
 /** The files that hold a run's records now, in the order in which they were written. */
-export async function listFiles(run: Folder): Promise<ListedFile[]> {
-  const all = listAllFiles(run);
+export async function listFiles(run: Folder, listings = new Listings()): Promise<ListedFile[]> {
+  const all = listAllFiles(run, listings);
   const current = all.filter((file) => !isArchived(file));
   // Until a resume has written an episode, the newest archive is all that there is of the run.
   const newest = ARCHIVE.exec(all.findLast((file) => isArchived(file) && file.size > 0)?.name ?? "")?.[0];
@@ -87,12 +87,12 @@ export async function listFiles(run: Folder): Promise<ListedFile[]> {
 
 /** The episodes' files that resumes of an evaluation have set aside, oldest first. */
 export const archivedFiles = (run: Folder): ListedFile[] =>
-  listAllFiles(run).filter((file) => isArchived(file) && file.role === "episodes");
+  listAllFiles(run, new Listings()).filter((file) => isArchived(file) && file.role === "episodes");
 
 export const isArchived = ({ name }: RunFile) => ARCHIVE.test(name);
 
-function listAllFiles(run: Folder): ListedFile[] {
-  const relatives = statsOf(run.path)?.isDirectory() ? recordFiles(run.path, "") : [""];
+function listAllFiles(run: Folder, listings: Listings): ListedFile[] {
+  const relatives = statsOf(run.path)?.isDirectory() ? recordFiles(run.path, "", listings) : [""];
   const files = new Map<string, ListedFile>();
   for (const relative of relatives.sort(inOrder)) {
     // A plain chunk can be compressed between the two calls, and must not go missing.
@@ -116,14 +116,14 @@ export function listed(file: RunFile): ListedFile | undefined {
   return { ...file, size: stats.size, inode: stats.ino, modifiedMs: stats.mtimeMs, changedMs: stats.ctimeMs };
 }
 
-function recordFiles(root: string, relative: string): string[] {
-  return entriesOf(join(root, relative)).flatMap(({ name }) => {
+function recordFiles(root: string, relative: string, listings: Listings): string[] {
+  return listings.entries(join(root, relative)).flatMap(({ name }) => {
     const inner = relative ? `${relative}/${name}` : name;
     const path = join(root, inner);
     const folder = runFolderOf(path);
     // A file whose run lies deeper belongs to that one.
     if (folder !== undefined) return folder.length <= root.length ? [inner] : [];
-    return isPartOfRun(path) && inner.split("/").length < 6 ? recordFiles(root, inner) : [];
+    return isPartOfRun(path) && inner.split("/").length < 6 ? recordFiles(root, inner, listings) : [];
   });
 }
 
