@@ -106,7 +106,11 @@ describe("the episodes", () => {
 
   test("groups that are all solved get other advice than groups that all fail", () => {
     const advice = (reward) => diagnosed({ make: () => ({ reward }) }).report().findings[0].advice;
-    expect([advice(1), advice(0)]).toEqual([expect.stringContaining("too easy"), expect.stringContaining("grader")]);
+    expect([1, 0.2, 0].map((reward) => advice(reward).match(/too easy|grader/)[0])).toEqual([
+      "too easy",
+      "grader",
+      "grader",
+    ]);
   });
 
   test("length is blamed on a reward only if that favours long replies", () => {

@@ -90,13 +90,19 @@ function oneLineEach(findings: readonly Finding[], most: number, cause?: Finding
     return [
       paint("dim", onset === null ? "" : `step ${onset}`),
       name,
-      fit(`${place && `${place}: `}${message}`, width() - 34),
+      shorten(`${place && `${place}: `}${message}`, width() - 34),
     ];
   });
   return [
     ...table(rows, "lll"),
     ...(distinct.length > most ? [paint("dim", `and ${count(distinct.length - most)} more`)] : []),
   ];
+}
+
+/** A sentence that is too long loses its last clauses, since it starts with what matters most. */
+function shorten(sentence: string, most: number): string {
+  const end = sentence.length > most ? sentence.lastIndexOf(", ", most - 1) : -1;
+  return fit(end > most / 3 ? `${sentence.slice(0, end)}.` : sentence, most);
 }
 
 const width = () => Math.max(60, Math.min(screenWidth(), 140));

@@ -6,6 +6,7 @@ import { type Case, checkRates, type Rate } from "./rate-check.ts";
 
 /** Advantages are float32, so rewards that are closer than this are equal. */
 const TOLERANCE = 1e-6;
+const NEARLY_FULL = 0.75;
 
 function scoredGroups(episodes: readonly Observation[]) {
   return groupsOf(episodes).flatMap((group) => {
@@ -17,7 +18,7 @@ function scoredGroups(episodes: readonly Observation[]) {
   });
 }
 
-export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewards }, alpha }) => {
+export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewards, components }, alpha }) => {
   if (kind === "eval" && timeline.hasSteps) return NOT_TRAINED_ON;
   const sizes = timeline.summarise({
     name: "group sizes",
@@ -61,13 +62,15 @@ export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewar
     rule: { rise: 0.2, floor, level, minTrials: 24, fadesFrom: Number.POSITIVE_INFINITY },
     predicate: "gave every attempt the same reward",
     advice:
-      "Training learns nothing from such groups. Choose tasks that the policy solves only some of the time, or sample larger groups.",
+      "Training learns nothing from such groups. Check that the grader tells attempts apart, and choose tasks that the policy solves some of the time.",
   };
   const lasting: Rate = { ...equal, rule: { ...equal.rule, floor: 1 - 0.4 * (1 - chance) ** 2, minTrials: 100 } };
   const outcome = checkRates([unsolved, lasting, equal], alpha, "no task has two scored attempts in one group");
+  // The best reward so far may be no more than a bonus for the format.
+  const fullReward = sumOf([...components.keys()], ({ weight }) => Math.max(0, weight ?? 0));
   const signs = outcome.signs?.map((sign) => {
     const mostlySolved = sumOf(sign.shownBy, ({ reward }) => Number(isBest(reward ?? 0))) > 0.8 * sign.shownBy.length;
-    if (!mostlySolved) return sign;
+    if (!mostlySolved || best < NEARLY_FULL * fullReward) return sign;
     return {
       ...sign,
       message: `${sign.message} That is the best reward: the tasks are solved.`,
