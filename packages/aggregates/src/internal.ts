@@ -2,7 +2,7 @@
 
 export { unreadParts } from "./classic.ts";
 export { diagnosisWording } from "./diagnose/wording.ts";
-export { DEFAULT_MAX_OFF_POLICY_STEPS, maxOffPolicySteps, staleness } from "./placement.ts";
+export { staleness } from "./placement.ts";
 export { format } from "./present/format.ts";
 export { wording } from "./present/wording.ts";
 export { advantageOf } from "./reward.ts";

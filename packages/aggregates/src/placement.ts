@@ -46,14 +46,6 @@ export function markedStep({ traces }: Episode, marks = STEP_MARKS): number | un
   return undefined;
 }
 
-export const DEFAULT_MAX_OFF_POLICY_STEPS = 8;
-
-/** The staleness past which prime-rl drops an episode, by a run's config. */
-export function maxOffPolicySteps(config: unknown): number {
-  const limit = isRecord(config) ? config.max_off_policy_steps : undefined;
-  return typeof limit === "number" ? limit : DEFAULT_MAX_OFF_POLICY_STEPS;
-}
-
 /** How many versions old a policy may be for prime-rl to train on its tokens. */
 export interface StalenessLimit {
   readonly steps: number;

@@ -238,9 +238,11 @@ test("a split that lasts is told to the last step, although it was sharpest earl
   expect(findings.find(({ code }) => code === "reward-split").steps.to).toBe(16);
 });
 
-test("ok episodes that made no model call are found", async () => {
+test("ok episodes that made no model call are found, and stats warns of them", async () => {
   const [first] = (await diagnose(fixture("cases/empty-episodes"))).findings;
   expect(first).toMatchObject({ code: "empty-episodes", episode_count: 40, figures: [{ count: 40, of: 100 }] });
+  const { warnings } = await (await openDataset(fixture("cases/empty-episodes"), { index: false })).stats();
+  expect(warnings).toEqual([expect.stringContaining("40 of 100 ok episodes made no model call")]);
 });
 
 test("a task whose grader always fails is named, and so is one whose attempts agree against the label", async () => {

@@ -40,7 +40,7 @@ interface Part {
 type Result = Scope & Outcome;
 
 /**
- * Looks for signs of trouble in the episodes and metrics that it is given. It keeps a few hundred bytes of each episode.
+ * Looks for signs of trouble in the episodes and metrics that it is given. It keeps about a kilobyte of each episode.
  *
  * @example
  * ```ts

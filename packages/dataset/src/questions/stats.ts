@@ -4,6 +4,7 @@ import { type Selection, statsOf } from "@episodekit/aggregates/tables";
 import type { Filter } from "../filter.ts";
 import type { Rows, Source } from "../source.ts";
 import type { Snapshot } from "../tables/snapshot.ts";
+import { emptyEpisodeWarnings } from "./empty-episodes.ts";
 import { type InputChecks, inputChecks, inputWarnings } from "./input-checks.ts";
 import { recordedCost } from "./run-metadata.ts";
 
@@ -37,7 +38,7 @@ export function stats(source: Source, question: StatsQuestion): Promise<StatsAns
 async function answer(source: Source, { snapshot, all, kept }: Rows, options: StatsOptions): Promise<StatsAnswer> {
   const { episodes, traces, ...rest } = await statsWithIds(snapshot, kept, options);
   const checks = await inputChecks(snapshot);
-  const warnings = inputWarnings(checks);
+  const warnings = [...inputWarnings(checks), ...emptyEpisodeWarnings(kept)];
   if (rest.unread_parts > 0) {
     warnings.push(
       `${format.plural(rest.unread_parts, "part")} of messages could not be read. Transcripts show each raw.`,

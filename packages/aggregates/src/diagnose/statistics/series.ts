@@ -43,8 +43,11 @@ export const combine = (a: Sums, b: Sums, sign: 1 | -1): Sums => ({
 
 export function sumsOfStep(samples: readonly Sample[]): Sums {
   const byCluster = new Map<number, { total: number; of: number }>();
+  let last = Number.NaN;
+  let cluster = { total: 0, of: 0 };
   for (const sample of samples) {
-    const cluster = entry(byCluster, sample.cluster, () => ({ total: 0, of: 0 }));
+    if (sample.cluster !== last) cluster = entry(byCluster, sample.cluster, () => ({ total: 0, of: 0 }));
+    last = sample.cluster;
     cluster.total += sample.total;
     cluster.of += sample.of;
   }
@@ -123,7 +126,8 @@ export class Series {
 
   /** The mean of a stretch, without making its sums. */
   mean(start: number, end: number): number {
-    const [before, through] = [this.#upTo[start] as Sums, this.#upTo[end] as Sums];
+    const before = this.#upTo[start] as Sums;
+    const through = this.#upTo[end] as Sums;
     return (through.total - before.total) / (through.of - before.of);
   }
 
