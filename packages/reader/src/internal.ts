@@ -5,7 +5,7 @@ export { namelessFile, readFrom, readSpan } from "./bytes/spans.ts";
 export { AnnotationArrays, type UpdateRecord } from "./episodes/annotation-arrays.ts";
 export { type Assembled, assemble } from "./episodes/assemble.ts";
 export type { Found } from "./episodes/file-episodes.ts";
-export { type ParsedRecord, Parser } from "./episodes/parser.ts";
+export { type ParsedRecord, Parser, type ParserOptions } from "./episodes/parser.ts";
 export { Reading } from "./episodes/reading.ts";
 export { idsOf, type Update, Updates } from "./episodes/updates.ts";
 export { METRICS_FILES } from "./read-metrics.ts";

@@ -1,5 +1,5 @@
 import type { Episode, Trace, Usage } from "@episodekit/schema";
-import { categoryOf, countUnreadParts } from "../classic.ts";
+import { categoryOf, classicInfo, countUnreadParts } from "../classic.ts";
 import { numTurns, tokenCounts } from "../counts.ts";
 import { envName } from "../episode.ts";
 import { type Placement, placementOf } from "../placement.ts";
@@ -83,6 +83,7 @@ export interface DigestOptions extends RulesOptions, Placement {
 
 export function digestEpisode(episode: Episode, options: DigestOptions = {}): EpisodeDigest {
   const placement = placementOf(episode);
+  const { task, fields } = describeTask(episode, options);
   const category = episode.traces[0] ? categoryOf(episode.traces[0]) : null;
   return {
     id: episode.id,
@@ -90,15 +91,28 @@ export function digestEpisode(episode: Episode, options: DigestOptions = {}): Ep
     env: envName(episode),
     kind: options.kind ?? placement.kind,
     step: options.step ?? placement.step ?? null,
-    task: digestTask(episode, options.taskField),
+    task,
     ok: episode.ok,
     errors: errorsOf(episode),
     traces: episode.traces.map((trace) => digestTrace(trace, options)),
     group: episode.group?.id ?? null,
     category: category && excerpt(category),
     policyVersion: episode.run?.work?.policy?.start ?? null,
-    fields: dataFields(episode, options.fields),
+    fields,
   };
+}
+
+let lastTask: (Pick<EpisodeDigest, "task" | "fields"> & { readonly source: Episode["task"] }) | undefined;
+
+/** The lazy decoder gives neighbouring attempts at a task the same object, which is then described once. */
+function describeTask(episode: Episode, { taskField, fields }: DigestOptions): Pick<EpisodeDigest, "task" | "fields"> {
+  const source = episode.task;
+  const dependsOnTaskAlone =
+    typeof source.data.prompt === "string" && taskField === undefined && !fields?.length && !classicInfo(episode);
+  if (dependsOnTaskAlone && lastTask?.source === source) return lastTask;
+  const described = { source, task: digestTask(episode, taskField), fields: dataFields(episode, fields) };
+  if (dependsOnTaskAlone) lastTask = described;
+  return described;
 }
 
 function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {

@@ -58,6 +58,10 @@ export class Selection {
   }
 
   tracesOf(row: number): Traces {
+    const { tracesStart, tracesEnd } = this.tables.columns.episodes;
+    const first = tracesStart[row] as number;
+    // Every fold asks this of every episode, and nearly all have one trace.
+    if (tracesEnd[row] === first + 1 && !this.#keepsTrace) return [first];
     return this.#addTraces(row, []);
   }
 

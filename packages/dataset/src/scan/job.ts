@@ -1,6 +1,6 @@
 import type { EpisodeItem, SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
-import type { Assembled } from "./reader-parts.ts";
+import type { Assembled, ParserOptions } from "./reader-parts.ts";
 
 /** What a job is told of an episode's run. */
 export type RunFacts = Pick<SavedRun, "path" | "name" | "model">;
@@ -20,7 +20,7 @@ export interface Collector<Result> {
 }
 
 /** What a scan makes of the episodes. A collector may run on any thread, and its result may be thrown away. */
-export interface Job<Result> {
+export interface Job<Result> extends Pick<ParserOptions, "perToken"> {
   /** True for a job that writes episodes out. Others get lazy ones, and must not keep or change them. */
   readonly exact?: boolean;
   /** Whether ids that were not written are derived. Otherwise they may be "". `exact` implies it. */

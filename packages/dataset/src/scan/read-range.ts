@@ -90,8 +90,12 @@ export class RangeReader<Result> {
 
   constructor(job: Job<Result>, plan: RunPlan, updates: RunUpdates, seen: Seen, options: RangeOptions = {}) {
     [this.#job, this.#plan, this.#updates, this.#seen, this.#options] = [job, plan, updates, seen, options];
-    const { occurrences } = seen;
-    this.#reading = new Reading(plan.context, { lazy: !job.exact, deriveIds: derivesIds(job, plan), occurrences });
+    this.#reading = new Reading(plan.context, {
+      lazy: !job.exact,
+      deriveIds: derivesIds(job, plan),
+      perToken: job.perToken,
+      occurrences: seen.occurrences,
+    });
     this.#files = new RecordFiles(options);
   }
 
@@ -160,11 +164,13 @@ export class RangeReader<Result> {
   /** It gives a promise only if there are updates to read, since awaiting each episode is slow. */
   #add(found: Found): Promise<void> | undefined {
     if (!Array.isArray(found)) return void this.#collect(found);
-    const join = (updates: readonly UpdateRecord[]) => {
-      for (const item of assemble(found, updates, this.#reading.parser)) this.#collect(item, updates);
-    };
     const places = this.#plan.updateFiles.length > 0 ? this.#takeUpdates(found) : [];
-    return places.length === 0 ? void join([]) : this.#files.read(places).then(join);
+    if (places.length === 0) return void this.#join(found, []);
+    return this.#files.read(places).then((updates) => this.#join(found, updates));
+  }
+
+  #join(parts: readonly ParsedRecord[], updates: readonly UpdateRecord[]): void {
+    for (const item of assemble(parts, updates, this.#reading.parser)) this.#collect(item, updates);
   }
 
   #takeUpdates(parts: readonly ParsedRecord[]): Update[] {
@@ -195,8 +201,10 @@ export class RangeReader<Result> {
     }
     batch.episodes++;
     batch.nonFinite += item.nonFinite ?? 0;
+    // V8 makes a function that is assigned straight to a property in the old generation, where it keeps the episode.
+    const exact = () => (this.#job.exact ? item.episode : exactEpisode(item, updates, this.#plan));
     const scanned = item as ScannedItem;
-    scanned.exact = () => (this.#job.exact ? item.episode : exactEpisode(item, updates, this.#plan));
+    scanned.exact = exact;
     this.#collector ??= this.#job.start(this.#plan.facts);
     this.#collector.add(scanned);
   }

@@ -12,6 +12,7 @@ export {
   openFiles,
   type ParsedRecord,
   Parser,
+  type ParserOptions,
   type RawRecord,
   Reading,
   type RunConfig,

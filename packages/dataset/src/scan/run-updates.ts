@@ -1,17 +1,21 @@
 import { crc32 } from "node:zlib";
 import type { ProblemItem } from "@episodekit/reader";
 import { type RangeOptions, recordsFrom, type SizedFile } from "./byte-ranges.ts";
-import { type RawRecord, type Update, Updates } from "./reader-parts.ts";
+import { type RawRecord, type RunFile, type Update, Updates } from "./reader-parts.ts";
+
+const FNV_PRIME = 0x01000193;
 
 /** Where a run's annotations and `effective` copies are, by the id of the trace or episode that they add to. */
 export class RunUpdates {
   readonly problems: ProblemItem[] = [];
+  readonly #nameHashes = new Map<RunFile, number>();
   readonly #updates = new Updates({ put: placeOf });
 
   /** Plain files are read up to their listed sizes, so that every thread finds the same updates. */
   static async read(files: readonly SizedFile[], options: RangeOptions = {}): Promise<RunUpdates> {
     const run = new RunUpdates();
     for (const file of files) {
+      run.#nameHashes.set(file, crc32(file.name));
       const [range, checksum] = [
         { file, start: 0, end: undefined },
         { length: 0, crc: 0, atEnd: false },
@@ -31,7 +35,9 @@ export class RunUpdates {
   checksum(id: string): number {
     let sum = 0;
     for (const { file, offset, line, checksum } of this.of(id)) {
-      sum = 1 + crc32(`${sum} ${file.name} ${offset} ${line} ${checksum}`);
+      for (const part of [this.#nameHashes.get(file) ?? 0, offset, line, checksum]) {
+        sum = 1 + (Math.imul(sum ^ part, FNV_PRIME) >>> 0);
+      }
     }
     return sum;
   }

@@ -150,7 +150,7 @@ export class Snapshot {
   async #parser(row: number, lazy: boolean): Promise<Parser> {
     const read = this.#runs[row] as ReadRun;
     read.config ??= readConfig(read.run);
-    return new Parser((await read.config).context, { lazy });
+    return new Parser((await read.config).context, { lazy, perToken: lazy ? [] : undefined });
   }
 
   #place(row: number, at: number, before = 0): RecordPlace {

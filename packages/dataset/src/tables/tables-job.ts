@@ -106,6 +106,7 @@ export function tablesJob({ text, signals, ids, ...digesting }: TableSettings, k
   return {
     compact: true,
     ids,
+    perToken: signals ? ["trainer_logprobs"] : [],
     // A thread has one collector at a time, so they all use the same memory.
     start({ path }) {
       figures.clear();

@@ -3,7 +3,9 @@ import { exactMember, exactObject, floatList, itemPicker, parseExact, writtenKey
 import { errorMessage, isRecord } from "@episodekit/utils";
 import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 
-export const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
+const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
+
+export type PerTokenField = (typeof PER_TOKEN)[number];
 
 /** What prime-rl learned about a trace after it had written it. */
 export interface Annotation {
@@ -60,14 +62,14 @@ function* arraysIn({ branches }: Annotation) {
 }
 
 /**
- * The episode with all of an annotation that can be read, and the first fault among its arrays. With `infoOnly`, the
- * arrays are checked and not applied.
+ * The episode with all of an annotation that can be read, and the first fault among its arrays. Arrays that are not
+ * among `fields` are checked and not applied.
  */
 export function withAnnotation(
   episode: Episode,
   annotation: Annotation,
   stored?: StoredArrays,
-  { infoOnly = false } = {},
+  fields: readonly PerTokenField[] = PER_TOKEN,
 ): { episode: Episode; problem?: RecordProblem } {
   const problems = Array.isArray(annotation.branches ?? []) ? [] : [{ path: "branches", message: "expected an array" }];
   const annotated = (trace: Trace) => {
@@ -79,7 +81,7 @@ export function withAnnotation(
         problems.push({ path: `branches[${place}].index`, message: "expected an integer" });
       } else if (typeof values === "string") {
         problems.push({ path, message: values });
-      } else if (!infoOnly) {
+      } else if (fields.includes(field)) {
         const branch = paths.get(index) ?? pathOfBranch(trace.nodes, index);
         paths.set(index, branch);
         for (const [node, list] of valuesByNode(trace.nodes, branch, values)) {
@@ -87,11 +89,17 @@ export function withAnnotation(
         }
       }
     }
+    const info = deepMerge(trace.info, infoOf(annotation)) as Trace["info"];
+    if (changes.size === 0) return info === trace.info ? trace : patch(trace, { info });
     const nodes = trace.nodes.map((node, index) => (changes.has(index) ? patch(node, changes.get(index) ?? {}) : node));
-    return patch(trace, { nodes, info: deepMerge(trace.info, infoOf(annotation)) as Trace["info"] });
+    return patch(trace, { nodes, info });
   };
   const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
-  return { episode: patch(episode, { traces }), problem: problems[0] && { code: "invalid-field", ...problems[0] } };
+  const changed = traces.some((trace, index) => trace !== episode.traces[index]);
+  return {
+    episode: changed ? patch(episode, { traces }) : episode,
+    problem: problems[0] && { code: "invalid-field", ...problems[0] },
+  };
 }
 
 type NumberList = readonly (number | null)[];

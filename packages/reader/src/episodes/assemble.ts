@@ -4,7 +4,6 @@ import type { EpisodeItem, ProblemItem, ReadItem } from "../types.ts";
 import type { UpdateRecord } from "./annotation-arrays.ts";
 import { parseAnnotation, withAnnotation } from "./annotations.ts";
 import { withEffective } from "./effective.ts";
-import { withLazyNodes } from "./lazy-nodes.ts";
 import { type Location, locate } from "./location.ts";
 import { faultOf, type ParsedRecord, type Parser } from "./parser.ts";
 import { placeRecord } from "./placement.ts";
@@ -32,11 +31,7 @@ export function assemble(
   const joined = parts.length > 1 ? joinSiblings(parts.map((part) => part.episode)) : first.episode;
   const written = file.role === "effective" ? withEffective(joined, joined) : joined;
 
-  const infoOnly = parser.lazy && updates.length > 0 && updates.every((update) => update.file.role === "annotations");
-  const { episode: updated, applied, problems } = applyUpdates(written, updates, parser, infoOnly);
-  const episode = infoOnly
-    ? withLazyNodes(updated, () => applyUpdates(written, updates, parser, false).episode)
-    : updated;
+  const { episode, applied, problems } = applyUpdates(written, updates, parser);
 
   const records = parts.map((part) => part.record);
   const location = locate(episode.id, records, applied);
@@ -61,15 +56,13 @@ export function toItem(assembled: Assembled | ProblemItem): ReadItem {
   return nonFinite ? Object.assign(item, { nonFinite }) : item;
 }
 
-function applyUpdates(written: Episode, updates: readonly UpdateRecord[], parser: Parser, infoOnly: boolean) {
+function applyUpdates(written: Episode, updates: readonly UpdateRecord[], parser: Parser) {
   const applied: RawRecord[] = [];
   const problems: ProblemItem[] = [];
   let episode = written;
   for (const update of updates) {
     const result =
-      update.file.role === "effective"
-        ? applyCopy(episode, update, parser)
-        : applyAnnotation(episode, update, parser, infoOnly);
+      update.file.role === "effective" ? applyCopy(episode, update, parser) : applyAnnotation(episode, update, parser);
     if (result.problem) problems.push(result.problem);
     if (result.episode) {
       episode = result.episode;
@@ -89,10 +82,10 @@ function applyCopy(episode: Episode, update: RawRecord, parser: Parser): Applied
   return copy.type === "part" ? { episode: withEffective(episode, copy.episode) } : { problem: copy };
 }
 
-function applyAnnotation(episode: Episode, update: UpdateRecord, parser: Parser, infoOnly: boolean): Applied {
+function applyAnnotation(episode: Episode, update: UpdateRecord, parser: Parser): Applied {
   const parsed = annotationIn(update, { exact: !parser.lazy });
   if ("problem" in parsed) return parsed;
-  const { problem, episode: annotated } = withAnnotation(episode, parsed.annotation, update.arrays, { infoOnly });
+  const { problem, episode: annotated } = withAnnotation(episode, parsed.annotation, update.arrays, parser.perToken);
   return { episode: annotated, problem: problem && problemAt(update, problem) };
 }
 

@@ -11,6 +11,7 @@ import { otherToolOfRecord } from "../other-tools.ts";
 import { faultProblem, problemAt, type RawRecord } from "../records.ts";
 import type { ProblemItem, ReadOptions } from "../types.ts";
 import { tryParse } from "../values.ts";
+import type { PerTokenField } from "./annotations.ts";
 import { splitLine } from "./split-line.ts";
 
 /** One record as an episode. It is the whole episode unless its writer spread that over several records. */
@@ -50,11 +51,14 @@ export interface ParserOptions extends Pick<ReadOptions, "exact" | "occurrences"
   readonly lazy?: boolean;
   /** With `lazy`, false leaves an id that was not written as "". Deriving it costs more than reading the record. */
   readonly deriveIds?: boolean;
+  /** Which of an annotation's lists of token values are put on the nodes. By default all. That decodes the nodes. */
+  readonly perToken?: readonly PerTokenField[] | undefined;
 }
 
 /** Parses the records of one run. It counts identical rows across the files, so that no two get the same id. */
 export class Parser {
   readonly lazy: boolean;
+  readonly perToken: ParserOptions["perToken"];
   readonly #context: RecordContext;
   readonly #exact: boolean | undefined;
   readonly #occurrences: Map<string, number>;
@@ -67,6 +71,7 @@ export class Parser {
     this.#deriveIds = deriveIds;
     this.#keepsJson = options.keepJson ?? false;
     this.lazy = lazy;
+    this.perToken = options.perToken;
     this.#occurrences = occurrences;
     this.#context = context;
     this.#exact = exact;
