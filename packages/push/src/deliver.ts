@@ -56,7 +56,7 @@ export async function deliver(monitor: Monitor, dir: string, options: PushOption
     sinks,
     complete: !unsent && !refused && rejected === 0 && source?.fault === undefined,
     unsent,
-    alreadyDelivered: sinks.every((sink, index) => isUnchanged(sink, before[index])),
+    alreadyDelivered: report.rejected === 0 && sinks.every((sink, index) => isUnchanged(sink, before[index])),
     inputFault: source?.fault,
   };
 }

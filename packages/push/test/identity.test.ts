@@ -44,7 +44,8 @@ test("an edited episode is named, and the push is not complete", async () => {
   const { store, warnings, pushRun } = project();
   await pushRun(["a", "b", "c"]);
   expect(await pushRun(["a", "edited", "c", "d"])).toMatchObject({ complete: false, rejected: 1, episodes: 4 });
-  expect(warnings).toMatchObject([{ episode: "e1", message: expect.stringContaining("--fresh") }]);
+  expect(await pushRun(["a", "edited", "c", "d"])).toMatchObject({ complete: false, alreadyDelivered: false });
+  expect(warnings.slice(1)).toMatchObject([{ episode: "e1", message: expect.stringContaining("--fresh") }]);
   expect([store.runs.size, store.twice]).toEqual([1, []]);
 });
 
