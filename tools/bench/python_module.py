@@ -23,7 +23,7 @@ class Appends(episodekit.Sink):
             os.fsync(file.fileno())
 """
 
-path, runs = sys.argv[1], int(sys.argv[2])
+path, runs, only = sys.argv[1], int(sys.argv[2]), sys.argv[3]
 home = Path(episodekit.__file__).parent
 
 
@@ -44,12 +44,16 @@ sides = {
     "stats_command": lambda: command("stats", path, "--json"),
     "stats_method": lambda: episodekit.open(path).stats(),
     "table_to_pandas": lambda: episodekit.open(path).table("traces").to_pandas(),
-    "pandas_read_json": lambda: pandas.read_json(path, lines=True),
+    "table_by_read_json": lambda: pandas.read_json(path, lines=True),
     "file_sink": lambda: push("file,dir=out"),
     "python_sink": lambda: push("./appends.py"),
 }
-sides["table_to_pandas"]()
-sides["stats_command"]()
+sides = {name: side for name, side in sides.items() if only in name}
+# This builds the index.
+if only != "sink":
+    command("stats", path, "--json")
+if "table_to_pandas" in sides:
+    sides["table_to_pandas"]()
 
 seconds = {name: [] for name in sides}
 for _ in range(runs):

@@ -117,8 +117,10 @@ class Runs:
             call.finish()
         return json.loads(output)
 
-    def table(self, name: str = "episodes", **flags: Any) -> pyarrow.Table:
-        """One of the runs' tables, such as `episodes` or `traces`. pandas, Polars and DuckDB take it as it is."""
+    def table(
+        self, name: Literal["episodes", "traces", "values", "errors"] = "episodes", **flags: Any
+    ) -> pyarrow.Table:
+        """One of the runs' tables, as Arrow. pandas, Polars and DuckDB take it as it is."""
         try:
             import pyarrow.ipc
         except ImportError as cause:

@@ -57,7 +57,14 @@ class Wandb(Sink):
     linger = 1
 
     def __init__(
-        self, project: str = "", entity: str = "", group: str = "", mode: str = "", dir: str = "", url: str = ""
+        self,
+        project: str = "",
+        entity: str = "",
+        group: str = "",
+        mode: str = "",
+        dir: str = "",
+        url: str = "",
+        steplessSeconds: float = 0,
     ) -> None:
         # The SDK's own output folder is also named `wandb`, and would import as an empty namespace.
         spec = importlib.util.find_spec("wandb")
@@ -72,6 +79,9 @@ class Wandb(Sink):
         self.group = group or None
         if self.mode not in (None, "online", "offline"):
             raise SinkError("fatal", f"W&B's mode is {self.mode}. Add mode=online or mode=offline")
+        # The command does the thinning, and only has the option checked here.
+        if steplessSeconds < 0:
+            raise SinkError("fatal", "steplessSeconds must be 0 or more")
         self.remote: Any = None
 
     def destination(self) -> dict[str, Any]:
@@ -141,7 +151,7 @@ class Wandb(Sink):
         self.journal.close()
         journal = Path(self.state["journal"])
         part, position = max(self.state["part"], self.logged_part + 1), max(self.state["position"], self.next_position)
-        self.state = {"version": 1, "id": self.state["id"], "part": part, "position": position}
+        self.state = {"id": self.state["id"], "part": part, "position": position}
         self.save()
         journal.unlink()
         return address
@@ -158,9 +168,7 @@ class Wandb(Sink):
             self.open()
 
     def open_journal(self) -> None:
-        self.state = {"version": 1, "part": 0, "position": 0, **self.state}
-        if self.state["version"] != 1:
-            raise SinkError("fatal", "a later release of episodekit began this run. Upgrade episodekit")
+        self.state = {"part": 0, "position": 0, **self.state}
         if "journal" in self.state and not os.path.exists(self.state["journal"]):
             remedy = "Put it back, or send the run again with --sink wandb,id=again"
             raise SinkError("fatal", f"{self.state['journal']} is gone, with what W&B had not confirmed. {remedy}")

@@ -55,6 +55,13 @@ class Questions(unittest.TestCase):
             expected = command(args[0], "single-a", *args[1:], "--max-reward=1", "--json")
             self.assertEqual(answer, json.loads(expected))
 
+    def test_tables_hold_what_the_filters_keep(self):
+        runs = episodekit.open("multi", failed=False)
+        ids = [episode["id"] for episode in runs.episodes()]
+        self.assertEqual(runs.table().to_pandas()["episode_id"].tolist(), ids)
+        self.assertEqual(runs.table("traces", min_reward=2).to_pandas()["reward"].tolist(), [])
+        self.assertRaisesRegex(episodekit.Error, "not a table", runs.table, "--help")
+
     def test_conditions_add_up(self):
         rewards = [row["reward"] for row in episodekit.open("multi", where="reward>0").list(where="reward<1")]
         self.assertEqual(set(rewards), {0.5})

@@ -24,6 +24,7 @@ test("a training run is one W&B run, whole, through a kill", async () => {
   const rows = [
     ...[1, 2, 3].map((step) => ({ step, time: 1_790_000_000 + step, "loss/mean": step / 4 })),
     { step: null, time: 1_790_000_010, "gpu/load": 0.5 },
+    { step: 3, time: 1_790_000_011, producer: "trainer", "loss/mean": 7, episodes: 4 },
   ];
   writeRun(join(cwd, "run"), "metrics", rows);
   const push = (...flags) =>
@@ -49,6 +50,7 @@ test("a training run is one W&B run, whole, through a kill", async () => {
   expect(run.history).toMatchObject([
     ...[1, 2, 3].map((step) => ({ step, "loss/mean": step / 4, _timestamp: 1_790_000_000 + step })),
     { "gpu/load": 0.5 },
+    { step: 3, "trainer/loss/mean": 7, "metric/episodes": 4 },
   ]);
   expect(run.history[3]).not.toHaveProperty("step");
   expect(run.axes).toMatchObject({ "*": "step", "gpu/load": "_timestamp" });

@@ -157,7 +157,9 @@ describe("the guides work as they are written, with no Node", () => {
     writeFileSync(join(site, "libraries.pth"), libraries);
 
     const cwd = project();
-    const model = await chatServer(({ messages }) => (messages[0].content.includes("2 + 3") ? "format" : "arithmetic"));
+    const model = await chatServer(({ messages }) =>
+      messages[0].content.includes("17 + 25") ? "format" : "arithmetic",
+    );
     const script = blocksOf("python.md", "python").join("\n");
     const printed = await python(cwd, script, `OPENAI_BASE_URL=${model.url}`, "OPENAI_API_KEY=made-up");
     expect(printed).toBe(blocksOf("python.md", "text").join(""));

@@ -1,26 +1,63 @@
 import { join } from "node:path";
-import { digestEpisode, episodeModel, episodeTotals, taskLabel, transcript } from "@episodekit/aggregates";
-import type { ContentPart, Episode, Message } from "@episodekit/schema";
-import type { EpisodeBatch, MetricsBatch, Sink } from "@episodekit/sink";
+import {
+  describeThinning,
+  type MetricsBatch,
+  type OpenContext,
+  type SeriesOptions,
+  type SeriesState,
+  type Sink,
+  SinkError,
+  toSeries,
+  type Writer,
+} from "@episodekit/sink";
+import type { ProcessSink } from "@episodekit/sink-process";
 import { pythonFolder, pythonSink } from "./index.ts";
+import { asTable } from "./wandb-table.ts";
+
+type Options = Readonly<Record<string, unknown>> & SeriesOptions;
+
+/** `program` is the Python sink's own state. */
+type State = { readonly version: 1; readonly program?: string; readonly series?: SeriesState };
 
 /** The names under which W&B, or the sink itself, keeps something else. */
 const RESERVED_NAME = /^(step$|_|episodes(_\d+)?$|summary\/|metric\/)/;
 
-/** The Python sink that drives W&B's SDK. It is given rows of a table in place of episodes, so it computes nothing. */
-export async function wandbSink(): Promise<Sink<Readonly<Record<string, unknown>>, string>> {
-  const { contractOptions, ...sink } = await pythonSink(join(pythonFolder, "sinks/wandb_sink.py"));
+/** The Python sink that drives W&B's SDK. It is given finished rows of the table and of metrics, and computes nothing. */
+export async function wandbSink(): Promise<Sink<Options, State>> {
+  const sink = await pythonSink(join(pythonFolder, "sinks/wandb_sink.py"));
+  const { apiVersion, name, options, batching, secrets, destination } = sink;
+  return { apiVersion, name, options, batching, secrets, destination, open: (context) => openWriter(sink, context) };
+}
+
+async function openWriter(
+  sink: Pick<ProcessSink, "open">,
+  context: OpenContext<Options, State>,
+): Promise<Writer<State>> {
+  let state = context.state ?? { version: 1 };
+  if (state.version !== 1) throw new SinkError("fatal", "a later release of episodekit began this run. Upgrade it");
+  const update = (changes: Partial<State>) => (state = { ...state, ...changes });
+  const save = (program: string) => context.save(update({ program }));
+  const writer = await sink.open({ ...context, state: state.program, save });
+
+  async function writeMetrics(rows: readonly MetricsBatch[], signal: AbortSignal) {
+    const next = toSeries(rows, state.series, context.options);
+    const receipt = await writer.writeMetrics?.(next.rows.map(renamed), signal);
+    return { state: update({ program: receipt?.state ?? state.program, series: next.state }) };
+  }
+
   return {
-    ...sink,
-    async open(context) {
-      const writer = await sink.open(context);
-      return {
-        write: (batch, signal) => writer.write(batch.type === "episodes" ? asTable(batch) : renamed(batch), signal),
-        writeMetrics: async (rows, signal) => writer.writeMetrics?.(rows.map(renamed), signal),
-        finish: async (end, signal) => writer.finish?.(end, signal),
-        close: async () => writer.close?.(),
-      };
+    async write(batch, signal) {
+      if (batch.type === "metrics") return writeMetrics([batch], signal);
+      const receipt = await writer.write(asTable(batch), signal);
+      return { state: update({ program: receipt?.state ?? state.program }) };
     },
+    writeMetrics,
+    async finish(end, signal) {
+      const thinning = describeThinning(state.series, context.options);
+      if (thinning) context.warn?.(thinning);
+      return writer.finish?.(end, signal);
+    },
+    close: async () => writer.close?.(),
   };
 }
 
@@ -30,51 +67,4 @@ function renamed(row: MetricsBatch): MetricsBatch {
     value,
   ]);
   return { ...row, values: Object.fromEntries(values) };
-}
-
-function asTable(batch: EpisodeBatch): EpisodeBatch {
-  const lines = batch.episodes.map((episode) => `${JSON.stringify(tableRow(episode, batch))}\n`);
-  return { ...batch, jsonl: () => new TextEncoder().encode(lines.join("")) };
-}
-
-function tableRow(episode: Episode, { kind, step }: EpisodeBatch) {
-  const digest = digestEpisode(episode, { kind, step });
-  const { reward, failure, truncated, turns, totalTokens } = episodeTotals(digest);
-  return {
-    id: episode.id,
-    kind,
-    step: step ?? null,
-    env: episode.env.name || episode.env.id,
-    task: digest.task && taskLabel(digest.task),
-    model: episodeModel(episode) ?? null,
-    reward,
-    ok: episode.ok,
-    error: failure && `${failure.type}: ${failure.message}`,
-    truncated,
-    turns,
-    tokens: totalTokens,
-    transcript: transcriptText(episode),
-  };
-}
-
-function transcriptText({ traces }: Episode): string {
-  const blocks = traces.flatMap((trace) => [
-    ...(traces.length > 1 ? [`=== ${trace.agent.name} ===`] : []),
-    ...transcript(trace).flatMap(({ branch, entries }) => [
-      ...(branch && branch.of > 1 ? [`--- branch ${branch.number} ---`] : []),
-      ...entries.map(({ message }) => messageBlock(message)),
-    ]),
-  ]);
-  return blocks.join("\n\n");
-}
-
-function messageBlock({ role, reasoning_content, content, tool_calls }: Message): string {
-  const partText = (part: ContentPart) => part.text ?? `[${part.type}]`;
-  const lines = [
-    `[${role}]`,
-    reasoning_content && `<reasoning>${reasoning_content}</reasoning>`,
-    ...(typeof content === "string" ? [content] : (content ?? []).map(partText)),
-    ...(tool_calls ?? []).map((call) => `${call.name}(${call.arguments})`),
-  ];
-  return lines.filter(Boolean).join("\n");
 }

@@ -18,4 +18,14 @@ export function registerPython(program: Command): void {
   addFilterFlags(addInputFlags(episodes)).action(async (paths, flags) =>
     (await import("./streams.ts")).streamEpisodes(paths, flags),
   );
+
+  const table = program
+    .command("table", { hidden: true })
+    .description("print a table as an Arrow IPC stream")
+    .argument("<name>")
+    .argument("<path...>")
+    .addOption(rulesOption());
+  addFilterFlags(addInputFlags(table)).action(async (name, paths, flags) =>
+    (await import("./streams.ts")).streamTable(name, paths, flags),
+  );
 }
