@@ -1,4 +1,5 @@
 export { type Branch, branches } from "./branches.ts";
+export { unreadParts } from "./classic.ts";
 export {
   type CompareOptions,
   type Comparison,
@@ -43,11 +44,12 @@ export {
   placementOf,
   runKind,
   type StalenessLimit,
+  staleness,
   stalenessLimit,
 } from "./placement.ts";
 export { type Passage, type TranscriptEntry, transcript } from "./present/transcript.ts";
 export { lastReply, messageText } from "./reply.ts";
-export { reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
+export { advantageOf, reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
 export type { Rules, RulesOptions } from "./rules.ts";
 export { type RunSummary, RunTally, type RunTallyJson } from "./run-tally.ts";
 export type { DistributionReport, HistogramBar } from "./stats/distribution.ts";
@@ -58,7 +60,8 @@ export { RunStats, type StatsOptions, type StatsReport, type StatsSnapshot } fro
 export type { NamedMean, ScoreFigures } from "./stats/scores.ts";
 export type { TaskFigures } from "./stats/task-figures.ts";
 export type { TaskOutcome } from "./stats/task-table.ts";
+export { toolRequests } from "./tool-requests.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";
-export { sumUsage, usage } from "./usage.ts";
+export { promptSize, sumUsage, usage } from "./usage.ts";
 export { withPlacement } from "./with-placement.ts";

@@ -197,11 +197,6 @@ export class Source {
     }
   }
 
-  countFiltered(skipped: Skipped): void {
-    skipped.filtered++;
-    this.progress.filtered++;
-  }
-
   #count(batch: Scanned<unknown>): void {
     for (const name of ["episodes", "nonFinite", "bytes"] as const) this.progress[name] += batch[name];
   }

@@ -1,5 +1,6 @@
 import type { Cell, Columns, ColumnType } from "@episodekit/samples";
 import * as arrow from "apache-arrow";
+import type { EncodedRows } from "./encode.ts";
 
 const ARROW_TYPES = {
   string: new arrow.Utf8(),
@@ -11,73 +12,13 @@ const ARROW_TYPES = {
 } satisfies Record<ColumnType, arrow.DataType>;
 
 /** Some rows as an Arrow IPC stream, which is how they cross into WebAssembly. */
-export function toArrowStream<Row>(rows: readonly Row[], columns: Columns<Row>): Uint8Array {
-  const entries = Object.entries(columns) as [keyof Row & string, ColumnType][];
-  const fields = entries.map(([name, type]) => new arrow.Field(name, ARROW_TYPES[type], true));
-  const children = entries.map(([name, type]) => {
-    try {
-      return toData(
-        type,
-        rows.map((row) => (row[name] ?? null) as Cell),
-      );
-    } catch (cause) {
-      throw new TypeError(`Cannot write the ${type} column ${name}: ${(cause as Error).message}`, { cause });
-    }
-  });
-  const data = arrow.makeData({ type: new arrow.Struct(fields), length: rows.length, children });
+export function toArrowStream<Row>({ length, columns: encoded }: EncodedRows, columns: Columns<Row>): Uint8Array {
+  const fields = Object.entries<ColumnType>(columns).map(
+    ([name, type]) => new arrow.Field(name, ARROW_TYPES[type], true),
+  );
+  const children = fields.map(({ name, type }) => arrow.makeData({ ...encoded[name], type, length }));
+  const data = arrow.makeData({ type: new arrow.Struct(fields), length, children });
   return arrow.tableToIPC(new arrow.Table(new arrow.RecordBatch(new arrow.Schema(fields), data)), "stream");
-}
-
-// Arrow's own builders take several times as long, and copy every string twice.
-function toData(type: ColumnType, cells: readonly Cell[]): arrow.Data {
-  const shape = { length: cells.length, nullBitmap: arrow.util.packBools(cells.map((cell) => cell !== null)) };
-  switch (type) {
-    case "string":
-    case "text":
-      return arrow.makeData({ ...shape, type: ARROW_TYPES[type], ...toUtf8(cells) });
-    case "int64":
-      return arrow.makeData({ ...shape, type: ARROW_TYPES[type], data: BigInt64Array.from(cells, toInt64) });
-    case "float64":
-      return arrow.makeData({ ...shape, type: ARROW_TYPES[type], data: Float64Array.from(cells, toFloat64) });
-    case "boolean":
-      return arrow.makeData({ ...shape, type: ARROW_TYPES[type], data: arrow.util.packBools(cells.map(toBoolean)) });
-    case "timestamp":
-      return arrow.makeData({ ...shape, type: ARROW_TYPES[type], data: BigInt64Array.from(cells, toMicroseconds) });
-  }
-}
-
-function toUtf8(cells: readonly Cell[]): { data: Uint8Array; valueOffsets: Int32Array } {
-  const texts = cells.map((cell) => (cell === null || typeof cell === "string" ? (cell ?? "") : refuse(cell)));
-  const data = Buffer.allocUnsafe(texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0));
-  const valueOffsets = new Int32Array(texts.length + 1);
-  let end = 0;
-  for (const [index, text] of texts.entries()) {
-    end += data.write(text, end);
-    valueOffsets[index + 1] = end;
-  }
-  return { data, valueOffsets };
-}
-
-function toInt64(cell: Cell): bigint {
-  const value = Number.isInteger(cell) ? BigInt(cell as number) : (cell ?? 0n);
-  return typeof value === "bigint" && BigInt.asIntN(64, value) === value ? value : refuse(cell);
-}
-
-function toFloat64(cell: Cell): number {
-  return cell === null || typeof cell === "number" ? (cell ?? 0) : refuse(cell);
-}
-
-function toBoolean(cell: Cell): boolean {
-  return cell === null || typeof cell === "boolean" ? cell === true : refuse(cell);
-}
-
-function toMicroseconds(cell: Cell): bigint {
-  if (cell === null) return 0n;
-  return cell instanceof Date && !Number.isNaN(cell.getTime()) ? BigInt(cell.getTime()) * 1000n : refuse(cell);
-}
-
-function refuse(cell: Cell): never {
-  throw new TypeError(`it cannot hold the ${typeof cell} ${String(cell).slice(0, 40)}`);
 }
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -1,2 +1,3 @@
+export { type EncodedRows, encodeRows } from "./encode.ts";
 export { readParquet } from "./read.ts";
-export { writeParquet } from "./write.ts";
+export { writeEncodedRows, writeParquet } from "./write.ts";

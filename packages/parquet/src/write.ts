@@ -1,5 +1,6 @@
 import type { Columns } from "@episodekit/samples";
 import type { Table, WriterProperties } from "parquet-wasm/node";
+import { type EncodedRows, encodeRows } from "./encode.ts";
 import { load, type Wasm } from "./load.ts";
 
 // WebAssembly memory never shrinks, so these two set the writer's peak.
@@ -10,22 +11,31 @@ const ROW_GROUP_BYTES = 8 * 1024 * 1024;
  * Encodes rows as a Snappy-compressed Parquet file, in pieces. Rows are taken only as fast as the pieces are, so
  * memory stays flat. No rows give a file that has only the columns.
  */
-export async function* writeParquet<Row>(
+export function writeParquet<Row>(
   rows: Iterable<Row> | AsyncIterable<Row>,
   columns: Columns<Row>,
 ): AsyncGenerator<Uint8Array> {
+  return writeEncodedRows(batches(rows, columns), columns);
+}
+
+/** `writeParquet` for batches that `encodeRows` made, perhaps on other threads. A few MiB is a good size for one. */
+export async function* writeEncodedRows<Row>(
+  parts: Iterable<EncodedRows> | AsyncIterable<EncodedRows>,
+  columns: Columns<Row>,
+): AsyncGenerator<Uint8Array> {
   const { wasm, toArrowStream } = await load();
-  const source = batches(rows, columns);
-  const nextTable = async () => {
-    const { value } = await source.next();
-    return value ? wasm.Table.fromIPCStream(toArrowStream(value, columns)) : undefined;
-  };
+  const toTable = (part: EncodedRows) => wasm.Table.fromIPCStream(toArrowStream(part, columns));
+  async function* tables() {
+    for await (const part of parts) if (part.length > 0) yield toTable(part);
+  }
+  const source = tables();
+  const nextTable = async () => (await source.next()).value ?? undefined;
 
   try {
     // The streaming encoder takes its schema from the first batch, so it cannot start without one.
     const first = await nextTable();
     if (first) yield* encode(wasm, first, nextTable, properties(wasm, columns));
-    else yield wasm.writeParquet(wasm.Table.fromIPCStream(toArrowStream([], columns)), properties(wasm, columns));
+    else yield wasm.writeParquet(toTable(encodeRows([], columns)), properties(wasm, columns));
   } finally {
     await source.return();
   }
@@ -74,11 +84,11 @@ async function* batches<Row>(rows: Iterable<Row> | AsyncIterable<Row>, columns: 
     batch.push(row);
     for (const name of names) bytes += 8 + (typeof row[name] === "string" ? row[name].length : 0);
     if (bytes < BATCH_BYTES) continue;
-    yield batch;
+    yield encodeRows(batch, columns);
     batch = [];
     bytes = 0;
   }
-  if (batch.length > 0) yield batch;
+  yield encodeRows(batch, columns);
 }
 
 /** A write consumes its properties, and used ones silently give an uncompressed file. */

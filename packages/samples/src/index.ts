@@ -2,6 +2,7 @@ export { buildSamples, SampleBuilder, type SampleBuilderJson } from "./build-sam
 export { type CallRow, callColumns, callRows } from "./call-rows.ts";
 export type { Cell, Columns, ColumnType } from "./columns.ts";
 export { csvHeader, csvRecord } from "./csv.ts";
+export { type MessageRow, messageColumns, messageRows } from "./message-rows.ts";
 export type { SampleNote, SampleOptions, SerializedSample } from "./project-episode.ts";
 export { type Sample, type SampleBranch, type SampleInfo, type TraceSampleOptions, traceToSample } from "./sample.ts";
 export { withNumberedCalls } from "./sft/call-ids.ts";

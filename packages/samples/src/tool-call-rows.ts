@@ -1,5 +1,4 @@
-import { messageText } from "@episodekit/aggregates";
-import { toolRequests } from "@episodekit/aggregates/internal";
+import { messageText, toolRequests } from "@episodekit/aggregates";
 import type { Episode, Trace } from "@episodekit/schema";
 import type { Columns } from "./columns.ts";
 import { keyedTraces, type TraceKeys, traceKeyColumns } from "./trace-keys.ts";

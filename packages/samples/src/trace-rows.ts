@@ -1,4 +1,5 @@
 import {
+  advantageOf,
   branches,
   duration,
   isTruncated,
@@ -10,14 +11,14 @@ import {
   type RulesOptions,
   reward,
   scoredRewards,
+  staleness,
   sumUsage,
   taskKey,
   tokenCounts,
   usage,
 } from "@episodekit/aggregates";
-import { advantageOf, staleness } from "@episodekit/aggregates/internal";
 import { type Episode, stringifyExact, type Trace } from "@episodekit/schema";
-import { asFloat, exactMember, exactObject } from "@episodekit/schema/exact";
+import { asFloat, exactMember, exactObject, writtenKeys } from "@episodekit/schema/exact";
 import type { Columns } from "./columns.ts";
 import { asDate, asInt64, taskIndex } from "./numbers.ts";
 import { episodeKeys } from "./trace-keys.ts";
@@ -184,7 +185,7 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
       answer: asText(exactMember(data, "answer")),
       reply: trace && lastReply(trace),
       scores: trace && stringifyExact(scoresOf(trace)),
-      metrics: trace && stringifyExact(trace.metrics),
+      metrics: trace && stringifyExact(metricsOf(trace)),
       policy_version: version,
       staleness: staleness(keys.kind, keys.step, version),
       effective: trace && trains ? trace.info.effective === true : null,
@@ -196,6 +197,10 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
 
 function scoresOf(trace: Trace): object {
   return exactObject(scoredRewards(trace).map(([name, { score }]) => [name, asFloat(score)]));
+}
+
+function metricsOf({ metrics }: Trace): object {
+  return exactObject(writtenKeys(metrics).map((name) => [name, metrics[name] == null ? null : asFloat(metrics[name])]));
 }
 
 function asText(value: unknown): string | null {

@@ -1,5 +1,4 @@
-import { summaryTrace } from "@episodekit/aggregates";
-import { advantageOf } from "@episodekit/aggregates/internal";
+import { advantageOf, summaryTrace } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
 import { exactMember } from "@episodekit/schema/exact";
 import type { Columns } from "./columns.ts";

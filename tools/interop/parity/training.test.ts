@@ -114,7 +114,12 @@ test("numbers, dates and lists of images load as they were written", async () =>
   const results = await load(
     [saved(numbers.map(calling)), ...sft("trl"), "--with-ids"],
     [saved(numbers.map(calling)), ...sft("prime-rl")],
-    [saved([replying("When?", "2024-01-01"), replying("When?", "2024-01-02", 0)]), "--format", "dpo", "--with-ids"],
+    [
+      saved(["When?", "Until?"].flatMap((ask) => [replying(ask, "2024-01-01"), replying(ask, "2024-01-02", 0)])),
+      "--format",
+      "dpo",
+      "--with-ids",
+    ],
     [saved([replying("Hi", "Hello"), replying(image, "A cat")]), ...sft("trl")],
   );
   for (const { rows, written } of results) {

@@ -1,5 +1,5 @@
-import { messageText } from "@episodekit/aggregates";
-import { advantageOf, format } from "@episodekit/aggregates/internal";
+import { advantageOf, messageText } from "@episodekit/aggregates";
+import { format } from "@episodekit/aggregates/internal";
 import type { Trace, TraceNode } from "@episodekit/schema";
 import { type NodeTokens, SIGNALS, type Signal, type Tokens } from "../api.ts";
 

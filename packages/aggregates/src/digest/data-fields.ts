@@ -48,6 +48,9 @@ function shortFields(episode: Episode): DataField[] {
   return fields;
 }
 
+/** The names of the fields that a task's data has, but for those that every task has. */
+export const taskFieldNames = (episode: Episode): string[] => shortFields(episode).map(([name]) => name);
+
 /** These fields, however large they are, before the short ones. */
 export function dataFields(episode: Episode, names: readonly string[] = []): DataField[] {
   return [...names.map((name): DataField => [name, findField(episode, name) ?? []]), ...shortFields(episode)];

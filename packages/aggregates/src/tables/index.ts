@@ -11,6 +11,7 @@
  * @module
  */
 export { scoresOf } from "../compare/task-scores.ts";
+export { findField, taskFieldNames } from "../digest/data-fields.ts";
 export { totalsAt } from "../digest/totals.ts";
 export { FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
 export { FieldCheck } from "../filter/field-check.ts";

@@ -24,6 +24,7 @@ export interface Export extends AsyncIterable<Uint8Array> {
 export function startExport(source: Source, options: ExportOptions): Export {
   // Checked now, so that a bad filter is refused before the caller opens its file.
   filterOf(options);
+  fieldsOf(options);
   const notes: { [Note in ExportNote]?: number } = {};
   const summary = { episodes: 0, rows: 0, notes, redaction: null as RedactionReport | null };
   const note = (what: ExportNote, count = 1) => {
@@ -37,31 +38,30 @@ export function startExport(source: Source, options: ExportOptions): Export {
     ]);
     const { onFailure, writeHoldout, ...plain } = options;
     // Without a config, only its first records say that a run is an evaluation.
-    const known = source.runs.filter(({ kind, config }) => kind === "train" || config !== undefined);
-    const runKinds = new Map(known.map(({ path, kind }) => [path, kind]));
-    const settings = { ...plain, runKinds, rules: source.options.rules, redact: redactOptions(source, options) };
+    const runs = new Map(
+      source.runs.map(({ path, label, kind, config }) => [
+        path,
+        { label, kind: config === undefined && kind === "eval" ? undefined : kind },
+      ]),
+    );
+    const settings = { ...plain, runs, rules: source.options.rules, redact: redactOptions(source, options) };
     const format = formatOf(settings);
     let redacted = addReports();
-    if (format.runRows && filterOf(options))
-      throw new UsageError("The filters choose episodes, and this table has none.");
+    if (format.runRows && (filterOf(options) || options.fields)) {
+      throw new UsageError("The filters choose episodes, and fields are theirs, but this table has none.");
+    }
     const skipped = { rejected: 0, filtered: 0 };
 
     async function* rows(): AsyncGenerator<unknown> {
       for await (const { result, linesBefore } of source.scan({ name: "export", settings }, skipped)) {
-        for (const { value, file, line, id } of result) {
-          if (!value) {
-            source.countFiltered(skipped);
-            continue;
-          }
-          summary.episodes++;
-          for (const [what, count] of value.notes) note(what, count);
-          if (value.redaction) redacted = addReports(redacted, value.redaction);
-          if (value.failure !== undefined) {
-            onFailure?.({ file, line: line + linesBefore, id, message: value.failure });
-            note("failed");
-          }
-          for (const row of value.rows) yield row;
-        }
+        summary.episodes += result.episodes;
+        skipped.filtered += result.filtered;
+        source.progress.filtered += result.filtered;
+        redacted = addReports(redacted, result.redaction);
+        for (const [what, count] of result.notes) note(what, count);
+        for (const failure of result.failures) onFailure?.({ ...failure, line: failure.line + linesBefore });
+        note("failed", result.failures.length);
+        yield* result.rows;
       }
     }
     async function* runRows(): AsyncGenerator<unknown> {
@@ -76,11 +76,15 @@ export function startExport(source: Source, options: ExportOptions): Export {
     async function* counted(): AsyncGenerator<unknown> {
       const all = format.runRows ? runRows() : rows();
       for await (const row of format.choose?.(all, settings, note) ?? all) {
-        summary.rows++;
+        summary.rows += format.count?.(row) ?? 1;
         yield row;
       }
     }
-    yield* format.encode(counted(), settings, { onNote: note, writeHoldout });
+    yield* format.encode(counted(), settings, {
+      onNote: note,
+      writeHoldout,
+      checkFields: (fields) => source.checkFields(fields),
+    });
     summary.rows -= notes["held-out"] ?? 0;
     if (summary.rows === 0) await source.checkFields(fieldsOf(options));
     if (settings.redact) summary.redaction = { ...redacted, checked: summary.episodes };

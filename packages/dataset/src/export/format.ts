@@ -2,13 +2,14 @@ import type { RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import type { RedactOptions, Redactor } from "@episodekit/redact";
 import type { SampleNote, SftDialect, SftNote } from "@episodekit/samples";
+import type { Episode } from "@episodekit/schema";
 import type { Filter } from "../filter.ts";
 import type { JobItem, RunFacts } from "../scan/job.ts";
 
 export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
 
-/** What a row of a `parquet` or `csv` export is: a trace, a model call, a tool call, or a value of `metrics.jsonl`. */
-export type ExportTable = "traces" | "calls" | "tool-calls" | "metrics";
+/** What a row of a `parquet` or `csv` export is: a trace, a model call, a tool call, a message, or a metric's value. */
+export type ExportTable = "traces" | "calls" | "tool-calls" | "messages" | "metrics";
 
 /** Something that an export left out or changed. */
 export type ExportNote =
@@ -19,6 +20,7 @@ export type ExportNote =
   | "filtered"
   | "trace-filtered"
   | "traceless-row"
+  | "field-left-out"
   | "evaluation"
   | "repeated-row"
   | "held-out"
@@ -59,6 +61,8 @@ export interface ExportOptions extends Filter {
   readonly writeHoldout?: ((bytes: AsyncIterable<Uint8Array>) => Promise<void>) | undefined;
   /** For parquet and csv. The default is `traces`. */
   readonly table?: ExportTable | undefined;
+  /** For parquet and csv: more columns, named as in `where`. Each has the value of the row's episode. */
+  readonly fields?: readonly string[] | undefined;
   /** False leaves secrets in, as `upstream` does by default. Otherwise they are taken out, with these options. */
   readonly redact?: boolean | Omit<RedactOptions, "hook"> | undefined;
   /** Is told of each episode that cannot be exported. The export goes on, and counts it as `failed`. */
@@ -68,8 +72,16 @@ export interface ExportOptions extends Filter {
 /** The options as plain data, which can be sent to a thread. `redact` is undefined if redaction is off. */
 export interface Settings extends Omit<ExportOptions, "redact" | "onFailure" | "writeHoldout">, RulesOptions {
   readonly redact: RedactOptions | undefined;
-  /** By path, the kind of each run for which that is certain. */
-  readonly runKinds: ReadonlyMap<string, SavedRun["kind"]>;
+  /** What the scan does not tell of each run, by its path. */
+  readonly runs: ReadonlyMap<string, Pick<ExportRun, "label" | "kind">>;
+}
+
+/** An episode's run. Its texts are redacted, but for `path`. */
+export interface ExportRun extends RunFacts {
+  /** The path as it was given. */
+  readonly label: string;
+  /** Undefined if only each episode can tell. */
+  readonly kind: SavedRun["kind"] | undefined;
 }
 
 export type OnNote = (note: ExportNote, count?: number) => void;
@@ -77,13 +89,22 @@ export type OnNote = (note: ExportNote, count?: number) => void;
 /** What a format can give besides its file's bytes. */
 export interface Output extends Pick<ExportOptions, "writeHoldout"> {
   readonly onNote: OnNote;
+  /** Throws a `UsageError` if no episode has one of these fields, whatever the filters. */
+  checkFields(fields: readonly string[]): Promise<void>;
 }
 
-type RowsOf<Row> = (item: JobItem, run: RunFacts) => readonly Row[];
+type RowsOf<Row> = (item: JobItem, run: ExportRun) => readonly Row[];
 
 export interface Format<Row, Chosen = Row> {
   /** The filters that judge whole episodes. By default all of them. */
   readonly filter?: ((settings: Settings) => Filter) | undefined;
+  /**
+   * How episodes are read. By default only what `rows` looks at is decoded, numbers lose their spelling, and an id that
+   * was not written is "".
+   */
+  readonly reading?: "with ids" | "exact";
+  /** Picks the episodes that must be read exactly all the same. */
+  readonly needsSpelling?: ((episode: Episode) => boolean) | undefined;
   /** True if `rows` keeps state between episodes, which rules out threads. */
   readonly serial?: boolean;
   /** Makes what turns an episode into rows, which are plain data. It may run on any thread, and twice for an episode. */
@@ -94,6 +115,10 @@ export interface Format<Row, Chosen = Row> {
     redactor: Redactor | undefined,
     onProblem: (problem: ProblemItem) => unknown,
   ): AsyncIterable<Row>;
+  /** Packs the rows of consecutive episodes, on the thread that made them. A format has this or `choose`. */
+  pack?(rows: readonly Row[]): readonly Chosen[];
+  /** How many of the file's rows one such item is. By default 1. */
+  count?(item: Chosen): number;
   /** The file's rows, where they depend on more than one episode. */
   choose?(rows: AsyncIterable<Row>, settings: Settings, onNote: OnNote): AsyncIterable<Chosen>;
   /** The file's bytes. Text comes in chunks of whole lines. */

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
+import { readParquet } from "@episodekit/parquet";
 import {
   episodeRecord,
   fixture,
@@ -333,11 +334,16 @@ describe("tables", () => {
   const episode = episodeRecord([trace], { id: "e", run, task: { ...taskRecord(), key: "k" } });
   const KEYS = '"e","t","r","train",7,"","k","agent"';
   const csv = async (table, dir = saved([episode])) => (await exported(dir, { format: "csv", table })).lines;
+  /** The rows without the columns that every table ends with. */
+  async function own(table) {
+    const dir = saved([episode]);
+    return (await csv(table, dir)).slice(1).map((line) => line.slice(0, line.indexOf(`,"${basename(dir)}","${dir}"`)));
+  }
 
   test("that of traces ends with what a training run is judged by", async () => {
     const [header, row] = await csv(undefined);
-    expect(header).toMatch(/,metrics,policy_version,staleness,effective,dropped,judge_cost$/);
-    expect(row).toMatch(/,4,2,true,"tampered",0\.75$/);
+    expect(header).toMatch(/,metrics,policy_version,staleness,effective,dropped,judge_cost,run_name,/);
+    expect(row).toMatch(/,4,2,true,"tampered",0\.75,/);
   });
 
   test("a dropped trace has no reward", async () => {
@@ -347,28 +353,67 @@ describe("tables", () => {
   });
 
   test("that of calls has the failed ones too", async () => {
-    expect((await csv("calls")).slice(1)).toEqual([
+    expect(await own("calls")).toEqual([
       `${KEYS},0,,"m",,,,,,,,,"ProviderError","busy",429`,
       `${KEYS},1,1,"m","tool_calls",9,2,,,,1970-01-01T00:00:01.000Z,2.0,,,`,
     ]);
   });
 
   test("that of tool calls gives each its own result, even if ids repeat", async () => {
-    expect((await csv("tool-calls")).slice(1)).toEqual([
+    expect(await own("tool-calls")).toEqual([
       `${KEYS},1,"c0",,"read","{}","page"`,
       `${KEYS},1,"c1",,"lost","{}",`,
       `${KEYS},3,"c1",,"add","{}","'=1+1"`,
     ]);
   });
 
+  test("that of messages has each node once", async () => {
+    const rows = await own("messages");
+    expect([rows.length, rows[0], ...rows.slice(3)]).toEqual([
+      5,
+      `${KEYS},0,,"user",false,"Q",,,,`,
+      `${KEYS},3,2,"assistant",true,,,"[{""id"":""c1"",""name"":""add"",""arguments"":""{}""}]",,`,
+      `${KEYS},4,3,"tool",false,"'=1+1",,,"c1",`,
+    ]);
+  });
+
+  test("they end with the run, the task's fields and those that are named, each in a type that holds all its values", async () => {
+    const dir = saved(
+      [
+        { level: 1, mixed: 1, tags: ["a"], meta: { hard: true } },
+        { level: 2.5, mixed: "x", story: "long ".repeat(50) },
+      ].map((data, index) => ({ ...attempt("a", index, { info: { source: "web" } }), task: { type: "T", data } })),
+    );
+    const fields = ["turns", "rewards.r", "info.source", "reward"];
+    const bytes = await buffer((await openDataset(dir)).export({ format: "parquet", fields }));
+    const run = { run_name: basename(dir), run_path: dir };
+    const expected = [
+      [1, "1", '["a"]', true, null, 1, 0, "web"],
+      [2.5, "x", null, null, "long ".repeat(50), 1, 1, "web"],
+    ];
+    const names = ["level", "mixed", "tags", "meta.hard", "story"]
+      .map((name) => `task.${name}`)
+      .concat(fields.slice(0, 3));
+    const columns = Object.fromEntries([...Object.keys(run), ...names].map((name) => [name, "string"]));
+    const rows = await Readable.from(readParquet(bytes, columns)).toArray();
+    expect(rows.map(Object.values)).toEqual(expected.map((cells) => [...Object.values(run), ...cells]));
+
+    const [header] = (await exported(dir, { format: "csv", fields })).lines;
+    expect(header.replaceAll('"', "").split(",judge_cost,")[1]).toBe(Object.keys(columns).join());
+    await expect(exported(dir, { format: "csv", fields: ["task.levle"] })).rejects.toThrow("task.levle");
+  });
+
   test("that of metrics has a row for each value, counts a bad line, and takes no filter", async () => {
-    const dir = saved([episode], '{"step": 1, "time": 2, "loss": 0.5, "kl": 1}\n[\n{"loss": 0.25}\n');
+    const dir = saved(
+      [episode],
+      '{"step": 1, "time": 2, "loss": 0.5, "kl": 1, "producer": "trainer"}\n[\n{"loss": 0.25}\n',
+    );
     const { lines, notes } = await exported(dir, { format: "csv", table: "metrics" });
     expect(lines).toEqual([
-      "run,step,time,name,value",
-      `"${dir}",1,1970-01-01T00:00:02.000Z,"loss",0.5`,
-      `"${dir}",1,1970-01-01T00:00:02.000Z,"kl",1.0`,
-      `"${dir}",,,"loss",0.25`,
+      "run,step,time,name,value,producer,run_name",
+      `"${dir}",1,1970-01-01T00:00:02.000Z,"loss",0.5,"trainer","${basename(dir)}"`,
+      `"${dir}",1,1970-01-01T00:00:02.000Z,"kl",1.0,"trainer","${basename(dir)}"`,
+      `"${dir}",,,"loss",0.25,,"${basename(dir)}"`,
     ]);
     expect(notes).toEqual({ unread: 1 });
     await expect(exported(dir, { format: "csv", table: "metrics", ok: true })).rejects.toThrow(

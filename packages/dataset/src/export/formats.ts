@@ -1,16 +1,20 @@
 import { summaryTrace, withPlacement } from "@episodekit/aggregates";
+import { writeParquet } from "@episodekit/parquet";
 import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { type Episode, patch, stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
 import type { ExportFormat, Format, OnNote, Settings } from "./format.ts";
 import { encodeLines } from "./lines.ts";
 import { samples } from "./samples.ts";
-import { asCsv, asParquet, TABLES } from "./tables.ts";
+import { EPISODE_TABLES, episodeTable } from "./tables/episode-table.ts";
+import { metricsTable } from "./tables/metrics-table.ts";
+import { csvWriter, parquetWriter, type TableWriter } from "./tables/writers.ts";
 import { dpo } from "./training/dpo.ts";
 import { bestSft, sft } from "./training/sft.ts";
 
-const trainingParquet = asParquet<TrainingRow>({
-  columns: trainingColumns,
+const trainingParquet: Format<TrainingRow> = {
+  reading: "exact",
+  serial: true,
   rows(settings, onNote) {
     const builder = new TrainingRowBuilder({ ...settings, onNote });
     return ({ episode, step }, run) => {
@@ -19,7 +23,8 @@ const trainingParquet = asParquet<TrainingRow>({
       return kept ? builder.add(kept, place) : [];
     };
   },
-});
+  encode: (rows) => writeParquet(rows, trainingColumns),
+};
 
 /** Undefined if no attempt is left: a judge's trace must not stand in for the solver's that was dropped. */
 function withoutDropped(episode: Episode, onNote: OnNote): Episode | undefined {
@@ -31,20 +36,24 @@ function withoutDropped(episode: Episode, onNote: OnNote): Episode | undefined {
 }
 
 const episodes: Format<string> = {
+  reading: "exact",
   rows: () => (item) => [stringifyEpisode(withPlacement(item.episode, item))],
   encode: (lines) => encodeLines(lines),
 };
 
-const tableOf = ({ table = "traces" }: Settings) => named(TABLES, table, "table");
+function tableOf<Part>({ table = "traces" }: Settings, writer: TableWriter<Part>): Format<unknown> {
+  const found = named({ ...EPISODE_TABLES, metrics: null }, table, "table");
+  return found ? episodeTable(found, writer) : metricsTable(writer);
+}
 
 const FORMATS: Record<ExportFormat, (options: Settings) => Format<unknown>> = {
   samples: () => samples,
-  "training-parquet": () => ({ ...trainingParquet, serial: true }),
+  "training-parquet": () => trainingParquet,
   sft: ({ bestPerTask }) => (bestPerTask === undefined ? sft : bestSft),
   dpo: () => dpo,
   episodes: () => episodes,
-  parquet: (options) => asParquet(tableOf(options)),
-  csv: (options) => asCsv(tableOf(options)),
+  parquet: (options) => tableOf(options, parquetWriter),
+  csv: (options) => tableOf(options, csvWriter),
 };
 
 /** The format that the options ask for. Throws a `UsageError` if there is none. */
@@ -60,7 +69,7 @@ export function formatOf(options: Settings): Format<unknown> {
   return named(FORMATS, format, "format")(options);
 }
 
-function named<Name extends string, Value>(choices: Record<Name, Value>, name: Name, noun: string): Value {
+function named<Choices extends object>(choices: Choices, name: keyof Choices & string, noun: string) {
   if (Object.hasOwn(choices, name)) return choices[name];
   throw new UsageError(`"${name}" is not a ${noun}. Choose from ${Object.keys(choices).join(", ")}.`);
 }

@@ -1,5 +1,4 @@
 import { transcode } from "node:buffer";
-import { asBuffer } from "@episodekit/reader/internal";
 import { MAX_REQUEST_BYTES, SampleBuilder } from "@episodekit/samples";
 import { stringifyEpisode, toEpisode } from "@episodekit/schema";
 import type { Format } from "./format.ts";
@@ -25,6 +24,7 @@ const toUtf8 = (text: string) => transcode(Buffer.from(text, "utf16le"), "utf16l
 
 /** A finished row is the pieces of its line. */
 export const samples: Format<Draft, readonly Uint8Array[]> = {
+  reading: "exact",
   rows:
     (settings, onNote) =>
     ({ episode }) => {
@@ -42,7 +42,7 @@ export const samples: Format<Draft, readonly Uint8Array[]> = {
     for await (const { task, rows, episode } of drafts) {
       const before = attempts.get(task) ?? 0;
       attempts.set(task, before + 1);
-      for (const row of rows.map(asBuffer)) {
+      for (const row of rows.map((bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) {
         const digit = row.indexOf("1", row.indexOf(ROLLOUT_KEY));
         yield [row.subarray(0, digit), Buffer.from(String(before + 1)), row.subarray(digit + 1)];
       }

@@ -1,5 +1,4 @@
-import { branches } from "@episodekit/aggregates";
-import { unreadParts } from "@episodekit/aggregates/internal";
+import { branches, unreadParts } from "@episodekit/aggregates";
 import type { Episode, Message, Trace, TraceNode } from "@episodekit/schema";
 import { mapStrings } from "@episodekit/schema/exact";
 import { checkListedSize } from "../listed-size.ts";

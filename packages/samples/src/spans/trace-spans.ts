@@ -1,5 +1,4 @@
-import { modelName, type TraceDigest } from "@episodekit/aggregates";
-import { advantageOf, promptSize } from "@episodekit/aggregates/internal";
+import { advantageOf, modelName, promptSize, type TraceDigest } from "@episodekit/aggregates";
 import type { Call, Trace } from "@episodekit/schema";
 import { toolCallsOf } from "../tool-call-rows.ts";
 import type { TraceKeys } from "../trace-keys.ts";

@@ -6,7 +6,7 @@ import { rulesOption } from "../../options.ts";
 import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
 const FORMATS = ["samples", "training-parquet", "sft", "dpo", "episodes", "parquet", "csv"] satisfies ExportFormat[];
-const TABLES = ["traces", "calls", "tool-calls", "metrics"] satisfies ExportTable[];
+const TABLES = ["traces", "calls", "tool-calls", "messages", "metrics"] satisfies ExportTable[];
 const DIALECTS: Record<NonNullable<ExportOptions["dialect"]>, true> = { openai: true, trl: true, "prime-rl": true };
 
 export interface ExportFlags extends InputFlags, RedactionFlags, Omit<ExportOptions, "redact"> {
@@ -17,6 +17,11 @@ function wholeNumber(text: string): number {
   if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
   throw new InvalidArgumentError("Expected a whole number.");
 }
+
+const fieldNames = (text: string, earlier: string[] = []) => [
+  ...earlier,
+  ...text.split(",").map((name) => name.trim()),
+];
 
 function gap(text: string): number {
   if (text.trim() !== "" && Number(text) >= 0) return Number(text);
@@ -40,6 +45,7 @@ export function registerExport(program: Command): void {
       "--upstream",
       "samples, training-parquet: give exactly Python's rows: unredacted, and without some episodes",
     )
+    .option("--fields <names>", "parquet, csv: more columns, such as turns,rewards.correct,info.source", fieldNames)
     .option("--run-id <id>", "training-parquet: the run_id column (default: the episode's run)")
     .option("--step <n>", "training-parquet: the step column (default: the episode's step, or 0)", wholeNumber)
     .addOption(new Option("--dialect <name>", "sft: whose format (default: openai)").choices(Object.keys(DIALECTS)))

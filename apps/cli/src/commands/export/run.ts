@@ -20,6 +20,7 @@ const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly Expo
   ["minGap", "--min-gap", ["dpo"]],
   ["withIds", "--with-ids", ["sft", "dpo"]],
   ["holdout", "--holdout", ["sft", "dpo"]],
+  ["fields", "--fields", ["parquet", "csv"]],
   ["table", "--table", ["parquet", "csv"]],
 ];
 

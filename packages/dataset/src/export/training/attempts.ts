@@ -5,9 +5,9 @@ import { type SftRow, sftRows } from "@episodekit/samples";
 import { type Episode, patch, stringifyExact, type Trace } from "@episodekit/schema";
 import { asFloat } from "@episodekit/schema/exact";
 import { type Filter, filterOf } from "../../filter.ts";
-import type { JobItem, RunFacts } from "../../scan/job.ts";
-import type { ExportNote, OnNote, Settings } from "../format.ts";
-import type { Extent, TempFile } from "./temp-file.ts";
+import type { JobItem } from "../../scan/job.ts";
+import type { ExportNote, ExportRun, OnNote, Settings } from "../format.ts";
+import type { Extent, TempFile } from "../temp-file.ts";
 
 /** A trace that gives rows. */
 export interface Attempt {
@@ -23,7 +23,7 @@ export function splitFilters({ minReward, maxReward, truncated, dropped, agents,
 }
 
 /** Makes a function that gives an episode's attempts, and tells `onNote` why each other trace is none. */
-export function attemptsOf(settings: Settings, onNote: OnNote): (item: JobItem, run: RunFacts) => Attempt[] {
+export function attemptsOf(settings: Settings, onNote: OnNote): (item: JobItem, run: ExportRun) => Attempt[] {
   const { dialect, agents, allAgents = agents !== undefined, includeFailed, includeDropped } = settings;
   const filter = filterOf(splitFilters(settings).ofTraces);
   const wanted = filter && episodeFilter(filter, settings);
@@ -47,7 +47,7 @@ export function attemptsOf(settings: Settings, onNote: OnNote): (item: JobItem, 
     return [];
   }
   return ({ episode, kind }, run) => {
-    const isHeldOut = kind === "eval" && (settings.runKinds.get(run.path) ?? episode.run?.type) === "train";
+    const isHeldOut = kind === "eval" && (run.kind ?? episode.run?.type) === "train";
     if (isHeldOut && settings.kind !== "eval") {
       onNote("evaluation");
       return [];
@@ -55,6 +55,16 @@ export function attemptsOf(settings: Settings, onNote: OnNote): (item: JobItem, 
     if (episode.traces.length === 0) onNote("no-traces");
     return episode.traces.flatMap((trace) => attempt(episode, trace));
   };
+}
+
+/** Only a tool's schema has numbers in a row, or keys that JavaScript would reorder. */
+export const hasNumbersInTools = ({ traces }: Episode): boolean =>
+  traces.some(({ tools, nodes }) => holdsNumber(tools) || nodes.some((node) => holdsNumber(node.tools)));
+
+function holdsNumber(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "number";
+  if (Array.isArray(value)) return value.some(holdsNumber);
+  return Object.entries(value).some(([key, member]) => /^\d/.test(key) || holdsNumber(member));
 }
 
 /** Whether an attempt has a reward to be ranked by. */

@@ -3,9 +3,19 @@ import { dpoRow, type SftRow, withNumberedCalls } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
 import { asFloat, parseExact } from "@episodekit/schema/exact";
 import type { ExportNote, Format, OnNote, Settings } from "../format.ts";
-import { attemptsOf, type Candidate, digestOf, idsOf, isScored, type Ranked, rank, splitFilters } from "./attempts.ts";
+import { TempFile } from "../temp-file.ts";
+import {
+  attemptsOf,
+  type Candidate,
+  digestOf,
+  hasNumbersInTools,
+  idsOf,
+  isScored,
+  type Ranked,
+  rank,
+  splitFilters,
+} from "./attempts.ts";
 import { type Line, toLine } from "./line.ts";
-import { TempFile } from "./temp-file.ts";
 import { withoutRepeats, writeLines } from "./write.ts";
 
 interface DpoCandidate extends Candidate {
@@ -20,6 +30,7 @@ interface DpoCandidate extends Candidate {
 const GAP_TOLERANCE = 1e-9;
 
 export const dpo: Format<DpoCandidate, Line> = {
+  needsSpelling: hasNumbersInTools,
   filter: (settings) => splitFilters(settings).ofEpisodes,
   rows(settings, onNote) {
     const attempts = attemptsOf({ ...settings, dialect: "trl" }, onNote);

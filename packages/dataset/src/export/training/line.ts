@@ -17,7 +17,7 @@ export interface Line {
 }
 
 export interface LineOptions {
-  /** The task's identity. */
+  /** The task's identity, if tasks are held out. */
   readonly task: string | null;
   /** Columns that say where the row came from. */
   readonly ids: readonly (readonly [string, unknown])[];
@@ -44,7 +44,7 @@ export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, onNote }:
     text,
     shape: JSON.stringify(shapeOf(written)),
     digest: sha256(hasIds ? stringifyExact(mapConversations(withNumberedCalls)) : text).toString("base64", 0, 18),
-    lot: sha256(task ?? "").readUInt32BE() / 2 ** 32,
+    lot: task === null ? 0 : sha256(task).readUInt32BE() / 2 ** 32,
   };
 }
 

@@ -1,15 +1,29 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
 import type { ExportNote, Format, Settings } from "../format.ts";
-import { type Attempt, attemptsOf, type Candidate, digestOf, idsOf, isScored, rank, splitFilters } from "./attempts.ts";
+import { TempFile } from "../temp-file.ts";
+import {
+  type Attempt,
+  attemptsOf,
+  type Candidate,
+  digestOf,
+  hasNumbersInTools,
+  idsOf,
+  isScored,
+  rank,
+  splitFilters,
+} from "./attempts.ts";
 import { type Line, toLine } from "./line.ts";
-import { TempFile } from "./temp-file.ts";
 import { withoutRepeats, writeLines } from "./write.ts";
 
 /** An attempt's lines. What they lose is added to its notes. */
-function linesOf(episode: Episode, { trace, rows, notes }: Attempt, { dialect = "openai", withIds }: Settings): Line[] {
+function linesOf(
+  episode: Episode,
+  { trace, rows, notes }: Attempt,
+  { dialect = "openai", withIds, holdout }: Settings,
+): Line[] {
   const options = {
-    task: taskIdentity(episode),
+    task: holdout === undefined ? null : taskIdentity(episode),
     ids: withIds ? Object.entries(idsOf(episode, trace)) : [],
     forDatasets: dialect !== "openai",
     onNote: (note: ExportNote) => notes.push(note),
@@ -18,6 +32,7 @@ function linesOf(episode: Episode, { trace, rows, notes }: Attempt, { dialect = 
 }
 
 export const sft: Format<Line> = {
+  needsSpelling: hasNumbersInTools,
   filter: (settings) => splitFilters(settings).ofEpisodes,
   rows(settings, onNote) {
     const attempts = attemptsOf(settings, onNote);
@@ -38,6 +53,7 @@ interface SftCandidate extends Candidate {
 }
 
 export const bestSft: Format<SftCandidate, Line> = {
+  needsSpelling: hasNumbersInTools,
   filter: sft.filter,
   rows(settings, onNote) {
     const attempts = attemptsOf(settings, onNote);

@@ -3,9 +3,9 @@ import { patch, stringifyExact } from "@episodekit/schema";
 import { parseExact } from "@episodekit/schema/exact";
 import type { Output, Settings } from "../format.ts";
 import { encodeLines } from "../lines.ts";
+import { type Extent, TempFile } from "../temp-file.ts";
 import type { Line } from "./line.ts";
 import { ColumnShapes } from "./shapes.ts";
-import { type Extent, TempFile } from "./temp-file.ts";
 
 /** `datasets` infers a JSON Lines file's columns from this much, and fails on a later row that has another shape. */
 const INFERRED_BYTES = 10 * 2 ** 20;

@@ -16,7 +16,7 @@ const BLOCK_BYTES = 256 * 1024;
 export class TempFile {
   readonly #descriptor: number;
   #size = 0;
-  #unwritten: Buffer[] = [];
+  #unwritten: Uint8Array[] = [];
   #writtenSize = 0;
   #block = { offset: 0, bytes: Buffer.alloc(0) };
 
@@ -26,15 +26,19 @@ export class TempFile {
     unlinkSync(path);
   }
 
-  append(text: string): Extent {
-    const bytes = Buffer.from(text);
+  append(content: string | Uint8Array): Extent {
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
     this.#unwritten.push(bytes);
     this.#size += bytes.length;
     if (this.#size - this.#writtenSize >= BLOCK_BYTES) this.#flush();
     return { offset: this.#size - bytes.length, length: bytes.length };
   }
 
-  read({ offset, length }: Extent): string {
+  read(extent: Extent): string {
+    return this.readBytes(extent).toString();
+  }
+
+  readBytes({ offset, length }: Extent): Buffer {
     const blockEnd = this.#block.offset + this.#block.bytes.length;
     if (offset < this.#block.offset || offset + length > blockEnd) {
       this.#flush();
@@ -45,7 +49,7 @@ export class TempFile {
       this.#block = { offset, bytes: bytes.subarray(0, readSync(this.#descriptor, bytes, 0, bytes.length, offset)) };
     }
     const start = offset - this.#block.offset;
-    return this.#block.bytes.toString("utf8", start, start + length);
+    return this.#block.bytes.subarray(start, start + length);
   }
 
   close(): void {
