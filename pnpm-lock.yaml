@@ -927,6 +927,9 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      tinypool:
+        specifier: 'catalog:'
+        version: 2.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -1,6 +1,6 @@
 import { defineSink, type Json, type Sink, type Writer } from "@episodekit/sink";
 import { type PlatformOptions, platformOptions } from "./config/options.ts";
-import type { Settings } from "./config/settings.ts";
+import { DEFAULT_TRACES, type Settings } from "./config/settings.ts";
 import { checkCanCreate } from "./runs/training.ts";
 // Not left until `open`, which runs beside the caller's work: loading undici holds the event loop for 100 ms.
 import { openWriter } from "./writer.ts";
@@ -14,7 +14,8 @@ export const platformSink: Sink<unknown, Json, PlatformOptions> = defineSink<Set
 
   secrets: ({ apiKey }) => [apiKey()],
 
-  destination({ disabled, baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps }) {
+  // Earlier releases keyed their state by the default Traces, whatever the Platform was.
+  destination({ disabled, baseUrl, trainingUrl, tracesUrl = DEFAULT_TRACES, team, attach, route, everySteps }) {
     return disabled ? { disabled } : { baseUrl, trainingUrl, tracesUrl, team, attach, route, everySteps };
   },
 

@@ -26,6 +26,12 @@ const stateShape = z.object({
   traced: count,
   /** Large batches go to Traces in parts. */
   inParts: z.boolean().optional(),
+  /** The episodes of a refused batch that Traces stored before it refused a later part. */
+  storedAhead: z.array(z.string()).optional(),
+  /** The hashed ids of the latest traces, each with its episode's. */
+  traceOwners: z.string().optional(),
+  /** The episodes that the batch on its way leaves out, for a trace with another's id. */
+  sharingIds: z.array(z.string()).optional(),
   /** Rows in the evaluation's table, of acknowledged batches. */
   rows: count,
   /** Ranges of tasks, by how many rollouts each has had: `{"4": "0-499,502"}`. */

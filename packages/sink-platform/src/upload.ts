@@ -11,8 +11,6 @@ export class Upload {
   readonly settings: Settings;
   readonly http = new HttpClient();
   readonly platform: Api;
-  /** The id of the launcher's run, if we write into one. */
-  readonly attached: string | null;
   state: State;
   readonly #context: OpenContext<Settings>;
 
@@ -23,8 +21,13 @@ export class Upload {
     this.run = run;
     this.settings = options;
     this.state = state === undefined ? freshState(address) : readState(state, address);
-    this.attached = options.attach[run.kind];
     this.platform = new Api(this.send, address.baseUrl, options.apiKey);
+  }
+
+  /** The id of the launcher's run, if we write into one, or are about to try. */
+  get attached(): string | null {
+    const id = this.settings.attach[this.run.kind];
+    return this.state.run && this.state.run.id !== id ? null : id;
   }
 
   /** Makes changes durable now, ahead of a request whose reply may never come. */

@@ -5,9 +5,10 @@ import {
   type MetricsBatch,
   type OpenContext,
   type Receipt,
+  SinkError,
   type Writer,
 } from "@episodekit/sink";
-import type { Settings } from "./config/settings.ts";
+import { NAME_TRACES, type Settings } from "./config/settings.ts";
 import { codeOf } from "./http.ts";
 import { metricsRoute } from "./routes/metrics.ts";
 import { parquetRoute } from "./routes/parquet.ts";
@@ -21,7 +22,7 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
   const upload = new Upload(context);
   const { run, settings } = upload;
   const remote = new Remote(upload);
-  const toTraces = tracesRoute(upload);
+  const toTraces = settings.tracesUrl ? tracesRoute(upload, settings.tracesUrl) : undefined;
   const toLegacy = run.kind === "train" ? parquetRoute(upload) : samplesRoute(upload);
   const toMetrics = metricsRoute(upload);
   const close = () => upload.http.close();
@@ -40,15 +41,21 @@ export async function openWriter(context: OpenContext<Settings>): Promise<Writer
     const optedOut = settings.route === "legacy" || (settings.route === "auto" && settings.tracesOptOut);
     if (!upload.state.route && optedOut) await upload.save({ route: "legacy" });
     if (upload.state.route === "legacy") return toLegacy(runId, batch, signal);
+    if (!toTraces && upload.state.route) throw new SinkError("fatal", `this run began on Traces, but ${NAME_TRACES}`);
+    if (!toTraces) return fallBack("tracesUrl is not set for this Platform", runId, batch, signal);
     try {
       return await toTraces(runId, batch, signal);
     } catch (error) {
       const reason = fallbackReason(error);
       if (!reason) throw withAdvice(error);
-      await upload.save({ route: "legacy" });
-      upload.warn(`${reason}, so episodes go to the legacy table`);
-      return toLegacy(runId, batch, signal);
+      return fallBack(reason, runId, batch, signal);
     }
+  }
+
+  async function fallBack(reason: string, runId: string, batch: EpisodeBatch, signal: AbortSignal): Promise<Outcome> {
+    await upload.save({ route: "legacy" });
+    upload.warn(`${reason}, so episodes go to the legacy table`);
+    return toLegacy(runId, batch, signal);
   }
 
   async function writeMetrics(rows: readonly MetricsBatch[], signal: AbortSignal): Promise<Receipt | undefined> {

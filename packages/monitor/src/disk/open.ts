@@ -1,4 +1,5 @@
 import type { Run } from "@episodekit/sink";
+import { FolderLock } from "@episodekit/utils/lock";
 import { BatchBuilder } from "../delivery/batch-builder.ts";
 import type { Warn } from "../warning.ts";
 import { DiskSpool } from "./disk-spool.ts";
@@ -6,7 +7,6 @@ import { makeFolder, openInPlace } from "./files.ts";
 import { Journal } from "./journal.ts";
 import { Layout } from "./layout.ts";
 import { Ledger } from "./ledger.ts";
-import { FolderLock } from "./lock.ts";
 import { createProgress, readProgress } from "./progress-file.ts";
 import { Segments } from "./segments.ts";
 import { SetAsideFolder } from "./set-aside.ts";

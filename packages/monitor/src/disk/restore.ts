@@ -1,12 +1,12 @@
 import { type Run, SinkError } from "@episodekit/sink";
 import { errorCode } from "@episodekit/utils";
+import type { FolderLock } from "@episodekit/utils/lock";
 import type { LimitFunction } from "p-limit";
 import type { Warn } from "../warning.ts";
 import { isMissing, makeFolder } from "./files.ts";
 import type { Journal } from "./journal.ts";
 import type { Layout } from "./layout.ts";
 import type { Ledger } from "./ledger.ts";
-import type { FolderLock } from "./lock.ts";
 import { readProgress, writeProgress } from "./progress-file.ts";
 import type { Segments } from "./segments.ts";
 

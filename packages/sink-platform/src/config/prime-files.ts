@@ -1,18 +1,16 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { SettingProblem } from "@episodekit/http";
 import { isRecord } from "@episodekit/utils";
 
 type Values = Readonly<Record<string, unknown>>;
 
-/** What the files of the `prime` command say: `config.json` or the selected context, under the project's pin. */
+/** What the files of the `prime` command say: `config.json`, or the selected context. */
 export function readPrimeFiles(context: string | undefined): Values {
   const folder = join(homedir(), ".prime");
   const config = readObject(join(folder, "config.json")) ?? {};
-  const pin = context ? {} : findPin(process.cwd());
-  const name = context ?? (typeof pin.context === "string" ? pin.context : undefined);
-  return { ...(name ? inContext(config, folder, name) : config), ...("team_id" in pin && { team_id: pin.team_id }) };
+  return context ? inContext(config, folder, context) : config;
 }
 
 /** As in the `prime` command, a context inherits only the key: with no team or address, it has the defaults. */
@@ -27,23 +25,6 @@ function inContext(config: Values, folder: string, name: string): Values {
     `${path} is missing or is not a JSON object. Create it, or select another context`,
     "context",
   );
-}
-
-function findPin(folder: string): Values {
-  if (folder === homedir()) return {};
-  const path = join(folder, ".prime", "context.json");
-  if (isOwnFile(path)) return readObject(path) ?? {};
-  return dirname(folder) === folder ? {} : findPin(dirname(folder));
-}
-
-/** A pin that somebody else put in a shared folder must not choose where our episodes go. */
-function isOwnFile(path: string): boolean {
-  try {
-    const file = lstatSync(path);
-    return file.isFile() && lstatSync(dirname(path)).isDirectory() && file.uid === (process.getuid?.() ?? file.uid);
-  } catch {
-    return false;
-  }
 }
 
 function readObject(path: string): Values | undefined {

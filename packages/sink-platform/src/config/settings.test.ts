@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inspect } from "node:util";
 import { scratch } from "@episodekit/testkit";
@@ -37,7 +37,7 @@ test("an option wins over a variable, a variable over the file, and the file ove
     team: "env-team",
     frontendUrl: "http://option.invalid",
     baseUrl: "http://file.invalid/api/v1",
-    tracesUrl: "https://api.primeintellect.ai/api/v1",
+    tracesUrl: undefined,
   });
 });
 
@@ -66,11 +66,19 @@ test("a context inherits the key, but no team and no address", async () => {
   expect(settings.apiKey()).toBe("file-key");
 });
 
-test("the nearest pin selects a context and a team, unless it is a link", async () => {
-  const home = machine({}, { ...FILES, "project/.prime/context.json": { context: "dev", team_id: null }, other: {} });
-  mkdirSync(join(home, "project/deep/.prime"), { recursive: true });
-  symlinkSync(join(home, "other"), join(home, "project/deep/.prime/context.json"));
-  expect(await validate({})).toMatchObject({ team: undefined, baseUrl: "http://dev.invalid/api/v1" });
+test("a project's context.json chooses nothing, as in Prime's clients", async () => {
+  machine({}, { ...FILES, "project/.prime/context.json": { context: "dev", team_id: "pinned" } });
+  expect(await validate({})).toMatchObject({ team: "file-team", baseUrl: "http://file.invalid/api/v1" });
+});
+
+test("production's Traces is the default only for production's Platform, and state keys stay as they were", async () => {
+  const production = "https://api.primeintellect.ai/api/v1";
+  machine({ PRIME_API_KEY: "key" }, {});
+  expect((await validate({})).tracesUrl).toBe(production);
+  const staging = await validate({ baseUrl: "http://staging.invalid" });
+  expect([staging.tracesUrl, sink.destination(staging).tracesUrl]).toEqual([undefined, production]);
+  vi.stubEnv("PRIME_API_BASE", "http://staging.invalid/api/v1/rft");
+  await expect(validate({ route: "traces" })).rejects.toThrow("Set PRIME_TRACES_URL");
 });
 
 test("a launcher's variables attach, unless attach is false", async () => {

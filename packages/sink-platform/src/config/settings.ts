@@ -3,14 +3,17 @@ import type { GivenOptions } from "./options.ts";
 import { readPrimeFiles } from "./prime-files.ts";
 
 const DEFAULT_API = "https://api.primeintellect.ai";
+/** Where Traces is for production's Platform, and for no other. */
+export const DEFAULT_TRACES = `${DEFAULT_API}/api/v1`;
 const DEFAULT_FRONTEND = "https://app.primeintellect.ai";
+export const NAME_TRACES = "no address of Traces is known for this Platform. Set PRIME_TRACES_URL, or tracesUrl";
 const ON = ["1", "true", "yes", "on"];
 const OFF = ["0", "false", "no", "off"];
 
 const variable = (...names: string[]) => findVariable(...names)?.value;
 
 /** The options, completed from the environment. */
-export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "context"> {
+export interface Settings extends Omit<GivenOptions, "tracesUrl" | "apiKey" | "attach" | "context"> {
   readonly disabled: boolean;
   /** A function, so that printing or serializing the settings cannot show it. */
   apiKey(): string;
@@ -18,7 +21,8 @@ export interface Settings extends Omit<GivenOptions, "apiKey" | "attach" | "cont
   readonly baseUrl: string;
   /** `baseUrl`, unless `PRIME_API_BASE` overrides it. */
   readonly trainingUrl: string;
-  readonly tracesUrl: string;
+  /** Undefined if the user has named another Platform than production, and no Traces for it. */
+  readonly tracesUrl: string | undefined;
   readonly frontendUrl: string;
   readonly tracesOptOut: boolean;
   /** The launcher's run, for each kind of ours. */
@@ -35,11 +39,17 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
   const apiKey = disabled ? "" : checkedKey(options.apiKey ?? variable("PRIME_API_KEY") ?? file("api_key"));
 
   const base = options.baseUrl ?? variable("PRIME_API_BASE_URL", "PRIME_BASE_URL") ?? file("base_url") ?? DEFAULT_API;
-  const traces = options.tracesUrl ?? variable("PRIME_TRACES_URL") ?? file("traces_url") ?? DEFAULT_API;
+  const traces = options.tracesUrl ?? variable("PRIME_TRACES_URL") ?? file("traces_url");
   const frontend = options.frontendUrl ?? variable("PRIME_FRONTEND_URL") ?? file("frontend_url") ?? DEFAULT_FRONTEND;
   const launcher = (...names: string[]) => (options.attach === undefined ? findVariable(...names) : undefined);
   const [evaluation, training] = [launcher("EVALUATION_ID", "PRIME_RUNS_EVAL_ID"), launcher("RUN_ID")];
   if (!disabled) checkProxies();
+
+  const baseUrl = apiRoot(base, "baseUrl");
+  const trainingUrl = apiRoot(options.baseUrl ?? variable("PRIME_API_BASE") ?? base, "baseUrl");
+  const isProduction = [baseUrl, trainingUrl].every((root) => new URL(root).origin === DEFAULT_API);
+  const tracesUrl = traces ? apiRoot(traces, "tracesUrl") : isProduction ? DEFAULT_TRACES : undefined;
+  if (!tracesUrl && options.route === "traces" && !disabled) throw new SettingProblem(NAME_TRACES, "route");
 
   return {
     ...options,
@@ -47,9 +57,9 @@ export function resolveSettings({ context, ...options }: GivenOptions): Settings
     apiKey: () => apiKey,
     // Unlike the others, this variable means something when it is empty: the personal account.
     team: (options.team ?? process.env.PRIME_TEAM_ID ?? file("team_id"))?.trim() || undefined,
-    baseUrl: apiRoot(base, "baseUrl"),
-    trainingUrl: apiRoot(options.baseUrl ?? variable("PRIME_API_BASE") ?? base, "baseUrl"),
-    tracesUrl: apiRoot(traces, "tracesUrl"),
+    baseUrl,
+    trainingUrl,
+    tracesUrl,
     frontendUrl: address(frontend, "frontendUrl"),
     tracesOptOut: optsOut(files.traces_opt_out),
     attach: { eval: options.attach || evaluation?.value || null, train: options.attach || training?.value || null },

@@ -18,7 +18,8 @@ export class UsageError extends Error {
 /** Reads from the Platform and Traces, trying again while a failure may pass. */
 export class Client {
   readonly platform: Api;
-  readonly traces: Api;
+  /** Undefined if no address of Traces is known for this Platform. */
+  readonly traces: Api | undefined;
   readonly team: string | undefined;
   /** Aborts when the caller's signal does, and when the client is closed. */
   readonly signal: AbortSignal;
@@ -41,7 +42,7 @@ export class Client {
     const owner = this.team ? { "x-prime-team-id": this.team } : undefined;
     const asOwner = (url: string, call: PlatformCall) =>
       this.#send(url, { ...call, headers: { ...call.headers, ...owner } });
-    this.traces = new Api(asOwner, settings.tracesUrl, settings.apiKey);
+    this.traces = settings.tracesUrl ? new Api(asOwner, settings.tracesUrl, settings.apiKey) : undefined;
   }
 
   async #send(url: string, call: PlatformCall): Promise<Reply> {

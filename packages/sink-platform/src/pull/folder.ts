@@ -1,6 +1,7 @@
 import { appendFile, mkdir, readdir, readFile, rename, stat, truncate, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { errorMessage } from "@episodekit/utils";
+import { errorCode, errorMessage } from "@episodekit/utils";
+import { FolderLock, isLockFile } from "@episodekit/utils/lock";
 import * as z from "zod";
 import { parseOrUndefined } from "../http.ts";
 import { UsageError } from "./client.ts";
@@ -36,21 +37,26 @@ export class PullFolder {
   readonly episodeIds = new Set<string>();
   readonly #dir: string;
   readonly #sizes = new Map<string, number>();
-  readonly #onAppend: () => void;
+  readonly #lock: FolderLock;
+  onAppend = () => {};
 
-  constructor(dir: string, onAppend: () => void) {
+  constructor(dir: string) {
     this.#dir = dir;
-    this.#onAppend = onAppend;
+    this.#lock = new FolderLock(dir);
   }
 
   /** Claims an empty folder for this run, or resumes an earlier pull of it. */
   async open(run: { readonly id: string; readonly root: string }): Promise<void> {
     const journal = join(this.#dir, JOURNAL);
-    const names = await mkdir(this.#dir, { recursive: true })
-      .then(() => readdir(this.#dir))
-      .catch((error) => {
-        throw new UsageError(`${this.#dir} cannot be a folder: ${errorMessage(error)}`);
-      });
+    try {
+      await mkdir(this.#dir, { recursive: true });
+      await this.#lock.acquire();
+    } catch (error) {
+      if (errorCode(error) === "ERR_SPOOL_LOCKED")
+        throw new UsageError(`another pull is running: ${errorMessage(error)}`);
+      throw new UsageError(`${this.#dir} cannot be written to as a folder: ${errorMessage(error)}`);
+    }
+    const names = (await readdir(this.#dir)).filter((name) => !isLockFile(name));
     // Text after the last line end is a torn write.
     const [first, ...lines] = names.includes(JOURNAL) ? (await readFile(journal, "utf8")).split("\n").slice(0, -1) : [];
     if (first === undefined) {
@@ -66,6 +72,11 @@ export class PullFolder {
     await truncate(journal, Buffer.byteLength([first, ...lines.slice(0, entries.length), ""].join("\n")));
     for (const done of entries) this.#note(done);
     for (const file of this.#sizes.keys()) await this.#checkedSize(file);
+  }
+
+  /** Lets another pull have the folder. */
+  close(): Promise<void> {
+    return this.#lock.release();
   }
 
   async #undoPartialAppend(entries: Entry[]): Promise<void> {
@@ -95,7 +106,7 @@ export class PullFolder {
     await appendFile(join(this.#dir, JOURNAL), `${JSON.stringify(next)}\n`, { flush: true });
     await appendFile(await this.#prepare(file), bytes, { flush: true });
     this.#note(next);
-    this.#onAppend();
+    this.onAppend();
   }
 
   /** Writes a whole file, in place of any that an earlier pull wrote. */

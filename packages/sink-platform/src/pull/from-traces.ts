@@ -2,8 +2,7 @@ import { hasStatus } from "@episodekit/http";
 import { patch, stringifyExact } from "@episodekit/schema";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { jsonObject, path } from "../api.ts";
-import type { Client } from "./client.ts";
+import { type Api, jsonObject, path } from "../api.ts";
 import type { Description, Fields } from "./describe.ts";
 import type { PulledRecord, PullFolder } from "./folder.ts";
 
@@ -33,24 +32,28 @@ interface Wanted {
 export class TracesDownload {
   /** What Traces lists and does not serve. */
   readonly unreadable: string[] = [];
-  readonly #client: Client;
+  readonly #traces: Api;
+  readonly #signal: AbortSignal;
   readonly #runId: string;
   readonly #folder: PullFolder;
   readonly #limit = pLimit(REQUESTS_AT_ONCE);
   /** By upload id. */
   readonly #contexts = new Map<string, unknown>();
+  /** The episode that each listed trace belongs to, or null if several list it. */
+  readonly #owners = new Map<string, string | null>();
 
-  constructor(client: Client, runId: string, folder: PullFolder) {
-    this.#client = client;
+  constructor(traces: Api, runId: string, folder: PullFolder, signal: AbortSignal) {
+    this.#traces = traces;
+    this.#signal = signal;
     this.#runId = runId;
     this.#folder = folder;
   }
 
   /** How many of the run's episodes have a trace. Throws an `HttpError` if Traces has no such run. */
   async count(): Promise<number> {
-    const { traces, signal } = this.#client;
+    const signal = this.#signal;
     const reply = z.object({ episode_count: z.number() });
-    return (await traces.call("GET", path`/runs/${this.#runId}`, { reply, signal })).episode_count;
+    return (await this.#traces.call("GET", path`/runs/${this.#runId}`, { reply, signal })).episode_count;
   }
 
   /** Pulls the episodes that Traces files under the run. With `traceless`, it also looks for those with no trace. */
@@ -67,6 +70,8 @@ export class TracesDownload {
     }
     for await (const { trace_id: id, upload_id, episode_id, context } of this.#list("/traces", ofRun, traceSummary)) {
       this.#contexts.set(upload_id, context);
+      const owner = episode_id ?? id;
+      this.#owners.set(id, this.#owners.has(id) && this.#owners.get(id) !== owner ? null : owner);
       if (!episode_id) wanted.set(id, { id, uploadId: upload_id, type: "trace" });
     }
     await this.#download([...wanted.values()].filter(({ id }) => !this.#folder.episodeIds.has(id)).reverse());
@@ -86,32 +91,46 @@ export class TracesDownload {
     }
   }
 
-  /** The whole episode, or undefined if one of its traces is gone. */
+  /** The whole episode, or undefined if one of its traces is gone, or another has taken its id. */
   async #withTraces(envelope: Fields): Promise<Fields | undefined> {
     const ids = z.array(z.string()).parse(envelope.traces ?? []);
     const traces = await Promise.all(ids.map((id) => this.#raw("traces", id)));
     if (!traces.every((trace) => trace !== undefined)) return undefined;
+    for (const [index, id] of ids.entries()) {
+      const run = Object(traces[index]?.run).id ?? this.#runId;
+      if (run !== this.#runId || (await this.#ownerOf(id)) !== envelope.id) return undefined;
+    }
     // The uploader put a `run` on each trace, where verifiers has none.
     return patch(envelope, { traces: traces.map((trace) => patch(trace, { run: undefined })) });
+  }
+
+  /** The episode whose trace Traces serves under an id. */
+  async #ownerOf(traceId: string): Promise<string | null | undefined> {
+    const options = { reply: traceSummary, signal: this.#signal };
+    return this.#owners.get(traceId) ?? (await this.#traces.call("GET", path`/traces/${traceId}`, options)).episode_id;
   }
 
   async #raw(collection: "episodes" | "traces", id: string): Promise<Fields | undefined> {
     // A URL cannot hold these as a segment.
     if (id === "." || id === "..") return undefined;
-    const { traces, signal } = this.#client;
+    const signal = this.#signal;
     const options = { query: { raw: "true" }, reply: jsonObject, exact: true, signal };
-    return this.#limit(() => traces.call("GET", path`/${collection}/${id}`, options)).catch((error) => {
+    return this.#limit(() => this.#traces.call("GET", path`/${collection}/${id}`, options)).catch((error) => {
       if (!hasStatus(error, 404)) throw error;
       return undefined;
     });
   }
 
   async *#list<T>(collection: string, filters: Readonly<Record<string, string | undefined>>, item: z.ZodType<T>) {
-    const { traces, signal } = this.#client;
+    const signal = this.#signal;
     const reply = z.object({ items: z.array(item), next_cursor: z.string().nullish() });
     let cursor: string | undefined;
     do {
-      const page = await traces.call("GET", collection, { query: { ...filters, limit: 100, cursor }, reply, signal });
+      const page = await this.#traces.call("GET", collection, {
+        query: { ...filters, limit: 100, cursor },
+        reply,
+        signal,
+      });
       yield* page.items;
       cursor = page.next_cursor ?? undefined;
     } while (cursor);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { toEpisode } from "@episodekit/schema";
 import { readJsonl, scratch } from "@episodekit/testkit";
+import { FolderLock } from "@episodekit/utils/lock";
 import { describe, expect, test } from "vitest";
 import { batchOf, drive, episode, stepOf } from "../../test/drive.ts";
 import { startEmulator } from "../testing/index.ts";
@@ -163,4 +164,28 @@ test("the list has the account's runs of both kinds", async () => {
     { id: "train-1", kind: "train", model: "tiny", environments: ["sums"], status: "RUNNING" },
   ]);
   expect(await listRuns({ ...sinkOptions, team: "" })).toEqual([]);
+});
+
+test("a second pull into a folder is refused by name, and leaves the first whole", async () => {
+  const host = await evaluation(3);
+  const first = new FolderLock(host.out);
+  await first.acquire();
+  const message = expect.stringContaining(`another pull is running: ${host.out} is in use`);
+  await expect(host.pull()).rejects.toMatchObject({ code: "ERR_EPISODEKIT_USAGE", message });
+  await first.release();
+  await Promise.allSettled([host.pull(), host.pull()]);
+  expect(host.pulledIds()).toEqual(idsOf(3));
+});
+
+test("an episode whose trace another uploader has replaced is missing, and never has the other's", async () => {
+  const host = await drive();
+  await host.write(batchOf([episode("a")]));
+  await host.restart();
+  host.state = { ...host.state, traceOwners: undefined };
+  await host.write(batchOf([{ ...episode("a", { text: "other" }), id: "b" }]));
+  const out = scratch();
+  const result = await pull("eval-1", { ...host.emulator.sinkOptions, out });
+  expect(result).toMatchObject({ episodes: 1, complete: false });
+  const [{ id, traces }] = readJsonl(join(out, "traces.jsonl"));
+  expect(traces[0].nodes[0].message.content).toBe({ a: "4", b: "other" }[id]);
 });

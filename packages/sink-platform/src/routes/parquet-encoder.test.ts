@@ -1,12 +1,12 @@
 import { expect, test, vi } from "vitest";
 import { drive, episode, stepOf } from "../../test/drive.ts";
 
-vi.mock("node:worker_threads", async (original) => {
-  const { Worker } = await original();
+vi.mock("tinypool", async (original) => {
+  const { Tinypool } = await original();
   return {
-    Worker: class extends Worker {
-      constructor(url, options) {
-        super(new URL("left-behind.js", url), options);
+    Tinypool: class extends Tinypool {
+      constructor(options) {
+        super({ ...options, filename: new URL("left-behind.js", options.filename).href });
       }
     },
   };

@@ -1,19 +1,18 @@
 import { patch, type RunInfo, stringifyExact } from "@episodekit/schema";
 import { type MemberSpan, memberSpans, parseExact } from "@episodekit/schema/exact";
 
-/** Where an object's `run` is, or else the empty range before its closing brace. */
-interface Slot {
-  readonly start: number;
-  readonly end: number;
-}
-
 export interface Stamped {
   /** The new line, mostly as views of the old one. */
   readonly pieces: readonly Buffer[];
-  readonly traces: number;
+  readonly episodeId: string;
+  readonly traceIds: readonly string[];
 }
 
-const OPEN_BRACE = 0x7b;
+/** An episode or a trace in a line. The range is that of its `run`, or else the empty one before its closing brace. */
+interface Slot extends Pick<MemberSpan, "start" | "end"> {
+  readonly id: string;
+}
+
 const NEW_MEMBER = Buffer.from(',"run":');
 
 /**
@@ -26,8 +25,8 @@ export function stamper(remote: RunInfo): (line: Buffer) => Stamped {
   let last = { own: "", stamped: bare };
 
   function stampedRun(line: Buffer, { start, end }: Slot): Buffer | undefined {
-    if (line[start] !== OPEN_BRACE) return undefined;
     const own = line.toString("utf8", start, end);
+    if (!own.startsWith("{")) return undefined;
     if (own !== last.own)
       last = { own, stamped: Buffer.from(stringifyExact(patch(parseExact(own) as RunInfo, remote))) };
     return last.stamped;
@@ -45,22 +44,28 @@ export function stamper(remote: RunInfo): (line: Buffer) => Stamped {
       copied = slot.end;
     }
     pieces.push(line.subarray(copied));
-    return { pieces, traces: ofTraces.length };
+    return { pieces, episodeId: ofEpisode.id, traceIds: ofTraces.map(({ id }) => id) };
   };
 }
 
-/** Of two equal keys the last one counts, as in every parser. */
 function findSlots(line: Buffer): { ofEpisode: Slot; ofTraces: readonly Slot[] } {
-  // As Latin-1, each byte is one character.
+  // In Latin-1 a character is a byte, so the text's indexes are the line's.
   const text = line.toString("latin1");
-  const runAmong = (members: readonly MemberSpan[], closingBrace: number): Slot =>
-    members.findLast(({ key }) => key === "run") ?? { start: closingBrace, end: closingBrace };
+  // Of two equal keys the last one counts, as in every parser.
+  const named = (members: readonly MemberSpan[], name: string) => members.findLast(({ key }) => key === name);
 
-  const members = memberSpans(text);
-  const traces = members.findLast(({ key }) => key === "traces");
-  const items = traces && text[traces.start] === "[" ? memberSpans(text, traces.start) : [];
-  const ofTraces = items
+  function slotOf(members: readonly MemberSpan[]): Slot {
+    const closing = text.indexOf("}", members.at(-1)?.end);
+    const { start, end } = named(members, "run") ?? { start: closing, end: closing };
+    const id = named(members, "id");
+    return { start, end, id: id ? JSON.parse(line.toString("utf8", id.start, id.end)) : "" };
+  }
+
+  const members = memberSpans(text, text.indexOf("{"));
+  const list = named(members, "traces");
+  const traces = list && text[list.start] === "[" ? memberSpans(text, list.start) : [];
+  const ofTraces = traces
     .filter(({ start }) => text[start] === "{")
-    .map(({ start, end }) => runAmong(memberSpans(text, start), end - 1));
-  return { ofEpisode: runAmong(members, text.lastIndexOf("}")), ofTraces };
+    .map(({ start }) => slotOf(memberSpans(text, start)));
+  return { ofEpisode: slotOf(members), ofTraces };
 }

@@ -3,12 +3,14 @@ import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { batchOf, episode } from "../../test/drive.ts";
-import { tracesFile } from "./traces-file.ts";
+import { stampLines, tracesFile } from "./traces-file.ts";
 
 const remote = { id: "remote", type: "eval" };
 
 async function sent(batch, { signal = new AbortController().signal } = {}) {
-  const { content, traced } = await tracesFile(batch, remote, { dropImages: false, signal });
+  const stamped = (await stampLines(batch.jsonl(), remote, false)).lines;
+  const traced = stamped.filter(({ traceIds }) => traceIds.length > 0).length;
+  const content = await tracesFile(stamped, signal);
   const bytes = gunzipSync(Buffer.concat(content.gzipped));
   expect(content.digest).toBe(createHash("sha256").update(bytes).digest("hex"));
   const lines = bytes.toString().split("\n");
@@ -72,9 +74,7 @@ test("a batch of many parts is one gzip stream, in order, and can be aborted", a
 
 test("a line whose images cannot be dropped is rejected alone", async () => {
   const lines = ["a", "bad", "c"].map((id) => JSON.stringify({ ...episode(id), ...(id === "bad" && { errors: 42 }) }));
-  const options = { dropImages: true, signal: new AbortController().signal };
-  const { content, rejected } = await tracesFile(ofLines(lines), remote, options);
+  const { lines: kept, rejected } = await stampLines(ofLines(lines).jsonl(), remote, true);
   expect(rejected).toEqual([{ episodeId: "bad", reason: expect.stringContaining("errors") }]);
-  const kept = gunzipSync(Buffer.concat(content.gzipped)).toString().trim().split("\n");
-  expect(kept.map((it) => JSON.parse(it).id)).toEqual(["a", "c"]);
+  expect(kept.map(({ episodeId }) => episodeId)).toEqual(["a", "c"]);
 });

@@ -1,5 +1,6 @@
+import { randomBytes } from "node:crypto";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { batchOf, doubtful, drive, episode } from "../../test/drive.ts";
+import { batchOf, doubtful, drive, episode, validate } from "../../test/drive.ts";
 
 const UPLOAD = "POST /traces";
 const old = (id) => episode(id, { start: Date.now() / 1000 - 400 * 86_400 });
@@ -83,9 +84,15 @@ describe("a large batch", () => {
     host.emulator.faults.next(UPLOAD, "504-after-commit");
     await expect(host.write(batch)).rejects.toMatchObject({ kind: "ambiguous" });
     await host.restart();
-    const { rejected } = await host.write(doubtful(batch));
-    expect(rejected).toEqual([{ episodeId: "c", reason: expect.stringContaining("out_of_window") }]);
-    expect(host.emulator.episodeIds()).toEqual(["first", "a", "b", "d"]);
+    const refusal = { kind: "rejected", message: expect.stringContaining("out_of_window") };
+    await expect(host.write(doubtful(batch))).rejects.toMatchObject(refusal);
+    await host.restart();
+    // The monitor now sends it in pieces.
+    const [a, b, c, d] = batch.episodes;
+    await host.write(batchOf([a]));
+    await expect(host.write(batchOf([b, c]))).rejects.toMatchObject(refusal);
+    await host.write(batchOf([b, d]));
+    expect([host.emulator.episodeIds(), host.state.traced]).toEqual([["first", "a", "b", "d"], 4]);
   });
 
   test("that an older release left in doubt is sent whole again", async () => {
@@ -111,4 +118,31 @@ test("a complaint about the request is fatal, and a line past the limit is set a
   const { rejected } = await host.write(batchOf([episode("large", { text: "x".repeat(2 ** 26) }), episode("a")]));
   expect(rejected).toMatchObject([{ episodeId: "large" }]);
   expect(host.emulator.episodeIds()).toEqual(["a"]);
+});
+
+test("an episode whose trace has another's id is refused, after a restart too", async () => {
+  const host = await drive();
+  const twin = (id) => ({ ...episode("a"), id });
+  const refusal = (episodeId) => [{ episodeId, reason: expect.stringContaining("its own id") }];
+  expect((await host.write(batchOf([episode("a"), twin("b")]))).rejected).toEqual(refusal("b"));
+  await host.restart();
+  expect((await host.write(batchOf([twin("c"), episode("d")]))).rejected).toEqual(refusal("c"));
+  expect(host.emulator.episodeIds()).toEqual(["a", "d"]);
+});
+
+test("an episode that is too large for the gateway when compressed is refused before it is sent", async () => {
+  const host = await drive();
+  const text = randomBytes(33 * 2 ** 20).toString("base64");
+  const refusal = { kind: "rejected", message: expect.stringContaining("the limit is 32 MiB") };
+  await expect(host.write(batchOf([episode("noise", { text })]))).rejects.toMatchObject(refusal);
+  expect(host.sent(UPLOAD)).toEqual([]);
+});
+
+test("with an address of the user's and none for Traces, episodes go to that address's table", async () => {
+  vi.stubEnv("PRIME_TRACES_URL", "");
+  const host = await drive({ tracesUrl: undefined });
+  // This is checked first, so that a fault here cannot send anything to the default address.
+  expect((await validate({ ...host.emulator.sinkOptions, tracesUrl: undefined })).tracesUrl).toBeUndefined();
+  await host.write(batchOf([episode("a")]));
+  expect([inTable(host), host.warnings]).toEqual([["a"], [expect.stringContaining("tracesUrl")]]);
 });

@@ -1,14 +1,16 @@
 import { availableParallelism } from "node:os";
-import { asKind, HttpError } from "@episodekit/http";
-import type { EpisodeBatch } from "@episodekit/sink";
+import { asKind } from "@episodekit/http";
+import { type EpisodeBatch, SinkError } from "@episodekit/sink";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { Api } from "../api.ts";
 import { codeOf } from "../http.ts";
 import { jsonBytes } from "../json-text.ts";
 import type { Outcome, Upload } from "../upload.ts";
-import type { Rejection } from "./prepare.ts";
-import { idOf, splitLines, type TracesFile, tracesFile } from "./traces-file.ts";
+import { type Rejection, tooLarge } from "./prepare.ts";
+import type { Stamped } from "./stamp.ts";
+import { TraceOwners } from "./trace-owners.ts";
+import { splitLines, stampLines, type TracesFile, tracesFile } from "./traces-file.ts";
 
 /** Complaints about the request itself, which leaving an episode out would not cure. */
 const NO_EPISODES_FAULT = [
@@ -19,28 +21,30 @@ const NO_EPISODES_FAULT = [
   "unsupported_schema_version",
 ];
 
+/** Prime's gateway takes no longer request. */
+const MAX_WIRE_BYTES = 32 * 2 ** 20;
 const PART_BYTES = 2 * 2 ** 20;
 /** The caller keeps a core, and half of Node's thread pool for its own file I/O. */
 const GZIP_THREADS = availableParallelism() > 2 ? 2 : 1;
 
 const receipt = z.object({ upload_id: z.string() });
 
-interface Part {
-  readonly jsonl: Uint8Array;
-  readonly file: Promise<TracesFile>;
-}
+const SHARED_ID =
+  "one of its traces has the id of another episode's, and Traces keeps one trace for each id. " +
+  "Give each trace its own id, or use route=legacy";
 
 /**
  * Prime Traces. An upload is named by its digest, so sending it again stores nothing. A large batch goes in parts, so
  * that the next is compressed while one is on its way. It is always cut in the same places.
  */
-export function tracesRoute(upload: Upload) {
+export function tracesRoute(upload: Upload, tracesUrl: string) {
   const { run, settings } = upload;
-  const traces = new Api(upload.send, settings.tracesUrl, settings.apiKey);
+  const traces = new Api(upload.send, tracesUrl, settings.apiKey);
   const ofRun = { source: "episodekit", run_type: run.kind, framework: "verifiers", model: run.model };
+  const owners = new TraceOwners(upload.state.traceOwners);
   const compressing = pLimit(GZIP_THREADS);
 
-  async function post({ digest, gzipped }: NonNullable<TracesFile["content"]>, metadata: Buffer, signal: AbortSignal) {
+  async function post({ digest, gzipped }: TracesFile, metadata: Buffer, signal: AbortSignal) {
     const headers = {
       // No bytes can be expected to hold their own digest, so it is a safe boundary.
       "content-type": `multipart/form-data; boundary=${digest}`,
@@ -49,6 +53,8 @@ export function tracesRoute(upload: Upload) {
       ...(settings.team && { "x-prime-team-id": settings.team }),
     };
     const body = multipart(digest, metadata, gzipped);
+    if (body.length > MAX_WIRE_BYTES)
+      throw asKind("rejected", tooLarge("the compressed upload", body.length, MAX_WIRE_BYTES));
     await traces
       .call("POST", "/traces", { headers, body, reply: receipt, carriesData: true, signal })
       .catch((error) => {
@@ -61,47 +67,51 @@ export function tracesRoute(upload: Upload) {
     const place = batch.step !== undefined && run.kind === "train" && { step: `${batch.step}`, kind: batch.kind };
     const metadata = jsonBytes({ schema_version: 1, context: { ...ofRun, ...place } });
     const remote = { id: runId, type: run.kind };
+    const { storedAhead = [], sharingIds = [] } = upload.state;
     const rejected: Rejection[] = [];
-    let { route, traced } = upload.state;
+    const sharing: string[] = [];
+    const waiting = new Set(storedAhead);
 
-    function compress(jsonl: Uint8Array): Part {
-      const file = compressing(tracesFile, { jsonl: () => jsonl }, remote, { ...settings, signal });
-      // Its failure is thrown when its turn comes, which it may never do.
-      file.catch(() => {});
-      return { jsonl, file };
-    }
-
-    async function send(part: Part): Promise<void> {
-      const file = await part.file;
-      if (file.content) {
-        await post(file.content, metadata, signal);
-        route = "traces";
-      }
-      traced += file.traced;
-      rejected.push(...file.rejected);
-    }
-
-    /** The monitor would halve the whole batch, and so repeat the parts that were stored. */
-    async function sendOrHalve(part: Part): Promise<void> {
-      try {
-        await send(part);
-      } catch (error) {
-        if (!(error instanceof HttpError) || error.kind !== "rejected") throw error;
-        const lines = splitLines(part.jsonl);
-        if (lines.length === 1) return void rejected.push({ episodeId: idOf(part.jsonl), reason: error.message });
-        for (const half of [lines.splice(0, lines.length >> 1), lines])
-          await sendOrHalve(compress(Buffer.concat(half)));
-      }
+    function admit(line: Stamped): boolean {
+      if (waiting.delete(line.episodeId)) return false;
+      if (!sharingIds.includes(line.episodeId) && owners.claim(line)) return true;
+      sharing.push(line.episodeId);
+      return false;
     }
 
     // Parts are safe once `auto` can no longer fall back, and no older release can have sent this batch whole.
-    const parts = (upload.state.inParts ? splitLines(batch.jsonl(), PART_BYTES) : [batch.jsonl()]).map(compress);
-    for (const part of parts) {
-      await (parts.length > 1 ? sendOrHalve(part) : send(part)).catch((error) => {
-        throw error.kind === "retry" && parts.length > 1 ? asKind("ambiguous", error) : error;
-      });
+    const parts = [];
+    for (const jsonl of upload.state.inParts ? splitLines(batch.jsonl(), PART_BYTES) : [batch.jsonl()]) {
+      const stamped = await stampLines(jsonl, remote, settings.dropImages);
+      rejected.push(...stamped.rejected);
+      const lines = stamped.lines.filter(admit);
+      if (lines.length === 0) continue;
+      const file = compressing(tracesFile, lines, signal);
+      // Its failure is thrown when its turn comes, which it may never do.
+      file.catch(() => {});
+      parts.push({ lines, file });
     }
-    return { rejected, changes: { route, traced, inParts: traced > 0 } };
+    // A resend must leave out the same episodes, although a restart forgets most owners.
+    if (sharing.length > 0) await upload.save({ sharingIds: sharing });
+    rejected.push(...sharing.map((episodeId) => ({ episodeId, reason: SHARED_ID })));
+
+    let { route, traced } = upload.state;
+    const stored: string[] = [];
+    for (const { lines, file } of parts) {
+      try {
+        await post(await file, metadata, signal);
+      } catch (error) {
+        const kind = stored.length > 0 && error instanceof SinkError && error.kind;
+        // The monitor halves a refused batch, and the halves must not repeat the parts that were stored.
+        if (kind === "rejected") await upload.save({ traced, storedAhead: [...storedAhead, ...stored] });
+        throw kind === "retry" ? asKind("ambiguous", error) : error;
+      }
+      route = "traces";
+      traced += lines.filter(({ traceIds }) => traceIds.length > 0).length;
+      stored.push(...lines.map(({ episodeId }) => episodeId));
+    }
+    const remembered = { storedAhead: [...waiting], sharingIds: undefined, traceOwners: owners.toSave() };
+    return { rejected, changes: { route, traced, inParts: traced > 0, ...remembered } };
   };
 }
 

@@ -166,10 +166,19 @@ describe.each(["eval", "train"])("a run of kind %s", (kind) => {
     expect(host.warnings).toEqual(Array(2).fill(expect.stringContaining(`${variable}=${kind}-1 attaches to`)));
   });
 
-  test.each([
-    ["slurm-4711", "names no run"],
-    [`${kind}-1`, "names a run that has ended as COMPLETED"],
-  ])(`sends nothing when ${variable} is %s`, async (id, problem) => {
+  test(`is a new run of ours if ${variable} names none, but not if attach does`, async () => {
+    await expect((await drive({ kind, attach: "exp-42" })).open()).rejects.toThrow("attach=exp-42 names no run");
+    vi.stubEnv(variable, "exp-42");
+    const host = await drive({ kind });
+    await host.write(batchOf([episode("a")]));
+    await host.restart();
+    await host.finish({ status: "failed" });
+    expect(host.warnings).toEqual([`${variable}=exp-42 names no run on the Platform, so this is a new run`]);
+    expect([host.emulator.episodeIds(`${kind}-1`), runsOf(host)[0].status.toLowerCase()]).toEqual([["a"], "failed"]);
+  });
+
+  test(`sends nothing when ${variable} names a run that has ended`, async () => {
+    const [id, problem] = [`${kind}-1`, "names a run that has ended as COMPLETED"];
     const host = await drive({ kind });
     await host.finish();
     await host.restart();

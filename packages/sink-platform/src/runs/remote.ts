@@ -27,7 +27,7 @@ export class Remote {
   async #current(signal: AbortSignal): Promise<RemoteRun> {
     const { state, attached } = this.#upload;
     if (state.run) return state.run;
-    const run = attached ? await this.#attach(attached, signal) : await this.#lifecycle.create(signal);
+    const run = (attached && (await this.#attach(attached, signal))) || (await this.#lifecycle.create(signal));
     await this.#upload.save({ run, doubtfulCreates: 0 });
     if (state.continues) this.#upload.warn(`run ${state.continues} had ended, so what came later goes to ${run.url}`);
     else this.#announce(run);
@@ -47,18 +47,25 @@ export class Remote {
   }
 
   /** Job scripts set `RUN_ID` for their own reasons, and Traces would take episodes under any id at all. */
-  async #attach(id: string, signal: AbortSignal): Promise<RemoteRun> {
+  async #attach(id: string, signal: AbortSignal): Promise<RemoteRun | undefined> {
+    const { settings, run, platform, warn } = this.#upload;
     const refuse = (problem: string) =>
       new SinkError("fatal", `${this.#attachment} ${problem}. For a new run, give the sink attach=false`);
     const read = () =>
       this.#lifecycle.status(id, signal).catch((error) => {
-        if (hasStatus(error, 400, 404, 422)) throw refuse("names no run on the Platform");
+        if (hasStatus(error, 400, 404, 422)) return null;
         // A hosted evaluation's key can write, but not read.
         ignoreUnreadable(error);
-        this.#upload.warn(`this key may not read the run of ${this.#attachment}, so it is not checked`);
+        warn(`this key may not read the run of ${this.#attachment}, so it is not checked`);
+        return undefined;
       });
     // A hosted run's root serves no reads, and only its launcher hands that root out.
-    const status = this.#upload.platform.hosted ? undefined : await read();
+    const status = platform.hosted ? undefined : await read();
+    if (status === null) {
+      if (!settings.attachedBy[run.kind]) throw refuse("names no run on the Platform");
+      warn(`${this.#attachment} names no run on the Platform, so this is a new run`);
+      return undefined;
+    }
     if (status && !isOpenStatus(status)) throw refuse(`names a run that has ended as ${status}`);
     return { id, url: this.#lifecycle.pageOf(id) };
   }

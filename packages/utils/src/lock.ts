@@ -1,15 +1,20 @@
 import { createHash, randomBytes } from "node:crypto";
-import { open, readFile, readlink, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, readlink, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { errorCode, sleep } from "@episodekit/utils";
-import { FILE_MODE, ifPresent, makeFolder, namesIn } from "./files.ts";
+import { errorCode } from "./errors.ts";
+import { sleep } from "./sleep.ts";
 
 const HEARTBEAT_MS = 2000;
 const SILENCE_MS = 15_000;
 
 /** `lock-PID-START-MACHINE-NONCE`. The file is empty, so creating it is atomic and needs no disk space. */
 const LOCK_FILE = /^lock-(\d+)-(\w+)-(\w+)-\w+$/;
+
+export const isLockFile = (name: string) => LOCK_FILE.test(name);
+
+const ifPresent = <T>(operation: Promise<T>) =>
+  operation.catch((error) => (errorCode(error) === "ENOENT" ? undefined : Promise.reject(error)));
 
 /**
  * Gives a folder to one process. Each contender writes a lock file and then looks for others, so two can never both
@@ -27,7 +32,7 @@ export class FolderLock {
   async acquire(): Promise<void> {
     const folder = this.#folder;
     await this.release();
-    await makeFolder(folder);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
     const machine = await machineId();
     const prefix = `lock-${process.pid}-${(await startOf(process.pid)) ?? 0}-${machine}`;
 
@@ -52,7 +57,7 @@ export class FolderLock {
 
   /** The heartbeat starts at once, so that a contender that waits for a silent holder is not taken for dead itself. */
   async #write(file: string): Promise<void> {
-    await writeFile(file, "", { mode: FILE_MODE });
+    await writeFile(file, "", { mode: 0o600 });
     const beat = () => utimes(file, new Date(), new Date()).catch(() => {});
     this.#held = { file, heartbeat: setInterval(beat, HEARTBEAT_MS).unref() };
   }
@@ -71,7 +76,7 @@ export class FolderLock {
 }
 
 async function findHolder(folder: string, ours: string, machine: string) {
-  for (const name of await namesIn(folder)) {
+  for (const name of (await readdir(folder)).sort()) {
     const [, pid, start, itsMachine] = LOCK_FILE.exec(name) ?? [];
     if (pid === undefined || name === ours) continue;
     const path = join(folder, name);
