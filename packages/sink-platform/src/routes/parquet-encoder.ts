@@ -30,7 +30,7 @@ export async function encodeOffThread(
     return await pool.run({ ...job, jsonl }, { transferList: [jsonl.buffer], signal });
   } catch (cause) {
     // After a failure, the memory of the WebAssembly module cannot be trusted.
-    await pool?.recycleWorkers();
+    void pool?.recycleWorkers().catch(() => {});
     const kind = signal.aborted ? "retry" : "rejected";
     throw new SinkError(kind, `could not encode Parquet: ${errorMessage(cause)}`, { cause });
   }
@@ -42,11 +42,13 @@ async function startPool(warn: (message: string) => void): Promise<Tinypool | un
     const { Tinypool } = await import("tinypool");
     // The caller's own flags, such as loaders and export conditions, are not meant for the worker.
     pool = new Tinypool({ filename: WORKER.href, execArgv: [], minThreads: 0, maxThreads: 1, idleTimeout: IDLE_MS });
-    await pool.run(undefined);
+    // A worker that dies with no task is an event of the pool, which must never reach the caller's process.
+    const failed = new Promise((_, reject) => pool?.on("error", reject));
+    await Promise.race([pool.run(undefined), failed]);
     return pool;
   } catch (error) {
     // A bundler has left the file behind, say.
-    void pool?.destroy();
+    void pool?.destroy().catch(() => {});
     warn(`Parquet is encoded on the main thread, because no worker would start: ${errorMessage(error)}`);
     return undefined;
   }
