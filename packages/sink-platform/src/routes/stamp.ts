@@ -54,8 +54,7 @@ function findSlots(line: Buffer): { ofEpisode: Slot; ofTraces: readonly Slot[] }
   // Of two equal keys the last one counts, as in every parser.
   const named = (members: readonly MemberSpan[], name: string) => members.findLast(({ key }) => key === name);
 
-  function slotOf(members: readonly MemberSpan[]): Slot {
-    const closing = text.indexOf("}", members.at(-1)?.end);
+  function slotOf(members: readonly MemberSpan[], closing: number): Slot {
     const { start, end } = named(members, "run") ?? { start: closing, end: closing };
     const id = named(members, "id");
     return { start, end, id: id ? JSON.parse(line.toString("utf8", id.start, id.end)) : "" };
@@ -66,6 +65,6 @@ function findSlots(line: Buffer): { ofEpisode: Slot; ofTraces: readonly Slot[] }
   const traces = list && text[list.start] === "[" ? memberSpans(text, list.start) : [];
   const ofTraces = traces
     .filter(({ start }) => text[start] === "{")
-    .map(({ start }) => slotOf(memberSpans(text, start)));
-  return { ofEpisode: slotOf(members), ofTraces };
+    .map(({ start, end }) => slotOf(memberSpans(text, start), end - 1));
+  return { ofEpisode: slotOf(members, text.lastIndexOf("}")), ofTraces };
 }
