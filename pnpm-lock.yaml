@@ -375,6 +375,9 @@ importers:
       '@episodekit/viewer':
         specifier: workspace:^
         version: link:../viewer
+      '@episodekit/wording':
+        specifier: workspace:^
+        version: link:../../packages/wording
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -476,6 +479,9 @@ importers:
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../../packages/utils
+      '@episodekit/wording':
+        specifier: workspace:^
+        version: link:../../packages/wording
       '@hono/node-server':
         specifier: 'catalog:'
         version: 2.1.13(hono@4.13.28)
@@ -550,6 +556,9 @@ importers:
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../utils
+      '@episodekit/wording':
+        specifier: workspace:^
+        version: link:../wording
       '@uwdata/flechette':
         specifier: 'catalog:'
         version: 2.7.0
@@ -830,6 +839,9 @@ importers:
       '@episodekit/sink':
         specifier: workspace:^
         version: link:../sink
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -989,6 +1001,18 @@ importers:
         version: link:../../tools/testkit
 
   packages/utils: {}
+
+  packages/wording:
+    dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../aggregates
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
 
   tools/bench:
     devDependencies:

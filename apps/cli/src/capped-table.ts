@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { paint, table } from "./layout.ts";
 
 /** A heading and at most `most` rows, then how many more there are and the flag that lists them. Nothing if no rows. */

@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { RunName, RunStatus } from "../src/api.ts";
 import { type Address, FILTERS, go, LEAVE, link, toRun, useAddress } from "./address.ts";

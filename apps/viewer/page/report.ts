@@ -1,6 +1,5 @@
 // A report is this page with its data inside it. It answers here what the server would otherwise be asked.
 import type { EpisodeFilter } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import {
   conditionFields,
   EpisodeTables,
@@ -12,6 +11,7 @@ import {
   selectionFilter,
   textPattern,
 } from "@episodekit/aggregates/tables";
+import { format } from "@episodekit/utils";
 import { HTTPException } from "hono/http-exception";
 import { BROWSING, type Browsed, filterFor } from "../src/answers/browse.ts";
 import { comparisonAnswer } from "../src/answers/comparison.ts";

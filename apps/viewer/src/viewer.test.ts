@@ -25,11 +25,11 @@ async function serve(...given) {
       }).on("error", reject);
     });
   const request = (path, headers) => send(path + (path.includes("?") ? search.replace("?", "&") : search), headers);
-  /** An answer, once it covers the whole run. */
+  /** An answer. The status is asked for until the run has been read. */
   const ask = (name, query = {}) =>
     vi.waitFor(async () => {
       const answer = JSON.parse((await request(`/api/${name}?${new URLSearchParams(query)}`)).body);
-      expect(answer.busy).toBeFalsy();
+      expect(answer.read ?? null).toBeNull();
       return answer;
     }, PATIENT);
   const ids = async (query) => (await ask("rows", query)).rows.map((row) => row.ref);

@@ -12,7 +12,7 @@ export type { PairKey } from "./compare/pairing.ts";
 export type { MeanDifference } from "./compare/t-test.ts";
 export { type NamedSum, type RunScores, type TaskScore, TaskScores } from "./compare/task-scores.ts";
 export { numInputTokens, numOutputTokens, numTotalTokens, numTurns, type TokenCounts, tokenCounts } from "./counts.ts";
-export { type Incident, IncidentLog, type KnownIncident } from "./diagnose/incident-log.ts";
+export { byIncident, type Incident, IncidentLog, type KnownIncident } from "./diagnose/incident-log.ts";
 export type {
   CheckOutcome,
   CheckReport,
@@ -23,6 +23,7 @@ export type {
 } from "./diagnose/report.ts";
 export { type DiagnosisOptions, type ReportOptions, RunDiagnosis } from "./diagnose/run-diagnosis.ts";
 export { digestSignals, type EpisodeSignals } from "./diagnose/signals/signals.ts";
+export { describeScopes, describeSteps } from "./diagnose/steps.ts";
 export type { DataField, FieldValue } from "./digest/data-fields.ts";
 export {
   type DigestOptions,
@@ -47,7 +48,6 @@ export {
   staleness,
   stalenessLimit,
 } from "./placement.ts";
-export { type Passage, type TranscriptEntry, transcript } from "./present/transcript.ts";
 export { lastReply, messageText } from "./reply.ts";
 export { advantageOf, reward, scoredRewards, scoresAndMetrics } from "./reward.ts";
 export type { Rules, RulesOptions } from "./rules.ts";
@@ -63,5 +63,6 @@ export type { TaskOutcome } from "./stats/task-table.ts";
 export { toolRequests } from "./tool-requests.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";
-export { promptSize, sumUsage, usage } from "./usage.ts";
+export { type Passage, type TranscriptEntry, transcript } from "./transcript.ts";
+export { billedTokens, promptSize, sumUsage, usage } from "./usage.ts";
 export { withPlacement } from "./with-placement.ts";

@@ -2,10 +2,10 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { RunTally, transcript } from "@episodekit/aggregates";
-import { wording } from "@episodekit/aggregates/internal";
 import { readAt } from "@episodekit/reader";
 import { toEpisode } from "@episodekit/schema";
 import { fixture, quizRecord, readJsonl, readLines, scratch, writeRun } from "@episodekit/testkit";
+import { wording } from "@episodekit/wording";
 import { describe, expect, test } from "vitest";
 import { openDataset } from "../src/index.ts";
 

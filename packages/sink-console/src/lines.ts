@@ -7,9 +7,9 @@ import {
   reward,
   summaryTrace,
 } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
 import { type End, type EpisodeBatch, type MetricsBatch, printable, type Run } from "@episodekit/sink";
+import { format } from "@episodekit/utils";
 
 export type Paint = (style: "green" | "red" | "dim" | "bold", text: string) => string;
 

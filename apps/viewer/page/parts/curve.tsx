@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { type Address, go, link, toEpisodes } from "../address.ts";

@@ -1,5 +1,5 @@
 import type { DistributionReport, HistogramBar } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { useState } from "preact/hooks";
 import { Card } from "./blocks.tsx";
 

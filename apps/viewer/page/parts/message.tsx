@@ -1,6 +1,6 @@
 import type { TranscriptEntry } from "@episodekit/aggregates";
-import { wording } from "@episodekit/aggregates/internal";
 import type { ContentPart, RecordedError } from "@episodekit/schema";
+import { wording } from "@episodekit/wording";
 import type { ComponentChildren } from "preact";
 import { Marked, Text, useMatch } from "./text.tsx";
 

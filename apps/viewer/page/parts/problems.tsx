@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import type { RunStatus } from "../../src/api.ts";
 import { Notice } from "./answer.tsx";
 

@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 

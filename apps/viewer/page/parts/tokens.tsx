@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { type NodeTokens, SIGNALS, type Signal } from "../../src/api.ts";
 import { visible } from "./text.tsx";
 

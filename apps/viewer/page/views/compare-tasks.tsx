@@ -1,5 +1,5 @@
 import type { TaskResult } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import type { ComparisonAnswer, TaskPage } from "../../src/api.ts";
 import { type Address, episodesLink, link } from "../address.ts";
 import { Empty } from "../parts/answer.tsx";

@@ -1,5 +1,6 @@
 import type { Comparison, ComponentComparison } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { useLayoutEffect } from "preact/hooks";
 import type { ComparisonAnswer, RunName } from "../../src/api.ts";
 import { type Address, FILTERS, go, link, pick } from "../address.ts";

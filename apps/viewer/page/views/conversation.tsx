@@ -1,5 +1,5 @@
 import type { Passage, TranscriptEntry } from "@episodekit/aggregates";
-import { wording } from "@episodekit/aggregates/internal";
+import { wording } from "@episodekit/wording";
 import { type ComponentChildren, Fragment } from "preact";
 import { useMemo } from "preact/hooks";
 import type { TraceView } from "../../src/api.ts";

@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { useState } from "preact/hooks";
 import { metricKeys } from "../../src/answers/query.ts";
 import type { StepPoint } from "../../src/api.ts";

@@ -1,5 +1,6 @@
-import { format, wording } from "@episodekit/aggregates/internal";
 import { textPattern } from "@episodekit/aggregates/tables";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { useMemo } from "preact/hooks";
 import type { EpisodeView, TraceView } from "../../src/api.ts";
 import { type Address, episodesLink, FILTERS, go, groupLink, LEAVE, link, NO_FILTERS, pick } from "../address.ts";

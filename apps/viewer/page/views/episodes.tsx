@@ -1,5 +1,6 @@
-import { format, wording } from "@episodekit/aggregates/internal";
 import { textPattern } from "@episodekit/aggregates/tables";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Row, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, link, pick } from "../address.ts";

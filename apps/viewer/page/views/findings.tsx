@@ -1,5 +1,6 @@
 import type { Finding } from "@episodekit/aggregates";
-import { format, wording, diagnosisWording as words } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
+import { wording, diagnosisWording as words } from "@episodekit/wording";
 import { type Address, episodesLink, FILTERS, NO_FILTERS } from "../address.ts";
 import { Answer } from "../parts/answer.tsx";
 import { Card } from "../parts/blocks.tsx";

@@ -1,5 +1,6 @@
 import type { TranscriptEntry } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import type { EpisodeView, TraceView } from "../../src/api.ts";
 import { type Address, go, link, pick, toEpisodes } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";

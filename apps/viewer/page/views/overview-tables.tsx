@@ -1,5 +1,6 @@
 import type { Dimension, ErrorGroup, StatsReport } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { BREAKDOWNS, type BreakdownRow, type Overview } from "../../src/api.ts";
 import { episodesLink, groupLink, link } from "../address.ts";
 import { Card, figure, Table } from "../parts/blocks.tsx";

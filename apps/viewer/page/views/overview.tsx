@@ -1,5 +1,5 @@
 import type { Dimension, StatsReport } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import type { RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";

@@ -1,4 +1,4 @@
-import { format } from "@episodekit/aggregates/internal";
+import { format } from "@episodekit/utils";
 import { useRef } from "preact/hooks";
 import type { RunName } from "../../src/api.ts";
 import { type Address, go, link, toRun } from "../address.ts";

@@ -1,8 +1,8 @@
 import { type TraceDigest, transcript } from "@episodekit/aggregates";
-import { wording } from "@episodekit/aggregates/internal";
 import { attemptsKey, type EpisodeTables, Selection } from "@episodekit/aggregates/tables";
 import type { EpisodeItem } from "@episodekit/reader";
 import type { Episode, Message, Trace } from "@episodekit/schema";
+import { wording } from "@episodekit/wording";
 import type { Entry, EpisodeView, TraceView } from "../api.ts";
 import { toRow } from "./browse.ts";
 import { signalsOf } from "./tokens.ts";

@@ -1,6 +1,5 @@
 // The answers about a run as a whole.
 import { compareRuns } from "@episodekit/aggregates";
-import { wording } from "@episodekit/aggregates/internal";
 import {
   type EpisodeTables,
   filtersByReward,
@@ -13,6 +12,7 @@ import {
   selectionFilter,
   statsOf,
 } from "@episodekit/aggregates/tables";
+import { wording } from "@episodekit/wording";
 import * as api from "../api.ts";
 import type { MetricTable } from "../metric-log.ts";
 import { choice, metricKeys, parseFilter, type Query } from "./query.ts";

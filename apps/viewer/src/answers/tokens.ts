@@ -1,6 +1,6 @@
 import { advantageOf, messageText } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import type { Trace, TraceNode } from "@episodekit/schema";
+import { format } from "@episodekit/utils";
 import { type NodeTokens, SIGNALS, type Signal, type Tokens } from "../api.ts";
 
 /** The text of each token, or null for an id that the tokenizer does not have. */

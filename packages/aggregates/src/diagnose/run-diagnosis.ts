@@ -10,8 +10,8 @@ import { type Observation, Observer } from "./observation.ts";
 import { Population } from "./population.ts";
 import type { CheckReport, DiagnosisReport, Finding, FindingCode, Scope } from "./report.ts";
 import type { EpisodeSignals } from "./signals/signals.ts";
+import { describeScopes } from "./steps.ts";
 import { type MetricsRow, TrainerLog } from "./trainer-log.ts";
-import { diagnosisWording } from "./wording.ts";
 
 /** For one check of one run's training or evaluation. It is divided among the environments. */
 const ALPHA = 0.01;
@@ -184,5 +184,5 @@ function reportOf(code: FindingCode, results: readonly Result[], findings: reado
     return { ...scope, status, detail };
   });
   const status = (["found", "clear"] as const).find((one) => scopes.some(({ status }) => status === one)) ?? "skipped";
-  return { code, status, detail: diagnosisWording.details(scopes) || "there are no episodes", scopes };
+  return { code, status, detail: describeScopes(scopes) || "there are no episodes", scopes };
 }

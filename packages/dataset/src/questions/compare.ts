@@ -1,7 +1,8 @@
 import { type CompareOptions, type Comparison, compareRuns, type RunScores } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
 import { filtersByReward, type Selection, scoresOf, selectionFilter } from "@episodekit/aggregates/tables";
 import type { SavedRun } from "@episodekit/reader";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { type Filter, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";

@@ -1,5 +1,5 @@
-import { format } from "@episodekit/aggregates/internal";
 import type { Selection } from "@episodekit/aggregates/tables";
+import { format } from "@episodekit/utils";
 
 /** The warning about episodes that ended ok although the model was never called, if there are any. */
 export function emptyEpisodeWarnings(kept: Selection): string[] {

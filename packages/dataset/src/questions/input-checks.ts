@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { format } from "@episodekit/aggregates/internal";
 import type { SavedRun } from "@episodekit/reader";
+import { format } from "@episodekit/utils";
 import type { Snapshot } from "../tables/snapshot.ts";
 import { type Expected, expectedEpisodes } from "./run-metadata.ts";
 

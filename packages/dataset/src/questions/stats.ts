@@ -1,6 +1,6 @@
 import type { Rules, StatsOptions, StatsReport } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import { type Selection, statsOf } from "@episodekit/aggregates/tables";
+import { format } from "@episodekit/utils";
 import type { Filter } from "../filter.ts";
 import type { Rows, Source } from "../source.ts";
 import type { Snapshot } from "../tables/snapshot.ts";

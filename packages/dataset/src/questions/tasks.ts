@@ -1,6 +1,6 @@
 import type { StatsOptions, TaskOutcome } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import { taskOutcomes } from "@episodekit/aggregates/tables";
+import { format } from "@episodekit/utils";
 import type { Filter } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";

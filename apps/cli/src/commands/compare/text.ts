@@ -1,8 +1,9 @@
 import type { Comparison, TaskPair, TaskResult } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
 import type { CompareAnswer, CompareQuestion } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { cappedTable } from "../../capped-table.ts";
 import { describeRun, fit, header, paint, screenWidth, section, table } from "../../layout.ts";
 

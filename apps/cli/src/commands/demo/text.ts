@@ -1,6 +1,6 @@
 import { lastReply, messageText, reward } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import type { Episode } from "@episodekit/schema";
+import { format } from "@episodekit/utils";
 import { paint, section, table } from "../../layout.ts";
 import { counted } from "../../output.ts";
 

@@ -1,8 +1,9 @@
 import type { CheckReport, Finding } from "@episodekit/aggregates";
-import { diagnosisWording, format } from "@episodekit/aggregates/internal";
 import type { DiagnoseAnswer } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
+import { format } from "@episodekit/utils";
+import { diagnosisWording } from "@episodekit/wording";
 import { describeRun, fit, paint, screenWidth, section, table } from "../../layout.ts";
 
 const { count, plural } = format;

@@ -1,6 +1,7 @@
-import { format, wording } from "@episodekit/aggregates/internal";
 import type { ListRow as Row } from "@episodekit/dataset";
 import type { SavedRun } from "@episodekit/reader";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { fit, pad, paint, screenWidth, status } from "../../layout.ts";
 
 interface Column {

@@ -6,10 +6,11 @@ import {
   type TranscriptEntry,
   transcript,
 } from "@episodekit/aggregates";
-import { format, wording } from "@episodekit/aggregates/internal";
 import type { EpisodeItem } from "@episodekit/reader";
 import type { ContentPart, RecordedError, Trace } from "@episodekit/schema";
 import { printable } from "@episodekit/sink";
+import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { fit, paint, status, table } from "../../layout.ts";
 
 const FIELD_WIDTH = 200;

@@ -1,5 +1,5 @@
-import { format } from "@episodekit/aggregates/internal";
 import type { TasksAnswer, TasksQuestion } from "@episodekit/dataset";
+import { format } from "@episodekit/utils";
 import { type InputFlags, openInput } from "../../input.ts";
 import { fit, header, paint, screenWidth, table } from "../../layout.ts";
 import { print, printJson, warn } from "../../output.ts";

@@ -1,8 +1,8 @@
 import type { RulesOptions } from "@episodekit/aggregates";
-import { format } from "@episodekit/aggregates/internal";
 import { parquetRows as parquet } from "@episodekit/dataset";
 import { findRuns } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
+import { format } from "@episodekit/utils";
 import { createReport, type HtmlReport } from "@episodekit/viewer";
 import { EXIT, starting } from "../../exit.ts";
 import { writeFile, writeLines } from "../../out-file.ts";

@@ -1,5 +1,5 @@
+import { format } from "@episodekit/utils";
 import type { ConfiguredRun } from "../../placement.ts";
-import { format } from "../../present/format.ts";
 import type { Role } from "../incidents.ts";
 import type { Observation } from "../observation.ts";
 import type { Population } from "../population.ts";

@@ -1,4 +1,4 @@
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import { type Observation, sumOf } from "../observation.ts";
 import { Extent, groupsOf } from "../population.ts";
 import { type Check, NOT_TRAINED_ON } from "./check.ts";

@@ -1,4 +1,4 @@
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import { findShifts } from "../statistics/shifts.ts";
 import { type Check, describeSize, NO_STEPS, NOT_TRAINED_ON, type Sign } from "./check.ts";
 import { contrastFigures, describeShift, type Measure, meanSeries, signOfShift } from "./shift-check.ts";

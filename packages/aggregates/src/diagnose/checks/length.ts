@@ -1,4 +1,4 @@
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import type { Observation } from "../observation.ts";
 import type { Population } from "../population.ts";
 import { findShifts, type Shift, type ShiftRule } from "../statistics/shifts.ts";

@@ -1,6 +1,7 @@
 // The checks on whether the episodes come from the policy that is being trained.
+
+import { format } from "@episodekit/utils";
 import { staleness, stalenessLimit } from "../../placement.ts";
-import { format } from "../../present/format.ts";
 import type { Observation } from "../observation.ts";
 import { Extent } from "../population.ts";
 import type { RateRule } from "../statistics/rates.ts";

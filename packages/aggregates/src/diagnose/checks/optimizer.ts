@@ -1,5 +1,5 @@
 // The check on what the trainer logs of its updates. The episodes that show such a finding are those of its steps.
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import type { Steps } from "../report.ts";
 import { findShifts } from "../statistics/shifts.ts";
 import { describeSteps, overlap } from "../steps.ts";

@@ -1,5 +1,5 @@
 // What the checks on a share have in common.
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import { increment } from "../../stats/maps.ts";
 import type { Role } from "../incidents.ts";
 import type { Observation } from "../observation.ts";

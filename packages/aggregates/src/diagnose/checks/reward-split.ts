@@ -1,4 +1,4 @@
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import type { Population } from "../population.ts";
 import { meanOf, type Series } from "../statistics/series.ts";
 import { type Contrast, errorOfChange, findShifts, type Shift } from "../statistics/shifts.ts";

@@ -1,7 +1,7 @@
 // The checks on the course of the total reward.
 
+import { format } from "@episodekit/utils";
 import { twoSidedP } from "../../compare/student-t.ts";
-import { format } from "../../present/format.ts";
 import { clusterVariance, meanOf } from "../statistics/series.ts";
 import { type Contrast, errorOfChange, findShifts } from "../statistics/shifts.ts";
 import { describeSteps } from "../steps.ts";

@@ -1,5 +1,5 @@
 // The tasks that share a value in some field, and never earn a reward while the others do.
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import { entry } from "../../stats/maps.ts";
 import { MAX_SLICES, type Observation, type Slice, sumOf } from "../observation.ts";
 import { groupsOf } from "../population.ts";

@@ -1,4 +1,4 @@
-import { format } from "../../present/format.ts";
+import { format } from "@episodekit/utils";
 import { entry } from "../../stats/maps.ts";
 import { type Observation, sumOf } from "../observation.ts";
 import { isWithin } from "../steps.ts";

@@ -1,5 +1,5 @@
-import type { Comparison } from "../compare/compare.ts";
-import { format } from "./format.ts";
+import type { Comparison } from "@episodekit/aggregates";
+import { format } from "@episodekit/utils";
 
 const { count, number, plural } = format;
 

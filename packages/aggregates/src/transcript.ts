@@ -1,6 +1,6 @@
 import type { Call, Message, Trace, TraceNode } from "@episodekit/schema";
-import { type Branch, branches } from "../branches.ts";
-import { unreadParts } from "../classic.ts";
+import { type Branch, branches } from "./branches.ts";
+import { unreadParts } from "./classic.ts";
 
 export interface TranscriptEntry {
   /** Its index in `trace.nodes`, and that of the message before it. */

@@ -1,5 +1,3 @@
-import type { HistogramBar } from "../stats/distribution.ts";
-
 type Maybe = number | null | undefined;
 
 const ABSENT = "-";
@@ -51,7 +49,7 @@ export const format = {
   /** `1 task` or `1,200 tasks` */
   plural: (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`,
   /** `0.5`, or `0.5 to 0.6` */
-  bar: ({ from, to }: HistogramBar) => {
+  bar: ({ from, to }: { readonly from: number; readonly to: number }) => {
     const edge = (value: number) => grouped(String(from === to ? Number(value.toPrecision(6)) : value));
     return from === to ? edge(from) : `${edge(from)} to ${edge(to)}`;
   },

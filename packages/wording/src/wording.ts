@@ -1,4 +1,17 @@
 import {
+  billedTokens,
+  type EpisodeDigest,
+  type ErrorGroup,
+  type FieldName,
+  type Figures,
+  type GroupFigures,
+  type Passage,
+  type TaskFigures,
+  type TraceDigest,
+  type TranscriptEntry,
+  taskLabel,
+} from "@episodekit/aggregates";
+import {
   type ContentPart,
   type Episode,
   type RecordedError,
@@ -8,17 +21,8 @@ import {
   type Usage,
 } from "@episodekit/schema";
 import { exactMember } from "@episodekit/schema/exact";
-import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
-import { taskLabel } from "../digest/task.ts";
-import type { FieldName } from "../fields.ts";
-import type { ErrorGroup } from "../stats/error-groups.ts";
-import type { Figures } from "../stats/figures.ts";
-import type { GroupFigures } from "../stats/grouping.ts";
-import type { TaskFigures } from "../stats/task-figures.ts";
-import { billedTokens } from "../usage.ts";
+import { format } from "@episodekit/utils";
 import { comparisonWording } from "./comparison.ts";
-import { format } from "./format.ts";
-import type { Passage, TranscriptEntry } from "./transcript.ts";
 
 type Column = [name: string, cell: (group: GroupFigures) => string];
 type Field = [name: string, text: string];

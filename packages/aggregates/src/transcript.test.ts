@@ -1,8 +1,7 @@
 import { toEpisode } from "@episodekit/schema";
 import { fixture, quizRecord, readJsonl } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { transcript } from "../index.ts";
-import { format } from "../internal.ts";
+import { transcript } from "./index.ts";
 
 function traceOf(parents) {
   const nodes = parents.map((parent) => ({ parent, message: { role: "user", content: "" } }));
@@ -40,17 +39,4 @@ test("side branches that ran at once each stand whole, before the branch that st
 test("a long prefix that thousands of branches share is listed once", () => {
   const parents = Array.from({ length: 10_000 }, (_, at) => (at === 0 ? null : Math.min(at - 1, 4999)));
   expect(transcript(traceOf(parents)).flatMap(({ entries }) => entries)).toHaveLength(10_000);
-});
-
-test.each([
-  ["count", -1_234_567, "-1,234,567"],
-  ["number", null, "-"],
-  ["number", 0.00004, "4.0e-5"],
-  ["share", 0.00001, "<0.1%"],
-  ["share", 0.99999, ">99.9%"],
-  ["cost", 1234.5, "$1,234.50"],
-  ["seconds", 59.97, "1m 00s"],
-  ["seconds", 7199, "2h 00m"],
-])("format.%s(%s) is %s", (name, value, text) => {
-  expect(format[name](value)).toBe(text);
 });

@@ -1,8 +1,15 @@
-import { format } from "../present/format.ts";
-import { entry } from "../stats/maps.ts";
-import { byIncident } from "./incident-log.ts";
-import type { CheckReport, DiagnosisReport, Finding, FindingCode, FindingFigure, Scope } from "./report.ts";
-import { describeSteps } from "./steps.ts";
+import {
+  byIncident,
+  type DiagnosisReport,
+  describeScopes,
+  describeSteps,
+  type Finding,
+  type FindingCode,
+  type FindingFigure,
+} from "@episodekit/aggregates";
+import { format } from "@episodekit/utils";
+
+type Scope = Pick<Finding, "run" | "env" | "kind">;
 
 const TITLES: Record<FindingCode, string> = {
   "dead-groups": "Groups with no spread in reward",
@@ -44,19 +51,7 @@ export const diagnosisWording = {
     count === null
       ? [format.number(value), `mean of ${format.plural(of, unit)}`]
       : [format.share(value), `${format.count(count)} of ${format.plural(of, unit)}`],
-  /** The details of some of a check's scopes, each led by what tells it from the others. */
-  details(some: CheckReport["scopes"], all = some): string {
-    const differs = (name: keyof Scope) => all.some((scope) => scope[name] !== all[0]?.[name]);
-    const telling = (["run", "env", "kind"] as const).filter(differs);
-    const byDetail = new Map<string, string[]>();
-    for (const scope of some) {
-      entry(byDetail, scope.detail, () => []).push(telling.map((name) => scope[name] ?? "all").join(" "));
-    }
-    const parts = [...byDetail].map(([detail, names]) =>
-      names.length === all.length ? detail : `${names.join(", ")}: ${detail}`,
-    );
-    return parts.join("; ");
-  },
+  details: describeScopes,
   summary({ findings, checks }: DiagnosisReport): string {
     const made = checks.filter(({ status }) => status !== "skipped").length;
     if (made === 0) return "The data allowed none of the checks.";

@@ -1,0 +1,2 @@
+export { diagnosisWording } from "./diagnosis.ts";
+export { wording } from "./wording.ts";
