@@ -692,12 +692,21 @@ importers:
 
   packages/push:
     dependencies:
+      '@episodekit/aggregates':
+        specifier: workspace:^
+        version: link:../aggregates
+      '@episodekit/http':
+        specifier: workspace:^
+        version: link:../http
       '@episodekit/monitor':
         specifier: workspace:*
         version: link:../monitor
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../reader
+      '@episodekit/redact':
+        specifier: workspace:^
+        version: link:../redact
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema

@@ -11,7 +11,7 @@ const SLOW = [
   "apps/cli/test/{analysis,cluster,export,pull,push,push-platform,reading,run,sinks,watch}.test.ts",
   "apps/cli/test/faults/*.test.ts",
   "packages/monitor/test/process.test.ts",
-  "packages/push/test/watch.test.ts",
+  "packages/push/test/{alerts,watch}.test.ts",
 ];
 
 export default defineConfig({

@@ -6,7 +6,7 @@ import { emptyResult, pushRun, type RunOptions } from "./push-run.ts";
 import { ReadingTotal } from "./reading-total.ts";
 import { divideSinks, withRefusals } from "./refusals.ts";
 import { moveSpool } from "./state.ts";
-import type { PushOptions, PushResult, PushWarning } from "./types.ts";
+import type { PushOptions, PushResult } from "./types.ts";
 import { anyOf, pause } from "./waiting.ts";
 import { warner } from "./warnings.ts";
 
@@ -17,8 +17,8 @@ const LAST_RETRY_MS = 10 * 60_000;
 export interface FollowOptions extends RunOptions {
   /** Brings the run's place up to date, if it may have been renamed. */
   readonly locate?: () => Promise<unknown>;
-  /** What to tell the user of a run, once. */
-  readonly noticeOf?: (run: SavedRun) => PushWarning | undefined;
+  /** Called with the run as it was found, before each reading of it. */
+  readonly onFound?: (run: SavedRun) => void;
 }
 
 /**
@@ -51,8 +51,7 @@ export async function followRun(
       saved = await find();
     }
     if (!saved) throw new Error(`${label} no longer holds a run`);
-    const notice = options.noticeOf?.(saved);
-    if (notice && isNews(notice.code)) warner(options)(notice);
+    options.onFound?.(saved);
     // A job cannot be refused once it has started, and one sink's refusal must not cost the others its run.
     const { willing, refusing } = ended
       ? divideSinks(options.sinks, options.loaded, saved.kind)
@@ -70,6 +69,7 @@ export async function followRun(
       onOpen(monitor, dir) {
         total.add(monitor, dir);
         fresh = retry = false;
+        options.onOpen?.(monitor, dir);
       },
       onProblem: (problem) =>
         isNews(`${problem.file}:${problem.line}:${problem.message}`) && options.onProblem?.(problem),

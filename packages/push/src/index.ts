@@ -12,6 +12,7 @@ export { PushConfigError } from "./errors.ts";
 export { push, pushPending } from "./push.ts";
 export { defaultStateFolder } from "./state.ts";
 export type {
+  Alert,
   DeliveryOptions,
   PushOptions,
   PushProgress,

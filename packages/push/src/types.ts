@@ -1,3 +1,4 @@
+import type { Finding, FindingCode } from "@episodekit/aggregates";
 import type { MonitorOptions, RedactionReport, SinkReport, Warning } from "@episodekit/monitor";
 import type { DecodeOptions, EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import type { End, Run } from "@episodekit/sink";
@@ -37,6 +38,8 @@ export interface PushWarning extends Omit<Warning, "code"> {
     | "no_run" // a watched job has written nothing under the path
     | "own_uploader" // the job's own uploader is on too
     | "left_open" // a watched job's exit does not show that its run has ended
+    | "alert" // a watched run has an incident, or has stalled
+    | "alert_failed" // an alert did not reach one of its targets
     | "new_run" // a different run is at a path that was pushed before
     | "short_run" // a training run that stopped short of `max_steps` is being completed
     | "non_finite" // a metric is NaN or Infinity, which is left out
@@ -96,7 +99,27 @@ export interface PushResult {
   readonly error?: string;
 }
 
+/** Something about a watched job that a person should know now. It is redacted. */
+export interface Alert {
+  /** What happened, for a person. */
+  readonly text: string;
+  /** The code of an incident's likeliest cause, or one of the watcher's own. */
+  readonly code: FindingCode | "stall" | "sink-stopped" | "ended";
+  /** The run's path, or the watched path if there is no run. */
+  readonly run: string;
+  readonly finding?: Finding;
+  /** For `ended`, how. It is `open` if the run may go on. */
+  readonly status?: End["status"] | "open";
+}
+
 export interface WatchOptions extends DeliveryOptions {
+  /** Each alert is posted to these as JSON, which a Slack webhook takes. */
+  readonly alertUrls?: readonly string[];
+  /** Shell commands that are run for each alert, with its JSON on their standard input. */
+  readonly alertCommands?: readonly string[];
+  readonly onAlert?: (alert: Alert) => unknown;
+  /** How long a run may go without a new episode before that is an alert. 30 minutes by default. */
+  readonly stallMs?: number;
   /** Interrupts the job, as Ctrl-C would. With no job it stops the following, and the runs stay open. */
   readonly signal?: AbortSignal;
   /** Descriptors above stderr that the job takes over, under the same numbers. This process then closes its pipes and sockets among them. */

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
 import { runsWrittenNear } from "@episodekit/reader/follow";
 import { isRecord } from "@episodekit/utils";
-import type { PushWarning } from "../types.ts";
+import type { Alert, PushWarning } from "../types.ts";
 import type { LeftOpen } from "./after-exit.ts";
+import type { JobExit } from "./job.ts";
 
 const NAMED_RUNS = 3;
 
@@ -49,4 +50,15 @@ const REASONS: Record<LeftOpen, string> = {
 export function leftOpenNotice(label: string, why: LeftOpen): PushWarning {
   const message = `${label} stays open, since ${REASONS[why]}. To follow it to its end, run episodekit watch ${label} with the same flags and no command.`;
   return { code: "left_open", message };
+}
+
+export const howItExited = ({ code, signal }: JobExit) =>
+  signal ? `was killed by ${signal}` : `exited with status ${code}`;
+
+/** With no `status` the run stays open. */
+export function endedAlert(run: string, exit: JobExit, status: Alert["status"] = "open"): Alert {
+  const outcome = { open: "stays open", completed: "is completed", failed: "has failed", cancelled: "is cancelled" }[
+    status
+  ];
+  return { code: "ended", run, status, text: `${run}: the job ${howItExited(exit)}, and the run ${outcome}.` };
 }

@@ -1,5 +1,8 @@
+import type { SavedRun } from "@episodekit/reader";
 import type { ActiveRun, ActiveRuns } from "@episodekit/reader/follow";
 import { errorMessage } from "@episodekit/utils";
+import type { Alerts } from "../alerts/alerts.ts";
+import { RunHealth } from "../alerts/run-health.ts";
 import { followRun } from "../follow-run.ts";
 import { withSubfolders } from "../outputs.ts";
 import { emptyResult, type RunOptions } from "../push-run.ts";
@@ -35,14 +38,38 @@ export async function* searches(
   }
 }
 
-/** Follows one of the runs that were found. Only the first may have a file sink's folder to itself. It never rejects. */
-export async function deliverRun(
-  run: ActiveRun,
-  { active, isFirst }: { readonly active: ActiveRuns; readonly isFirst: boolean },
-  options: RunOptions,
-): Promise<PushResult> {
-  const sinks = withSubfolders(options.sinks, options.loaded, { onlyIfTaken: isFirst });
-  const result = await followRun(run, { ...options, sinks, locate: () => active.search(), noticeOf: uploaderNotice });
+export interface Context {
+  readonly active: ActiveRuns;
+  /** Only the first run may have a file sink's folder to itself. */
+  readonly isFirst: boolean;
+  /** Undefined for a run that is no longer being written, of which nobody needs telling. */
+  readonly alerts: Alerts | undefined;
+  /** Aborts when whoever waits for the watcher cannot wait for a last examination of the run. */
+  readonly hurry: AbortSignal;
+}
+
+/** Follows one of the runs that were found. It never rejects. */
+export async function deliverRun(run: ActiveRun, context: Context, options: RunOptions): Promise<PushResult> {
+  const { active, isFirst, alerts, hurry } = context;
+  const warn = warner(options);
+  const health = alerts && new RunHealth(run, alerts, warn);
+  let saved: SavedRun | undefined;
+  const result = await followRun(run, {
+    ...options,
+    sinks: withSubfolders(options.sinks, options.loaded, { onlyIfTaken: isFirst }),
+    locate: () => active.search(),
+    onFound(found) {
+      const notice = health && !saved && uploaderNotice(found);
+      if (notice) warn(notice);
+      saved = found;
+    },
+    onOpen: (monitor, dir) => saved && health?.opened(saved, monitor, dir),
+    onWarning(warning) {
+      warn(warning);
+      if (warning.code === "stopped" && warning.sink) health?.sinkStopped(warning.sink, warning.message);
+    },
+  });
+  await health?.close(hurry);
   if (result && (!options.signal?.aborted || result.sinks.some((sink) => sink.finished))) return result;
   // Delivery was stopped before the run's end, so a part of it may be unread, even though nothing is pending.
   const status = options.keepOpen ? undefined : options.endOf?.(undefined)?.status;

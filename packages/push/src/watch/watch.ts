@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type LoadedSink, loadSinks } from "@episodekit/monitor";
 import { kindOfRunAt } from "@episodekit/reader/follow";
+import { Alerts } from "../alerts/alerts.ts";
 import { beforeWork, PushConfigError } from "../errors.ts";
 import { checkOutputs } from "../outputs.ts";
 import { openMonitor } from "../push-run.ts";
@@ -20,7 +21,8 @@ import { watchWithoutJob } from "./without-job.ts";
 export async function watch(path: string, command: readonly string[], options: WatchOptions): Promise<WatchResult> {
   if (command[0] === "") throw new PushConfigError("There is no command to run.");
   const checked = { ...options, loaded: await beforeWork(() => checkWatch(path, options)) };
-  return command.length === 0 ? watchWithoutJob(path, checked) : watchJob(path, command, checked);
+  const alerts = await beforeWork(() => new Alerts(checked));
+  return command.length === 0 ? watchWithoutJob(path, alerts, checked) : watchJob(path, command, alerts, checked);
 }
 
 async function checkWatch(path: string, options: WatchOptions): Promise<LoadedSink[]> {

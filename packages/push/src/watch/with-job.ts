@@ -1,4 +1,6 @@
-import { type ActiveRun, ActiveRuns } from "@episodekit/reader/follow";
+import { type ActiveRun, ActiveRuns, RunProgress } from "@episodekit/reader/follow";
+import type { Alerts } from "../alerts/alerts.ts";
+import { minutesOf } from "../alerts/run-health.ts";
 import { DEFAULT_DEADLINE_MS } from "../deliver.ts";
 import type { RunOptions } from "../push-run.ts";
 import type { PushResult, WatchOptions, WatchResult } from "../types.ts";
@@ -7,7 +9,7 @@ import { warner } from "../warnings.ts";
 import { awaitWriters, LEFT_BEHIND_MS, type LeftOpen } from "./after-exit.ts";
 import { startJob } from "./job.ts";
 import { endingOfJob, type JobEnd } from "./job-ending.ts";
-import { leftOpenNotice, noRunNotice } from "./notices.ts";
+import { endedAlert, howItExited, leftOpenNotice, noRunNotice } from "./notices.ts";
 import { deliverRun, searches } from "./run-search.ts";
 
 /** The job waits no longer than this for the old runs under the path to be noted. */
@@ -24,12 +26,13 @@ const NO_RUN_MS = 2 * 60_000;
 export async function watchJob(
   path: string,
   command: readonly string[],
+  alerts: Alerts,
   options: WatchOptions & RunOptions,
 ): Promise<WatchResult> {
   const active = new ActiveRuns(path);
   await active.passOverExisting(START_WITHIN_MS);
   const startedAt = Date.now();
-  const stop = new AbortController();
+  const [stop, signalled] = [new AbortController(), new AbortController()];
   const receivedAt = new Map<NodeJS.Signals, number>();
   let exitedAt = Number.POSITIVE_INFINITY;
   const onSignal = (signal: NodeJS.Signals) => {
@@ -52,12 +55,15 @@ export async function watchJob(
     // Whoever sent a signal is waiting, so the deadline then holds for a slow sink as well as for a stuck one.
     const { deadlineMs = DEFAULT_DEADLINE_MS } = options;
     if (received.length > 0) timer = setTimeout(() => stop.abort(), Math.min(deadlineMs, 2 ** 31 - 1));
+    if (received.length > 0) signalled.abort();
     const isPreempted = endingOfJob(exit, received, false) === undefined;
     return { exit, received, isPreempted, leftBehind: job.leftBehind };
   });
-  const runs = await deliverRunsOfJob({ path, active, startedAt, end }, { ...options, signal: stop.signal });
+  const watched = { path, active, startedAt, end, alerts, hurry: anyOf(stop.signal, signalled.signal) };
+  const runs = await deliverRunsOfJob(watched, { ...options, signal: stop.signal });
   const { exit } = await end;
   clearTimeout(timer);
+  await alerts.close();
   options.signal?.removeEventListener("abort", onAbort);
   job.release();
   return { exitCode: exit.code, signal: exit.signal, runs };
@@ -68,6 +74,8 @@ interface Watched {
   readonly active: ActiveRuns;
   readonly startedAt: number;
   readonly end: Promise<JobEnd>;
+  readonly alerts: Alerts;
+  readonly hurry: AbortSignal;
 }
 
 /** Never rejects. */
@@ -75,7 +83,7 @@ async function deliverRunsOfJob(
   watched: Watched,
   options: RunOptions & { signal: AbortSignal },
 ): Promise<PushResult[]> {
-  const { path, active, startedAt, end } = watched;
+  const { path, active, startedAt, end, alerts, hurry } = watched;
   const { signal } = options;
   const results: Promise<PushResult>[] = [];
   const searchEnded = new AbortController();
@@ -94,29 +102,41 @@ async function deliverRunsOfJob(
   const follow = (run: ActiveRun) => {
     const ended = new AbortController();
     let outcome: { readonly job: JobEnd; readonly leftOpen: LeftOpen | undefined } | undefined;
-    void Promise.all([end, searched]).then(async ([job]) => {
+    const told = Promise.all([end, searched]).then(async ([job]) => {
       const oneOfSeveral = results.length > 1;
       const leftOpen = await awaitWriters(run, job, { oneOfSeveral, signal }).catch((): LeftOpen => "unfinished");
       if (leftOpen && !signal.aborted) warner(options)(leftOpenNotice(run.label, leftOpen));
       outcome = { job, leftOpen };
       ended.abort();
+      // It is told now, since a sink that is down can keep the watcher for minutes, and a scheduler may not wait.
+      if (!alerts.hasTargets) return;
+      const work = await new RunProgress(run).work().catch(() => "unknown");
+      const status = endOf(work === "unknown" ? undefined : work === "done")?.status;
+      void alerts.raise(endedAlert(run.label, job.exit, status));
     });
-    const endOf: RunOptions["endOf"] = (madeAllSteps) => {
+    const endOf: NonNullable<RunOptions["endOf"]> = (madeAllSteps) => {
       if (!outcome || outcome.leftOpen) return undefined;
       const ending = endingOfJob(outcome.job.exit, outcome.job.received, madeAllSteps);
       return options.status && options.status !== ending?.status ? { status: options.status } : ending;
     };
     const mayChange = () => outcome?.leftOpen !== undefined;
-    return deliverRun(
+    const delivered = deliverRun(
       run,
-      { active, isFirst: results.length === 0 },
+      { active, isFirst: results.length === 0, alerts, hurry },
       { ...options, ended: ended.signal, mayChange, endOf },
     );
+    return Promise.all([delivered, told]).then(([result]) => result);
   };
 
+  let hasStalled = false;
   let noticeAt = startedAt + NO_RUN_MS;
   for await (const runs of searches(active, anyOf(signal, searchEnded.signal), options)) {
     for (const run of runs) results.push(follow(run));
+    if (results.length === 0 && !hasStalled && Date.now() - startedAt >= alerts.stallMs) {
+      hasStalled = true;
+      const text = `In ${minutesOf(alerts.stallMs)} the job has written no episode at or under ${path}.`;
+      void alerts.raise({ code: "stall", run: path, text });
+    }
     if (results.length > 0 || Date.now() < noticeAt || searchEnded.signal.aborted) continue;
     // It is said once, and once more when there is a run nearby to name.
     const { warning, nearby } = await noRunNotice(path, startedAt, { exited: false });
@@ -124,6 +144,10 @@ async function deliverRunsOfJob(
     noticeAt = nearby.length > 0 ? Number.POSITIVE_INFINITY : Date.now() + NO_RUN_MS;
   }
   allFound();
-  if (results.length === 0) warner(options)((await noRunNotice(path, startedAt, { exited: true })).warning);
-  return Promise.all(results);
+  if (results.length > 0) return Promise.all(results);
+  warner(options)((await noRunNotice(path, startedAt, { exited: true })).warning);
+  const { exit, received } = await end;
+  const alert = endedAlert(path, exit, endingOfJob(exit, received, undefined)?.status);
+  void alerts.raise({ ...alert, text: `${path}: the job ${howItExited(exit)}, and wrote no episode.` });
+  return [];
 }

@@ -1,4 +1,5 @@
 import { type ActiveRun, ActiveRuns, RunProgress } from "@episodekit/reader/follow";
+import type { Alerts } from "../alerts/alerts.ts";
 import type { RunOptions } from "../push-run.ts";
 import type { PushResult, WatchOptions, WatchResult } from "../types.ts";
 import { anyOf } from "../waiting.ts";
@@ -12,7 +13,11 @@ const DORMANT_MS = 60 * 60_000;
  * Follows every run at or under a path, and completes each when its files show that it has finished. Nothing else ends
  * a run: one that has stopped short may be waiting in a queue. It returns once all have ended, or `signal` aborts.
  */
-export async function watchWithoutJob(path: string, options: WatchOptions & RunOptions): Promise<WatchResult> {
+export async function watchWithoutJob(
+  path: string,
+  alerts: Alerts,
+  options: WatchOptions & RunOptions,
+): Promise<WatchResult> {
   const { signal = anyOf() } = options;
   const active = new ActiveRuns(path);
   const results = new Map<string, Promise<PushResult>>();
@@ -21,9 +26,9 @@ export async function watchWithoutJob(path: string, options: WatchOptions & RunO
   const completed = () => (signal.aborted ? undefined : { status: options.status ?? ("completed" as const) });
 
   async function take(run: ActiveRun): Promise<void> {
-    const context = { active, isFirst: results.size === 0 || [...results.keys()][0] === run.path };
-    const deliver = (more: Partial<RunOptions>) => {
-      const result = deliverRun(run, context, { ...options, endOf: completed, ...more });
+    const context = { active, hurry: signal, isFirst: results.size === 0 || [...results.keys()][0] === run.path };
+    const deliver = (more: Partial<RunOptions>, live?: Alerts) => {
+      const result = deliverRun(run, { ...context, alerts: live }, { ...options, endOf: completed, ...more });
       results.set(run.path, result);
       return result;
     };
@@ -38,7 +43,11 @@ export async function watchWithoutJob(path: string, options: WatchOptions & RunO
       active.release(run, stamp);
     } else {
       open.add(run);
-      void deliver({ ended: anyOf(), untilFinished: true }).then(() => open.delete(run));
+      void deliver({ ended: anyOf(), untilFinished: true }, alerts).then(({ status, alreadyDelivered }) => {
+        open.delete(run);
+        if (status && !alreadyDelivered)
+          void alerts.raise({ code: "ended", run: run.label, status, text: `${run.label} has done all its work.` });
+      });
     }
   }
 
@@ -55,5 +64,6 @@ export async function watchWithoutJob(path: string, options: WatchOptions & RunO
     told = message;
   }
   const runs = await Promise.all(results.values());
+  await alerts.close();
   return { exitCode: signal.aborted ? 130 : runs.every(({ complete }) => complete) ? 0 : 1, signal: null, runs };
 }

@@ -24,6 +24,8 @@ const NEARBY_MS = 1000;
 export interface ActiveRun extends Place {
   /** Text that differs once an episode, an annotation or a row of metrics has been written. */
   stamp(): Promise<string>;
+  /** That stamp, and one that differs only once an episode has been written. */
+  stamps(): Promise<{ readonly all: string; readonly episodes: string }>;
   /** Whether any has been since the run was first seen. A run that was not there at the start has. */
   wasWritten(): Promise<boolean>;
   /** Whether it was there at the start, and has no sign of a launch since. */
@@ -156,7 +158,12 @@ export class ActiveRuns {
     const run: Found = {
       ...place,
       firstEpisode,
-      stamp: async () => recordsOf(run.path, await listFiles(run)),
+      stamp: async () => (await run.stamps()).all,
+      async stamps() {
+        const files = await listFiles(run);
+        const episodes = files.filter(({ role }) => role === "episodes").map(stampOfFile);
+        return { all: recordsOf(run.path, files), episodes: episodes.join() };
+      },
       wasWritten: async () => (await run.stamp()) !== atStart?.records,
       isFromEarlierLaunch: () => launchesOf(run.path) === atStart?.launches,
     };

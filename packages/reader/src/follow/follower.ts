@@ -8,9 +8,9 @@ import { type ListedFile, listFiles } from "../runs/layout.ts";
 import type { ReadItem, ReadOptions, SavedRun } from "../types.ts";
 import { PendingUpdates } from "./pending-updates.ts";
 import { RunRewritten, Tail } from "./tail.ts";
-import { Unsettled } from "./unsettled.ts";
+import { type Impatience, Unsettled } from "./unsettled.ts";
 
-export interface FollowerOptions extends ReadOptions {
+export interface FollowerOptions extends ReadOptions, Impatience {
   /** Called with the id of an episode or trace to which something was added after it had been given. */
   readonly onLateUpdate?: (id: string) => void;
 }
@@ -47,7 +47,7 @@ export class Follower {
     this.#reading = reading;
     this.#options = options;
     this.#updates = new PendingUpdates(reading);
-    this.#unsettled = new Unsettled(reading, this.#updates);
+    this.#unsettled = new Unsettled(reading, this.#updates, options);
     this.#asArrived = AsArrived.of(run, config, reading);
   }
 

@@ -23,6 +23,14 @@ interface Waiting {
   overtaken: boolean;
 }
 
+/** For a caller that examines a run and passes no episode on, and so needs them soon more than it needs them whole. */
+export interface Impatience {
+  /** Gives an episode as it stands once training work has arrived so many steps after it. */
+  readonly maxWaitSteps?: number;
+  /** Is told the step at which training work has arrived, after the episodes that this has released. */
+  readonly onStep?: (step: number) => void;
+}
+
 /** Holds the episodes of a live run to which more may yet be added, outside memory. */
 export class Unsettled {
   /** Its writer marks what trained before it writes an episode, as our own file sink does. Nothing comes later. */
@@ -31,13 +39,15 @@ export class Unsettled {
   limit: StalenessLimit | undefined;
 
   readonly #reading: Reading;
+  readonly #impatience: Impatience;
   readonly updates: PendingUpdates;
   readonly #waiting = new Set<Waiting>();
   readonly #waitingIds = new Set<string>();
   #latest: { readonly step: number; readonly modifiedMs: number } | undefined;
   #markedStep = 0;
 
-  constructor(reading: Reading, updates: PendingUpdates) {
+  constructor(reading: Reading, updates: PendingUpdates, impatience: Impatience) {
+    this.#impatience = impatience;
     this.#reading = reading;
     this.updates = updates;
   }
@@ -62,7 +72,10 @@ export class Unsettled {
   ): AsyncGenerator<ReadItem> {
     const ids = idsOf(parts);
     const arrival = mayWait ? arrivalOf(parts) : undefined;
-    if (arrival?.kind === "train" && this.#advance(arrival, modifiedMs)) yield* this.release();
+    if (arrival?.kind === "train" && this.#advance(arrival, modifiedMs)) {
+      yield* this.release();
+      this.#impatience.onStep?.(arrival.step);
+    }
     this.writtenSettled ||= parts.some(({ episode }) => episode.traces.some(({ info }) => "effective" in info));
     if (!arrival || this.writtenSettled || isSettled(arrival, arrival.step, this)) {
       yield* await this.#reading.whole(parts, this.takeUpdates(ids));
@@ -79,7 +92,8 @@ export class Unsettled {
     const { parser, store } = this.#reading;
     for (const waiting of this.#waiting) {
       const { arrival, ids, records, reached, abandoned } = waiting;
-      const due = all || abandoned || this.writtenSettled;
+      const hasWaitedEnough = reached - arrival.step >= (this.#impatience.maxWaitSteps ?? Number.POSITIVE_INFINITY);
+      const due = all || hasWaitedEnough || abandoned || this.writtenSettled;
       if (!due && !isSettled(arrival, reached, this)) continue;
       this.#waiting.delete(waiting);
       for (const id of ids) this.#waitingIds.delete(id);

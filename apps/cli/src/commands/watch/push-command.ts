@@ -5,6 +5,7 @@ import type { Command } from "commander";
 
 /** These say what to do this once, or are chosen by the caller. */
 const NOT_REPEATED = ["--fresh", "--retry", "--status", "--keep-open", "--json", "--rejects"];
+const OF_WATCH_ALONE = ["--alert", "--on-alert", "--stall"];
 
 /** One `,key=value` of a sink, in which a comma is written twice. */
 const SINK_OPTION = /,([^=,]+)=((?:,,|[^,])*)/g;
@@ -33,7 +34,7 @@ export function pushCommand(
     const option = watch.options.find(({ long }) => long === word.split("=")[0]);
     if (!option) continue;
     const taken = option.required && !word.includes("=") ? [word, given[++at] ?? ""] : [word];
-    if (!NOT_REPEATED.includes(option.long ?? "")) words.push(...taken);
+    if (![...NOT_REPEATED, ...OF_WATCH_ALONE].includes(option.long ?? "")) words.push(...taken);
   }
   const pairs = words.flatMap((word) =>
     [...word.matchAll(SINK_OPTION)].map(([, key = "", value]) => ({ [key]: value })),

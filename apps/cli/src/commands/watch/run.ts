@@ -11,10 +11,16 @@ import type { PushFlags } from "../push/flags.ts";
 import { resultJson, resultNotes, resultText } from "../push/outcome.ts";
 import { HIDDEN, pushCommand, secretsOf } from "./push-command.ts";
 
+interface WatchFlags extends PushFlags {
+  readonly alert?: readonly string[];
+  readonly onAlert?: readonly string[];
+  readonly stall: number;
+}
+
 export async function run(
   path: string,
   job: readonly string[],
-  flags: PushFlags,
+  flags: WatchFlags,
   { command, descriptors }: { readonly command: Command; readonly descriptors: readonly number[] },
 ): Promise<void> {
   const dashes = process.argv.indexOf("--");
@@ -32,7 +38,8 @@ export async function run(
 
   const secrets = await secretsOf(options).catch(() => []);
   const signal = job.length === 0 ? catchInterrupt().signal : undefined;
-  const { exitCode, runs } = await watch(path, job, { ...options, descriptors, signal }).catch(rethrow);
+  const alerts = { alertUrls: flags.alert, alertCommands: flags.onAlert, stallMs: flags.stall * 60_000 };
+  const { exitCode, runs } = await watch(path, job, { ...options, ...alerts, descriptors, signal }).catch(rethrow);
   process.exitCode = exitCode;
   for (const result of runs) {
     if (flags.json) await printJson(resultJson(result));
