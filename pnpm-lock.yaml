@@ -970,10 +970,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@episodekit/testkit':
-        specifier: workspace:*
-        version: link:../../tools/testkit
 
   packages/sink-s3:
     dependencies:
@@ -1126,6 +1122,9 @@ importers:
       '@episodekit/sink-platform':
         specifier: workspace:^
         version: link:../../packages/sink-platform
+      '@episodekit/sink-process':
+        specifier: workspace:^
+        version: link:../../packages/sink-process
       '@episodekit/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -1,8 +1,9 @@
 // The W&B sink on the real SDK, offline, and what the SDK has stored.
-import { mkdirSync, readdirSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { episodekit, quizRecord, scratch, trainingRun, writeRun } from "@episodekit/testkit";
-import { expect, test } from "vitest";
+import { processSink } from "@episodekit/sink-process";
+import { episodekit, quizRecord, root, scratch, trainingRun, writeRun } from "@episodekit/testkit";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { python, pythonPath } from "../python.ts";
 
 const env = {
@@ -81,4 +82,27 @@ test("episodes past the size of one table, and after the end, go to further part
   const tables = { ...first.tables, ...second.tables };
   expect(Object.keys(tables)).toEqual(["episodes", "episodes_2", "episodes_3"]);
   expect(Object.values(tables).flatMap((rows) => rows.map(({ id }) => id))).toEqual(records.map(({ id }) => id));
+});
+
+test("a state and a journal of version 1 are finished by this release", async () => {
+  const dir = scratch();
+  const journal = join(dir, "journal.sqlite");
+  cpSync(join(import.meta.dirname, "fixtures/wandb-journal-1.sqlite"), journal);
+  const state = JSON.stringify({ part: 0, position: 0, journal, id: "1bfbfa08ddf249e9", folder: join(dir, "killed") });
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  const args = ["serve.py", "wandb_sink.py"].map((name) => join(root, "apps/python/sinks", name));
+  const sink = await processSink({ command: env.EPISODEKIT_PYTHON, args });
+  const { signal } = new AbortController();
+  const run = { id: "run", kind: "eval", name: "run", environments: [] };
+  const writer = await sink.open({ run, options: { dir }, state, finished: false, save: async () => {}, signal });
+  await writer.finish(
+    { status: "completed", maybeDelivered: false, summary: { avg_metrics: {} }, account: {} },
+    signal,
+  );
+  await writer.close();
+  expect(await stored(dir)).toMatchObject([
+    { id: "1bfbfa08ddf249e9", history: [{ step: 1, loss: 0.5 }], tables: { episodes: [{ task: "#0" }, {}] } },
+  ]);
 });

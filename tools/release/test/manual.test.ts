@@ -73,7 +73,7 @@ test.each(pages.filter((page) => onDemo(page).length > 0))("the commands of %s w
 test("every command and flag in the manual exists", async () => {
   const flags = new Map();
   for (const line of pages.flatMap(commandsOf)) {
-    const [, name, args] = line.match(/(?:^|[ (])episodekit ([a-z]+)(.*?)(?: -- |[|)>&]|$)/);
+    const [, name, args] = line.match(/(?:^|[ (])episodekit ([a-z][a-z-]*)(.*?)(?: -- |[|)>&]|$)/);
     flags.set(name, [...(flags.get(name) ?? []), ...(args.match(/(?<= )--[a-z-]+/g) ?? [])]);
   }
   expect([...flags.keys()]).toEqual(expect.arrayContaining(["watch", "pull", "relay"]));
