@@ -59,6 +59,7 @@ function Item({ finding }: { finding: Finding }) {
           <b>{words.title(code)}</b> <a href={episodesLink(scope)}>{words.where(finding)}</a>
         </p>
         <p>{message}</p>
+        {finding.advice && <p>{finding.advice}</p>}
         <p class="bar">
           {episodes.length > 0 && <span class="muted">Open</span>}
           {episodes.map((id) => (

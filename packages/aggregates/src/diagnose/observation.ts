@@ -68,7 +68,7 @@ export interface Slice {
 export const MAX_SLICES = 32;
 
 const NO_TOOLS: readonly ToolUse[] = [];
-export const mean = (values: readonly number[]) => sumOf(values, (value) => value) / values.length;
+const mean = (values: readonly number[]) => sumOf(values, (value) => value) / values.length;
 
 export function sumOf<Item>(items: readonly Item[], read: (item: Item) => number): number {
   let sum = 0;

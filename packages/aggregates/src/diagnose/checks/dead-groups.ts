@@ -53,12 +53,13 @@ export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewar
       level: Math.max(floor, kind === "eval" ? 0.8 : 0),
       fadesFrom: Number.POSITIVE_INFINITY,
     },
-    predicate: "gave every attempt the same imperfect reward",
+    predicate: "gave every attempt the same failing reward",
     advice:
       "Training learns nothing from such groups. Check that the grader can pass a right answer; if it can, add easier tasks or partial credit.",
   };
   const equal: Rate = {
     ...equalAt("equal groups", () => true),
+    growsWithLearning: true,
     rule: { rise: 0.2, floor, level, minTrials: 24, fadesFrom: Number.POSITIVE_INFINITY },
     predicate: "gave every attempt the same reward",
     advice:

@@ -30,6 +30,8 @@ export interface Rate extends Summary<readonly Case[]>, Pick<Sign, "severity" | 
   readonly subject?: string | undefined;
   /** True if the timeline's steps only stand for the order of the file. */
   readonly ordinal?: boolean;
+  /** True if the share also rises in a healthy run, so that the foot of its rise is no onset. */
+  readonly growsWithLearning?: boolean;
   /** Earlier steps are left out. */
   readonly firstStep?: number;
 }
@@ -93,7 +95,7 @@ export function signsOf(rate: Rate, alpha: number): Sign[] {
     const timing = ordinal
       ? timingFrom(null)
       : steps
-        ? stretchTiming(series, steps, others, found[at - 1]?.steps)
+        ? stretchTiming(rate, series, steps, others, found[at - 1]?.steps)
         : timingFrom(series.span);
     const gradual = (timing.halfway ?? 0) - (timing.onset ?? 0) > 1;
     return {
@@ -116,9 +118,13 @@ export function signsOf(rate: Rate, alpha: number): Sign[] {
 }
 
 /** A gradual rise began before the steps at which it stands out, though not before the stretch that precedes it. */
-function stretchTiming(series: Series, steps: Steps, others: Sums, preceding: Steps | null | undefined) {
+function stretchTiming(rate: Rate, series: Series, steps: Steps, others: Sums, preceding: Steps | null | undefined) {
   const earliest = preceding ? series.positionsOf(preceding)[1] : 0;
-  const course = timingOf(courseOf(series, ...series.positionsOf(steps), others, earliest));
+  const [start, end] = series.positionsOf(steps);
+  // The other steps include the foot of a long rise, so the first of them are the better baseline if they are lower.
+  const first = series.sums(0, Math.ceil(start / 3));
+  const baseline = !rate.growsWithLearning && meanOf(first) < meanOf(others) ? first : others;
+  const course = timingOf(courseOf(series, start, end, baseline, earliest));
   return { ...course, onset: Math.min(course.onset, steps.from), steps };
 }
 
