@@ -86,15 +86,13 @@ describe("log", () => {
     expect(sink.episodes[19].extra.tokens.at(-1)).toBe(1);
   });
 
-  test("takes an episode's JSON, as text or bytes, and keeps its numbers as they are spelled", async () => {
+  test("takes an episode's JSON, and keeps its numbers and half characters as they are", async () => {
     const sink = memorySink();
     const { monitor } = await start([sink]);
-    const lines = episodes(0, 2).map((one) => stringifyEpisode(one).replace(/}$/, ',"x":1.0}'));
-    const bytes = Buffer.from(lines[1]);
-    void monitor.log([lines[0], bytes]);
-    bytes.fill(0);
+    const lines = episodes(0, 2).map((one) => stringifyEpisode(one).replace(/}$/, ',"x":1.0,"half":"\ud83d"}'));
+    await monitor.log(lines);
     await monitor.finish();
-    expect(sink.episodes.map(stringifyEpisode)).toEqual(lines);
+    expect(sink.episodes.map(stringifyEpisode)).toEqual(lines.map((line) => line.replace("\ud83d", "\\ud83d")));
   });
 });
 

@@ -28,10 +28,10 @@ test("an episode whose hook throws reaches no sink, and the others do", async ()
     redact: { hook },
     onWarning: (w) => warnings.push(w),
   });
-  await monitor.log([episodeWith({}), patch(episodeWith({}), { id: "other" })]);
+  await monitor.log([stringifyEpisode(episodeWith({})), patch(episodeWith({}), { id: "other" })]);
   expect(await monitor.finish()).toMatchObject({ rejected: 1 });
   expect(sink.episodeIds).toEqual(["other"]);
-  expect(warnings).toHaveLength(1);
+  expect(warnings).toMatchObject([{ episode: "e" }]);
 });
 
 test("redaction keeps the spelling of numbers, and finds a secret behind a repeated key", async () => {

@@ -62,7 +62,7 @@ export interface EpisodeItem {
   /** The record that it was read from, decompressed and without its line end. Absent if several records make it up. */
   readonly bytes?: Uint8Array;
   /** Under `keepJson`, a record that `parseEpisode` reads as this episode. `episode` is then as with `exact: false`. */
-  readonly json?: Uint8Array;
+  readonly json?: string;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none. */
   readonly nonFinite?: number;
 }

@@ -1,6 +1,4 @@
-import { readFile } from "node:fs/promises";
 import type { Account, Run } from "@episodekit/sink";
-import { errorMessage } from "@episodekit/utils";
 import pLimit, { type LimitFunction } from "p-limit";
 import type {
   Committed,
@@ -14,14 +12,13 @@ import type {
   SpoolRecord,
 } from "../spool/contract.ts";
 import { Notifier } from "../waiting.ts";
-import { copyError } from "../warning.ts";
 import { ifPresent } from "./files.ts";
-import type { EpisodeEntry, JournalEntry, RecordEntry } from "./journal.ts";
+import { FolderGuard, type OpenFolder } from "./folder-guard.ts";
+import type { JournalEntry, RecordEntry } from "./journal.ts";
 import { type Ledger, rowId } from "./ledger.ts";
 import { writeProgress } from "./progress-file.ts";
-import { FolderLostError, type OpenFolder, restoreFolder } from "./restore.ts";
 import type { LineLocation } from "./segments.ts";
-import { editedLine, SetAsideFolder } from "./set-aside.ts";
+import { SetAsideFolder } from "./set-aside.ts";
 import type { SinkLedger } from "./sink-ledger.ts";
 
 interface Dependencies extends OpenFolder {
@@ -47,16 +44,17 @@ export class DiskSpool implements Spool {
   readonly run: Run;
   readonly ledger: Ledger;
   readonly #deps: Dependencies;
+  readonly #guard: FolderGuard;
   readonly #writes = pLimit(1);
   readonly #commits = new Map<string, LimitFunction>();
   readonly #appended = new Notifier();
   /** Damage up to here was reported on opening. */
   readonly #replayed: Position;
   #unsaved: JournalEntry[] = [];
-  #lost: FolderLostError | undefined;
 
   constructor(parts: Dependencies) {
     this.#deps = parts;
+    this.#guard = new FolderGuard(parts, (sink) => this.#commitMutex(sink));
     this.run = parts.run;
     this.ledger = parts.ledger;
     this.#replayed = parts.journal.length;
@@ -134,11 +132,11 @@ export class DiskSpool implements Spool {
     const { segments, journal, lock } = this.#deps;
     const lines = planned.flatMap(({ line }) => (line ? [line] : []));
     const isQueued = planned.some(({ entry }) => entry.to.length > 0);
-    if (isQueued) await this.#restoreIfNeeded();
+    if (isQueued) await this.#guard.restoreIfNeeded();
     const places = (
       await this.#orRestore(
         () => segments.append(lines, journal.length),
-        () => this.#restore(),
+        () => this.#guard.restore(),
       )
     ).values();
     const entries = planned.map(({ entry, line }) => (line ? { ...entry, place: places.next().value } : entry));
@@ -190,7 +188,9 @@ export class DiskSpool implements Spool {
     const read = () => segments.read(records.map(({ place }) => place));
     let { jsonl, intact } = await read();
     if (intact.includes(false)) {
-      await this.#writes(async () => ((await segments.isDeleted()) ? this.#restore() : this.#restoreIfNeeded()));
+      await this.#writes(async () =>
+        (await segments.isDeleted()) ? this.#guard.restore() : this.#guard.restoreIfNeeded(),
+      );
       ({ jsonl, intact } = await read());
     }
     const lost = records.filter((_, index) => !intact[index]);
@@ -206,7 +206,7 @@ export class DiskSpool implements Spool {
   }
 
   async progress(sink: string): Promise<Committed> {
-    if (this.#lost) throw this.#lost;
+    this.#guard.throwIfLost();
     return this.forSink(sink).committed;
   }
 
@@ -218,7 +218,7 @@ export class DiskSpool implements Spool {
     await this.#checkFolder();
     const before = this.forSink(sink).cursor;
     const commit = () => this.#commitMutex(sink)(() => this.#commit(sink, change, refused));
-    const revision = await this.#orRestore(commit, () => this.#writes(() => this.#restore()));
+    const revision = await this.#orRestore(commit, () => this.#writes(() => this.#guard.restore()));
     if (this.forSink(sink).cursor > before) await this.trim();
     return revision;
   }
@@ -252,31 +252,9 @@ export class DiskSpool implements Spool {
     return write();
   }
 
-  /** Whether this process still holds the lock, and its journal is still in the folder. */
-  async #isIntact(): Promise<boolean> {
-    const { layout, journal, lock } = this.#deps;
-    const [isHeld, found] = await Promise.all([lock.isHeld(), journal.findAt(layout.journal)]);
-    return isHeld && found === "same";
-  }
-
   /** Throws unless this process may use the folder. */
   async #checkFolder(): Promise<void> {
-    if (!(await this.#isIntact())) await this.#writes(() => this.#restoreIfNeeded());
-  }
-
-  /** The caller holds `#writes`, as for `#restore`. */
-  async #restoreIfNeeded(): Promise<void> {
-    if (!(await this.#isIntact())) await this.#restore();
-  }
-
-  async #restore(): Promise<void> {
-    if (this.#lost) throw this.#lost;
-    try {
-      await restoreFolder(this.#deps, (sink) => this.#commitMutex(sink));
-    } catch (error) {
-      if (error instanceof FolderLostError) this.#lost = error;
-      throw error;
-    }
+    if (!(await this.#guard.isIntact())) await this.#writes(() => this.#guard.restoreIfNeeded());
   }
 
   /** Deletes the segments that no sink needs. One that cannot be deleted now is tried again next time. */
@@ -292,28 +270,10 @@ export class DiskSpool implements Spool {
   /** Queues again what a sink has set aside. */
   async retry(sink: string): Promise<void> {
     const folder = new SetAsideFolder(this.#deps.layout.sink(sink));
-    for (const position of await folder.positions()) {
-      const kept = await folder.describe(position);
-      const bytes = kept && (await ifPresent(readFile(kept.file)));
-      if (!kept || !bytes?.length) continue;
-      const { id, kind, step, file } = kept;
-      let line: Uint8Array;
-      try {
-        line = editedLine(bytes, id);
-      } catch (error) {
-        const message = `${file} stays set aside: ${errorMessage(error)}`;
-        this.#deps.warn({ code: "set_aside", sink, episode: id, message, cause: copyError(error) });
-        continue;
-      }
-      const entry: EpisodeEntry = {
-        type: "episode",
-        id,
-        kind,
-        step,
-        to: [sink],
-        retries: position,
-        logged: Date.now(),
-      };
+    const warn = (id: string, message: string, cause: Error) =>
+      this.#deps.warn({ code: "set_aside", sink, episode: id, message, cause });
+    for await (const { position, line, ...header } of folder.readAll(warn)) {
+      const entry = { type: "episode", ...header, to: [sink], retries: position, logged: Date.now() } as const;
       await this.#writes(() => this.#write([{ entry, line }]));
       await folder.remove(position);
     }

@@ -1,7 +1,9 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { stringifyEpisode, toEpisode } from "@episodekit/schema";
+import { errorMessage } from "@episodekit/utils";
 import type { EpisodeHeader, Position, RejectedEpisode } from "../spool/contract.ts";
+import { copyError } from "../warning.ts";
 import { FILE_MODE, ifPresent, makeFolder, namesIn, numbered, syncFolder } from "./files.ts";
 
 /** An episode that a sink refused. */
@@ -48,13 +50,28 @@ export class SetAsideFolder {
     }
   }
 
+  /** Each episode with its line as the file now has it. One that an edit has spoiled is named, and left out. */
+  async *readAll(warn: (id: string, message: string, cause: Error) => void) {
+    for (const position of await this.positions()) {
+      const kept = await this.describe(position);
+      const bytes = kept && (await ifPresent(readFile(kept.file)));
+      if (!kept || !bytes?.length) continue;
+      const { id, kind, step, file } = kept;
+      try {
+        yield { position, id, kind, step, line: editedLine(bytes, id) };
+      } catch (error) {
+        warn(id, `${file} stays set aside: ${errorMessage(error)}`, copyError(error));
+      }
+    }
+  }
+
   async remove(position: Position): Promise<void> {
     for (const path of Object.values(this.#paths(position))) await rm(path, { force: true });
   }
 }
 
 /** The line for a file that its owner may have edited since it was set aside. Throws if it is no longer that episode. */
-export function editedLine(file: Uint8Array, id: string): Uint8Array {
+function editedLine(file: Uint8Array, id: string): Uint8Array {
   const episode = toEpisode(new TextDecoder("utf-8", { fatal: true }).decode(file));
   if (episode.id !== id) throw new TypeError(`its id must stay ${id}`);
   return Buffer.from(`${stringifyEpisode(episode)}\n`);

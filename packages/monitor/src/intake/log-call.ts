@@ -50,8 +50,7 @@ export class LogCall {
     try {
       const { id } = Object(value);
       if (typeof id === "string") givenId = id;
-      const copy = value instanceof Uint8Array ? new Uint8Array(value) : snapshot(value);
-      return [{ type: "episode", kind, step, value: copy, onStored, onRejected }];
+      return [{ type: "episode", kind, step, value: snapshot(value), onStored, onRejected }];
     } catch (error) {
       onRejected(error);
       return [];

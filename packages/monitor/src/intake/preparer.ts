@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { addReports, type RedactionReport, type RedactOptions } from "@episodekit/redact";
 import { parseEpisode } from "@episodekit/schema";
+import { parseJson } from "@episodekit/schema/exact";
 import type { Tinypool } from "tinypool";
 import { createGuardedRedactor, type GuardedRedactor } from "./guarded-redactor.ts";
 import { type Prepared, prepare } from "./prepare.ts";
@@ -33,7 +34,7 @@ async function startPool(): Promise<Tinypool> {
   return started.on("error", () => {});
 }
 
-export type PrepareResult = Prepared | { readonly error: unknown };
+export type PrepareResult = Prepared | { readonly error: unknown; readonly id: string | undefined };
 
 interface Hints {
   /** An estimate of how much waits behind these lines. */
@@ -123,9 +124,19 @@ export class Preparer {
       try {
         outcomes.push(done[index] ?? prepare(line, { ...options, skipHook: skipHook[index] }));
       } catch (error) {
-        outcomes.push({ error });
+        outcomes.push({ error, id: idOf(line) });
       }
     }
     return outcomes;
+  }
+}
+
+/** The id of an episode that has failed, if its line has one. */
+function idOf(line: Uint8Array): string | undefined {
+  try {
+    const { id } = Object(parseJson(new TextDecoder().decode(line)));
+    return typeof id === "string" ? id : undefined;
+  } catch {
+    return undefined;
   }
 }

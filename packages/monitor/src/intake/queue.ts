@@ -40,7 +40,7 @@ type Waiting = Logged | (() => void);
 interface Chunk {
   readonly items: (Omit<LoggedEpisode, "value"> | NewMetrics)[];
   /** The JSON of each episode among the items. */
-  readonly episodes: (string | Uint8Array)[];
+  readonly episodes: string[];
   readonly resolvers: (() => void)[];
   bytes: number;
 }
@@ -113,7 +113,7 @@ export class IntakeQueue {
         continue;
       }
       const outcome = outcomes.next().value as PrepareResult;
-      if ("error" in outcome) item.onRejected(outcome.error);
+      if ("error" in outcome) item.onRejected(outcome.error, outcome.id);
       else storable.push({ ...item, prepared: outcome });
     }
     this.#ready.push({ items: storable, resolvers, bytes });
@@ -145,7 +145,7 @@ function addToChunk(chunk: Chunk, item: Logged): number {
   }
   const { value, ...rest } = item;
   try {
-    const json = typeof value === "string" || value instanceof Uint8Array ? value : stringifyExact(value);
+    const json = typeof value === "string" ? value : stringifyExact(value);
     chunk.episodes.push(json);
     chunk.items.push(rest);
     return json.length;

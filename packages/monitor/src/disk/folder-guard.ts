@@ -26,17 +26,54 @@ type CommitMutex = (sink: string) => LimitFunction;
 const ATTEMPTS = 5;
 
 /** Another process has taken the folder, so what this one knows of it is out of date, and it may write nothing. */
-export class FolderLostError extends SinkError {
+class FolderLostError extends SinkError {
   constructor(dir: string) {
     super("fatal", `another process has taken over ${dir}, so this one has stopped using it`);
   }
 }
 
-/**
- * Takes the lock again, and writes what is missing of the folder from memory and the files that are still open.
- * Nothing may append meanwhile.
- */
-export async function restoreFolder(folder: OpenFolder, commitMutex: CommitMutex): Promise<void> {
+/** Keeps a process's hold on its folder: restores what was deleted, or finds that another process has taken over. */
+export class FolderGuard {
+  readonly #folder: OpenFolder;
+  readonly #commitMutex: CommitMutex;
+  #lost: FolderLostError | undefined;
+
+  constructor(folder: OpenFolder, commitMutex: CommitMutex) {
+    this.#folder = folder;
+    this.#commitMutex = commitMutex;
+  }
+
+  /** Whether this process still holds the lock, and its journal is still in the folder. */
+  async isIntact(): Promise<boolean> {
+    const { layout, journal, lock } = this.#folder;
+    const [isHeld, found] = await Promise.all([lock.isHeld(), journal.findAt(layout.journal)]);
+    return isHeld && found === "same";
+  }
+
+  throwIfLost(): void {
+    if (this.#lost) throw this.#lost;
+  }
+
+  async restoreIfNeeded(): Promise<void> {
+    if (!(await this.isIntact())) await this.restore();
+  }
+
+  /**
+   * Takes the lock again, and writes what is missing of the folder from memory and the files that are still open.
+   * Nothing may append meanwhile.
+   */
+  async restore(): Promise<void> {
+    this.throwIfLost();
+    try {
+      await restoreFolder(this.#folder, this.#commitMutex);
+    } catch (error) {
+      if (error instanceof FolderLostError) this.#lost = error;
+      throw error;
+    }
+  }
+}
+
+async function restoreFolder(folder: OpenFolder, commitMutex: CommitMutex): Promise<void> {
   // An `rm -r` that is still at work may remove a folder that has just been made.
   for (let attempt = 1; ; attempt++) {
     try {
