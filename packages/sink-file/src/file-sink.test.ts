@@ -160,3 +160,17 @@ test("with subfolder, each run gets its own, whatever its name, and resumes ther
   expect(fs.readdirSync(dir).sort()).toEqual(["_.", "a--b", "a--b-2", "run"]);
   expect(readLines(join(dir, "a--b/traces.jsonl"))).toEqual(["1", "2"]);
 });
+
+test("a batch that comes again with other bytes of the same length replaces what was written of it", async () => {
+  const dir = scratch();
+  const first = await open(dir);
+  await first.write(batchOf("b", '{"key":"0123456789"}\n'));
+  await (await open(dir, { state: first.saved.at(-1) })).write(batchOf("b", '{"key":"[REDACTED]"}\n'));
+  expect(readJsonl(join(dir, "traces.jsonl"))).toEqual([{ key: "[REDACTED]" }]);
+});
+
+test("a row of metrics keeps its producer", async () => {
+  const dir = scratch();
+  await (await open(dir)).write({ type: "metrics", id: "m", time: 1, producer: "trainer", values: { loss: 2 } });
+  expect(readJsonl(join(dir, "metrics.jsonl"))).toEqual([{ time: 1, producer: "trainer", loss: 2 }]);
+});

@@ -35,3 +35,23 @@ test.each([
   const host = await resumed("eval", changes);
   await expect(host.open()).rejects.toMatchObject({ kind: "fatal", message: expect.stringContaining(advice) });
 });
+
+test("a state that numbered its rows with no step goes on without doing so", async () => {
+  const host = await resumed("train", {
+    metrics: { highestStep: 3, stepless: { step: 3, times: { load: 2 } }, lastRow: "r" },
+  });
+  await host.writeMetrics([{ id: "s", time: 5, values: { load: 1 } }]);
+  expect(host.emulator.trainingRuns[0].metrics).toEqual([{ _timestamp: 5, load: 1 }]);
+});
+
+test("the saved hashes of names and of trace ids keep their meaning", async () => {
+  const saved = JSON.parse(readFileSync(new URL("../fixtures/state-1-series.json", import.meta.url), "utf8"));
+  const host = await resumed("train", saved);
+  await host.writeMetrics([
+    { id: "c", step: 1, time: 3001, producer: "trainer", values: { "time/step": 2 } },
+    { id: "d", time: 3005, producer: "orchestrator", values: { load: 2 } },
+  ]);
+  expect(host.emulator.trainingRuns[0].metrics).toEqual([{ step: 1, _timestamp: 3001, "trainer/time/step": 2 }]);
+  const { rejected } = await host.write(stepOf(1, [{ ...episode("a"), id: "twin" }]));
+  expect(rejected).toMatchObject([{ episodeId: "twin" }]);
+});

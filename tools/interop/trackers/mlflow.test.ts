@@ -66,11 +66,11 @@ function writeTrainingRun() {
   }
   // More names in a row than one request may hold.
   const wide = Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`layer/${at}`, at]));
-  writeRun(
-    dir,
-    "metrics",
-    STEPS.map((step) => ({ step, "reward/mean": step / 4, "eval/a+b/pass@1": 0, ...wide })),
-  );
+  writeRun(dir, "metrics", [
+    ...STEPS.map((step) => ({ step, "reward/mean": step / 4, "eval/a+b/pass@1": 0, ...wide })),
+    { step: null, time: 1_800_000_000, "vllm:load": 2 },
+    { step: 1, producer: "trainer", "reward/mean": 9 },
+  ]);
   return dir;
 }
 
@@ -89,6 +89,8 @@ test("a training run is one run, with everything once, after a kill at each kind
     "reward/mean": STEPS.map((step) => [step, step / 4]),
     "eval/a_plus_b/pass_at_1": STEPS.map((step) => [step, 0]),
     "layer/399": STEPS.map((step) => [step, 399]),
+    "vllm:load": [[0, 2]],
+    "trainer/reward/mean": [[1, 9]],
     "summary/episodes": [[0, 6]],
     "summary/avg_reward": [[0, 0.5]],
   });
