@@ -5,7 +5,7 @@ import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 /** A `bigint` is sent as an integer, and a `number` as a double. */
 type Value = string | boolean | number | bigint | readonly string[];
 
-export type Attributes = Readonly<Record<string, Value>>;
+type Attributes = Readonly<Record<string, Value>>;
 
 /** Ids are hexadecimal, and times are epoch seconds. */
 export interface Span {
