@@ -26,6 +26,8 @@ const stateShape = z.object({
   traced: count,
   /** Large batches go to Traces in parts. */
   inParts: z.boolean().optional(),
+  /** The batch that is on its way to Traces, and the checksum of its bytes when it was first sent. */
+  sending: z.object({ batch: z.string(), checksum: count }).optional(),
   /** The episodes of a refused batch that Traces stored before it refused a later part. */
   storedAhead: z.array(z.string()).optional(),
   /** The hashed ids of the latest traces, each with its episode's. */

@@ -146,3 +146,16 @@ test("with an address of the user's and none for Traces, episodes go to that add
   await host.write(batchOf([episode("a")]));
   expect([inTable(host), host.warnings]).toEqual([["a"], [expect.stringContaining("tracesUrl")]]);
 });
+
+test.each(["504-after-commit", "reset-before-commit"])(
+  "a batch that met %s and was redacted since is stored once",
+  async (fault) => {
+    const host = await drive();
+    const withText = (text) => batchOf([episode("a", { text })], { id: "batch" });
+    host.emulator.faults.next(UPLOAD, fault);
+    await expect(host.write(withText("secret"))).rejects.toMatchObject({ kind: "ambiguous" });
+    await host.restart();
+    await host.write(doubtful(withText("[REDACTED]")));
+    expect([host.emulator.episodeIds(), host.state.traced]).toEqual([["a"], 1]);
+  },
+);

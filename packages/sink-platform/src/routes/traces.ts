@@ -1,11 +1,13 @@
 import { availableParallelism } from "node:os";
+import { crc32 } from "node:zlib";
 import { asKind } from "@episodekit/http";
-import { type EpisodeBatch, SinkError } from "@episodekit/sink";
+import { type Episode, type EpisodeBatch, SinkError } from "@episodekit/sink";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { Api } from "../api.ts";
+import { Api, path } from "../api.ts";
 import { codeOf } from "../http.ts";
 import { jsonBytes } from "../json-text.ts";
+import { ignoreUnreadable } from "../runs/lifecycle.ts";
 import type { Outcome, Upload } from "../upload.ts";
 import { type Rejection, tooLarge } from "./prepare.ts";
 import type { Stamped } from "./stamp.ts";
@@ -27,6 +29,9 @@ const PART_BYTES = 2 * 2 ** 20;
 /** The caller keeps a core, and half of Node's thread pool for its own file I/O. */
 const GZIP_THREADS = availableParallelism() > 2 ? 2 : 1;
 
+const LOOKUPS_AT_ONCE = 8;
+
+const storedEpisode = z.object({ run: z.object({ id: z.unknown() }).nullish() });
 const receipt = z.object({ upload_id: z.string() });
 
 const SHARED_ID =
@@ -41,6 +46,7 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
   const { run, settings } = upload;
   const traces = new Api(upload.send, tracesUrl, settings.apiKey);
   const ofRun = { source: "episodekit", run_type: run.kind, framework: "verifiers", model: run.model };
+  const ofTeam = settings.team ? { "x-prime-team-id": settings.team } : undefined;
   const owners = new TraceOwners(upload.state.traceOwners);
   const compressing = pLimit(GZIP_THREADS);
 
@@ -50,7 +56,7 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
       "content-type": `multipart/form-data; boundary=${digest}`,
       "idempotency-key": `sha256:${digest}`,
       "x-prime-line-format": "episode",
-      ...(settings.team && { "x-prime-team-id": settings.team }),
+      ...ofTeam,
     };
     const body = multipart(digest, metadata, gzipped);
     if (body.length > MAX_WIRE_BYTES)
@@ -62,6 +68,22 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
       });
   }
 
+  /**
+   * The episodes that an earlier attempt stored, if the batch's bytes have changed since, as when a later push redacts
+   * more. Otherwise the digest already keeps them from being stored twice.
+   */
+  async function storedWithOtherBytes(runId: string, batch: EpisodeBatch, signal: AbortSignal) {
+    const { sending } = upload.state;
+    const checksum = crc32(batch.jsonl());
+    if (sending?.batch !== batch.id) await upload.save({ sending: { batch: batch.id, checksum } });
+    if (sending?.batch !== batch.id || sending.checksum === checksum) return [];
+    const options = { query: { raw: "true" }, headers: ofTeam, reply: storedEpisode, signal };
+    const isStored = async ({ id }: Episode) =>
+      (await traces.call("GET", path`/episodes/${id}`, options).catch(ignoreUnreadable))?.run?.id === runId;
+    const found = await pLimit(LOOKUPS_AT_ONCE).map(batch.episodes, isStored);
+    return batch.episodes.filter((_, index) => found[index]);
+  }
+
   return async (runId: string, batch: EpisodeBatch, signal: AbortSignal): Promise<Outcome> => {
     // An episode need not say which step it was trained in, so `pull` reads that from the context.
     const place = batch.step !== undefined && run.kind === "train" && { step: `${batch.step}`, kind: batch.kind };
@@ -70,7 +92,9 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
     const { storedAhead = [], sharingIds = [] } = upload.state;
     const rejected: Rejection[] = [];
     const sharing: string[] = [];
-    const waiting = new Set(storedAhead);
+    const earlier = (await storedWithOtherBytes(runId, batch, signal)).filter(({ id }) => !storedAhead.includes(id));
+    const stored = earlier.map(({ id }) => id);
+    const waiting = new Set([...storedAhead, ...stored]);
 
     function admit(line: Stamped): boolean {
       if (waiting.delete(line.episodeId)) return false;
@@ -96,7 +120,8 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
     rejected.push(...sharing.map((episodeId) => ({ episodeId, reason: SHARED_ID })));
 
     let { route, traced } = upload.state;
-    const stored: string[] = [];
+    if (earlier.length > 0) route = "traces";
+    traced += earlier.filter((episode) => episode.traces.length > 0).length;
     for (const { lines, file } of parts) {
       try {
         await post(await file, metadata, signal);
@@ -110,7 +135,12 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
       traced += lines.filter(({ traceIds }) => traceIds.length > 0).length;
       stored.push(...lines.map(({ episodeId }) => episodeId));
     }
-    const remembered = { storedAhead: [...waiting], sharingIds: undefined, traceOwners: owners.toSave() };
+    const remembered = {
+      storedAhead: [...waiting],
+      sending: undefined,
+      sharingIds: undefined,
+      traceOwners: owners.toSave(),
+    };
     return { rejected, changes: { route, traced, inParts: traced > 0, ...remembered } };
   };
 }
