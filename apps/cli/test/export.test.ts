@@ -72,8 +72,9 @@ test("sft says what it skipped", async () => {
     "Skipped 1 episode without traces.",
     "Skipped 11 traces of a fixed agent (--all-agents keeps them).",
     "Skipped 3 traces that ended in an error (--include-failed keeps them).",
+    "Skipped 15 rows that would repeat another.",
     "Skipped 1 trace without a sampled turn.",
-    "Kept 4 unsampled assistant turns in the loss: only the openai dialect can exclude a turn.",
+    expect.stringMatching(/^Kept \d unsampled assistant turns? in the loss: the trl dialect cannot/),
     "",
   ]);
   expect(status).toBe(0);

@@ -16,7 +16,7 @@ const MAX_QUOTING = 3;
 const PIECE_LENGTH = 64;
 const ANCHOR_LENGTH = 4;
 /** Beyond this, searching a text for each secret is slower than reading it once. */
-const MAX_NEEDLES = 32;
+const MAX_NEEDLES = 64;
 
 // Scripts that put no space between words do not continue one.
 const LETTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]`;
@@ -44,6 +44,7 @@ export function echoFinder(secrets: ReadonlyMap<string, RedactionKind>): Finder 
     // A random key is not part of a longer word by chance, and the user's own texts are taken as given.
     const wholeWord = kind !== "custom" && secret.length <= PIECE_LENGTH && !(secret.length >= 20 && isRandom(secret));
     for (const piece of piecesOf(secret)) pieces.set(piece, { kind, wholeWord });
+    for (const piece of inBase64(secret).flatMap(piecesOf)) pieces.set(piece, { kind, wholeWord: false });
   }
   const needles = pieces.size > MAX_NEEDLES ? [""] : Array.from(pieces.keys(), plainestPart);
   const mayMatch = (text: string) => needles.some((needle) => text.includes(needle));
@@ -56,6 +57,17 @@ export function echoFinder(secrets: ReadonlyMap<string, RedactionKind>): Finder 
       search(text, spans);
     },
   };
+}
+
+/** How a secret reads in the base64 of a longer text, at each of the three places in a block where it can start. */
+function inBase64(secret: string): string[] {
+  if (secret.length < 8 || secret.length > 256) return [];
+  const bytes = Buffer.from(secret);
+  return [0, 1, 2].map((offset) => {
+    const encoded = Buffer.concat([Buffer.alloc(offset), bytes]).toString("base64");
+    // The characters at either end also hold bits of the neighbouring bytes.
+    return encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
+  });
 }
 
 /** The pieces overlap, so that their spans become one. */

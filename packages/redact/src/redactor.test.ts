@@ -187,3 +187,8 @@ test("the names of metrics are redacted and counted, and no value is lost", () =
   });
   expect(own.report().replacements).toMatchObject({ custom: 2, home: 1 });
 });
+
+test.each(["", "a", "me:"])("a secret is found in the base64 of a text in which %j comes before it", (before) => {
+  const left = textAfter({ text: btoa(`${before}our-own-key\n`) });
+  expect(left).toMatch(/^.{0,4}\[REDACTED\].{0,6}$/);
+});

@@ -19,8 +19,18 @@ interface Draft {
   readonly episode?: string;
 }
 
+/** Most rows fit in this. Allocating a buffer for each would make the garbage collector run far more often. */
+const utf16 = Buffer.allocUnsafeSlow(1 << 20);
+
 /** Up to four times as fast as `Buffer.from` on long text that is not all Latin-1. */
-const toUtf8 = (text: string) => transcode(Buffer.from(text, "utf16le"), "utf16le", "utf8");
+function toUtf8(text: string): Buffer {
+  const fits = text.length * 2 <= utf16.length;
+  return transcode(
+    fits ? utf16.subarray(0, utf16.write(text, "utf16le")) : Buffer.from(text, "utf16le"),
+    "utf16le",
+    "utf8",
+  );
+}
 
 /** A finished row is the pieces of its line. */
 export const samples: Format<Draft, readonly Uint8Array[]> = {

@@ -14,7 +14,7 @@ export interface Attempt {
   readonly trace: Trace;
   readonly rows: readonly SftRow[];
   /** What its rows lose, which is told only if it is chosen. */
-  readonly notes: ExportNote[];
+  readonly notes: readonly ExportNote[];
 }
 
 /** Training data applies these filters to each trace: an episode with a good mean may hold a solver that was wrong. */

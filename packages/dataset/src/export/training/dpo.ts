@@ -55,8 +55,7 @@ export const dpo: Format<DpoCandidate, Line> = {
           };
         });
   },
-  choose: (candidates, settings, onNote) =>
-    withoutRepeats(pairs(candidates, settings, onNote), () => onNote("repeated-row")),
+  choose: (candidates, settings, onNote) => withoutRepeats(pairs(candidates, settings, onNote), onNote),
   encode: writeLines,
 };
 
@@ -81,13 +80,13 @@ async function* pairs(candidates: AsyncIterable<DpoCandidate>, { minGap = 0, wit
         onNote("no-pair");
         continue;
       }
-      for (const note of [...chosen.notes, ...rejected.notes]) onNote(note);
+      const notes = [...chosen.notes, ...rejected.notes];
       const ids = [
         ["task_key", chosen.ids.task_key] as const,
         ...sideOf("chosen", chosen),
         ...sideOf("rejected", rejected),
       ];
-      yield toLine(row, { task: chosen.task, ids: withIds ? ids : [], forDatasets: true, onNote });
+      yield toLine(row, { task: chosen.task, ids: withIds ? ids : [], forDatasets: true, notes });
     }
   } finally {
     file.close();

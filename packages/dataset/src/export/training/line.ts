@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type DpoRow, type SftMessage, type SftRow, withNumberedCalls } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
 import { exactObject } from "@episodekit/schema/exact";
-import type { OnNote } from "../format.ts";
+import type { ExportNote } from "../format.ts";
 import { shapeOf } from "./shapes.ts";
 
 /** A row of training data, ready to be written. */
@@ -14,6 +14,8 @@ export interface Line {
   readonly digest: string;
   /** From 0 to 1, the same for every row of a task. It decides which side of a holdout the row is on. */
   readonly lot: number;
+  /** What the row loses, which is told only if it is written. */
+  readonly notes: readonly ExportNote[];
 }
 
 export interface LineOptions {
@@ -23,16 +25,17 @@ export interface LineOptions {
   readonly ids: readonly (readonly [string, unknown])[];
   /** True if Hugging Face `datasets` is to load the file. */
   readonly forDatasets: boolean;
-  readonly onNote: OnNote;
+  readonly notes: readonly ExportNote[];
 }
 
 const CONVERSATIONS = new Set(["messages", "prompt", "chosen", "rejected"]);
 const sha256 = (text: string) => createHash("sha256").update(text).digest();
 
-export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, onNote }: LineOptions): Line {
+export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, ...options }: LineOptions): Line {
+  const notes = [...options.notes];
   const mapConversations = (change: (messages: readonly SftMessage[]) => SftMessage[]) =>
     Object.entries(row).map(([name, value]) => [name, CONVERSATIONS.has(name) ? change(value) : value] as const);
-  const columns = mapConversations((messages) => messages.map((one) => (forDatasets ? loadable(one, onNote) : one)));
+  const columns = mapConversations((messages) => messages.map((one) => (forDatasets ? loadable(one, notes) : one)));
   // As text, a tool's schema keeps its numbers and its dates. TRL and prime-rl both parse it.
   const written = exactObject([
     ...columns.map(([name, value]) => [name, name === "tools" && forDatasets ? stringifyExact(value) : value] as const),
@@ -42,6 +45,7 @@ export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, onNote }:
   const hasIds = ids.length > 0 || text.includes('"tool_calls":');
   return {
     text,
+    notes,
     shape: JSON.stringify(shapeOf(written)),
     digest: sha256(hasIds ? stringifyExact(mapConversations(withNumberedCalls)) : text).toString("base64", 0, 18),
     lot: task === null ? 0 : sha256(task).readUInt32BE() / 2 ** 32,
@@ -49,13 +53,13 @@ export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, onNote }:
 }
 
 /** Arguments with a number that `datasets` would change are written as JSON text, which it leaves alone. */
-function loadable(message: SftMessage, onNote: OnNote): SftMessage {
+function loadable(message: SftMessage, notes: ExportNote[]): SftMessage {
   if (!message.tool_calls) return message;
   const calls = message.tool_calls.map((call) => {
     const json = stringifyExact(call.function.arguments);
     const tokens = json.match(/"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g) ?? [];
     if (tokens.every((token) => token.startsWith('"') || survivesLoading(token))) return call;
-    onNote("arguments-as-text");
+    notes.push("arguments-as-text");
     return { ...call, function: { ...call.function, arguments: json } };
   });
   return { ...message, tool_calls: calls };

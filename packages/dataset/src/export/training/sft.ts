@@ -1,6 +1,6 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
-import type { ExportNote, Format, Settings } from "../format.ts";
+import type { Format, Settings } from "../format.ts";
 import { TempFile } from "../temp-file.ts";
 import {
   type Attempt,
@@ -16,7 +16,7 @@ import {
 import { type Line, toLine } from "./line.ts";
 import { withoutRepeats, writeLines } from "./write.ts";
 
-/** An attempt's lines. What they lose is added to its notes. */
+/** An attempt's lines. The first carries the notes of all. */
 function linesOf(
   episode: Episode,
   { trace, rows, notes }: Attempt,
@@ -26,9 +26,8 @@ function linesOf(
     task: holdout === undefined ? null : taskIdentity(episode),
     ids: withIds ? Object.entries(idsOf(episode, trace)) : [],
     forDatasets: dialect !== "openai",
-    onNote: (note: ExportNote) => notes.push(note),
   };
-  return rows.map((row) => toLine(row, options));
+  return rows.map((row, index) => toLine(row, { ...options, notes: index === 0 ? notes : [] }));
 }
 
 export const sft: Format<Line> = {
@@ -36,20 +35,14 @@ export const sft: Format<Line> = {
   filter: (settings) => splitFilters(settings).ofEpisodes,
   rows(settings, onNote) {
     const attempts = attemptsOf(settings, onNote);
-    return (item, run) =>
-      attempts(item, run).flatMap((attempt) => {
-        const lines = linesOf(item.episode, attempt, settings);
-        for (const note of attempt.notes) onNote(note);
-        return lines;
-      });
+    return (item, run) => attempts(item, run).flatMap((attempt) => linesOf(item.episode, attempt, settings));
   },
-  choose: (lines, _, onNote) => withoutRepeats(lines, () => onNote("repeated-row")),
+  choose: (lines, _, onNote) => withoutRepeats(lines, onNote),
   encode: writeLines,
 };
 
 interface SftCandidate extends Candidate {
   readonly lines: readonly Line[];
-  readonly notes: readonly ExportNote[];
 }
 
 export const bestSft: Format<SftCandidate, Line> = {
@@ -67,7 +60,6 @@ export const bestSft: Format<SftCandidate, Line> = {
             reward: reward(attempt.trace),
             digest: lines.map(({ digest }) => digest).join(),
             lines,
-            notes: attempt.notes,
           };
         });
   },
@@ -82,15 +74,14 @@ export const bestSft: Format<SftCandidate, Line> = {
         onNote("no-success", successes.filter((ranked) => ranked.length === 0).length);
         onNote("not-best", passedOver + kept.flat().length - successes.flat().length);
         for (const { extent } of successes.flat().sort((a, b) => a.extent.offset - b.extent.offset)) {
-          const { lines, notes }: SftCandidate = JSON.parse(file.read(extent));
-          for (const note of notes) onNote(note);
+          const { lines }: SftCandidate = JSON.parse(file.read(extent));
           yield* lines;
         }
       } finally {
         file.close();
       }
     }
-    return withoutRepeats(best(), () => onNote("repeated-row"));
+    return withoutRepeats(best(), onNote);
   },
   encode: writeLines,
 };

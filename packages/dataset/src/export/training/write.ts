@@ -1,7 +1,7 @@
 // Writes the lines of training data: each once, split by task if some are held out, and so that `datasets` loads them.
 import { patch, stringifyExact } from "@episodekit/schema";
 import { parseExact } from "@episodekit/schema/exact";
-import type { Output, Settings } from "../format.ts";
+import type { OnNote, Output, Settings } from "../format.ts";
 import { encodeLines } from "../lines.ts";
 import { type Extent, TempFile } from "../temp-file.ts";
 import type { Line } from "./line.ts";
@@ -12,12 +12,16 @@ const INFERRED_BYTES = 10 * 2 ** 20;
 
 type StoredLine = Extent & Pick<Line, "shape" | "lot">;
 
-export async function* withoutRepeats(lines: AsyncIterable<Line>, onRepeat: () => void): AsyncGenerator<Line> {
+export async function* withoutRepeats(lines: AsyncIterable<Line>, onNote: OnNote): AsyncGenerator<Line> {
   const seen = new Set<string>();
   for await (const line of lines) {
-    if (seen.has(line.digest)) onRepeat();
-    else yield line;
+    if (seen.has(line.digest)) {
+      onNote("repeated-row");
+      continue;
+    }
     seen.add(line.digest);
+    for (const note of line.notes) onNote(note);
+    yield line;
   }
 }
 
