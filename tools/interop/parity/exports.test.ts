@@ -1,6 +1,6 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { callColumns, toolCallColumns, traceColumns, traceRows } from "@episodekit/samples";
+import { callColumns, messageColumns, toolCallColumns, traceColumns, traceRows } from "@episodekit/samples";
 import { toEpisode } from "@episodekit/schema";
 import { episodekit, fixture, readLines, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
@@ -18,6 +18,9 @@ const DUCKDB_TYPES = {
   timestamp: "TIMESTAMP WITH TIME ZONE",
 };
 
+const RUN_COLUMNS = { run_name: "string", run_path: "string" };
+const typesOf = (columns) => Object.entries(columns).map(([name, type]) => [name, DUCKDB_TYPES[type]]);
+
 async function exported(path, format, ...flags) {
   const out = join(scratch(), `traces.${format}`);
   expect(await episodekit(["export", path, "--format", format, "--out", out, ...flags])).toMatchObject({ status: 0 });
@@ -26,7 +29,7 @@ async function exported(path, format, ...flags) {
 
 /** Python's rows hold epoch seconds. The kind and the model of some rows come from the run, not the record. */
 const comparable = (row) => ({
-  ...row,
+  ...Object.fromEntries(Object.keys(traceColumns).map((name) => [name, row[name]])),
   kind: null,
   model: null,
   started_at: row.started_at instanceof Date ? row.started_at.getTime() / 1000 : row.started_at,
@@ -38,10 +41,13 @@ test("DuckDB reads the table from Parquet and from CSV, and finds the same colum
   const files = await Promise.all([exported(input, "parquet"), exported(input, "csv"), exported(nothing, "parquet")]);
   const [parquet, csv, empty] = await readTables("duckdb", ...files);
 
-  const types = Object.entries(traceColumns).map(([name, type]) => [name, DUCKDB_TYPES[type]]);
-  expect(parquet.types).toEqual(types);
+  const types = typesOf({ ...traceColumns, ...RUN_COLUMNS });
+  expect(parquet.types.slice(0, types.length)).toEqual(types);
+  expect(Object.fromEntries(parquet.types)).toMatchObject({ "task.idx": "BIGINT", "task.id": "VARCHAR" });
   expect(parquet.rows.map(comparable)).toEqual(rows.map(comparable));
-  expect(csv).toEqual(parquet);
+  expect(csv.types.slice(0, types.length)).toEqual(types);
+  const withTask = (row) => [comparable(row), row.kind, row.model, row.run_name, row["task.idx"], row["task.id"]];
+  expect(csv.rows.map(withTask)).toEqual(parquet.rows.map(withTask));
   expect(empty).toEqual({ types, rows: [] });
 });
 
@@ -49,8 +55,20 @@ test("DuckDB reads the other tables, with as many rows from Parquet as from CSV"
   const run = scratch();
   cpSync(fixture("sample-run/multi"), run, { recursive: true });
   writeFileSync(join(run, "metrics.jsonl"), '{"step": 1, "time": 1790000000, "loss": 0.5}\n');
-  const metricColumns = { run: "string", step: "int64", time: "timestamp", name: "string", value: "float64" };
-  const tables = Object.entries({ calls: callColumns, "tool-calls": toolCallColumns, metrics: metricColumns });
+  const metricColumns = {
+    run: "string",
+    step: "int64",
+    time: "timestamp",
+    name: "string",
+    value: "float64",
+    producer: "string",
+  };
+  const tables = Object.entries({
+    calls: callColumns,
+    "tool-calls": toolCallColumns,
+    messages: messageColumns,
+    metrics: metricColumns,
+  });
   const files = tables.flatMap(([table]) =>
     ["parquet", "csv"].map((format) => exported(run, format, "--table", table)),
   );
@@ -58,7 +76,8 @@ test("DuckDB reads the other tables, with as many rows from Parquet as from CSV"
 
   for (const [index, [, columns]] of tables.entries()) {
     const [parquet, csv] = loaded.slice(2 * index);
-    expect(parquet.types).toEqual(Object.entries(columns).map(([name, type]) => [name, DUCKDB_TYPES[type]]));
+    const types = typesOf({ ...columns, run_name: "string" });
+    expect(parquet.types.slice(0, types.length)).toEqual(types);
     expect(parquet.rows.length).toBeGreaterThan(0);
     expect(csv.rows).toHaveLength(parquet.rows.length);
   }
@@ -68,7 +87,7 @@ test("pandas reads the table from Parquet and from CSV", async () => {
   const [parquet, csv] = await readTables("pandas", await exported(input, "parquet"), await exported(input, "csv"));
 
   expect(parquet.rows.map(comparable)).toEqual(rows.map(comparable));
-  expect(csv.types.map(([name]) => name)).toEqual(Object.keys(traceColumns));
+  expect(csv.types.map(([name]) => name)).toEqual(parquet.types.map(([name]) => name));
   const pick = (row) => [row.trace_id, row.ok, row.num_total_tokens, row.prompt, row.scores];
   expect(csv.rows.map(pick)).toEqual(rows.map(pick));
 });

@@ -284,6 +284,17 @@ test("episodes keep the kind and step that only their folder gave, and the step 
   expect(rows[1].run).toEqual(run);
 });
 
+test("numbers keep their spelling where they are written, although most episodes are not read exactly", async () => {
+  const dir = scratch();
+  const task = { type: "T", key: "k", data: { answer: "ANSWER" } };
+  const trace = { task, tools: [{ name: "calc", parameters: { maximum: "MAXIMUM" } }], metrics: { turns: 1 } };
+  const line = JSON.stringify({ ...attempt("a", 1, trace), task });
+  const path = join(dir, "traces.jsonl");
+  writeFileSync(path, line.replaceAll('"ANSWER"', "2.0").replace('"MAXIMUM"', "18446744073709551617"));
+  expect((await exported(path, { format: "sft" })).lines[0]).toContain('"maximum":18446744073709551617');
+  expect((await exported(path, { format: "csv" })).lines[1]).toContain('"2.0","a","{""r"":1.0}","{""turns"":1.0}"');
+});
+
 describe("redaction", () => {
   const leaking = () => {
     const agent = { config: { client: { api_key: "MADEUP-4471" } } };
