@@ -4,7 +4,7 @@ import { type EncodedRows, encodeRows } from "./encode.ts";
 import { load, type Wasm } from "./load.ts";
 
 // WebAssembly memory never shrinks, so these two set the writer's peak.
-const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_BYTES = 2 * 1024 * 1024;
 const ROW_GROUP_BYTES = 8 * 1024 * 1024;
 
 /**

@@ -17,6 +17,9 @@ export interface Tuning {
 
 const TUNING: Tuning = { rangeBytes: 4 << 20, bytesPerWorker: 24 << 20 };
 
+/** A serial job has no thread to keep busy, and small batches keep its memory low. */
+const SERIAL_TUNING: Tuning = { ...TUNING, rangeBytes: 256 << 10 };
+
 /** How many tasks are planned ahead for each thread. */
 const TASKS_PER_THREAD = 4;
 
@@ -38,7 +41,7 @@ export async function* scan<Result>(
   runs: readonly SavedRun[],
   options: ScanOptions<Result>,
 ): AsyncGenerator<Scanned<Result>> {
-  const { job, spec, signal, threads = usableCores(), tuning = TUNING } = options;
+  const { job, spec, signal, threads = usableCores(), tuning = job.serial ? SERIAL_TUNING : TUNING } = options;
   const shared = { ...options, rangeBytes: tuning.rangeBytes, occurrences: new Map() };
   const queue: Task<Result>[] = [];
   let workers: Workers | undefined;
