@@ -51,14 +51,18 @@ export interface RunStatus {
 }
 
 /** A task's row has its environment, which is needed to find its episodes. */
-export interface BreakdownRow extends GroupFigures {
+export interface BreakdownRow extends Omit<GroupFigures, "rewards" | "metrics"> {
   readonly env?: string;
 }
 
 export interface Overview {
-  readonly report: Omit<StatsReport, "by"> & { readonly by: Readonly<Record<string, readonly BreakdownRow[]>> };
+  readonly report: Omit<StatsReport, "by" | "avg_metrics"> & {
+    readonly by: Readonly<Record<string, readonly BreakdownRow[]>>;
+  };
   /** How many groups the breakdown has. The report holds only the first of them. */
   readonly groups: number;
+  /** How many rewards and metrics there are. The report holds only those that the most traces have. */
+  readonly names: number;
 }
 
 export interface StepPoint {

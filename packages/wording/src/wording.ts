@@ -24,7 +24,7 @@ import { exactMember } from "@episodekit/schema/exact";
 import { format } from "@episodekit/utils";
 import { comparisonWording } from "./comparison.ts";
 
-type Column = [name: string, cell: (group: GroupFigures) => string];
+type Column = [name: string, cell: (group: Omit<GroupFigures, "rewards" | "metrics">) => string];
 type Field = [name: string, text: string];
 
 const { count, plural } = format;
@@ -147,7 +147,8 @@ export const wording = {
     ];
     if (dimension === "group") {
       // A group whose rewards are all equal teaches nothing.
-      const spread = ({ reward_range: range }: GroupFigures) => format.number(range && range[1] - range[0]);
+      const spread = ({ reward_range: range }: Pick<GroupFigures, "reward_range">) =>
+        format.number(range && range[1] - range[0]);
       columns.splice(3, 0, ["spread", spread]);
     }
     // One task is one cluster, which has no standard error.

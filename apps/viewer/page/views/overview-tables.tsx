@@ -1,4 +1,4 @@
-import type { Dimension, ErrorGroup, StatsReport } from "@episodekit/aggregates";
+import type { Dimension, ErrorGroup } from "@episodekit/aggregates";
 import { format } from "@episodekit/utils";
 import { wording } from "@episodekit/wording";
 import { BREAKDOWNS, type BreakdownRow, type Overview } from "../../src/api.ts";
@@ -10,7 +10,7 @@ const { count, number, plural } = format;
 
 const MAX_CAUSES = 12;
 
-export function Errors({ report: { errors } }: { report: StatsReport }) {
+export function Errors({ report: { errors } }: Pick<Overview, "report">) {
   if (errors.length === 0) return null;
   const aside =
     errors.length > MAX_CAUSES ? `the first ${MAX_CAUSES} of ${plural(errors.length, "cause")}` : "by cause";
@@ -80,7 +80,7 @@ export function Breakdown({ report, groups: total }: Pick<Overview, "report" | "
   );
 }
 
-export function Passing({ report }: { report: StatsReport }) {
+export function Passing({ report }: Pick<Overview, "report">) {
   return (
     <Card title="Passing episodes" aside={`ok, with a reward of at least ${report.pass_threshold}`}>
       <Table<string>
@@ -98,12 +98,13 @@ export function Passing({ report }: { report: StatsReport }) {
   );
 }
 
-export function Scores({ report: { rewards, metrics } }: { report: StatsReport }) {
+export function Scores({ report: { rewards, metrics }, names }: Pick<Overview, "report" | "names">) {
   const items = Object.entries({ reward: rewards, metric: metrics }).flatMap(([kind, means]) =>
     Object.entries(means).map(([name, mean]) => ({ kind, name, ...mean })),
   );
+  const some = items.length < names ? `the ${count(items.length)} commonest of ${count(names)}, ` : "";
   return (
-    <Card title="Rewards and metrics" aside="before weighting">
+    <Card title="Rewards and metrics" aside={`${some}before weighting`}>
       <Table<(typeof items)[number]>
         items={items}
         keyOf={({ kind, name }) => kind + name}

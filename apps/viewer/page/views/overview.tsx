@@ -1,6 +1,6 @@
-import type { Dimension, StatsReport } from "@episodekit/aggregates";
+import type { Dimension } from "@episodekit/aggregates";
 import { format } from "@episodekit/utils";
-import type { RunStatus } from "../../src/api.ts";
+import type { Answers, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, pick } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { Tile } from "../parts/blocks.tsx";
@@ -17,7 +17,7 @@ export function Overview({ address, status }: { address: Address; status: RunSta
   const asked = useApi("overview", { ...query, by: address.by ?? usualBreakdown(status) });
   return (
     <Answer of={asked}>
-      {({ report, groups }) =>
+      {({ report, groups, names }) =>
         report.episodes === 0 ? (
           <>
             <Empty>{status.episodes ? "No episode matches." : "This run has no episodes yet."}</Empty>
@@ -39,7 +39,7 @@ export function Overview({ address, status }: { address: Address; status: RunSta
             <Breakdown report={report} groups={groups} />
             <div class="grid large">
               <Passing report={report} />
-              <Scores report={report} />
+              <Scores report={report} names={names} />
             </div>
           </>
         )
@@ -53,7 +53,7 @@ function usualBreakdown(status: RunStatus): Dimension {
   return status.envs.length > 1 ? "env" : "task";
 }
 
-function Headline({ report }: { report: StatsReport }) {
+function Headline({ report }: Pick<Answers["overview"], "report">) {
   const { episodes, traces, scored_traces, reward_standard_error: error, traces_with_cost, usage } = report;
   const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
   return (

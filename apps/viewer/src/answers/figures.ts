@@ -1,5 +1,5 @@
 // The answers about a run as a whole.
-import { compareRuns } from "@episodekit/aggregates";
+import { compareRuns, type NamedMean } from "@episodekit/aggregates";
 import {
   type EpisodeTables,
   filtersByReward,
@@ -19,7 +19,10 @@ import { choice, metricKeys, parseFilter, type Query } from "./query.ts";
 
 /** A run can have too many tasks and groups to show them all. */
 const MAX_GROUPS = 200;
+const MAX_NAMES = 500;
 const PASS_THRESHOLD = 1;
+/** The page's breakdowns do not show named rewards or metrics. */
+const NO_SCORES = { avg_metrics: {}, rewards: {}, metrics: {} };
 
 /** The values that the filters can choose from. */
 export function facets(tables: EpisodeTables): Pick<api.RunStatus, "agents" | "envs" | "kinds" | "hasSteps"> {
@@ -41,9 +44,26 @@ export function overview(kept: Selection, query: Query, totals = statsOf(kept)):
   if (by === "step") groups.sort((a, b) => step(a) - step(b));
   const rows = (by === "task" || by === "group" ? lowest(groups) : groups).map((group): api.BreakdownRow => {
     const env = kept.tables.env(group.selection.rows[0] as number);
-    return { ...groupFigures(group, PASS_THRESHOLD), ...(by === "task" && { env }) };
+    const {
+      rewards: _rewards,
+      metrics: _metrics,
+      ...figures
+    } = groupFigures(group, PASS_THRESHOLD, undefined, NO_SCORES);
+    return by === "task" ? { ...figures, env } : figures;
   });
-  return { report: { ...totals, by: { [by]: rows } }, groups: groups.length };
+  const { avg_metrics: _, rewards, metrics, ...report } = totals;
+  return {
+    report: { ...report, rewards: commonest(rewards), metrics: commonest(metrics), by: { [by]: rows } },
+    groups: groups.length,
+    names: Object.keys(rewards).length + Object.keys(metrics).length,
+  };
+}
+
+/** The names that the most traces have, in their own order. Some environments name metrics anew in each episode. */
+function commonest(means: Readonly<Record<string, NamedMean>>): typeof means {
+  const all = Object.entries(means);
+  const kept = new Set(all.toSorted(([, a], [, b]) => b.traces - a.traces).slice(0, MAX_NAMES));
+  return Object.fromEntries(all.filter((entry) => kept.has(entry)));
 }
 
 /** The groups with the lowest mean reward. Those without one come last. */

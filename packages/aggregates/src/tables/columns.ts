@@ -24,11 +24,13 @@ type ColumnOf<Kind> = Kind extends "number"
 
 export type Columns<Kinds> = { -readonly [Name in keyof Kinds]: ColumnOf<Kinds[Name]> };
 
-/** Tables as plain data, which `postMessage` can carry. Each column has exactly one item for each row. */
+/** Tables as plain data, which `postMessage` can carry. A column has one item for each row. An empty table has none. */
 export interface TablesData {
   readonly texts: readonly (string | null)[];
   readonly tables: Readonly<Record<string, Readonly<Record<string, Column>>>>;
 }
+
+const MAX_RESERVED_ROWS = 2 ** 22;
 
 function emptyColumn(kind: ColumnKind, rows: number): Column {
   if (kind === "string") return [];
@@ -56,12 +58,19 @@ export class Tables<TableLayout extends Layout> {
   /** Makes room for a row and returns its number. The caller sets every column of it. */
   addRow(table: keyof TableLayout): number {
     const row = this.sizes[table]++;
-    if (row >= this.#capacities[table]) this.#grow(table, row + 1);
+    if (row >= this.#capacities[table]) this.#grow(table, Math.max(16, 2 * row));
     return row;
   }
 
-  #grow(table: keyof TableLayout, rows: number): void {
-    const capacity = Math.max(16, 2 * rows);
+  /** Makes room for this many times the present rows, which spares copying them. Room that is not used costs no memory. */
+  reserve(factor: number): void {
+    for (const table in this.sizes) {
+      const rows = Math.min(Math.ceil(this.sizes[table] * factor), MAX_RESERVED_ROWS);
+      if (rows > this.#capacities[table]) this.#grow(table, rows);
+    }
+  }
+
+  #grow(table: keyof TableLayout, capacity: number): void {
     const columns: Record<string, Column> = this.columns[table];
     for (const [name, kind] of Object.entries<ColumnKind>(this.#layout[table] ?? {})) {
       const longer = emptyColumn(kind, capacity);
@@ -96,7 +105,7 @@ export class Tables<TableLayout extends Layout> {
       const [added, start] = [tables[table] ?? {}, before[table] as number];
       const end = start + (Object.values(added)[0]?.length ?? 0);
       if (end === start) continue;
-      if (end > (this.#capacities[table] as number)) this.#grow(table, end);
+      if (end > (this.#capacities[table] as number)) this.#grow(table, 2 * end);
       this.sizes[table as keyof TableLayout] = end;
       for (const [name, kind] of Object.entries(kinds)) {
         const [from, into] = [added[name], this.columns[table]?.[name] as Column];
@@ -111,7 +120,7 @@ export class Tables<TableLayout extends Layout> {
   /** A copy of the rows. */
   data(): TablesData {
     const copy = (columns: Record<string, Column>, table: string) =>
-      mapValues(columns, (column) => column.slice(0, this.sizes[table]));
+      this.sizes[table] === 0 ? {} : mapValues(columns, (column) => column.slice(0, this.sizes[table]));
     return { texts: [...this.texts], tables: mapValues(this.columns as Record<string, Record<string, Column>>, copy) };
   }
 
@@ -143,6 +152,7 @@ function mapValues<Source extends object, Value>(
   source: Source,
   map: (value: Source[keyof Source], name: string) => Value,
 ): Record<keyof Source, Value> {
-  const mapped = Object.entries(source).map(([name, value]) => [name, map(value, name)]);
-  return Object.fromEntries(mapped);
+  const mapped: [string, Value][] = [];
+  for (const name in source) mapped.push([name, map(source[name], name)]);
+  return Object.fromEntries(mapped) as Record<keyof Source, Value>;
 }

@@ -10,6 +10,9 @@ const WORKER = new URL("../../dist/scan/worker.js", import.meta.url);
 
 const TASKS_PER_WORKER = 3;
 
+/** Nearly all that a worker makes is garbage by the next record, so a third of the usual room for new objects will do. */
+const resourceLimits = { maxYoungGenerationSizeMb: 16 };
+
 /** The cores that this process may use. Node 20 heeds the affinity mask, but not a container's quota. */
 export function usableCores(): number {
   try {
@@ -34,7 +37,8 @@ export class Workers {
     const size = { minThreads: count, maxThreads: count, concurrentTasksPerWorker: TASKS_PER_WORKER };
     // The caller's own flags, such as `--input-type`, can keep a worker from starting.
     this.#pool = import("tinypool").then(
-      ({ Tinypool }) => new Tinypool({ filename: WORKER.href, execArgv: [], workerData: spec, ...size }),
+      ({ Tinypool }) =>
+        new Tinypool({ filename: WORKER.href, execArgv: [], workerData: spec, resourceLimits, ...size }),
     );
     const load = async () => {
       await this.#send(undefined);

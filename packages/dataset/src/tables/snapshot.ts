@@ -9,6 +9,9 @@ import type { Origin } from "../types.ts";
 import { DerivedIds } from "./derived-ids.ts";
 import { ORIGINS, type TableSettings, type TablesResult } from "./tables-job.ts";
 
+/** So many episodes tell how many the runs will have. Growing step by step would leave as much garbage again. */
+const ROWS_TO_ESTIMATE_FROM = 2000;
+
 interface ReadRun {
   readonly run: SavedRun;
   readonly files: ReadonlyMap<string, RunFile>;
@@ -32,6 +35,7 @@ export class Snapshot {
   readonly #runs: ReadRun[] = [];
   readonly #files: RecordFiles;
   readonly #derived = new DerivedIds(this.#origins, async (row) => (await this.#parse(row, 0, true))[0]?.contentHash);
+  #bytesRead = 0;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(runs: readonly SavedRun[], settings: TableSettings, options: Pick<DecodeOptions, "parquet">) {
@@ -41,12 +45,17 @@ export class Snapshot {
   }
 
   /** Adds a batch of the scan. */
-  append({ result, run, files, linesBefore, problems, nonFinite }: Scanned<TablesResult>): void {
+  append({ result, run, files, linesBefore, problems, nonFinite, bytes }: Scanned<TablesResult>): void {
     const start = this.tables.sizes.episodes;
     this.tables.append(result.figures);
     this.#origins.append(result.origins);
     this.rejected += problems.filter(isRejection).length;
     this.nonFinite += nonFinite;
+    this.#bytesRead += bytes;
+    if (start < ROWS_TO_ESTIMATE_FROM && this.tables.sizes.episodes >= ROWS_TO_ESTIMATE_FROM) {
+      const factor = (1.25 * this.runs.reduce((sum, { size }) => sum + size, 0)) / (this.#bytesRead || 1);
+      for (const tables of [this.tables, this.#origins]) tables.reserve(factor);
+    }
 
     const last = this.#runs.at(-1);
     const read = last?.run === run ? last : { run, files: new Map(files.map((file) => [file.name, file])) };

@@ -131,10 +131,18 @@ function mayBeRounded({ fields, task }: EpisodeDigest, askedFor: number): boolea
 }
 
 /** It uses nothing that the run's config, the order of keys or an annotation can change. */
-function likenessOf({ episode }: ParsedRecord, { task }: EpisodeDigest): number {
+function likenessOf({ episode, generation }: ParsedRecord, { task }: EpisodeDigest): number {
   const traces = episode.traces.map((trace) => {
     const { start, agent } = trace.timing;
-    return [trace.nodes.length, reward(trace).toPrecision(6), start, agent.end, lastReply(trace)];
+    // A classic row's `info` is a column of its own, but for what the adapter has kept under `legacy`.
+    const info = generation.startsWith("v0") ? hashOf({ ...trace.info, legacy: null }) : 0;
+    return [trace.nodes.length, reward(trace).toPrecision(6), start, agent.end, info, lastReply(trace)];
   });
   return crc32(`${task?.promptHash} ${traces}`);
+}
+
+/** A hash of plain data that ignores the order of its members. */
+function hashOf(value: unknown): number {
+  if (typeof value !== "object" || value === null) return crc32(String(value));
+  return Object.values(value).reduce((sum: number, member) => (sum + hashOf(member)) >>> 0, 0);
 }
