@@ -62,20 +62,23 @@ export class Source {
     return result as Answer;
   }
 
-  /** `ask` for a question that takes the episodes as they are read, and may stop early. Problems come in between. */
+  /**
+   * `ask` for a question that takes the episodes as they are read, and may stop early. Problems come in between. A
+   * batch's rows are good only until the next is asked for, but for those whose id is "", which stay.
+   */
   async *batches(question: TablesQuestion): AsyncGenerator<Rows> {
-    const [filter, fields] = [filterOf(question), fieldsOf(question)];
+    const [filter, check] = [filterOf(question), new FieldCheck(fieldsOf(question))];
     const { snapshot, complete } = question.whole
       ? { snapshot: await this.snapshot(question), complete: true }
       : await this.#start(question);
     try {
-      if (complete) requireFields(new Selection(snapshot.tables), fields);
-      for await (const all of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question)) {
+      for await (const all of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question, true)) {
+        if (check.add(all).problem && complete) break;
         const kept = snapshot.select(filter, all);
         this.progress.filtered += all.rows.length - kept.rows.length;
         yield { snapshot, all, kept };
       }
-      if (!complete) requireFields(new Selection(snapshot.tables), fields);
+      if (check.problem) throw new UsageError(check.problem);
     } finally {
       await snapshot.close();
     }
@@ -126,7 +129,7 @@ export class Source {
     return this.options.index === false || settings.text !== undefined ? undefined : openStorage(run, settings);
   }
 
-  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion): AsyncGenerator<Selection> {
+  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion, forgets = false): AsyncGenerator<Selection> {
     const { runs, settings, tables } = snapshot;
     const job = tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
     const indexOf: ScanOptions<TablesResult>["indexOf"] = (run, config, files) => {
@@ -135,6 +138,7 @@ export class Source {
     };
     const spec = { name: "tables", settings } as const;
     for await (const batch of scan(runs, { ...this.options, job, spec, indexOf })) {
+      if (forgets) snapshot.forget();
       const first = tables.sizes.episodes;
       snapshot.append(batch);
       this.#count(batch);
@@ -205,10 +209,4 @@ export class Source {
     if (isRejection(problem)) this.progress.rejected++;
     await this.options.onProblem?.(problem);
   }
-}
-
-/** Throws a `UsageError` if none of these episodes has one of these fields. */
-function requireFields(all: Selection, fields: readonly string[]): void {
-  const { problem } = new FieldCheck(fields).add(all);
-  if (problem) throw new UsageError(problem);
 }

@@ -9,6 +9,7 @@ import type { Selection } from "@episodekit/aggregates/tables";
 import { readMetrics, type SavedRun } from "@episodekit/reader";
 import { type Filter, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
+import { Snapshot } from "../tables/snapshot.ts";
 import { inputChecks, inputWarnings } from "./input-checks.ts";
 
 export interface DiagnoseAnswer extends DiagnosisReport {
@@ -19,18 +20,22 @@ export interface DiagnoseAnswer extends DiagnosisReport {
   readonly warnings: readonly string[];
 }
 
-export function diagnose(source: Source, question: Filter & ReportOptions): Promise<DiagnoseAnswer> {
+export async function diagnose(source: Source, question: Filter & ReportOptions): Promise<DiagnoseAnswer> {
   const filter = filterOf(question);
-  return source.ask({ ...filter, signals: true }, async ({ snapshot, all, kept }) => {
-    const { episodes, ...report } = await diagnosisOf(snapshot, kept, {
-      rules: source.options.rules,
-      filter,
-      allEpisodes: question.allEpisodes,
-    });
-    // Runs are examined apart, so a copy in another run is not counted twice.
-    const warnings = inputWarnings(await inputChecks(snapshot, { repeats: false }));
-    return { episodes, rejected: snapshot.rejected, filtered_out: all.rows.length - episodes, warnings, ...report };
-  });
+  const diagnosis = new RunDiagnosis({ rules: source.options.rules, filter });
+  // A stream's episodes cannot be read again for their ids once it has ended.
+  const ids = source.runs.some(({ path }) => path === "-");
+  let read = new Snapshot(source.runs, {}, {});
+  let filtered = 0;
+  for await (const { snapshot, all, kept } of source.batches({ ...filter, signals: true, ids })) {
+    addRows(diagnosis, snapshot, kept);
+    filtered += all.rows.length - kept.rows.length;
+    read = snapshot;
+  }
+  const { episodes, ...report } = await reportOf(diagnosis, read, question).finally(() => read.close());
+  // Runs are examined apart, so a copy in another run is not counted twice.
+  const warnings = inputWarnings(await inputChecks(read, { repeats: false }));
+  return { episodes, rejected: read.rejected, filtered_out: filtered, warnings, ...report };
 }
 
 /** What a diagnosis needs to know of a row besides its digest. A snapshot with `signals` is one. */
@@ -44,16 +49,21 @@ interface Diagnosed {
 /** Stands before a row's number, in place of an id that is derived only if a finding names the episode. */
 const ROW = "\0row ";
 
-export async function diagnosisOf(
-  of: Diagnosed,
-  kept: Selection,
-  options: DiagnosisOptions & ReportOptions,
-): Promise<DiagnosisReport> {
+/** The diagnosis of episodes that are all in memory. */
+export function diagnosisOf(of: Diagnosed, kept: Selection, options: DiagnosisOptions): Promise<DiagnosisReport> {
   const diagnosis = new RunDiagnosis(options);
-  for (const row of kept.rows) {
-    const digest = kept.tables.digest(row);
+  addRows(diagnosis, of, kept);
+  return reportOf(diagnosis, of, {});
+}
+
+function addRows(diagnosis: RunDiagnosis, of: Diagnosed, { tables, rows }: Selection): void {
+  for (const row of rows) {
+    const digest = tables.digest(row);
     diagnosis.add(digest.id ? digest : { ...digest, id: ROW + row }, of.signals(row), of.run(row));
   }
+}
+
+async function reportOf(diagnosis: RunDiagnosis, of: Diagnosed, options: ReportOptions): Promise<DiagnosisReport> {
   for (const run of of.runs) {
     for await (const item of readMetrics(run)) if (item.type === "metrics") diagnosis.addMetrics(item, run);
   }

@@ -26,13 +26,8 @@ export interface InputChecks {
 
 /** Without `repeats`, files are not compared with each other. */
 export async function inputChecks(snapshot: Snapshot, { repeats = true } = {}): Promise<InputChecks> {
-  const episodesByRun = new Map<SavedRun, number>();
-  for (let row = 0; row < snapshot.tables.sizes.episodes; row++) {
-    const run = snapshot.run(row);
-    episodesByRun.set(run, (episodesByRun.get(run) ?? 0) + 1);
-  }
   return {
-    partial_runs: partialRuns(snapshot.runs, episodesByRun),
+    partial_runs: partialRuns(snapshot.runs, snapshot.episodesByRun),
     // One run's reader already gives each episode once.
     repeated_files: repeats && snapshot.runs.length > 1 ? await repeatedFiles(snapshot) : [],
     non_finite_numbers: snapshot.nonFinite,

@@ -30,12 +30,15 @@ export class Snapshot {
   rejected = 0;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
   nonFinite = 0;
+  /** How many episodes each run has. */
+  readonly episodesByRun = new Map<SavedRun, number>();
   readonly #origins = new Tables(ORIGINS);
   /** The run of each row. */
   readonly #runs: ReadRun[] = [];
   readonly #files: RecordFiles;
   readonly #derived = new DerivedIds(this.#origins, async (row) => (await this.#parse(row, 0, true))[0]?.contentHash);
   #bytesRead = 0;
+  #hasDerivedIds = false;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(runs: readonly SavedRun[], settings: TableSettings, options: Pick<DecodeOptions, "parquet">) {
@@ -51,6 +54,7 @@ export class Snapshot {
     this.#origins.append(result.origins);
     this.rejected += problems.filter(isRejection).length;
     this.nonFinite += nonFinite;
+    this.episodesByRun.set(run, (this.episodesByRun.get(run) ?? 0) + this.tables.sizes.episodes - start);
     this.#bytesRead += bytes;
     if (start < ROWS_TO_ESTIMATE_FROM && this.tables.sizes.episodes >= ROWS_TO_ESTIMATE_FROM) {
       const factor = (1.25 * this.runs.reduce((sum, { size }) => sum + size, 0)) / (this.#bytesRead || 1);
@@ -65,9 +69,18 @@ export class Snapshot {
       for (let at = episodes.recordsStart[row] as number; at < (episodes.updatesStart[row] as number); at++) {
         (records.line[at] as number) += linesBefore;
       }
+      this.#hasDerivedIds ||= episodes.derived[row] === 1;
       // The index may have an id that was derived beside other runs than these.
       if (episodes.derived[row] && !this.settings.ids) this.tables.columns.episodes.id[row] = "";
     }
+  }
+
+  /** Lets go of the rows so far, unless an id among them was not written: those of later rows depend on such a row. */
+  forget(): void {
+    if (this.#hasDerivedIds) return;
+    this.tables.clear();
+    this.#origins.clear();
+    this.#runs.length = 0;
   }
 
   /** Keeps a record of a stream, so that its episode can be read again. */
