@@ -23,7 +23,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 26
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

@@ -22,7 +22,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 26
       - run: npm run check:api
       - uses: changesets/action@v1
         with:

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 26
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
