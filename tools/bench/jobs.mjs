@@ -63,8 +63,8 @@ export function pushed(push) {
 }
 
 /** Equal, except that two ways of summing floats may differ in the last digits. */
-export function agree(a, b) {
-  if (typeof a === "number" && typeof b === "number") return Math.abs(a - b) <= 1e-12 * Math.abs(a);
+export function agree(a, b, tolerance = 1e-12) {
+  if (typeof a === "number" && typeof b === "number") return Math.abs(a - b) <= tolerance * Math.abs(a);
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
-  return Object.keys({ ...a, ...b }).every((key) => agree(a[key], b[key]));
+  return Object.keys({ ...a, ...b }).every((key) => agree(a[key], b[key], tolerance));
 }

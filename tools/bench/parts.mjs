@@ -1,8 +1,10 @@
 // The parts that measure against Python, or against a limit. Each prints a Markdown table.
 import { join } from "node:path";
+import { JOBS } from "./commands.mjs";
 import { enlarge, workloadFile } from "./inputs.mjs";
 import { agree, ours, upstream, withEmulator } from "./jobs.mjs";
 import { BIN, here, inScratch, medianOf, node } from "./processes.mjs";
+import { SHAPES } from "./shapes.mjs";
 import { atLeast, atMost, check, fixed, load, row, table, time } from "./table.mjs";
 
 /** How many times faster than Python we mean to be, at 200 MB. */
@@ -12,14 +14,19 @@ const TARGETS = {
   "training-parquet": { eval: 7, agentic: 2.5, train: 3 },
   push: { eval: 3, agentic: 3, train: 3 },
 };
-const MAX_STALL_MS = 25;
+const MAX_STALL_MS = 15;
 const MAX_STARTUP_RATIO = 3;
-const maxMiB = (job) => (job === "stats" ? 400 : 500);
+const maxMiB = (job) => (job === "stats" ? 350 : 450);
+const MEMORY_MEGABYTES = 1000;
 
-export async function compare({ jobs, workloads, megabytes, runs, savedBaseline }) {
+/** The jobs that upstream also has. Its `training-parquet` goes with `parquet`. */
+const sharedJobs = (jobs) =>
+  jobs.map((job) => (job === "parquet" ? "training-parquet" : job)).filter((job) => job in TARGETS);
+
+export async function verifiers({ jobs, workloads, megabytes, runs, savedBaseline }) {
   const columns = ["our s (CPU)", "Python s (CPU)", "times faster (target)", "our MiB (limit)", "Python MiB"];
   table(`Beside Python, at ${megabytes} MB`, "job", "workload", ...columns, "load, ours / Python");
-  for (const job of jobs) {
+  for (const job of sharedJobs(jobs)) {
     for (const workload of workloads) {
       const file = await workloadFile(workload, megabytes);
       let outcome;
@@ -56,7 +63,7 @@ export async function scale({ jobs, workloads, megabytes, times }) {
     await inScratch(async (dir) => {
       const [file, enlarged] = [await workloadFile(workload, megabytes), join(dir, "traces.jsonl")];
       await enlarge(file, times, enlarged);
-      for (const job of jobs) {
+      for (const job of sharedJobs(jobs)) {
         const small = await ours(job, file, { check: false });
         const large = await ours(job, enlarged, { check: false });
         const growth = atMost(large.seconds / small.seconds, (times * 11) / 10, 1);
@@ -65,6 +72,17 @@ export async function scale({ jobs, workloads, megabytes, times }) {
       }
     });
   }
+}
+
+export function memory() {
+  table(`Memory, at ${MEMORY_MEGABYTES} MB of eval`, "job", "s (CPU)", "MiB (limit)");
+  return inScratch(async (dir) => {
+    const file = await SHAPES.eval.write(MEMORY_MEGABYTES, dir);
+    for (const job of ["stats", "viewer"]) {
+      const result = await JOBS[job].run(here("../.."), file, { XDG_CACHE_HOME: join(dir, job) });
+      row(job, time(result), atMost(result.peakMiB, maxMiB(job)));
+    }
+  });
 }
 
 export async function stall({ runs }) {
