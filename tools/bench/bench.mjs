@@ -1,4 +1,4 @@
-// `npm run bench`: measures the built command beside its last release and the pinned Python packages. See docs/performance.md.
+// `npm run bench`: measures the built command beside its last release and the pinned Python packages. See docs/reference/performance.md.
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { commands, JOBS } from "./commands.mjs";

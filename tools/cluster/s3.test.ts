@@ -103,7 +103,7 @@ test("after `push`, twice, DuckDB's count and mean reward over the bucket equal 
     { episodes: stats.episodes, traces: stats.traces, avg_reward: expect.closeTo(stats.avg_reward, 12) },
     { episodes: 12 },
   ]);
-  const [documented] = codeBlocks(readFileSync(`${root}/docs/sinks.md`, "utf8"), "sql");
+  const [documented] = codeBlocks(readFileSync(`${root}/docs/guides/sinks.md`, "utf8"), "sql");
   expect(await queryBucket(s3.options, documented.replaceAll("team-a", "cli"))).toEqual([
     { name: "multi", step: 0, episodes: 12, avg_reward: expect.closeTo(stats.avg_reward, 12) },
   ]);

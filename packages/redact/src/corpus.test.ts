@@ -13,7 +13,7 @@ import { createRedactor } from "./index.ts";
 const redactor = createRedactor({ env: {}, home: "/root" });
 const withoutConfigs = (episode) => JSON.stringify(episode, (name, value) => (name === "agent" ? undefined : value));
 
-/** docs/redaction.md gives these. */
+/** docs/guides/redaction.md gives these. */
 const KNOWN_MISSES = { "from logs and scripts": 2, "in the output of tools": 3, "with neither a name nor a shape": 2 };
 const KNOWN_FALSE_ALARMS = { "near misses": 1, "from logs and scripts": 1 };
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the templates of other languages
 // Made-up cases, model-written and model-labelled, that were written after the rules and have shaped none of them.
-// docs/redaction.md gives their results. If you change a rule for one of them, write a new set.
+// docs/guides/redaction.md gives their results. If you change a rule for one of them, write a new set.
 import { base64, capitals, hex, jwt, pem, random, urlSafe, uuid } from "./made-up.ts";
 
 /** Each is a secret, and the output of a tool or the reply of a model in which `§` stands for it. */

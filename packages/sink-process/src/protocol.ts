@@ -1,4 +1,4 @@
-// The messages of docs/sink-protocol.md. Each is a line of JSON, and a member that is null counts as absent.
+// The messages of docs/reference/sink-protocol.md. Each is a line of JSON, and a member that is null counts as absent.
 import * as z from "zod";
 
 export const PROTOCOL_VERSION = 1;

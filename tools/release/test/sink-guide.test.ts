@@ -14,7 +14,7 @@ const follow = (dir, lines) =>
   shell(dir, lines.trim().replaceAll("\n", " && ").replace("path/to/clone", '"$CLONE"'), { CLONE: root });
 
 test("the guide's sink is built and packed, and delivers from a user's project", async () => {
-  const guide = join(root, "docs/writing-a-sink.md");
+  const guide = join(root, "docs/guides/writing-a-sink.md");
   const author = emptyProject();
   await follow(author, blockOf(guide, "sh", "npm init"));
   mkdirSync(join(author, "src"));

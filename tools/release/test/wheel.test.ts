@@ -126,7 +126,7 @@ describe("the guides work as they are written, with no Node", () => {
   const follow = (cwd, lines) => run(cwd, ...withoutNode, "/bin/sh", "-ec", lines);
   const python = (cwd, script, ...env) =>
     run(cwd, ...withoutNode, ...env, "python", "-W", "error::UserWarning", "-c", script);
-  const [sqliteSink, linesSink] = blocksOf("python-sinks.md", "python");
+  const [sqliteSink, linesSink] = blocksOf("guides/python-sinks.md", "python");
   const storedIds = async (cwd) =>
     JSON.parse(
       await python(
@@ -147,7 +147,7 @@ describe("the guides work as they are written, with no Node", () => {
 
   test("the Python guide prints what it shows", async () => {
     // The guide's libraries are installed once for each version of Python, and added to the environment's path.
-    const names = blocksOf("python.md", "sh")[0]
+    const names = blocksOf("guides/python.md", "sh")[0]
       .match(/^pip install ([a-z ]+?) +#/m)[1]
       .split(" ");
     const site = await sitePackages();
@@ -160,9 +160,9 @@ describe("the guides work as they are written, with no Node", () => {
     const model = await chatServer(({ messages }) =>
       messages[0].content.includes("17 + 25") ? "format" : "arithmetic",
     );
-    const script = blocksOf("python.md", "python").join("\n");
+    const script = blocksOf("guides/python.md", "python").join("\n");
     const printed = await python(cwd, script, `OPENAI_BASE_URL=${model.url}`, "OPENAI_API_KEY=made-up");
-    expect(printed).toBe(blocksOf("python.md", "text").join(""));
+    expect(printed).toBe(blocksOf("guides/python.md", "text").join(""));
     expect(readJsonl(join(cwd, "labels.jsonl"))).toHaveLength(model.requests.length);
     expect(readJsonl(join(cwd, "train.jsonl")).length).toBeGreaterThan(0);
     expect(await storedIds(cwd)).toEqual(idsOf("single-a", "single-b"));
@@ -170,7 +170,7 @@ describe("the guides work as they are written, with no Node", () => {
 
   test("the guide's sinks deliver, and pass the contract tests", async () => {
     const cwd = project();
-    expect(await follow(cwd, blocksOf("python-sinks.md", "sh").join(""))).toMatch(/^(\d+) of \1 passed/m);
+    expect(await follow(cwd, blocksOf("guides/python-sinks.md", "sh").join(""))).toMatch(/^(\d+) of \1 passed/m);
     expect(await storedIds(cwd)).toEqual(idsOf("single-a"));
     writeFileSync(join(cwd, "lines.py"), linesSink);
     await follow(cwd, "episodekit test-sink ./lines.py --kind train");
@@ -202,8 +202,15 @@ class Dying(SQLite):
 
   test("the protocol's sink in Bash delivers", async () => {
     const cwd = project();
-    writeFileSync(join(cwd, "folder-sink"), blocksOf("sink-protocol.md", "bash")[0]);
-    await run(cwd, "env", `PATH=${bin}:${process.env.PATH}`, "sh", "-ec", blocksOf("sink-protocol.md", "sh")[0]);
+    writeFileSync(join(cwd, "folder-sink"), blocksOf("reference/sink-protocol.md", "bash")[0]);
+    await run(
+      cwd,
+      "env",
+      `PATH=${bin}:${process.env.PATH}`,
+      "sh",
+      "-ec",
+      blocksOf("reference/sink-protocol.md", "sh")[0],
+    );
     const stored = readdirSync(join(cwd, "batches")).flatMap((name) => readJsonl(join(cwd, "batches", name)));
     expect(stored.map(({ id }) => id).sort()).toEqual(idsOf("single-a"));
   });

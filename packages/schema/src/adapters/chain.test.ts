@@ -26,7 +26,7 @@ describe.each(generations)("%s", (generation) => {
   const lines = linesOf(generation);
 
   test("is documented", () => {
-    expect(readFileSync(`${root}/docs/generations.md`, "utf8")).toContain(`| \`${generation}\` `);
+    expect(readFileSync(`${root}/docs/reference/generations.md`, "utf8")).toContain(`| \`${generation}\` `);
   });
 
   test("is recognised", () => {
