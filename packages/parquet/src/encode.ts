@@ -1,7 +1,7 @@
 // Rows as the buffers of Arrow's columns. Arrow's own builders take several times as long, and copy every string twice.
 import type { Cell, Columns, ColumnType } from "@episodekit/samples";
 
-export interface EncodedColumn {
+interface EncodedColumn {
   readonly nullBitmap: Uint8Array;
   readonly data: Uint8Array | BigInt64Array | Float64Array;
   readonly valueOffsets?: Int32Array;

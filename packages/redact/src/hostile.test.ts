@@ -46,6 +46,10 @@ const PARTS = [
     "://",
     "/home/",
     "-Users-",
+    "password: |\n ",
+    "kind: Secret\ndata:\n",
+    "login(",
+    "user,password\n",
   ],
   ...["-----BEGIN PRIVATE KEY-----", "[REDACTED]", "value", "a", "Ab", "a1", "é", "\ud83d", ..."=: \"'\\;?&@-_./<>\n"],
 ];

@@ -4,5 +4,4 @@ export { type NumberedRow, numberedRow, tasksOfRows } from "./adapters/rows/numb
 export type { Utf8Bytes } from "./lazy/cursor.ts";
 export { scanEpisode } from "./lazy/scan-episode.ts";
 export { targetSchema } from "./migrate/refusals.ts";
-export { isConfinedByNetwork } from "./model/task.ts";
 export { unknownFields } from "./unknown-fields.ts";

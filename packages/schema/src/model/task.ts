@@ -20,13 +20,6 @@ export function hasNetworkPolicy({ network }: Readonly<Record<string, unknown>>)
   return isRecord(network) && ("allow" in network || "block" in network || Object.keys(network).length === 0);
 }
 
-/** Whether a task's `network` keeps it from any host. */
-export function isConfinedByNetwork(data: Readonly<Record<string, unknown>>): boolean {
-  if (!hasNetworkPolicy(data)) return false;
-  const { allow = ["*"], block = [] } = Object(data.network);
-  return `${allow}` !== "*" || `${block}` !== "";
-}
-
 /** Adding such a list to a task that has `network` would change its hash. */
 const hostList = (...hosts: string[]) =>
   retired(

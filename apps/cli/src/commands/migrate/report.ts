@@ -1,5 +1,4 @@
 import type { Episode, MigrationChange } from "@episodekit/schema";
-import { isConfinedByNetwork } from "@episodekit/schema/internal";
 import { counted } from "../../output.ts";
 import type { MigrateFlags } from "./command.ts";
 
@@ -10,6 +9,12 @@ const HEADINGS: Record<MigrationChange["action"], (target: string) => string> = 
 
 /** Field names come from the records, so there is no end to them. */
 const MAX_FIELDS = 40;
+
+/** Whether a task's `network` keeps it from any host. */
+function isConfined(network: unknown): boolean {
+  const { allow = ["*"], block = [] } = Object(network);
+  return `${allow}` !== "*" || `${block}` !== "";
+}
 
 function increment(counts: Map<string, number>, key: string): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -24,7 +29,7 @@ export class Report {
 
   add(generation: string, { task, traces }: Episode, changes: readonly MigrationChange[]): void {
     this.#dropped += traces.filter((trace) => trace.dropped != null).length;
-    if (isConfinedByNetwork(task.data)) this.#confined++;
+    if (isConfined(task.data.network)) this.#confined++;
     increment(this.#generations, generation);
     for (const { action, path, reason } of changes) {
       const counts = this.#fields[action];
