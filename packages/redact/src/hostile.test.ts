@@ -2,7 +2,7 @@
 import { parseEpisode, stringifyEpisode } from "@episodekit/schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { episodeWith, random } from "../test/made-up.ts";
+import { base64, episodeWith, random } from "../test/made-up.ts";
 import { createRedactor } from "./index.ts";
 
 const redactor = createRedactor({ env: {}, home: "/data/u/kim" });
@@ -29,6 +29,10 @@ test("a long secret that nearly matches everywhere is no trouble", () => {
 test("a private key that is followed by numbers is no trouble", () => {
   const numbers = " 111111".repeat(1000);
   expect(redactor.text(`-----BEGIN PRIVATE KEY-----\n${random(64)}${numbers}`)).toBe(`[REDACTED]${numbers}`);
+});
+
+test("a long key in base64 is taken out whole", () => {
+  expect(redactor.text(`The session token is ${random(30)}${base64(900)}.`)).toBe("The session token is [REDACTED].");
 });
 
 const PARTS = [

@@ -9,7 +9,13 @@ const MIN_LENGTH = 20;
 const CONTEXT_LENGTH = 120;
 const IN_WORD = charTable(/[\w.-]/);
 const IN_BASE64 = charTable(/[A-Za-z\d+/]/);
-const DATA_URL = /^data:[\w/+.-]{1,64};base64,[A-Za-z\d+/=]*$/;
+const BASE64 = /[A-Za-z\d+/]*=?=?/y;
+const ONLY_BASE64 = /^[A-Za-z\d+/\r\n\\]*$/;
+/** Longer base64 is no path. It is one key or none, such as an image, and the search goes on after it. */
+const MAX_PATH_LENGTH = 200;
+
+type Range = readonly [start: number, end: number];
+
 /** The name of an id or a folder, before a word that is then no key merely for its shape. */
 const BEFORE_AN_ID = /(?:(?:\b|_)(?:ids?|name|sha\d*|hash|digest)\W{1,8}|I[dD]\W{1,8}|\/)$/;
 /** The further parts of a key such as `id:secret`, and the number of a Telegram bot before its key. */
@@ -20,7 +26,6 @@ const AFTER_AWS_ID = /[^A-Za-z\d+/]{1,16}([A-Za-z\d+/]{40})(?![\w+/=])/y;
 
 /** The keys among a text's long words. `field` is the name of the field that holds the text. */
 export function findKeys(text: string, spans: Span[], field: string): void {
-  if (text.startsWith("data:") && DATA_URL.test(text)) return;
   // Looking backwards from where a word would have to end skips most of a text.
   for (let end = MIN_LENGTH; end <= text.length; ) {
     const start = runStart(IN_WORD, text, end, MIN_LENGTH);
@@ -61,20 +66,22 @@ function findInWord(text: string, start: number, end: number, spans: Span[], fie
   const botNumber = /^AA[\w-]{33}$/.test(word) ? BOT_NUMBER.exec(text.slice(offset, from))?.[0] : undefined;
   if (botNumber) return add(from - botNumber.length, to);
 
-  for (const [left, right] of [inBase64(text, from, to) ?? [from, to], [from, to]] as const) {
+  const whole = inBase64(text, from, to);
+  const readings: Range[] = whole && whole[1] - whole[0] !== to - from ? [whole, [from, to]] : [[from, to]];
+  for (const [left, right] of readings) {
     const before = text.slice(Math.max(0, left - CONTEXT_LENGTH), left);
+    if (before.length === CONTEXT_LENGTH && ONLY_BASE64.test(before)) break;
     if (isCalledKey(text.slice(left, right), before, text.slice(right, right + CONTEXT_LENGTH))) {
       return add(left, right + (matchAt(MORE_PARTS, text, right)?.[0].length ?? 0));
     }
-    if (left === from && right === to) break;
   }
-  return end;
+  return whole && whole[1] - whole[0] > MAX_PATH_LENGTH ? Math.max(end, whole[1]) : end;
 }
 
 /** The whole of a key in base64 that the word is part of, unless it reads as a path. */
-function inBase64(text: string, start: number, end: number): readonly [number, number] | undefined {
+function inBase64(text: string, start: number, end: number): Range | undefined {
   const left = runStart(IN_BASE64, text, start, CONTEXT_LENGTH);
-  const right = end + (/^[A-Za-z\d+/]*=?=?/.exec(text.slice(end, end + CONTEXT_LENGTH))?.[0].length ?? 0);
-  const whole = text.slice(left, right);
-  return /^[A-Za-z\d+/]+=*$/.test(whole) && !/(?:^|\/)[a-z]{3,}\//.test(whole) ? [left, right] : undefined;
+  const right = left + (matchAt(BASE64, text, left)?.[0].length ?? 0);
+  const isPath = right - left <= MAX_PATH_LENGTH && /(?:^|\/)[a-z]{3,}\//.test(text.slice(left, right));
+  return right >= end && !isPath ? [left, right] : undefined;
 }
