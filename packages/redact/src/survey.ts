@@ -52,6 +52,13 @@ const MIN_TEXT_LENGTH = 8;
 /** Most strings of an episode, which are not worth a search. */
 const WORD_OR_ID = /^(?:\w{0,19}|[\da-f]*)$/;
 
+/**
+ * By its length, the last text in which nothing was found. System prompts, tools and configs repeat in every episode,
+ * and comparing a text is far quicker than searching it.
+ */
+const cleanTexts = new Array<{ text: string; label: Label; owner: Owner } | undefined>(509).fill(undefined);
+const MAX_CLEAN_TEXT_LENGTH = 32_768;
+
 /** One walk over a value. It masks the fields that are named as credentials, and notes what is left to take out of text. */
 export class Survey {
   /** The secrets whose echoes are to be taken out. */
@@ -186,10 +193,17 @@ export class Survey {
 
   #text(text: string, label: Label, owner: Owner): string {
     this.strings.push(text);
-    if (text.length < MIN_TEXT_LENGTH || WORD_OR_ID.test(text)) return text;
-    this.#noteHomes(text, label, owner);
+    if (text.length < MIN_TEXT_LENGTH) return text;
+    const slot = text.length % cleanTexts.length;
+    const last = cleanTexts[slot];
+    if (last?.label === label && last.owner === owner && last.text === text) return text;
+    if (WORD_OR_ID.test(text)) return text;
+    const hasHome = this.#noteHomes(text, label, owner);
     const spans = this.#spans(text, label, owner);
-    if (spans.length === 0) return text;
+    if (spans.length === 0) {
+      if (!hasHome && text.length <= MAX_CLEAN_TEXT_LENGTH) cleanTexts[slot] = { text, label, owner };
+      return text;
+    }
     // An object's key is replaced later, with the rest of the text.
     if (owner !== "config" || text === label.name) {
       this.spans.set(text, spans);
@@ -217,8 +231,11 @@ export class Survey {
     if (isDistinct(secret)) this.secrets.set(secret, kind);
   }
 
-  #noteHomes(text: string, { name }: Label, owner: Owner): void {
-    for (const home of homeNames(text)) this.#homes[name === "traceback" ? "config" : owner].push(home);
+  /** Says whether the text names any home folder. */
+  #noteHomes(text: string, { name }: Label, owner: Owner): boolean {
+    const names = homeNames(text);
+    for (const home of names) this.#homes[name === "traceback" ? "config" : owner].push(home);
+    return names.length > 0;
   }
 }
 
