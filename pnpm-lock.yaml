@@ -464,9 +464,6 @@ importers:
       '@episodekit/dataset':
         specifier: workspace:^
         version: link:../../packages/dataset
-      '@episodekit/monitor':
-        specifier: workspace:^
-        version: link:../../packages/monitor
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
@@ -1018,6 +1015,10 @@ importers:
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../utils
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
 
   tools/bench:
     devDependencies:

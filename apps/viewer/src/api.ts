@@ -82,8 +82,6 @@ export interface StepPoint {
 
 export type Curves = Readonly<Record<"train" | "eval", readonly StepPoint[]>>;
 
-export type Findings = DiagnosisReport;
-
 export interface MetricCurve {
   readonly key: string;
   /** A key whose rows have no step is drawn by the seconds since the first row, or else by the row's number. */
@@ -209,7 +207,7 @@ export interface Answers {
   status: RunStatus;
   overview: Overview;
   curves: Curves;
-  findings: Findings;
+  findings: DiagnosisReport;
   metrics: Metrics;
   rows: RowPage;
   neighbours: Neighbours;

@@ -100,7 +100,7 @@ describe("a field", () => {
     expect(await ids(dataset, { sort: "-reward", tasks: ["1", "2"] })).toEqual(["e1", "e2", "e7", "e8"]);
   });
 
-  test("is judged on each trace of a training export", async () => {
+  test("chooses whole episodes for a training export, as it does for list", async () => {
     const messages = (content) => [
       { role: "user", content: "Q" },
       { role: "assistant", content },
@@ -112,7 +112,7 @@ describe("a field", () => {
       writeRun(scratch(), "two", [{ ...right, traces: [...right.traces, ...wrong.traces] }]),
     );
     const text = Buffer.concat(await all(dataset.export({ format: "sft", where: ["rewards.correct>0", "traces=2"] })));
-    expect(String(text).match(/"A\d"/g)).toEqual(['"A1"']);
+    expect(String(text).match(/"A\d"/g)).toEqual(['"A1"', '"A0"']);
   });
 });
 

@@ -19,8 +19,8 @@ export async function readAt(run: SavedRun, location: string, options: DecodeOpt
   return episodeFetcher(run, options)(parseLocation(location));
 }
 
-/** `readAt` for many episodes of one run. It looks for the config and for each file once, so it is not to be kept. */
-export function episodeFetcher(run: SavedRun, options: ParserOptions & DecodeOptions) {
+/** It looks for the config and for each file once, however many records an episode has there. */
+function episodeFetcher(run: SavedRun, options: ParserOptions & DecodeOptions) {
   const config = readConfig(run);
   const files = new Map<string, ListedFile | undefined>();
   const fileNamed = (name: string) => files.get(name) ?? files.set(name, findFile(run, name)).get(name);

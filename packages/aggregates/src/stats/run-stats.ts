@@ -46,6 +46,8 @@ export function statsOf(
       const isWhole = group.selection.rows.length === rows.length && group.selection.traces.length === traces.length;
       return isWhole ? groupFigures(group, passThreshold, figures, scores) : groupFigures(group, passThreshold);
     });
+  // These come before the one long call of `seconds`. After it, V8 would deoptimise each of their short ones.
+  const distributions = distributionsOf(selection, figures);
   return {
     ...figures,
     pass_threshold: passThreshold,
@@ -53,7 +55,7 @@ export function statsOf(
     wall_seconds: selection.seconds(traces),
     stop_conditions: commonestFirst(selection, stopCondition),
     dropped_reasons: commonestFirst(selection, dropped),
-    distributions: distributionsOf(selection, figures),
+    distributions,
     errors: errorGroups(selection, idOf),
     by: Object.fromEntries([...new Set(by)].map((field) => [field, breakdown(field)])),
   };

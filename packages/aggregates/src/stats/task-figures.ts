@@ -45,7 +45,8 @@ export function taskFigures(selection: Selection, passThreshold: number, scored:
   const attempts: Attempts[] = [];
   for (const { env, rows } of tasks) {
     if (rows.length === 0) continue;
-    const traces = selection.withRows(rows).traces.filter(isScored);
+    const traces: number[] = [];
+    for (const row of rows) for (const trace of selection.tracesOf(row)) if (isScored(trace)) traces.push(trace);
     clusters.push([traces.length, sumAt(reward, traces)]);
     let passedInAll = 0;
     for (const [group, members] of groupBy(rows, (row) => groupOf(tables, row))) {

@@ -7,7 +7,7 @@
  * - `string`: a string that seldom repeats, such as an id, as it is.
  * - `{ rowOf }`: a row number in another table, with -1 for none.
  */
-export type ColumnKind = "number" | "integer" | "flag" | "text" | "string" | { readonly rowOf: string };
+type ColumnKind = "number" | "integer" | "flag" | "text" | "string" | { readonly rowOf: string };
 
 /** The columns of some tables, by the tables' names. */
 export type Layout = Readonly<Record<string, Readonly<Record<string, ColumnKind>>>>;

@@ -1,8 +1,8 @@
+import { compareRuns, digestEpisode, TaskScores } from "@episodekit/aggregates";
 import { toEpisode } from "@episodekit/schema";
 import { quizRecord } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { compareRuns, digestEpisode, TaskScores } from "../index.ts";
-import { wording } from "../internal.ts";
+import { wording } from "../src/index.ts";
 
 /** A run from `[key, index, reward, more]` for each episode. */
 function run(episodes, { taskField, agents } = {}) {

@@ -1,8 +1,8 @@
+import { compareRuns, digestEpisode, TaskScores } from "@episodekit/aggregates";
 import { toEpisode } from "@episodekit/schema";
 import { quizRecord } from "@episodekit/testkit";
 import { expect, test } from "vitest";
-import { compareRuns, digestEpisode, TaskScores } from "../index.ts";
-import { wording } from "../internal.ts";
+import { wording } from "../src/index.ts";
 
 /** Twenty tasks. Each reward is solved on the first so many of them. */
 function run(solved, weights = {}, firstTask = 0) {
