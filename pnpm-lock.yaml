@@ -282,6 +282,9 @@ catalogs:
     undici:
       specifier: ^7.30.5
       version: 7.30.5
+    yauzl:
+      specifier: ^3.4.0
+      version: 3.4.0
     zeromq:
       specifier: ^6.8.0
       version: 6.8.0
@@ -369,6 +372,9 @@ importers:
       '@episodekit/sink-process':
         specifier: workspace:^
         version: link:../../packages/sink-process
+      '@episodekit/sources':
+        specifier: workspace:^
+        version: link:../../packages/sources
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../../packages/utils
@@ -473,6 +479,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../../packages/schema
+      '@episodekit/sources':
+        specifier: workspace:^
+        version: link:../../packages/sources
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../../packages/utils
@@ -550,6 +559,9 @@ importers:
       '@episodekit/schema':
         specifier: workspace:^
         version: link:../schema
+      '@episodekit/sources':
+        specifier: workspace:^
+        version: link:../sources
       '@episodekit/utils':
         specifier: workspace:^
         version: link:../utils
@@ -1002,6 +1014,37 @@ importers:
         specifier: workspace:*
         version: link:../../tools/testkit
 
+  packages/sources:
+    dependencies:
+      '@episodekit/parquet':
+        specifier: workspace:^
+        version: link:../parquet
+      '@episodekit/reader':
+        specifier: workspace:^
+        version: link:../reader
+      '@episodekit/recorder':
+        specifier: workspace:^
+        version: link:../recorder
+      '@episodekit/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@episodekit/utils':
+        specifier: workspace:^
+        version: link:../utils
+      import-meta-resolve:
+        specifier: 'catalog:'
+        version: 4.2.0
+      yauzl:
+        specifier: 'catalog:'
+        version: 3.4.0
+    devDependencies:
+      '@episodekit/testkit':
+        specifier: workspace:*
+        version: link:../../tools/testkit
+      '@types/yauzl':
+        specifier: ^3.4.0
+        version: 3.4.0
+
   packages/utils: {}
 
   packages/wording:
@@ -1099,6 +1142,9 @@ importers:
       '@episodekit/aggregates':
         specifier: workspace:^
         version: link:../../packages/aggregates
+      '@episodekit/dataset':
+        specifier: workspace:^
+        version: link:../../packages/dataset
       '@episodekit/monitor':
         specifier: workspace:^
         version: link:../../packages/monitor
@@ -2339,6 +2385,9 @@ packages:
 
   '@types/ws@8.18.2':
     resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
+
+  '@types/yauzl@3.4.0':
+    resolution: {integrity: sha512-NRPn5w6h8dhcnmx3YIRQcqMywY/+nND/uOkJessedcrowO3C0AssHp3tMJpxKAwOhFOo0OV1y9VtsC5hbKKBAw==}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
     resolution: {integrity: sha512-YsNgZa+GznqU44qLeZgixR7cwSCJO9WHuI0bf7CtPV8Z1knfzy5kIU/I+P5b4BLtNNLyz6OAbDHLzCFN+jJLpg==}
@@ -3994,6 +4043,9 @@ packages:
   peek-stream@1.1.3:
     resolution: {integrity: sha512-FhJ+YbOSBb9/rIl2ZeE/QHEsWn7PqNYt8ARAY3kIgNGOk13g9FGyIY6JIl/xB/3TFRVoTv5as0l11weORrTekA==}
 
+  pend@1.2.0:
+    resolution: {integrity: sha512-F3asv42UuXchdzt+xXqfW1OGlVBe+mxa2mqI0pg5yAHZPvFmY3Y6drSf/GQ1A86WgWEN9Kzh/WrgKa6iGcHXLg==}
+
   performance-now@2.1.0:
     resolution: {integrity: sha512-7EAHlyLHI56VEIdK57uwHdHKIaAGbnXPiw0yWbarQZOKaKpvUIgW0jWRVLiatnM+XXlSwsanIBH/hzGMJulMow==}
 
@@ -4775,6 +4827,10 @@ packages:
   yargs@16.2.2:
     resolution: {integrity: sha512-Nt9ZJjXTv5R8MHbqby/wXQ6Gi0Bb3TcYZkR1bzuL4yB2OxWPkXknz513gEF0GoA6tn00UpbPvERW8rzCuWCA6w==}
     engines: {node: '>=10'}
+
+  yauzl@3.4.0:
+    resolution: {integrity: sha512-jIH9yLR9wqr0wOS0TpBvo/g/2UgZH5qePVbjgRliiF0BYvOZyaBknKsF+x9Iht0O6sqgnB93rCICdOZFecJuDw==}
+    engines: {node: '>=12'}
 
   yazl@3.3.1:
     resolution: {integrity: sha512-BbETDVWG+VcMUle37k5Fqp//7SDOK2/1+T7X8TD96M3D9G8jK5VLUdQVdVjGi8im7FGkazX7kk5hkU8X4L5Bng==}
@@ -5937,6 +5993,10 @@ snapshots:
       '@types/node': 25.9.13
 
   '@types/ws@8.18.2':
+    dependencies:
+      '@types/node': 25.9.13
+
+  '@types/yauzl@3.4.0':
     dependencies:
       '@types/node': 25.9.13
 
@@ -7698,6 +7758,8 @@ snapshots:
       duplexify: 3.7.1
       through2: 2.0.5
 
+  pend@1.2.0: {}
+
   performance-now@2.1.0: {}
 
   picocolors@1.1.1: {}
@@ -8521,6 +8583,10 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 20.2.9
+
+  yauzl@3.4.0:
+    dependencies:
+      pend: 1.2.0
 
   yazl@3.3.1:
     dependencies:

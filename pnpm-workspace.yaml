@@ -44,6 +44,7 @@ catalog:
   tinypool: ^2.2.0
   typebox: ^1.4.7
   undici: ^7.30.5
+  yauzl: ^3.4.0
   zeromq: ^6.8.0
   zod: ^4.6.7
   zstddec: ^0.3.4

@@ -2,6 +2,7 @@ import type { Dataset, DatasetOptions, EpisodesOptions, Filter } from "@episodek
 import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import { type Command, InvalidArgumentError } from "commander";
 import { EXIT } from "./exit.ts";
+import { collect } from "./options.ts";
 import { describeNonFinite, warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
@@ -9,6 +10,7 @@ import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
 /** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
 export interface InputFlags extends Filter, Omit<DatasetOptions, "onProblem"> {
   readonly rejects?: string;
+  readonly source?: readonly string[];
 }
 
 /** Adds the flags of a command that asks a dataset. This file is light enough for a `command.ts`. */
@@ -16,9 +18,14 @@ export function addInputFlags(command: Command): Command {
   return addScanFlags(addRejectsFlag(command));
 }
 
-/** The one input flag of a command that reads whole episodes, on one thread and with no index. */
+/** The input flags of a command that reads whole episodes, on one thread and with no index. */
 export function addRejectsFlag(command: Command): Command {
-  return command.option("--rejects <file>", "keep the lines that could not be read in this file");
+  return addSourceFlag(command).option("--rejects <file>", "keep the lines that could not be read in this file");
+}
+
+export function addSourceFlag(command: Command): Command {
+  const description = "read another tool's log with ./mine.mjs, or give a built-in source options: NAME[,key=value...]";
+  return command.option("--source <spec>", description, collect);
 }
 
 /** Adds the flags for how a dataset is read. No result depends on them. */
@@ -73,7 +80,7 @@ export async function openInput(
   const { itemFilter, openDataset } = await import("@episodekit/dataset");
   // Bad filters are refused before any file is written.
   itemFilter(flags);
-  const dataset = await openDataset(paths, { ...flags, onProblem: reject });
+  const dataset = await openDataset(paths, { ...flags, sources: flags.source, onProblem: reject });
   const { runs } = dataset;
   if (noteUnread) noteUnreadFiles(runs);
   if (out !== "-") {

@@ -16,7 +16,7 @@ const MAX_PROBLEMS = 20;
 /** How long the status waits for a reading before it says that one is under way. */
 const STATUS_WAIT_MS = 150;
 
-export type OpenRunOptions = Omit<DatasetOptions, "onProblem"> & Pick<DecodeOptions, "parquet">;
+export type OpenRunOptions = Omit<DatasetOptions, "onProblem" | "sources"> & Pick<DecodeOptions, "parquet" | "sources">;
 
 /** A run that the page asks about again and again while its files may change. It must be a file or a folder. */
 export class OpenRun {

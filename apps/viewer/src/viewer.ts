@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import type { RulesOptions } from "@episodekit/aggregates";
 import { type DatasetOptions, parquetRows } from "@episodekit/dataset";
 import { type DecodeOptions, findRuns } from "@episodekit/reader";
+import { loadSources } from "@episodekit/sources";
 import { getRequestListener } from "@hono/node-server";
 import { createApp } from "./app.ts";
 import { Library } from "./library.ts";
@@ -13,7 +14,7 @@ import { loadTokenizer } from "./tokenizer.ts";
 export interface ViewerOptions
   extends RulesOptions,
     Pick<DecodeOptions, "parquet">,
-    Pick<DatasetOptions, "threads" | "index"> {
+    Pick<DatasetOptions, "threads" | "index" | "sources"> {
   /** The default, 0, takes any free port. */
   readonly port?: number | undefined;
   /** The path of the model's tokenizer.json, or of its folder. Without it, tokens are shown as ids. */
@@ -34,7 +35,14 @@ export interface Viewer {
 export async function startViewer(paths: readonly string[], options: ViewerOptions = {}): Promise<Viewer> {
   const { port = 0, rules, parquet = parquetRows, threads, index, tokenizer } = options;
   const decode = tokenizer === undefined ? undefined : await loadTokenizer(tokenizer);
-  const library = new Library(paths, await findRuns(paths, { parquet }), { rules, parquet, threads, index });
+  const sources = await loadSources(options.sources);
+  const library = new Library(paths, await findRuns(paths, { parquet, sources }), {
+    rules,
+    parquet,
+    sources,
+    threads,
+    index,
+  });
   const token = newToken();
   const app = await createApp(library, decode, token);
   // The caller's own `Request` and `Response` are left alone.

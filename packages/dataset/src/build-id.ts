@@ -15,9 +15,24 @@ export function buildId(): string {
   return id;
 }
 
+let sourcesId: string | undefined;
+
+/** The same for the code of the built-in sources, which only their runs depend on. `buildId` covers it in the bundle. */
+export function sourcesBuildId(): string {
+  const file = fileURLToPath(import.meta.url);
+  if (sourcesId === undefined && !isBundled(file)) {
+    const sources = createRequire(file).resolve("@episodekit/sources");
+    const entries = [sources, createRequire(sources).resolve("@episodekit/recorder")];
+    sourcesId = entries.map((entry) => checksumOfFolder(dirname(entry))).join();
+  }
+  return sourcesId ?? "";
+}
+
+const isBundled = (file: string) => !/^build-id\.[jt]s$/.test(basename(file));
+
 function describeCode(file: string): (string | number)[] {
   // In the command's bundle this is one of many chunks, each of which has a hash of its content in its name.
-  if (!/^build-id\.[jt]s$/.test(basename(file))) return readdirSync(dirname(file)).sort();
+  if (isBundled(file)) return readdirSync(dirname(file)).sort();
   const { resolve } = createRequire(file);
   return [file, ...DEPENDENCIES.map((name) => resolve(name))].map((entry) => checksumOfFolder(dirname(entry)));
 }

@@ -1,6 +1,7 @@
 import type { ReportOptions } from "@episodekit/aggregates";
-import { type EpisodeItem, findRuns, type Source as ReaderSource, type SavedRun } from "@episodekit/reader";
+import { type EpisodeItem, findRuns, type Input, type SavedRun } from "@episodekit/reader";
 import type { Episode } from "@episodekit/schema";
+import { loadSources } from "@episodekit/sources";
 import { stampOfRuns } from "./cache/stamp.ts";
 import { type Export, startExport } from "./export/export.ts";
 import type { ExportOptions } from "./export/format.ts";
@@ -21,7 +22,7 @@ import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progre
 import { UsageError } from "./usage-error.ts";
 
 /** A path, a stream of bytes, or a run that `findRuns` has found. */
-type Path = ReaderSource | SavedRun;
+type Path = Input | SavedRun;
 
 /** Saved runs to ask questions of. Each answer is of the files as they are then. Nothing stays open in between. */
 export interface Dataset {
@@ -68,7 +69,7 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     throw new UsageError(`Threads must be a whole number from 1, not ${threads}.`);
   const given: readonly Path[] = Array.isArray(paths) ? paths : [paths];
   const found = new Map<Path, SavedRun[]>();
-  for (const path of new Set(given)) found.set(path, await runsAt(path));
+  for (const path of new Set(given)) found.set(path, await runsAt(path, options));
   const runsIn = (path: Path) => found.get(path) ?? [];
   const source = new Source(distinct([...found.values()].flat()), options);
   const sides = given.map((path) => ({
@@ -98,10 +99,10 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
   };
 }
 
-async function runsAt(path: Path): Promise<SavedRun[]> {
+async function runsAt(path: Path, { sources }: DatasetOptions): Promise<SavedRun[]> {
   if (typeof path === "object" && !(Symbol.asyncIterator in path)) return [path];
   try {
-    return await findRuns(path, { parquet: parquetRows });
+    return await findRuns(path, { parquet: parquetRows, sources: await loadSources(sources) });
   } catch (cause) {
     throw new UsageError((cause as Error).message, { cause });
   }

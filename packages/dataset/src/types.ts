@@ -1,10 +1,13 @@
 import type { EpisodeDigest, EpisodeSignals, FieldName, RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, ReadOptions, SavedRun } from "@episodekit/reader";
+import type { SourceEntry } from "@episodekit/sources";
 import type { Filter } from "./filter.ts";
 
 export interface DatasetOptions extends RulesOptions {
   /** Is given each record that could not be read, and awaited. Answers count them as `rejected` either way. */
   readonly onProblem?: ((problem: ProblemItem) => unknown) | undefined;
+  /** Sources of your own, and built-in ones with options, as `--source` takes them. The built-in ones come after. */
+  readonly sources?: readonly SourceEntry[] | undefined;
   /** The most threads to read with. By default one for each core that the process may use. Small inputs get one. */
   readonly threads?: number | undefined;
   /** False neither reads nor writes the index, a cache under `$XDG_CACHE_HOME/episodekit`. No answer depends on it. */

@@ -51,3 +51,20 @@ function cellAt(vector: arrow.Vector, index: number, type: ColumnType): Cell {
 export function columnNames(stream: Uint8Array): string[] {
   return arrow.RecordBatchReader.from(stream).open().schema.names as string[];
 }
+
+/** The rows of an Arrow IPC stream of any schema, as JSON values. A column of the JSON extension type is parsed. */
+export function* recordsOfArrowStream(stream: Uint8Array): Generator<unknown> {
+  const { schema, batches } = arrow.tableFromIPC(stream);
+  for (const batch of batches) for (const row of batch) yield structToJson(row, schema.fields);
+}
+
+const structToJson = (row: arrow.StructRowProxy, fields: readonly arrow.Field[]) =>
+  Object.fromEntries(fields.map((field) => [field.name, toJson(row[field.name], field)]));
+
+function toJson(value: unknown, { type, metadata }: arrow.Field): unknown {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === "number") return Number.isFinite(value) ? value : null;
+  if (typeof value === "string" && metadata.get("ARROW:extension:name") === "arrow.json") return JSON.parse(value);
+  if (value instanceof arrow.Vector) return Array.from(value, (item) => toJson(item, type.children[0]));
+  return value && arrow.DataType.isStruct(type) ? structToJson(value as arrow.StructRowProxy, type.children) : value;
+}

@@ -1,3 +1,3 @@
 export { type EncodedRows, encodeRows } from "./encode.ts";
-export { readParquet } from "./read.ts";
+export { parquetColumns, readParquet, readParquetRecords } from "./read.ts";
 export { writeEncodedRows, writeParquet } from "./write.ts";

@@ -1,5 +1,5 @@
 import { findSpools, loadSinks } from "@episodekit/monitor";
-import { findRuns, type SavedRun, type Source } from "@episodekit/reader";
+import { findRuns, type Input, type SavedRun } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import { deliver } from "./deliver.ts";
 import { beforeWork, PushConfigError } from "./errors.ts";
@@ -19,20 +19,22 @@ const WAIT_FOR_RUN_MS = 500;
  * or a bad record is no error: see each result's `complete`.
  */
 export async function push(
-  sources: Source | SavedRun | readonly (Source | SavedRun)[],
+  inputs: Input | SavedRun | readonly (Input | SavedRun)[],
   options: PushOptions,
 ): Promise<PushResult[]> {
   const { state = defaultStateFolder(), follow } = options;
   const loaded = await beforeWork(() => loadSinks(options.sinks, options));
-  const given = [sources].flat();
-  const paths = given.filter((source): source is Source => !isSavedRun(source));
+  const given = [inputs].flat();
+  const paths = given.filter((input): input is Input => !isSavedRun(input));
   checkOutputs(
     loaded,
-    given.flatMap((source) => (isSavedRun(source) ? source.label : typeof source === "string" ? source : [])),
+    given.flatMap((input) => (isSavedRun(input) ? input.label : typeof input === "string" ? input : [])),
   );
   const found = await (follow ? waitForRuns(paths, options) : beforeWork(() => findRuns(paths, options)));
   const runs = [...given.filter(isSavedRun), ...found];
   if (runs.length > 1 && follow) throw new PushConfigError("--follow takes one run, and there are several.");
+  if (follow && runs[0]?.source)
+    throw new PushConfigError("Another tool's log cannot be followed. Push it again to send what has been added.");
   await checkStateFits(state, runs.length);
   await options.onRuns?.(runs);
   const each = { ...options, loaded, sinks: runs.length > 1 ? withSubfolders(options.sinks, loaded) : options.sinks };
@@ -73,11 +75,11 @@ export async function pushPending(options: Omit<PushOptions, "fresh" | "follow">
   );
 }
 
-const isSavedRun = (source: Source | SavedRun): source is SavedRun =>
-  typeof source !== "string" && !(Symbol.asyncIterator in source);
+const isSavedRun = (input: Input | SavedRun): input is SavedRun =>
+  typeof input !== "string" && !(Symbol.asyncIterator in input);
 
 /** The runs, once one of them has an episode: only then is it known what kind of run it is, and of which model. */
-async function waitForRuns(paths: readonly Source[], options: PushOptions): Promise<SavedRun[]> {
+async function waitForRuns(paths: readonly Input[], options: PushOptions): Promise<SavedRun[]> {
   const { signal = anyOf() } = options;
   for (let first = true; !signal.aborted; first = false) {
     const runs = await findRuns(paths, options).catch(() => undefined);

@@ -112,7 +112,7 @@ export class RunSource {
     const run = this.#run;
     const { signal, keepOpen, mayChange = () => keepOpen === true } = this.#options;
     const compare = run.path === "-" ? undefined : await snapshotOf(run);
-    const withholds = compare !== undefined && run.kind === "train" && mayChange();
+    const withholds = compare !== undefined && run.kind === "train" && !run.source && mayChange();
     for await (const item of withholds ? this.#settled() : readRun(run, { ...this.#readOptions, asArrived: true })) {
       yield item;
       if (item.type !== "problem") continue;

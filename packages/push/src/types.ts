@@ -47,7 +47,7 @@ export interface PushWarning extends Omit<Warning, "code"> {
     | "reading_again"; // following failed, and starts over
 }
 
-export interface PushOptions extends DeliveryOptions, Pick<DecodeOptions, "parquet"> {
+export interface PushOptions extends DeliveryOptions, Pick<DecodeOptions, "parquet" | "sources"> {
   /** Waits for one run, and reads it as it grows until `signal` aborts. The remote run stays open. */
   readonly follow?: boolean;
   /** Stops the reading, delivers for three more seconds, and leaves the run open. Nothing is lost. */

@@ -7,7 +7,7 @@ import { Parser, type ParserOptions } from "./episodes/parser.ts";
 import { readRun } from "./read-run.ts";
 import { type RawRecord, readRecords } from "./records.ts";
 import { readConfig } from "./runs/config.ts";
-import { findFile, type ListedFile } from "./runs/layout.ts";
+import { findFile, type ListedFile, listFiles } from "./runs/layout.ts";
 import type { DecodeOptions, SavedRun } from "./types.ts";
 
 /**
@@ -26,6 +26,7 @@ function episodeFetcher(run: SavedRun, options: ParserOptions & DecodeOptions) {
   const fileNamed = (name: string) => files.get(name) ?? files.set(name, findFile(run, name)).get(name);
 
   return async ([id, partSpans, updateSpans]: Location): Promise<Episode> => {
+    if (run.source && files.size === 0) for (const file of await listFiles(run)) files.set(file.name, file);
     const parser = new Parser((await config).context, options);
     const spans = [...partSpans, ...updateSpans];
     const records = await Promise.all(spans.map((span) => recordAt(fileNamed(span[0]), span, options)));

@@ -4,6 +4,7 @@ import { isRecord } from "@episodekit/utils";
 import { splitLine } from "./episodes/split-line.ts";
 import { faultProblem, problemAt, type RawRecord, readRecords } from "./records.ts";
 import { runFile } from "./runs/layout.ts";
+import { sourceRunOf } from "./source/source-run.ts";
 import type { MetricsItem, ProblemItem, ReadOptions, SavedRun } from "./types.ts";
 import { tryParse } from "./values.ts";
 
@@ -14,6 +15,8 @@ export async function* readMetrics(
   run: SavedRun,
   { signal }: Pick<ReadOptions, "signal"> = {},
 ): AsyncGenerator<MetricsItem | ProblemItem> {
+  const sourceRun = sourceRunOf(run);
+  if (sourceRun) return yield* sourceRun.metrics(run);
   for (const name of METRICS_FILES) {
     if (run.path === "-" || !existsSync(join(run.path, name))) continue;
     for await (const records of readRecords(runFile(run, name), { signal })) yield* records.flatMap(rowsOf);

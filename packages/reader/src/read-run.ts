@@ -8,14 +8,14 @@ import { readConfig } from "./runs/config.ts";
 import { pipes } from "./runs/describe.ts";
 import { findRuns } from "./runs/find-runs.ts";
 import { listFiles, type RunFile, runFile } from "./runs/layout.ts";
-import type { ReadItem, ReadOptions, SavedRun, Source } from "./types.ts";
+import type { Input, ReadItem, ReadOptions, SavedRun } from "./types.ts";
 
-/** The episodes and problems of every run that `findRuns` finds in these sources, one run after another. */
+/** The episodes and problems of every run that `findRuns` finds in these inputs, one run after another. */
 export async function* readEpisodes(
-  sources: Source | readonly Source[],
+  inputs: Input | readonly Input[],
   options: ReadOptions = {},
 ): AsyncGenerator<ReadItem> {
-  const runs = await findRuns(sources, options);
+  const runs = await findRuns(inputs, options);
   if (options.follow && runs.length > 1)
     throw new TypeError(`Only one run can be followed, and there are ${runs.length}.`);
   const { occurrences = new Map() } = options;

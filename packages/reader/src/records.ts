@@ -5,7 +5,6 @@ import { decode } from "./bytes/decode.ts";
 import { Unreadable } from "./bytes/unreadable.ts";
 import { type Frame, Framer, type FramerOptions } from "./framing/frames.ts";
 import { MAX_RECORD_BYTES } from "./limits.ts";
-import { notRead, otherToolOfParquet } from "./other-tools.ts";
 import type { RunFile } from "./runs/layout.ts";
 import type { ProblemItem, ReadOptions } from "./types.ts";
 
@@ -18,6 +17,8 @@ export interface RawRecord extends Frame {
   readonly fileFault?: boolean;
   /** It was made from a row of a Parquet file, which `onChunk` is not shown. */
   readonly parquet?: boolean;
+  /** Its `fault` as a source's reading reported it, with its own file and line. */
+  readonly problem?: ProblemItem;
   /** How many identical records came before it, once that has been counted. Derived ids depend on it. */
   readonly before?: number;
   /** The task of a classic row whose `id` does not name it. */
@@ -35,6 +36,7 @@ export interface RecordOptions extends ReadOptions, Pick<FramerOptions, "onPage"
 
 /** A file's records, a batch for each chunk. What stops the file is its last record, with a `fault`. */
 export async function* readRecords(file: RunFile, options: RecordOptions): AsyncGenerator<RawRecord[]> {
+  if (file.conversion) return yield* file.conversion.records(file, options);
   const { start, maxRecordBytes = MAX_RECORD_BYTES, onBytes, onChunk, onPage, signal } = options;
   const framer = new Framer({ maxRecordBytes, start, onPage });
   let plain = false;
@@ -87,16 +89,14 @@ async function* parquetRecords(file: RunFile, onDisk: boolean, options: ReadOpti
       ];
     }
   } catch (error) {
-    const otherTool = otherToolOfParquet(file.path);
-    const fault = otherTool
-      ? `this file looks like ${notRead(otherTool)}`
-      : `not a readable Parquet file of training rows: ${errorMessage(error)}`;
+    const fault = `not a readable Parquet file of training rows: ${errorMessage(error)}`;
     yield [{ bytes: Buffer.alloc(0), offset: line, line, file, plain: false, parquet: true, fileFault: true, fault }];
   }
 }
 
 /** The problem of a record that has a `fault`. */
 export function faultProblem(record: RawRecord): ProblemItem {
+  if (record.problem) return record.problem;
   const code = record.fileFault ? "unreadable-file" : record.last ? "cut-short" : "unreadable";
   return problemAt(record, { code, message: record.fault ?? "" });
 }

@@ -1,9 +1,10 @@
 import type { Episode, Json, RecordProblem } from "@episodekit/schema";
+import type { RunDescription, Source } from "./source/contract.ts";
 
 export type Kind = "train" | "eval";
 
 /** A path, `-` for standard input, or a stream of bytes. */
-export type Source = string | AsyncIterable<Uint8Array>;
+export type Input = string | AsyncIterable<Uint8Array>;
 
 /** A run folder, a file or a stream, as `findRuns` found it. */
 export interface SavedRun {
@@ -26,6 +27,8 @@ export interface SavedRun {
   readonly size: number;
   /** Other files in the run's folder that hold episodes. They are likely copies, so are read only if named. */
   readonly unread?: readonly string[];
+  /** For another tool's log, the source that reads it, and what that says of its figures. */
+  readonly source?: { readonly name: string } & Pick<RunDescription, "notes" | "reported">;
   /** For a page of the Platform's samples: how many all the pages hold, and the id of the evaluation or run. */
   readonly page?: { readonly total: number; readonly of?: string | undefined };
 }
@@ -98,6 +101,8 @@ export interface DecodeOptions {
   readonly exact?: boolean;
   /** Gives the rows of a Parquet file. Without it such a file is a problem. */
   readonly parquet?: (path: string) => AsyncIterable<unknown>;
+  /** Read other tools' logs. The first that recognises a path gets it. `@episodekit/sources` has the built-in ones. */
+  readonly sources?: readonly Source[] | undefined;
   /** A longer record is a problem. 384 MiB by default. */
   readonly maxRecordBytes?: number;
   /** For each compressed file. By default 1 GiB or 500 times its size, whichever is more. */

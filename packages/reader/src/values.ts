@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { parseJson } from "@episodekit/schema/exact";
+import { parseExact, parseJson } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -24,3 +24,8 @@ export function tryParse(bytes: Buffer): unknown {
     return undefined;
   }
 }
+
+const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
+
+/** Parses a record of another tool. Spellings are kept only where an integer needs that, since keeping them is slow. */
+export const parseLogJson = (text: string): unknown => (LONG_INTEGER.test(text) ? parseExact(text) : parseJson(text));

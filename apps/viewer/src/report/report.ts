@@ -2,6 +2,7 @@ import type { Selection } from "@episodekit/aggregates/tables";
 import { parquetRows, spoolStream } from "@episodekit/dataset";
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { createRedactor, type RedactionReport, type RedactOptions } from "@episodekit/redact";
+import { loadSources } from "@episodekit/sources";
 import { ends } from "../answers/comparison.ts";
 import { compare } from "../answers/figures.ts";
 import type { Compared, ReportedRun } from "../api.ts";
@@ -14,7 +15,9 @@ const MAX_BYTES = 20e6;
 /** At each end of a comparison's lists. */
 const MAX_TASKS = 500;
 
-export interface ReportOptions extends Pick<ViewerOptions, "rules" | "parquet">, Pick<RedactOptions, "secrets"> {
+export interface ReportOptions
+  extends Pick<ViewerOptions, "rules" | "parquet" | "sources">,
+    Pick<RedactOptions, "secrets"> {
   /** Past about this size, it keeps the episodes that findings name and a seeded sample. The default is 20 MB. */
   readonly maxBytes?: number | undefined;
 }
@@ -42,7 +45,10 @@ export async function createReport(
   const { rules, parquet = parquetRows, secrets, maxBytes = MAX_BYTES } = options;
   if (!(maxBytes > 0)) throw new RangeError(`A report's size must be above 0, not ${maxBytes}.`);
   const paths = runs.filter((run) => typeof run === "string");
-  const found = [...(await findRuns(paths, { parquet })), ...runs.filter((run) => typeof run !== "string")];
+  const found = [
+    ...(await findRuns(paths, { parquet, sources: await loadSources(options.sources) })),
+    ...runs.filter((run) => typeof run !== "string"),
+  ];
   const redaction = { secrets, configs: found.map(({ config }) => config) };
   const redactors = { counting: createRedactor(redaction), other: createRedactor(redaction) };
   const { text } = redactors.other;

@@ -3,7 +3,7 @@ import { deserialize, serialize } from "node:v8";
 import { type ByteRange, type Checksum, checksumOf, type SizedFile } from "../scan/byte-ranges.ts";
 import type { Batch, RangeSummary } from "../scan/read-range.ts";
 import type { RunConfig } from "../scan/reader-parts.ts";
-import { arrayFiles, stampOf } from "./stamp.ts";
+import { arrayFiles, stampOf, stampOfFile } from "./stamp.ts";
 import { attempt, type BlockPlace, keyOf, type Storage } from "./storage.ts";
 
 /** How a job's results are stored. */
@@ -46,7 +46,10 @@ export class RunIndex<Result> {
     [this.#storage, this.#codec, this.#files] = [storage, codec, files];
     const key = keyOf([config, context, [...new Set(files.map(({ role }) => role))].sort()]);
     const arrayPaths = arrayFiles(files);
-    const stamps = new Map([...files.map(({ path }) => path), ...arrayPaths].map((path) => [path, stampOf(path)]));
+    const stamps = new Map([
+      ...files.map((file) => [file.path, stampOfFile(file)] as const),
+      ...arrayPaths.map((path) => [path, stampOf(path)] as const),
+    ]);
     const stored = storage.readManifest() as Manifest | undefined;
     const old = stored?.key === key ? stored : undefined;
     this.#old = { stamps: old?.stamps ?? new Map(), ranges: new Map() };
@@ -76,7 +79,7 @@ export class RunIndex<Result> {
     let start: number | undefined = 0;
     for (const stored of this.#old.ranges.get(path) ?? []) {
       const { end, checksum } = stored.summary;
-      if (stored.start !== start || !(untouched || holds(path, start, checksum))) return;
+      if (stored.start !== start || !(untouched || (!file.conversion && holds(path, start, checksum)))) return;
       yield [{ file, start, end }, stored];
       start = end;
     }

@@ -1,8 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
+import { sourcesBuildId } from "../build-id.ts";
 import { METRICS_FILES, openFiles, type RunFile, readConfig } from "../scan/reader-parts.ts";
-import { attempt } from "./storage.ts";
+import { attempt, keyOf } from "./storage.ts";
 
 /** A file system's clock can be this coarse, so a file that changed more recently may change again unseen. */
 const CLOCK_TICK_MS = 2000;
@@ -14,6 +15,15 @@ export function stampOf(path: string): string | undefined {
   if (!stats) return "absent";
   const { dev, ino, size, mtimeNs, ctimeNs, ctimeMs } = stats;
   return now - Number(ctimeMs) > CLOCK_TICK_MS ? [dev, ino, size, mtimeNs, ctimeNs].join() : undefined;
+}
+
+/** `stampOf` a file of a run. For one that a source reads, it covers all that the source uses, and its code. */
+export function stampOfFile({ path, conversion }: RunFile): string | undefined {
+  if (!conversion) return stampOf(path);
+  const { inputs, source } = conversion;
+  const stamps = inputs.map(stampOf);
+  const isSure = source.version !== undefined && !stamps.includes(undefined);
+  return isSure ? keyOf([source.name, source.version, sourcesBuildId(), inputs, stamps]) : undefined;
 }
 
 /** The `.bin` chunks that a run's annotations keep their arrays in. */
@@ -33,8 +43,9 @@ export async function stampOfRuns(runs: readonly SavedRun[]): Promise<string | u
     if (run.path === "-") return undefined;
     const { files } = await openFiles(run);
     const metrics = METRICS_FILES.map((name) => join(run.path, name));
-    const paths = [...files.map(({ path }) => path), ...arrayFiles(files), ...metrics];
-    const stamps = paths.map(stampOf);
+    const others = [...arrayFiles(files), ...metrics];
+    const paths = [...files.map(({ path }) => path), ...others];
+    const stamps = [...files.map(stampOfFile), ...others.map(stampOf)];
     if (stamps.includes(undefined)) return undefined;
     parts.push(await readConfig(run), paths, stamps);
   }

@@ -7,6 +7,7 @@ import type { Snapshot } from "../tables/snapshot.ts";
 import { emptyEpisodeWarnings } from "./empty-episodes.ts";
 import { type InputChecks, inputChecks, inputWarnings } from "./input-checks.ts";
 import { recordedCost } from "./run-metadata.ts";
+import { sourceNotes } from "./source-notes.ts";
 
 export interface StatsQuestion extends Filter, StatsOptions {}
 
@@ -38,7 +39,7 @@ export function stats(source: Source, question: StatsQuestion): Promise<StatsAns
 async function answer(source: Source, { snapshot, all, kept }: Rows, options: StatsOptions): Promise<StatsAnswer> {
   const { episodes, traces, ...rest } = await statsWithIds(snapshot, kept, options);
   const checks = await inputChecks(snapshot);
-  const warnings = [...inputWarnings(checks), ...emptyEpisodeWarnings(kept)];
+  const warnings = [...inputWarnings(checks), ...emptyEpisodeWarnings(kept), ...sourceNotes(snapshot, all, kept)];
   if (rest.unread_parts > 0) {
     warnings.push(
       `${format.plural(rest.unread_parts, "part")} of messages could not be read. Transcripts show each raw.`,

@@ -31,7 +31,8 @@ export interface RangeOptions extends Pick<DecodeOptions, "parquet"> {
 }
 
 /** Whether a file is JSON that needs no decoding, so that it can be read from the middle. False if it cannot be read. */
-function isPlainText(path: string): boolean {
+function isPlainText({ path, conversion }: RunFile): boolean {
+  if (conversion) return false;
   try {
     return /^(\xef\xbb\xbf)?\s*\{[^\0]/.test(readSpan(path, 0, 16).toString("latin1"));
   } catch {
@@ -41,7 +42,7 @@ function isPlainText(path: string): boolean {
 
 /** Cuts a file, from `start` on, before lines that open a record. A file that cannot be cut is one range. */
 export function* splitFile(file: SizedFile, start: number, rangeBytes: number): Generator<ByteRange> {
-  const canSplit = file.size - start > rangeBytes && isPlainText(file.path);
+  const canSplit = file.size - start > rangeBytes && isPlainText(file);
   for (let from: number | undefined = start; from !== undefined; ) {
     const end: number | undefined = canSplit ? nextOpeningLine(file, from + rangeBytes) : undefined;
     yield { file, start: from, end };
@@ -75,7 +76,7 @@ export async function* recordsFrom(
     checksum.length += chunk.length;
     checksum.crc = crc32(chunk, checksum.crc);
   };
-  if (!options.chunks && isPlainText(file.path)) {
+  if (!options.chunks && isPlainText(file)) {
     const chunks = readChunks(range, limit, checksum);
     for await (const records of readRecords(file, { ...options, chunks, onChunk, start: { offset: start, line: 1 } })) {
       for (const record of records) (record as { plain: boolean }).plain = true;

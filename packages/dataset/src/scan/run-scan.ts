@@ -115,6 +115,8 @@ export class RunScan<Result> {
   rangeToReadAhead({ work, stored, ahead }: Task<Result>): ByteRange | undefined {
     const { job, chunks, rangeBytes } = this.#options;
     if (typeof work === "string" || stored || ahead || job.serial || chunks || work.file === this.#finished) return;
+    // A source is code, which cannot be sent to a thread.
+    if (work.file.conversion) return;
     // All that a thread makes of a range is in memory at once.
     return job.compact || work.end !== undefined || work.file.size - work.start <= 2 * rangeBytes ? work : undefined;
   }

@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import type { Batching, Sink } from "@episodekit/sink";
-import { errorMessage, isRecord } from "@episodekit/utils";
+import { errorMessage, isRecord, parsePluginSpec } from "@episodekit/utils";
 import { type OptionProblem, type Options, validateOptions, withPaths } from "./options.ts";
 import { type BuiltinSinks, importSink } from "./resolve.ts";
 import { checkedSink, exportedSink } from "./shape.ts";
 import { defaultId } from "./sink-id.ts";
-import { parseSinkSpec } from "./spec.ts";
 
 /** A sink, a `NAME[,key=value...]`, or either of them with settings. */
 export type SinkEntry =
@@ -87,7 +86,10 @@ async function loadSink(entry: SinkEntry, { cwd = ".", builtins = {} }: LoadOpti
   const { sink: source, ...rest } = settings as Extract<SinkEntry, { sink: unknown }>;
   let name: string | undefined;
   try {
-    const spec = typeof source === "string" ? parseSinkSpec(source) : undefined;
+    const spec =
+      typeof source === "string"
+        ? parsePluginSpec(source, "a sink starts with its name, as in file,dir=out")
+        : undefined;
     name = spec?.name;
     const sink = spec ? exportedSink(await importSink(spec.name, resolve(cwd), builtins)) : checkedSink(source);
     name ??= sink.name;

@@ -1,6 +1,5 @@
 import type { Sink } from "@episodekit/sink";
-import { errorMessage, isRecord } from "@episodekit/utils";
-import { contains } from "./spec.ts";
+import { containsPath, errorMessage, isRecord } from "@episodekit/utils";
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -42,7 +41,7 @@ export async function validateOptions(
   for (;;) {
     const { problems } = result;
     const blamed = [...readings.keys()].filter(
-      (key) => !asJson.includes(key) && problems.some(({ path }) => contains(key, path)),
+      (key) => !asJson.includes(key) && problems.some(({ path }) => containsPath(key, path)),
     );
     if (blamed.length === 0) break;
     asJson.push(...blamed);

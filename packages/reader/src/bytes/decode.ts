@@ -1,5 +1,5 @@
 import { MAX_EXPANSION, MIN_DECOMPRESSED_LIMIT } from "../limits.ts";
-import { notRead, otherToolOfBytes } from "../other-tools.ts";
+import { otherToolOfBytes } from "../other-tools.ts";
 import { type Chunks, peek, tap } from "./chunks.ts";
 import { gunzip } from "./gzip.ts";
 import { Unreadable } from "./unreadable.ts";
@@ -67,8 +67,7 @@ export async function decode(source: Chunks, maxDecompressedBytes?: number): Pro
 }
 
 function refusalOf(magic: string): string | undefined {
-  const otherTool = otherToolOfBytes(magic);
-  return otherTool ? notRead(otherTool) : REFUSED.find(([pattern]) => pattern.test(magic))?.[1];
+  return otherToolOfBytes(magic) ?? REFUSED.find(([pattern]) => pattern.test(magic))?.[1];
 }
 
 /** Waits for no more bytes than it needs: a live stream may have written one short record so far. */

@@ -30,7 +30,14 @@ export interface ParsedRecord {
 type Accepted = Extract<ParseResult, { ok: true }>;
 
 function parsed({ episode, generation, nonFinite }: Accepted, record: RawRecord, contentHash?: string): ParsedRecord {
-  return { type: "part", episode, generation, record, nonFinite, contentHash };
+  return {
+    type: "part",
+    episode,
+    generation: record.file.conversion?.source.name ?? generation,
+    record,
+    nonFinite,
+    contentHash,
+  };
 }
 
 function refused(record: RawRecord, problem: RecordProblem): ProblemItem {

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { asBuffer } from "../bytes/chunks.ts";
-import { isOtherTool, notRead } from "../other-tools.ts";
+import { isOtherTool } from "../other-tools.ts";
 import type { ProblemItem } from "../types.ts";
 
 /** What a whole file may be instead of episodes. */
@@ -29,9 +29,7 @@ function suspect(first: ProblemItem): Mistake | undefined {
   if (BINARY.explains(first) && (line.includes(0) || !isUtf8(line))) return BINARY;
   const { looksLike } = first;
   if (looksLike === undefined) return undefined;
-  const what = isOtherTool(looksLike)
-    ? notRead(looksLike)
-    : `${looksLike}. If it is part of a run, give the run's folder`;
+  const what = isOtherTool(looksLike) ? looksLike : `${looksLike}. If it is part of a run, give the run's folder`;
   return {
     message: `not a file of episodes: each record looks like ${what}`,
     explains: (problem) => problem.looksLike === looksLike,

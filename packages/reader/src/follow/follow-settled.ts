@@ -32,6 +32,9 @@ export async function* followSettled(
   run: SavedRun,
   options: FollowSettledOptions,
 ): AsyncGenerator<ReadItem | MetricsItem> {
+  if (run.source) {
+    throw new TypeError(`${run.label} is another tool's log, which cannot be followed. Read it once it is finished.`);
+  }
   const { signal, ended, untilFinished, schedule = new Schedule(run.path) } = options;
   const config = await readConfig(run);
   if (config.problem) yield config.problem;

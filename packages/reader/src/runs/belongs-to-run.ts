@@ -28,6 +28,7 @@ const metricsFiles = ({ path }: SavedRun) => METRICS_FILES.map((name) => join(ru
 async function inputsOf(run: SavedRun) {
   // The shell may have opened standard input from a file.
   if (run.path === "-") return run.label === "stdin" ? [fstatSync(0)] : [];
-  const paths = [...(await listFiles(run)), await readConfig(run)].flatMap((file) => file.path ?? []);
+  const records = (await listFiles(run)).flatMap((file) => file.conversion?.inputs ?? file.path);
+  const paths = records.concat((await readConfig(run)).path ?? []);
   return Promise.all([...paths, ...metricsFiles(run)].map((path) => stat(path).catch(() => undefined)));
 }

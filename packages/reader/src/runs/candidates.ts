@@ -1,5 +1,5 @@
 import { realpath } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Listings, statsOf, takeTurns } from "./disk.ts";
 import { inOrder, type ListedFile, listFiles, runFolderOf } from "./layout.ts";
 
@@ -36,6 +36,11 @@ export interface Search {
   readonly skips?: (path: string) => boolean;
   /** Is told of each folder that has `configs`, as a launch writes first, and no episodes. */
   readonly onLaunch?: (folder: Place) => unknown;
+  /**
+   * Offers a folder, or a file of any name, that is in no run. If it is taken, this gives the files of its run, which
+   * the search then passes over.
+   */
+  readonly offer?: (place: Place) => Promise<readonly string[] | undefined>;
   /** Passes over what cannot be listed, as in a tree that is being changed. */
   readonly tolerant?: boolean;
 }
@@ -46,8 +51,16 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
   const visited = new Set<string>();
   const giveWay = takeTurns();
 
-  /** With `loose`, a file of any name is a candidate too. */
-  async function* below({ path, label }: Place, loose: boolean): AsyncGenerator<Candidate> {
+  /** The files that have been taken, and the folders above them. */
+  const taken = new Set<string>();
+  async function isTaken(place: Place): Promise<boolean> {
+    const paths = await search.offer?.(place);
+    for (const file of paths ?? []) for (let path = file; !taken.has(path); path = dirname(path)) taken.add(path);
+    return paths !== undefined;
+  }
+
+  /** With `loose`, a file of any name is a candidate too. Without `offers`, nothing is offered. */
+  async function* below({ path, label }: Place, loose: boolean, offers: boolean): AsyncGenerator<Candidate> {
     if (visited.has(path) || search.skips?.(path)) return;
     visited.add(path);
     await giveWay();
@@ -56,27 +69,40 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
       const listings = new Listings();
       const files = known ? [] : await listFiles({ path, label }, listings);
       const isRun = known || files.some((file) => file.role !== "annotations");
-      const children = await childrenOf({ path, label }, isRun, files, listings);
-      if (isRun && !known) {
+      const offersInside = offers && !isRun;
+      const isClaimed = offers && (await isTaken({ path, label }));
+      const children = await childrenOf({ path, label }, isRun, files, listings, offersInside);
+      if (isRun && !known && !isClaimed) {
         const others = children.filter(({ isFolder }) => !isFolder).map(({ place }) => place);
         yield { path, label, files, others, listings };
       }
       for (const { name, place, isFolder } of children) {
         if (name === "configs" && listings.names(path, name).some((inner) => LAUNCH.test(inner)))
           search.onLaunch?.({ path, label });
-        if (isFolder) yield* below(place, loose && !isRun && !HOLDS_OTHER_JSON.test(name));
-        else if (loose && !isRun) yield { ...place, files: await listFiles(place) };
+        if ((isClaimed || !isFolder) && taken.has(join(path, name))) continue;
+        if (isFolder) {
+          const isLoose = !HOLDS_OTHER_JSON.test(name);
+          // Inspect writes into a folder named `logs`.
+          yield* below(place, loose && !isRun && isLoose, offersInside && (isLoose || name === "logs"));
+        } else if (offersInside && (await isTaken(place))) continue;
+        else if (loose && !isRun && MAY_HOLD_EPISODES.test(name)) yield { ...place, files: await listFiles(place) };
       }
     } catch (error) {
       if (!search.tolerant) throw error;
     }
   }
 
-  yield* below({ path: await realpath(label), label }, true);
+  yield* below({ path: await realpath(label), label }, true, search.offer !== undefined);
 }
 
 /** The folders in a folder that may hold other runs, and the files that may hold episodes. */
-async function childrenOf(folder: Place, isRun: boolean, files: readonly ListedFile[], listings: Listings) {
+async function childrenOf(
+  folder: Place,
+  isRun: boolean,
+  files: readonly ListedFile[],
+  listings: Listings,
+  anyFile: boolean,
+) {
   const children: { name: string; place: Place; isFolder: boolean }[] = [];
   const ownFolders = new Set(files.map(({ name }) => name.split("/")[0]));
   const entries = listings
@@ -89,7 +115,7 @@ async function childrenOf(folder: Place, isRun: boolean, files: readonly ListedF
     const isFolder = type?.isDirectory() === true;
     const wanted = isFolder
       ? !(isRun && OF_THE_RUN_ITSELF.test(name)) && !SANDBOX_FILES.test(path) && !LOGS_OF_LAUNCH.test(path)
-      : type?.isFile() && MAY_HOLD_EPISODES.test(name) && runFolderOf(path) === undefined;
+      : type?.isFile() && (anyFile || MAY_HOLD_EPISODES.test(name)) && runFolderOf(path) === undefined;
     if (!wanted) continue;
     const place = { path: entry.isSymbolicLink() ? await realpath(path) : path, label: join(folder.label, name) };
     children.push({ name, place, isFolder });

@@ -4,6 +4,7 @@ import type { Json, RecordContext } from "@episodekit/schema";
 import { parseExact } from "@episodekit/schema/exact";
 import { errorMessage } from "@episodekit/utils";
 import { decode } from "../bytes/decode.ts";
+import { sourceRunOf } from "../source/source-run.ts";
 import type { Attempt, Kind, ProblemItem, SavedRun } from "../types.ts";
 import { member, textAt } from "../values.ts";
 import { Listings, smallFileChunks, statsOf } from "./disk.ts";
@@ -53,6 +54,11 @@ const OLDER_CONFIGS = [
 const NOTHING: RunConfig = { environments: [], context: {} };
 
 export async function readConfig(run: Pick<SavedRun, "path" | "label">, listings = new Listings()): Promise<RunConfig> {
+  const described = sourceRunOf(run)?.description;
+  if (described) {
+    const { name, kind, model, environments = [], config } = described;
+    return { name, kind, model, environments, config, context: {} };
+  }
   const folder = configFolder(run.path, listings);
   if (folder === undefined) return NOTHING;
   let problem: ProblemItem | undefined;

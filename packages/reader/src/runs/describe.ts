@@ -26,8 +26,20 @@ export async function describeRun(
   files: readonly ListedFile[],
   options: DecodeOptions,
   listings?: Listings,
+  knownStart?: FileStart,
 ): Promise<SavedRun> {
   const config = await readConfig(place, listings);
+  const start = knownStart ?? (await startOfRun(files, options));
+  const inSteps = files.some((file) => file.step !== undefined || file.kind === "train");
+  const name = config.folder
+    ? nameOfFolder(config.folder)
+    : basename(place.path).replace(/(\.(jsonl?|ndjson|gz|zst|parquet|eval))+$/, "");
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  return { ...place, ...summary(inSteps ? { ...config, kind: "train" } : config, start, name), size };
+}
+
+/** The first records of the first of these files that has an episode among them. */
+export async function startOfRun(files: readonly ListedFile[], options: DecodeOptions): Promise<FileStart> {
   let start: FileStart = { episodes: [] };
   for (const file of files.filter(({ role, size }) => role !== "annotations" && size > 0).slice(0, FILES_TO_TRY)) {
     if (start.episodes.length === 0) {
@@ -35,12 +47,7 @@ export async function describeRun(
       start = await readStart(file, isSmall ? { ...options, chunks: smallFileChunks(file.path) } : options);
     }
   }
-  const inSteps = files.some((file) => file.step !== undefined || file.kind === "train");
-  const name = config.folder
-    ? nameOfFolder(config.folder)
-    : basename(place.path).replace(/(\.(jsonl?|ndjson|gz|zst|parquet))+$/, "");
-  const size = files.reduce((sum, file) => sum + file.size, 0);
-  return { ...place, ...summary(inSteps ? { ...config, kind: "train" } : config, start, name), size };
+  return start;
 }
 
 export async function describeStream(pipe: Pipe, label: string, options: DecodeOptions): Promise<SavedRun> {

@@ -1,4 +1,5 @@
 import { basename, dirname, join, sep } from "node:path";
+import { type Conversion, sourceRunOf } from "../source/source-run.ts";
 import type { Kind } from "../types.ts";
 import { Listings, statsOf } from "./disk.ts";
 
@@ -14,6 +15,8 @@ export interface RunFile {
   readonly step?: number;
   /** For a file in a step's folder, the name of the run's folder. Old records have no other id for their run. */
   readonly runId?: string;
+  /** For a file that a source reads. */
+  readonly conversion?: Conversion;
 }
 
 export interface ListedFile extends RunFile {
@@ -77,6 +80,8 @@ export function runFile(run: Folder, relative: string): RunFile {
 
 /** The files that hold a run's records now, in the order in which they were written. */
 export async function listFiles(run: Folder, listings = new Listings()): Promise<ListedFile[]> {
+  const sourceRun = sourceRunOf(run);
+  if (sourceRun) return sourceRun.files(run);
   const all = listAllFiles(run, listings);
   const current = all.filter((file) => !isArchived(file));
   // Until a resume has written an episode, the newest archive is all that there is of the run.

@@ -1,12 +1,12 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { readSpan } from "../bytes/spans.ts";
-import { notRead, otherToolOfBytes, otherToolOfParquet, otherToolOfRecord } from "../other-tools.ts";
+import { otherToolOfBytes, otherToolOfRecord } from "../other-tools.ts";
 import { readRecords } from "../records.ts";
 import { tryParse } from "../values.ts";
 import { runFile } from "./layout.ts";
 
-const MAY_BE_LOG = /\.(jsonl?|ndjson|gz|zst|parquet|eval|pkl|pickle|pt)$/i;
+const MAY_BE_LOG = /\.(jsonl?|ndjson|gz|zst|eval|pkl|pickle|pt)$/i;
 const FOLDERS_TO_TRY = 100;
 const FILES_TO_TRY = 32;
 
@@ -21,7 +21,7 @@ export async function describeOtherTool(folder: string): Promise<string | undefi
       if (entry.isDirectory() && folders.length < FOLDERS_TO_TRY) folders.push(path);
       if (!entry.isFile() || !MAY_BE_LOG.test(path)) continue;
       const what = await identify(path).catch(() => undefined);
-      if (what) return `${path} looks like ${notRead(what)}.`;
+      if (what) return `${path} looks like ${what}.`;
       if (++tried === FILES_TO_TRY) return undefined;
     }
   }
@@ -29,7 +29,7 @@ export async function describeOtherTool(folder: string): Promise<string | undefi
 }
 
 async function identify(path: string): Promise<string | undefined> {
-  const binary = otherToolOfParquet(path) ?? otherToolOfBytes(readSpan(path, 0, 256).toString("latin1"));
+  const binary = otherToolOfBytes(readSpan(path, 0, 256).toString("latin1"));
   if (binary) return binary;
   for await (const [first] of readRecords(runFile({ path, label: path }, ""), {})) {
     if (first) return otherToolOfRecord(tryParse(first.bytes));

@@ -1,6 +1,7 @@
 import { parquetRows as parquet } from "@episodekit/dataset";
 import { type PushOptions, type PushProgress, push, pushPending } from "@episodekit/push";
-import { StartError } from "../../exit.ts";
+import { loadSources } from "@episodekit/sources";
+import { StartError, starting } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { counted } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
@@ -13,6 +14,7 @@ export async function run(paths: readonly string[], flags: PushFlags): Promise<v
   const needsPath = flags.fresh ? "--fresh" : flags.follow && "--follow";
   if (needsPath && paths.length === 0) throw new StartError(`${needsPath} needs a PATH.`);
 
+  const sources = await starting(() => loadSources(flags.source));
   let latest: PushProgress = { episodes: 0, pending: 0 };
   const stopProgress = showProgress(() => ({
     fraction: latest.fraction,
@@ -21,6 +23,7 @@ export async function run(paths: readonly string[], flags: PushFlags): Promise<v
   const options: PushOptions = {
     ...shared,
     parquet,
+    sources,
     follow: flags.follow,
     signal: catchInterrupt().signal,
     onProgress: process.stderr.isTTY ? (progress) => (latest = progress) : undefined,

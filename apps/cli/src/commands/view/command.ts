@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addScanFlags } from "../../input.ts";
+import { addScanFlags, addSourceFlag } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 import { addSecretFlags } from "../../redaction-flags.ts";
 
@@ -21,7 +21,7 @@ export function registerView(program: Command): void {
     .option("--port <number>", "the port on 127.0.0.1, or 0 for any (default: 7878 if it is free)", parsePort)
     .option("--tokenizer <file>", "the model's tokenizer.json, to show tokens as text")
     .addOption(rulesOption());
-  addScanFlags(command)
+  addScanFlags(addSourceFlag(command))
     .addOption(
       new Option("--out <file>", "write one redacted HTML file, and serve nothing").conflicts(["port", "tokenizer"]),
     )

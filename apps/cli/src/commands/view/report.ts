@@ -2,6 +2,7 @@ import type { RulesOptions } from "@episodekit/aggregates";
 import { parquetRows as parquet } from "@episodekit/dataset";
 import { findRuns } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
+import { loadSources } from "@episodekit/sources";
 import { format } from "@episodekit/utils";
 import { createReport, type HtmlReport } from "@episodekit/viewer";
 import { EXIT, starting } from "../../exit.ts";
@@ -16,13 +17,14 @@ const { count, plural } = format;
 
 interface Flags extends RulesOptions, RedactionFlags {
   readonly out: string;
+  readonly source?: readonly string[];
   readonly maxMb?: number;
 }
 
 export async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { out, rules, maxMb } = flags;
   const secrets = await secretsOf(flags);
-  const runs = await starting(() => findRuns(paths, { parquet }));
+  const runs = await starting(async () => findRuns(paths, { parquet, sources: await loadSources(flags.source) }));
   if (out !== "-") await refuseToOverwrite(out, "--out", runs);
 
   let report: HtmlReport | undefined;

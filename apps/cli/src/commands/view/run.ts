@@ -9,6 +9,7 @@ import type { RedactionFlags } from "../../redaction-flags.ts";
 const USUAL_PORT = 7878;
 
 interface Flags extends ViewerOptions, RedactionFlags {
+  readonly source?: readonly string[];
   readonly maxMb?: number;
 }
 
@@ -18,7 +19,9 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
   }
   // By default V8 lets garbage grow to several times what is alive, and the viewer runs for days beside a training run.
   setFlagsFromString("--heap-growing-percent=25");
-  const viewer = await starting(async () => startViewer(paths, { ...flags, port: await choosePort(flags.port) }));
+  const viewer = await starting(async () =>
+    startViewer(paths, { ...flags, sources: flags.source, port: await choosePort(flags.port) }),
+  );
   // Nothing is being written, so there is nothing to wind down. Exiting removes the copy of a stream.
   process.on("SIGINT", () => process.exit(EXIT.interrupted)).on("SIGTERM", () => process.exit(EXIT.interrupted));
   await print(viewer.url);

@@ -29,6 +29,7 @@ export async function run(
       "Give one PATH, and then any job after --, as in: watch outputs --sink platform -- vf-eval ...",
     );
   }
+  if (flags.source) throw new StartError("watch follows verifiers and prime-rl. For another tool's log, use push.");
   // The job's own output goes to the same place.
   const say = (message: string) => warn(`episodekit: ${message}`);
   const { options, fields } = await deliveryOptions(flags, { say, live: true });

@@ -1,13 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseSinkSpec } from "./index.ts";
+import { parsePluginSpec } from "./index.ts";
 
 test("any value can be written, by doubling its commas", () => {
   const value = fc.string({ unit: fc.constantFrom(",", "=", "\\", "a", " ", '"', "\n") });
   fc.assert(
     fc.property(value, value, (a, b) => {
       const text = `./s.mjs,a=${a.replaceAll(",", ",,")},x.y=${b.replaceAll(",", ",,")}`;
-      expect(parseSinkSpec(text)).toEqual({ name: "./s.mjs", options: { a, "x.y": b } });
+      expect(parsePluginSpec(text, "a plugin starts with its name")).toEqual({
+        name: "./s.mjs",
+        options: { a, "x.y": b },
+      });
     }),
   );
 });
@@ -19,6 +22,6 @@ test.each([
   ["web,token=a,token=hunter2", "token of web is given twice"],
   ["web,auth=a,auth.token=hunter2", "auth of web is given twice"],
 ])("%j is refused without quoting a value", (text, message) => {
-  expect(() => parseSinkSpec(text)).toThrow(message);
-  expect(() => parseSinkSpec(text)).not.toThrow("hunter2");
+  expect(() => parsePluginSpec(text, "a plugin starts with its name")).toThrow(message);
+  expect(() => parsePluginSpec(text, "a plugin starts with its name")).not.toThrow("hunter2");
 });

@@ -1,5 +1,5 @@
 /** A `NAME[,key=value...]` taken apart. Values are still text, and a key may be a dotted path. */
-export interface SinkSpec {
+interface PluginSpec {
   readonly name: string;
   readonly options: Readonly<Record<string, string>>;
 }
@@ -10,10 +10,10 @@ const KEY = /^[\w$-]+(\.[\w$-]+)*$/;
  * Reads `NAME[,key=value...]`, in which `,,` stands for a comma. Throws a `SyntaxError` that quotes no
  * value, since a value may be a secret.
  */
-export function parseSinkSpec(text: string): SinkSpec {
+export function parsePluginSpec(text: string, ifNameless: string): PluginSpec {
   const [name = "", ...pairs] = splitAtCommas(text);
   if (name === "" || /^[\w-]+=/.test(name)) {
-    throw new SyntaxError("a sink starts with its name, as in file,dir=out");
+    throw new SyntaxError(ifNameless);
   }
   const options = new Map<string, string>();
   for (const [index, pair] of pairs.entries()) {
@@ -22,7 +22,7 @@ export function parseSinkSpec(text: string): SinkSpec {
     if (equals < 0 || !KEY.test(key)) {
       throw new SyntaxError(`option ${index + 1} of ${name} is not key=value. Write a comma in a value twice: a,,b`);
     }
-    const clash = [...options.keys()].find((other) => contains(other, key) || contains(key, other));
+    const clash = [...options.keys()].find((other) => containsPath(other, key) || containsPath(key, other));
     if (clash) throw new SyntaxError(`option ${clash} of ${name} is given twice. Keep one`);
     options.set(key, pair.slice(equals + 1));
   }
@@ -30,7 +30,7 @@ export function parseSinkSpec(text: string): SinkSpec {
 }
 
 /** Whether a dotted path is `outer`, or lies inside it. */
-export function contains(outer: string, path: string): boolean {
+export function containsPath(outer: string, path: string): boolean {
   return path === outer || path.startsWith(`${outer}.`);
 }
 

@@ -1,0 +1,1 @@
+export { builtinSources, loadSources, type SourceEntry } from "./builtin.ts";
