@@ -13,9 +13,17 @@ export function rulesOption(): Option {
 }
 
 export function passThresholdOption(): Option {
-  return new Option("--pass-threshold <reward>", "the reward at which an episode passes")
+  return new Option("--pass-threshold <reward>", "the reward, or the value of --pass-on, at which an episode passes")
     .argParser(parseNumber)
     .default(1);
+}
+
+export function passOnOption(): Option {
+  return new Option("--pass-on <field>", "what passing is judged on, such as rewards.correct (default: reward)");
+}
+
+export function clusterByOption(): Option {
+  return new Option("--cluster-by <field>", "count the tasks that share this field as one draw (default: task)");
 }
 
 /** For a flag that may be repeated. */

@@ -81,6 +81,7 @@ export const FIELDS: Readonly<Record<string, Field>> = {
   effective: boolean((selection, row, { episodes, traces }) =>
     episodes.training[row] ? countAt(traces.effective, selection.tracesOf(row)) > 0 : null,
   ),
+  run: text(({ tables }, row, { episodes }) => [tables.text(episodes.run, row), tables.text(episodes.runLabel, row)]),
   env: ofEpisode("env"),
   category: ofEpisode("category"),
   kind: text(({ tables }, row) => tables.kind(row)),
@@ -120,10 +121,20 @@ const PREFIXED = new Map<string, (name: string) => Field>([
   ["metrics", named("metrics")],
 ]);
 
+function lookUp(name: FieldName): Field | undefined {
+  const [, prefix = "", rest = ""] = /^([^.]+)\.(.+)$/s.exec(name) ?? [];
+  return Object.hasOwn(FIELDS, name) ? FIELDS[name] : PREFIXED.get(prefix)?.(rest);
+}
+
+/** The fields of a breakdown such as `model+env`. A `+` can also be part of a name, as in `metrics.f1+em`. */
+export function combinedFields(name: FieldName): FieldName[] {
+  const parts = name.split("+");
+  return parts.every(lookUp) || !lookUp(name) ? parts : [name];
+}
+
 /** Throws a `RangeError` if no episode could have a field of this name. */
 export function fieldOf(name: FieldName): Field {
-  const [, prefix = "", rest = ""] = /^([^.]+)\.(.+)$/s.exec(name) ?? [];
-  const field = Object.hasOwn(FIELDS, name) ? FIELDS[name] : PREFIXED.get(prefix)?.(rest);
+  const field = lookUp(name);
   if (field) return field;
   throw new RangeError(
     `"${name}" is not a field. Write task.${name}, info.${name}, rewards.${name} or metrics.${name}, or choose from ${Object.keys(FIELDS).join(", ")}.`,

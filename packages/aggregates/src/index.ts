@@ -8,6 +8,7 @@ export {
   type TaskResult,
 } from "./compare/compare.ts";
 export type { ComponentComparison, Disagreement } from "./compare/components.ts";
+export type { Leaderboard, LeaderboardRow, RankOptions } from "./compare/leaderboard.ts";
 export type { PairKey } from "./compare/pairing.ts";
 export type { MeanDifference } from "./compare/t-test.ts";
 export { type NamedSum, type RunScores, type TaskScore, TaskScores } from "./compare/task-scores.ts";
@@ -29,6 +30,7 @@ export {
   type DigestOptions,
   digestEpisode,
   type EpisodeDigest,
+  type RunName,
   type TraceDigest,
 } from "./digest/digest.ts";
 export type { ErrorDigest } from "./digest/errors.ts";
@@ -59,7 +61,7 @@ export type { Dimension, GroupFigures } from "./stats/grouping.ts";
 export { RunStats, type StatsOptions, type StatsReport, type StatsSnapshot } from "./stats/run-stats.ts";
 export type { NamedMean, ScoreFigures } from "./stats/scores.ts";
 export type { TaskFigures } from "./stats/task-figures.ts";
-export type { TaskOutcome } from "./stats/task-table.ts";
+export type { PassOptions, TaskOutcome } from "./stats/task-table.ts";
 export { toolRequests } from "./tool-requests.ts";
 export { duration, isTruncated, lastError, modelName } from "./trace.ts";
 export type { TraceMeansJson } from "./trace-means.ts";

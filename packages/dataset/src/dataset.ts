@@ -13,6 +13,7 @@ import { type EpisodeQuestion, find } from "./questions/find.ts";
 import { fold } from "./questions/fold.ts";
 import { type ListQuestion, list } from "./questions/list.ts";
 import type { ListRow } from "./questions/list-row.ts";
+import { type RankAnswer, type RankQuestion, rank } from "./questions/rank.ts";
 import { type StatsAnswer, type StatsQuestion, stats } from "./questions/stats.ts";
 import type { TableName } from "./questions/table.ts";
 import { type TasksAnswer, type TasksQuestion, tasks } from "./questions/tasks.ts";
@@ -43,6 +44,8 @@ export interface Dataset {
   find(question?: EpisodeQuestion): Promise<EpisodeItem | undefined>;
   /** What `episodekit compare --json` prints. The dataset must have been opened with two paths, A and B, unless steps are compared. */
   compare(question?: CompareQuestion): Promise<CompareAnswer>;
+  /** What `episodekit rank --json` prints. */
+  rank(question?: RankQuestion): Promise<RankAnswer>;
   /** What `episodekit diagnose --json` prints. */
   diagnose(question?: Filter & ReportOptions): Promise<DiagnoseAnswer>;
   /** The file that `episodekit export` writes. */
@@ -87,6 +90,7 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     get: async (id, filter) => (await find(source, { ...filter, id }))?.episode,
     find: (question = {}) => find(source, question),
     compare: (question = {}) => compare(source, sides, question),
+    rank: (question = {}) => rank(source, question),
     diagnose: (question = {}) => diagnose(source, question),
     export: (exportOptions) => startExport(source, exportOptions),
     async *table(name, filter = {}) {

@@ -1,4 +1,4 @@
-import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions } from "@episodekit/aggregates";
+import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions, type RunName } from "@episodekit/aggregates";
 import { conditionFields, fieldOf } from "@episodekit/aggregates/tables";
 import type { EpisodeItem } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
@@ -47,10 +47,10 @@ export function filterOf(options: Filter): EpisodeFilter | undefined {
  */
 export function itemFilter(
   options: Filter & RulesOptions,
-): ((item: Pick<EpisodeItem, "episode" | "kind" | "step">) => boolean) | undefined {
+): ((item: Pick<EpisodeItem, "episode" | "kind" | "step">, run?: RunName) => boolean) | undefined {
   const filter = filterOf(options);
   const wanted = filter && episodeFilter(filter, options);
-  return wanted && ((item) => wanted(item.episode, item));
+  return wanted && ((item, run) => wanted(item.episode, item, run));
 }
 
 /** The fields that a question names, in its conditions and beside them. Throws a `UsageError` if one is no field. */

@@ -21,6 +21,7 @@ export type { EpisodeQuestion } from "./questions/find.ts";
 export { runWarnings } from "./questions/input-checks.ts";
 export type { ListQuestion } from "./questions/list.ts";
 export type { ListRow } from "./questions/list-row.ts";
+export type { RankAnswer, RankQuestion, RankRow } from "./questions/rank.ts";
 export type { StatsAnswer, StatsQuestion } from "./questions/stats.ts";
 export type { TableName } from "./questions/table.ts";
 export type { TasksAnswer, TasksQuestion } from "./questions/tasks.ts";

@@ -195,7 +195,7 @@ export class Source {
         }
         this.progress.episodes++;
         this.progress.nonFinite += item.nonFinite ?? 0;
-        if (!wanted || wanted(item)) yield item;
+        if (!wanted || wanted(item, run)) yield item;
         else this.progress.filtered++;
       }
     }

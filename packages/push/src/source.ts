@@ -60,7 +60,7 @@ export class RunSource {
         this.#lastStep = Math.max(this.#lastStep ?? 0, item.step);
         if (item.type === "episode") this.#firstStep = Math.min(this.#firstStep, item.step);
       }
-      if (item.type === "episode" && filter && !filter(item)) {
+      if (item.type === "episode" && filter && !filter(item, this.#run)) {
         this.filtered++;
         continue;
       }

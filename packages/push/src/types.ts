@@ -12,7 +12,7 @@ export interface DeliveryOptions
   /** Overrides what the records and the run's config say. */
   readonly run?: Partial<Pick<Run, "name" | "model" | "environments">>;
   /** Keeps only the episodes for which it returns true. */
-  readonly filter?: (item: EpisodeItem) => boolean;
+  readonly filter?: (item: EpisodeItem, run: SavedRun) => boolean;
   /** The environments that `filter` keeps. Sinks are told of only these, among those that the run names. */
   readonly onlyEnvironments?: readonly string[];
   /** False leaves out a training run's metrics. */

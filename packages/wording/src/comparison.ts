@@ -47,6 +47,12 @@ export const comparisonWording = {
         "Tasks are not paired, so a change in which tasks were drawn would look like a change in the policy.",
       );
     }
+    const tasks = { a: pairs.length + comparison.only_in_a.length, b: pairs.length + comparison.only_in_b.length };
+    if (pairs.length > 0 && 2 * pairs.length < Math.max(tasks.a, tasks.b)) {
+      cautions.push(
+        `The result is of only the ${plural(pairs.length, "task")} in both runs. A has ${count(tasks.a)}, and B has ${count(tasks.b)}.`,
+      );
+    }
     if (doubtful > 0) {
       cautions.push(
         `The prompts differ in ${count(doubtful)} of ${plural(pairs.length, "pair")}, paired by index alone. They may be different tasks: pair by key or by a field to be sure.`,
@@ -68,16 +74,22 @@ export const comparisonWording = {
         if (episodes > 0) cautions.push(`Left out of ${side.toUpperCase()}, ${why}: ${plural(episodes, "episode")}.`);
       }
     }
+    if (comparison.other_kind) {
+      const { kind, episodes } = comparison.other_kind;
+      cautions.push(`Left out: ${plural(episodes, `${kind} episode`)}, which --kind ${kind} compares.`);
+    }
     return cautions;
   },
 };
 
-function finding({ test, confidence_interval: interval, p_value, won, lost, mean_difference }: Comparison): string {
-  if (!interval) return "One task is too few to tell the runs apart";
-  if (test === "paired" ? won + lost === 0 : p_value === null && mean_difference === 0) {
-    return "The runs did the same on every task";
+function finding(comparison: Comparison): string {
+  const { test, confidence_interval: interval, p_value, paired_tasks, won, lost, too_few } = comparison;
+  if (paired_tasks === 1) return "One task is too few to tell the runs apart";
+  if (!interval || too_few) return "There are too few independent tasks to tell the runs apart";
+  if (test === "paired" && won + lost === 0) return "The runs did the same on every task";
+  if (test === "paired" && p_value === null && interval[0] * interval[1] > 0) {
+    return `B did ${interval[0] > 0 ? "better" : "worse"} than A by the same amount on every task`;
   }
-  if (p_value === null) return `B did ${interval[0] > 0 ? "better" : "worse"} than A by the same amount on every task`;
   if (interval[0] > 0) return "B is better than A";
   return interval[1] < 0 ? "B is worse than A" : "These tasks do not tell the runs apart: the interval includes 0";
 }

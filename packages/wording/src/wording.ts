@@ -135,7 +135,8 @@ export const wording = {
       ["episodes", (group) => count(group.episodes)],
       ["traces", (group) => count(group.traces)],
       ["reward", scored((group) => group.avg_reward)],
-      ["±", scored((group) => group.reward_standard_error)],
+      // Equal rewards have an error of 0, which would read as certainty.
+      ["±", scored((group) => group.reward_standard_error || null)],
       ["pass@1", scored((group) => group.pass_at_k[1])],
       ofTraces
         ? ["failed traces", ({ failed_traces, traces }) => format.share(traces > 0 ? failed_traces / traces : null)]

@@ -9,6 +9,7 @@ import { registerMigrate } from "./migrate/command.ts";
 import { registerPull } from "./pull/command.ts";
 import { registerPush } from "./push/command.ts";
 import { registerPython } from "./python/command.ts";
+import { registerRank } from "./rank/command.ts";
 import { registerRelay } from "./relay/command.ts";
 import { registerRemove } from "./remove/command.ts";
 import { registerRun } from "./run/command.ts";
@@ -34,6 +35,7 @@ export const commandGroups: Readonly<Record<string, readonly ((program: Command)
     registerList,
     registerShow,
     registerCompare,
+    registerRank,
     registerTasks,
   ],
   "Check and convert:": [registerValidate, registerMigrate, registerExport, registerPython],

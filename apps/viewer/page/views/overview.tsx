@@ -61,7 +61,7 @@ function Headline({ report }: Pick<Answers["overview"], "report">) {
       <Tile
         name="Reward"
         value={number(report.avg_reward)}
-        spread={error === null ? undefined : `± ${number(error)}`}
+        spread={error ? `± ${number(error)}` : report.reward_interval?.map((end) => number(end)).join(" to ")}
         note={`over ${plural(scored_traces, scored_traces < traces ? "trainable trace" : "trace")}`}
       />
       <Tile name="pass@1" value={number(report.pass_at_k[1])} note={`over ${plural(report.tasks, "task")}`} />

@@ -1,6 +1,7 @@
 // The answers about a run as a whole.
-import { compareRuns, type NamedMean } from "@episodekit/aggregates";
+import type { NamedMean } from "@episodekit/aggregates";
 import {
+  compareSelections,
   type EpisodeTables,
   filtersByReward,
   type Group,
@@ -8,7 +9,6 @@ import {
   groupsOf,
   meanReward,
   type Selection,
-  scoresOf,
   selectionFilter,
   statsOf,
 } from "@episodekit/aggregates/tables";
@@ -20,7 +20,6 @@ import { choice, metricKeys, parseFilter, type Query } from "./query.ts";
 /** A run can have too many tasks and groups to show them all. */
 const MAX_GROUPS = 200;
 const MAX_NAMES = 500;
-const PASS_THRESHOLD = 1;
 /** The page's breakdowns do not show named rewards or metrics. */
 const NO_SCORES = { avg_metrics: {}, rewards: {}, metrics: {} };
 
@@ -44,11 +43,7 @@ export function overview(kept: Selection, query: Query, totals = statsOf(kept)):
   if (by === "step") groups.sort((a, b) => step(a) - step(b));
   const rows = (by === "task" || by === "group" ? lowest(groups) : groups).map((group): api.BreakdownRow => {
     const env = kept.tables.env(group.selection.rows[0] as number);
-    const {
-      rewards: _rewards,
-      metrics: _metrics,
-      ...figures
-    } = groupFigures(group, PASS_THRESHOLD, undefined, NO_SCORES);
+    const { rewards: _rewards, metrics: _metrics, ...figures } = groupFigures(group, {}, undefined, NO_SCORES);
     return by === "task" ? { ...figures, env } : figures;
   });
   const { avg_metrics: _, rewards, metrics, ...report } = totals;
@@ -80,7 +75,7 @@ export function curves(kept: Selection): api.Curves {
 }
 
 function toPoint(step: Group): api.StepPoint {
-  const group = groupFigures(step, PASS_THRESHOLD);
+  const group = groupFigures(step, {});
   const means = (named: typeof group.rewards) =>
     Object.fromEntries(Object.entries(named).map(([name, { mean }]) => [name, mean]));
   return {
@@ -107,7 +102,7 @@ export function metrics(table: MetricTable, query: Query): api.Metrics {
 }
 
 export function compare(a: Selection, b: Selection, query: Query): api.Compared {
-  const comparison = compareRuns(scoresOf(a), scoresOf(b), {
+  const comparison = compareSelections(a, b, {
     pairBy: choice(query, "pair", ["key", "index"]),
     filteredByReward: filtersByReward(parseFilter(query)),
   });

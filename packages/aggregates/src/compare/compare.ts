@@ -7,9 +7,14 @@ import type { RunScores, TaskScore } from "./task-scores.ts";
 export interface CompareOptions {
   /**
    * The default, `auto`, pairs by key, and then what is left by index unless the runs number their tasks differently.
+   * Two samples of training are paired only if most of their tasks are in both.
    * `none` is for two samples of one pool of tasks, and compares them unpaired.
    */
   readonly pairBy?: PairKey | "auto" | "none" | undefined;
+  /** True treats the two as samples of one pool of tasks under `auto`, even if they are not of training. */
+  readonly sampled?: boolean | undefined;
+  /** True if both are parts of one run. A task then keeps its key, so `auto` pairs nothing by index. */
+  readonly sameRun?: boolean | undefined;
   /** Of the interval, between 0 and 1. The default is 0.95. */
   readonly confidence?: number | undefined;
   /** Whether the episodes were chosen by their reward, which biases the comparison. The result passes it on. */
@@ -58,6 +63,8 @@ export interface Comparison extends MeanDifference {
   readonly episodes_without_task: { readonly a: number; readonly b: number };
   /** Episodes that are left out because their traces were dropped. */
   readonly dropped_episodes: { readonly a: number; readonly b: number };
+  /** Episodes that are left out because the other kind was compared. Null if there are none. */
+  readonly other_kind: { readonly kind: "train" | "eval"; readonly episodes: number } | null;
   /** How many pairs were made by index although their prompts differ. They may not be the same tasks. */
   readonly index_pairs_with_different_prompts: number;
   /** If true, the figures describe the episodes that a filter on the reward kept, and not the runs. */
@@ -69,10 +76,10 @@ export interface Comparison extends MeanDifference {
 }
 
 export function compareRuns(a: RunScores, b: RunScores, options: CompareOptions = {}): Comparison {
-  const { pairBy = "auto", confidence = 0.95, filteredByReward = false } = options;
+  const { confidence = 0.95, filteredByReward = false } = options;
   if (!(confidence > 0 && confidence < 1)) throw new RangeError(`A confidence is between 0 and 1, not ${confidence}.`);
-  const paired = pairBy !== "none";
-  const matched = paired ? pairTasks(a.tasks, b.tasks, pairBy) : [];
+  const matching = matchTasks(a, b, options);
+  const [paired, matched] = [matching !== null, matching ?? []];
   const withEnv = [a.tasks, b.tasks].some((tasks) => tasks.some(({ env }) => env !== tasks[0]?.env));
   const pairs = matched.map((pair) => toTaskPair(pair, withEnv)).sort((x, y) => x.difference - y.difference);
   const differences = pairs.map((pair) => pair.difference);
@@ -81,11 +88,11 @@ export function compareRuns(a: RunScores, b: RunScores, options: CompareOptions 
     unpaired({ a, b }[side].tasks, matched, side).map((task) => toResult([task], withEnv));
   const only = { a: alone("a"), b: alone("b") };
 
-  const rewards = (side: "a" | "b") =>
-    (paired ? pairs.map((pair) => pair[side]) : only[side]).map(({ reward }) => reward);
-  const total = (paired ? pairedTest : unpairedTest)(rewards("a"), rewards("b"), confidence);
   const tasks = (side: "a" | "b") =>
     paired ? matched.map((pair) => pair[side]) : { a, b }[side].tasks.map((task) => [task]);
+  const rewards = (side: "a" | "b") =>
+    tasks(side).map((pooled) => ({ value: toResult(pooled, false).reward, cluster: pooled[0]?.cluster }));
+  const total = (paired ? pairedTest : unpairedTest)(rewards("a"), rewards("b"), confidence);
   const components = compareComponents(tasks("a"), tasks("b"), paired, confidence);
   return {
     paired_tasks: pairs.length,
@@ -100,12 +107,22 @@ export function compareRuns(a: RunScores, b: RunScores, options: CompareOptions 
     only_in_b: only.b,
     episodes_without_task: { a: a.episodesWithoutTask, b: b.episodesWithoutTask },
     dropped_episodes: { a: a.droppedEpisodes, b: b.droppedEpisodes },
+    other_kind: null,
     index_pairs_with_different_prompts: matched.filter((pair) => pair.by === "index" && promptsDiffer(pair)).length,
     filtered_by_reward: filteredByReward,
     test: paired ? "paired" : "unpaired",
     components,
     disagreement: findDisagreement(total, components),
   };
+}
+
+/** Null if the runs are to be compared unpaired. */
+function matchTasks(a: RunScores, b: RunScores, { pairBy = "auto", sampled, sameRun }: CompareOptions): Pair[] | null {
+  if (pairBy === "none") return null;
+  if (pairBy !== "auto") return pairTasks(a.tasks, b.tasks, pairBy);
+  const matched = pairTasks(a.tasks, b.tasks, sameRun ? "key" : "auto");
+  const mostAreAlone = 2 * matched.length < Math.min(a.tasks.length, b.tasks.length);
+  return mostAreAlone && (sampled || (a.training && b.training)) ? null : matched;
 }
 
 function promptsDiffer({ a, b }: Pair): boolean {

@@ -31,9 +31,11 @@ export function compareComponents(a: Side, b: Side, paired: boolean, confidence:
     const [ofA, ofB] = [sumsByName(a, kind), sumsByName(b, kind)];
     return [...new Set([...ofA.keys(), ...ofB.keys()])].map((name) => {
       const [inA, inB] = [ofA.get(name) ?? NO_SUMS, ofB.get(name) ?? NO_SUMS];
-      const means = (own: SumsByTask, other: SumsByTask) =>
-        [...own].flatMap(([task, { sum, episodes }]) => (!paired || other.has(task) ? sum / episodes : []));
-      const [x, y] = [means(inA, inB), means(inB, inA)];
+      const means = (side: Side, own: SumsByTask, other: SumsByTask) =>
+        [...own].flatMap(([task, { sum, episodes }]) =>
+          !paired || other.has(task) ? { value: sum / episodes, cluster: side[task]?.[0]?.cluster } : [],
+        );
+      const [x, y] = [means(a, inA, inB), means(b, inB, inA)];
       return {
         name,
         kind,

@@ -1,4 +1,6 @@
+import { type ClusteredMean, extent, type Interval, rewardRange } from "../stats/clustered-mean.ts";
 import { criticalValue, twoSidedP } from "./student-t.ts";
+import { type TaskValue, taskMean } from "./task-mean.ts";
 
 /** Sums of the same rewards in another order can differ by this share of their size. */
 const ROUNDING = 1e-12;
@@ -9,53 +11,94 @@ export interface MeanDifference {
   readonly mean_difference: number | null;
   readonly mean_a: number | null;
   readonly mean_b: number | null;
-  /** These three are those of a t-test, and null with fewer than two tasks. */
+  /** This and the next two are null with fewer than two tasks, or clusters of tasks. */
   readonly standard_error: number | null;
-  readonly confidence_interval: readonly [low: number, high: number] | null;
-  /** Two-sided. Also null if all the differences are equal, when the test says nothing. */
+  /** That of a t-test, widened where the tasks are too few, or too much alike, for their spread to be trusted. */
+  readonly confidence_interval: Interval | null;
+  /** Two-sided. Also null if all the differences are equal, or if it would claim more than the interval does. */
   readonly p_value: number | null;
+  /** True if the tasks, or their clusters, are so few that no result could have told the runs apart. */
+  readonly too_few: boolean;
 }
 
-type Values = readonly number[];
+type Tasks = readonly TaskValue[];
+
+const NO_TEST = { standard_error: null, confidence_interval: null, p_value: null, too_few: true };
 
 export function difference(a: number, b: number): number {
   return Math.abs(b - a) <= ROUNDING * Math.abs(a) ? 0 : b - a;
 }
 
+const valuesOf = (tasks: Tasks) => tasks.map(({ value }) => value);
+const meanOf = (tasks: Tasks) => (tasks.length === 0 ? null : taskMean(tasks).mean);
+
+/**
+ * The largest share of all tasks that could be unlike every one that was drawn: Clopper and Pearson's limit for none
+ * of n. A t-test knows nothing of such tasks, so an interval reaches at least as far as they could move the mean.
+ */
+const unseenShare = ({ effective }: ClusteredMean, confidence: number) => 1 - ((1 - confidence) / 2) ** (1 / effective);
+
 /** The two lists have the same tasks in the same order. */
-export function pairedTest(a: Values, b: Values, confidence: number): MeanDifference {
-  const differences = a.map((value, index) => difference(value, b[index] as number));
-  const centre = mean(differences);
-  const means = { mean_difference: centre, mean_a: mean(a), mean_b: mean(b) };
-  return { ...means, ...test(centre, varianceOfMean(differences), a.length - 1, confidence) };
+export function pairedTest(a: Tasks, b: Tasks, confidence: number): MeanDifference {
+  const differences = a.map(({ value, cluster, env }, at) => ({
+    value: difference(value, (b[at] as TaskValue).value),
+    cluster,
+    env,
+  }));
+  const sample = a.length === 0 ? null : taskMean(differences);
+  const means = { mean_difference: sample?.mean ?? null, mean_a: meanOf(a), mean_b: meanOf(b) };
+  if (!sample || sample.clusters < 2) return { ...means, ...NO_TEST };
+
+  const share = unseenShare(sample, confidence);
+  // Even if B won every task, the unseen ones could outnumber them. At 95% this is so below six, as in a sign test.
+  const tooFew = share >= 0.5;
+  let [low, high] = extent(valuesOf(differences), [0, 0]);
+  if (tooFew || hasNoSpread(sample)) {
+    // The differences that were seen say nothing of the unseen ones, which may then go either way.
+    const [least, most] = rewardRange([...valuesOf(a), ...valuesOf(b)]);
+    high = (!tooFew && Math.max(-low, high)) || most - least;
+    low = -high;
+  }
+  const reach = [share * (sample.mean - low), share * (high - sample.mean)] as const;
+  return { ...means, ...test(sample, degreesOfFreedom(sample), reach, confidence), too_few: tooFew };
 }
 
-/** Welch's test, with the degrees of freedom rounded down, which errs towards a wider interval. */
-export function unpairedTest(a: Values, b: Values, confidence: number): MeanDifference {
-  const [meanA, meanB, varianceA, varianceB] = [mean(a), mean(b), varianceOfMean(a), varianceOfMean(b)];
-  const centre = meanA === null || meanB === null ? null : difference(meanA, meanB);
-  const variance = varianceA + varianceB;
-  const welch = variance ** 2 / (varianceA ** 2 / (a.length - 1) + varianceB ** 2 / (b.length - 1));
-  const df = Math.min(a.length, b.length) < 2 ? 0 : Math.floor(welch + 1e-9) || 1;
-  return { mean_difference: centre, mean_a: meanA, mean_b: meanB, ...test(centre, variance, df, confidence) };
+/** Welch's test. */
+export function unpairedTest(a: Tasks, b: Tasks, confidence: number): MeanDifference {
+  const [x, y] = [a, b].map((tasks) => (tasks.length === 0 ? null : taskMean(tasks)));
+  const means = { mean_a: x?.mean ?? null, mean_b: y?.mean ?? null };
+  if (!x || !y) return { mean_difference: null, ...means, ...NO_TEST };
+  const sample = { mean: difference(x.mean, y.mean), variance: x.variance + y.variance };
+  if (Math.min(x.clusters, y.clusters) < 2) return { mean_difference: sample.mean, ...means, ...NO_TEST };
+
+  const [ofA, ofB] = [unseenShare(x, confidence), unseenShare(y, confidence)];
+  const tooFew = Math.hypot(ofA, ofB) >= 1;
+  const values = [...valuesOf(a), ...valuesOf(b)];
+  const [low, high] = tooFew || hasNoSpread(sample) ? rewardRange(values) : extent(values, [x.mean, x.mean]);
+  const reach = [
+    Math.hypot(ofA * (high - x.mean), ofB * (y.mean - low)),
+    Math.hypot(ofA * (x.mean - low), ofB * (high - y.mean)),
+  ] as const;
+  const df = sample.variance ** 2 / (x.variance ** 2 / degreesOfFreedom(x) + y.variance ** 2 / degreesOfFreedom(y));
+  return { mean_difference: sample.mean, ...means, ...test(sample, df, reach, confidence), too_few: tooFew };
 }
 
-function test(centre: number | null, variance: number, df: number, confidence: number) {
-  if (centre === null || df === 0) return { standard_error: null, confidence_interval: null, p_value: null };
-  const error = Math.sqrt(variance);
+type Estimate = Pick<ClusteredMean, "mean" | "variance">;
+
+const hasNoSpread = ({ mean, variance }: Estimate) => Math.sqrt(variance) <= ROUNDING * Math.abs(mean);
+const degreesOfFreedom = ({ effective }: ClusteredMean) => effective - 1;
+
+/** `reach` is the least that the interval extends below and above the mean. */
+function test(sample: Estimate, exactDf: number, reach: Interval, confidence: number) {
+  // Rounding down errs towards a wider interval.
+  const df = Math.floor(exactDf + 1e-6) || 1;
+  const error = Math.sqrt(sample.variance);
   const margin = criticalValue(confidence, df) * error;
+  const interval = [sample.mean - Math.max(margin, reach[0]), sample.mean + Math.max(margin, reach[1])] as const;
+  const overclaims = Math.abs(sample.mean) > margin && interval[0] <= 0 && interval[1] >= 0;
   return {
     standard_error: error,
-    confidence_interval: [centre - margin, centre + margin] as const,
-    p_value: error > ROUNDING * Math.abs(centre) ? twoSidedP(centre / error, df) : null,
+    confidence_interval: interval,
+    p_value: hasNoSpread(sample) || overclaims ? null : twoSidedP(sample.mean / error, df),
   };
-}
-
-function mean(values: Values): number | null {
-  return values.length === 0 ? null : values.reduce((sum, value) => sum + value) / values.length;
-}
-
-function varianceOfMean(values: Values): number {
-  const centre = mean(values) ?? 0;
-  return values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / (values.length - 1) / values.length;
 }

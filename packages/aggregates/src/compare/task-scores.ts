@@ -1,5 +1,7 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { TaskDigest } from "../digest/task.ts";
+import type { FieldName } from "../fields.ts";
+import { clusterFinder } from "../stats/clusters.ts";
 import { entry, groupBy } from "../stats/maps.ts";
 import { type TaskRow, taskTable } from "../stats/task-table.ts";
 import { EpisodeTables } from "../tables/episode-tables.ts";
@@ -18,6 +20,8 @@ export interface TaskScore {
   readonly env: string;
   readonly envId: string;
   readonly task: TaskDigest;
+  /** Equal for tasks that are not independent of each other. */
+  readonly cluster?: string | undefined;
   readonly episodes: number;
   readonly failed: number;
   /** The sum of its episodes' rewards. An episode without traces adds 0. */
@@ -34,20 +38,26 @@ export interface RunScores {
   readonly episodesWithoutTask: number;
   /** Episodes that are in no task's score, because their traces were dropped. */
   readonly droppedEpisodes: number;
+  /** True if every episode is one of training, whose tasks are drawn at random. */
+  readonly training?: boolean;
 }
 
-export function scoresOf(selection: Selection): RunScores {
-  const { taskKey } = selection.tables.columns.episodes;
-  const tasks = taskTable(selection).flatMap((task) => (task.rows.length > 0 ? scoreOf(selection, task) : []));
+export function scoresOf(selection: Selection, clusterBy?: FieldName): RunScores {
+  const clusterOf = clusterFinder(selection, clusterBy);
+  const { taskKey, training } = selection.tables.columns.episodes;
+  const tasks = taskTable(selection).flatMap((task) =>
+    task.rows.length > 0 ? scoreOf(selection, task, clusterOf(task.rows[0] as number)) : [],
+  );
   const withTask = selection.rows.filter((row) => taskKey[row] !== 0).length;
   return {
     tasks,
     episodesWithoutTask: selection.rows.length - withTask,
     droppedEpisodes: tasks.reduce((left, { episodes }) => left - episodes, withTask),
+    training: countAt(training, selection.rows) === selection.rows.length,
   };
 }
 
-function scoreOf(selection: Selection, { env, rows }: TaskRow): TaskScore {
+function scoreOf(selection: Selection, { env, rows }: TaskRow, cluster: string | undefined): TaskScore {
   const { tables } = selection;
   const { episodes } = tables.columns;
   // A request that failed before the environment answered has the label for its id.
@@ -56,6 +66,7 @@ function scoreOf(selection: Selection, { env, rows }: TaskRow): TaskScore {
     env,
     envId: answered === undefined ? env : (tables.text(episodes.envId, answered) as string),
     task: tables.task(rows[0] as number) as TaskDigest,
+    cluster,
     episodes: rows.length,
     failed: rows.length - countAt(episodes.ok, rows),
     reward: rows.reduce((sum, row) => sum + (selection.reward(row) ?? 0), 0),
@@ -106,6 +117,10 @@ export class TaskScores implements RunScores {
 
   get episodesWithoutTask(): number {
     return this.#result().episodesWithoutTask;
+  }
+
+  get training(): boolean {
+    return this.#result().training === true;
   }
 
   get droppedEpisodes(): number {

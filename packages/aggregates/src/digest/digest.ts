@@ -69,6 +69,14 @@ export interface EpisodeDigest {
   readonly policyVersion: number | null;
   /** The `fields` that were asked for, and the short values of its task's data. */
   readonly fields: readonly DataField[];
+  /** The run that it was read from, if that is known. */
+  readonly run?: RunName | undefined;
+}
+
+/** What the field `run` goes by. Several runs may have one name, so the `label`, which is the path, tells them apart. */
+export interface RunName {
+  readonly name: string;
+  readonly label: string;
 }
 
 /** A `kind` or `step` that is not given is that of `placementOf`. */

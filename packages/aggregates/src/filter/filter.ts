@@ -1,5 +1,5 @@
 import type { Episode } from "@episodekit/schema";
-import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
+import { digestEpisode, type EpisodeDigest, type RunName } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
 import { allErrors } from "../digest/failure.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
@@ -65,12 +65,13 @@ export function filtersByReward({ minReward, maxReward, where }: Omit<EpisodeFil
 export function episodeFilter(
   { text, ...filter }: EpisodeFilter,
   { rules }: RulesOptions = {},
-): (episode: Episode, placement?: Placement) => boolean {
+): (episode: Episode, placement?: Placement, run?: RunName) => boolean {
   const matches = Object.values(filter).some((value) => value !== undefined) ? digestFilter(filter) : undefined;
   const hasText = text === undefined ? undefined : textSearch(text);
   const fields = conditionFields(filter).filter(isDataField);
-  return (episode, { kind, step } = {}) =>
-    (!matches || matches(digestEpisode(episode, { rules, kind, step, fields }))) && (!hasText || hasText(episode));
+  return (episode, { kind, step } = {}, run = undefined) =>
+    (!matches || matches(Object.assign(digestEpisode(episode, { rules, kind, step, fields }), { run }))) &&
+    (!hasText || hasText(episode));
 }
 
 /** A filter as a predicate on digests. They hold no messages, so it cannot search for `text`. */

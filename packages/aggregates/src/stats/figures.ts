@@ -1,7 +1,7 @@
 import type { Usage } from "@episodekit/schema";
 import { Sum } from "../sum.ts";
 import { countAt, type Selection, sumAt } from "../tables/selection.ts";
-import { type TaskFigures, taskFigures } from "./task-figures.ts";
+import { type FigureOptions, type TaskFigures, taskFigures } from "./task-figures.ts";
 
 /** What is reported for a whole run and for each group of it. Counts, tokens and seconds are totals. */
 export interface Figures extends TaskFigures {
@@ -60,7 +60,7 @@ export function meanReward(selection: Selection) {
   return { traces, unrewarded, mean: unrewarded === traces.length ? null : sum.value / traces.length };
 }
 
-export function figuresOf(selection: Selection, passThreshold: number): Figures {
+export function figuresOf(selection: Selection, options: FigureOptions): Figures {
   const { rows, traces } = selection;
   const { episodes, traces: columns, usages } = selection.tables.columns;
   let [truncated, withoutTraces, withoutTask, withCost, dropped] = [0, 0, 0, 0, 0];
@@ -103,6 +103,6 @@ export function figuresOf(selection: Selection, passThreshold: number): Figures 
     avg_dropped: dropped / (traces.length || 1),
     usage: selection.usage(traces),
     extra_usage: selection.usage(traces, "extraUsage"),
-    ...taskFigures(selection, passThreshold, reward.mean === null ? [] : reward.traces),
+    ...taskFigures(selection, options, reward.mean === null ? [] : reward.traces),
   };
 }

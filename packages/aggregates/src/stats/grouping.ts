@@ -1,20 +1,23 @@
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { excerpt, taskLabel } from "../digest/task.ts";
-import { type FieldName, fieldOf } from "../fields.ts";
+import { combinedFields, type FieldName, fieldOf } from "../fields.ts";
 import { compareValues } from "../order.ts";
 import { numberAt } from "../tables/episode-tables.ts";
 import type { Selection } from "../tables/selection.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import { entry, groupBy } from "./maps.ts";
 import { type NamedMean, scoreFigures } from "./scores.ts";
+import type { FigureOptions } from "./task-figures.ts";
 import { attemptsKey, taskCode } from "./task-table.ts";
 
 /** The usual ways to break a run down. Any `FieldName` will do. */
-export type Dimension = "agent" | "category" | "env" | "group" | "kind" | "model" | "step" | "task";
+export type Dimension = "agent" | "category" | "env" | "group" | "kind" | "model" | "run" | "step" | "task";
 
 export interface GroupFigures extends Figures {
   /** The agent's name, the step's number, the task's key, and so on. Null for the episodes that have none. */
   readonly key: string | number | null;
+  /** Only by several fields, as in `model+env`: the key in each. */
+  readonly keys?: readonly (string | number | null)[];
   /** What to call it. A task's starts with its environment, and a step's with its kind, if the run has several. */
   readonly label: string;
   /** Only by step, where training and evaluation are a group each. */
@@ -27,25 +30,41 @@ export interface GroupFigures extends Figures {
 }
 
 /** The episodes that have one value of a field. */
-export interface Group extends Pick<GroupFigures, "key" | "label" | "kind"> {
+export interface Group extends Pick<GroupFigures, "key" | "keys" | "label" | "kind"> {
   readonly selection: Selection;
 }
 
-/** In the natural order of their labels, so that step 2 comes before step 10. Training comes before evaluation. */
-export function groupsOf(selection: Selection, field: FieldName): Group[] {
-  return (SPECIAL_GROUPS.get(field) ?? byValue)(selection, field).sort(
+interface GroupingOptions {
+  /** By `model`, counts an episode without traces for the model of its run, so that crashing does not help a model. */
+  readonly withCrashes?: boolean;
+}
+
+/**
+ * The groups by a field, or by several joined with `+`. They come in the natural order of their labels, so that step 2
+ * comes before step 10. Training comes before evaluation.
+ */
+export function groupsOf(selection: Selection, by: FieldName, options: GroupingOptions = {}): Group[] {
+  const [field = by, ...rest] = combinedFields(by);
+  const groups = (SPECIAL_GROUPS.get(field) ?? byValue)(selection, field, options).sort(
     (a, b) =>
       Number(a.key === null) - Number(b.key === null) ||
       Number(a.kind === "eval") - Number(b.kind === "eval") ||
       compareValues(a.label, b.label),
+  );
+  if (rest.length === 0) return groups;
+  return groups.flatMap((outer) =>
+    groupsOf(outer.selection, rest.join("+"), options).map((inner) => {
+      const keys = [outer.key, ...(inner.keys ?? [inner.key])];
+      return { ...outer, ...inner, key: keys.join("+"), keys, label: `${outer.label} + ${inner.label}` };
+    }),
   );
 }
 
 /** `figures` are the group's, for a caller that has them already. */
 export function groupFigures(
   { selection, ...name }: Group,
-  passThreshold: number,
-  figures = figuresOf(selection, passThreshold),
+  options: FigureOptions,
+  figures = figuresOf(selection, options),
   { rewards, metrics } = scoreFigures(selection),
 ): GroupFigures {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
@@ -82,23 +101,50 @@ function byValue(selection: Selection, field: FieldName): Group[] {
 }
 
 /** An episode counts for each of its agents or models, with only that one's traces. */
-function byTraces(selection: Selection, field: FieldName): Group[] {
+function byTraces(selection: Selection, field: FieldName, { withCrashes }: GroupingOptions): Group[] {
   const { tables } = selection;
   const column = tables.columns.traces[field as "agent" | "model"];
   const groups = new Map<number, number[]>();
+  const models = withCrashes && field === "model" ? soleModels(selection) : undefined;
   function add(code: number, row: number): void {
     const rows = entry(groups, code, () => []);
     if (rows.at(-1) !== row) rows.push(row);
   }
   for (const row of selection.rows) {
     const traces = selection.tracesOf(row);
-    if (traces.length === 0) add(0, row);
+    if (traces.length === 0) add(models?.get(tables.columns.episodes.runLabel[row] as number) ?? 0, row);
     for (const trace of traces) add(column[trace] as number, row);
   }
   return [...groups].map(([code, rows]) => {
     const key = tables.texts[code] as string | null;
     return { key, label: labelOf(key), selection: selection.withRows(rows).withTraces((at) => column[at] === code) };
   });
+}
+
+/** The code of the one model that each run judges, by the code of the run's label. It is 0 for a run with several. */
+function soleModels(selection: Selection): Map<number, number> {
+  const { episodes, traces } = selection.tables.columns;
+  const models = new Map<number, number>();
+  for (const row of selection.rows) {
+    for (const trace of selection.judged(selection.tracesOf(row))) {
+      const [run, model] = [episodes.runLabel[row] as number, traces.model[trace] as number];
+      models.set(run, (models.get(run) ?? model) === model ? model : 0);
+    }
+  }
+  return models;
+}
+
+/** Runs that share a name go by their paths. */
+function byRun(selection: Selection): Group[] {
+  const { tables } = selection;
+  const { run, runLabel } = tables.columns.episodes;
+  const runs = [...groupBy(selection.rows, (row) => runLabel[row]).values()];
+  return [...groupBy(runs, (rows) => run[rows[0] as number]).values()].flatMap((namesakes) =>
+    namesakes.map((rows) => {
+      const key = tables.text(namesakes.length > 1 ? runLabel : run, rows[0] as number);
+      return { key, label: key ?? labelOf(key), selection: selection.withRows(rows) };
+    }),
+  );
 }
 
 function byStep(selection: Selection): Group[] {
@@ -144,7 +190,8 @@ function byAttempts(selection: Selection, field: FieldName): Group[] {
 }
 
 /** The fields whose groups are not simply the episodes of each value. */
-const SPECIAL_GROUPS = new Map<FieldName, typeof byValue>([
+const SPECIAL_GROUPS = new Map<FieldName, typeof byTraces>([
+  ["run", byRun],
   ["agent", byTraces],
   ["model", byTraces],
   ["step", byStep],

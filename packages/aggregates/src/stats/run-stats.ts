@@ -1,6 +1,6 @@
 import { exactObject } from "@episodekit/schema/exact";
 import type { EpisodeDigest } from "../digest/digest.ts";
-import { type FieldName, fieldOf } from "../fields.ts";
+import { combinedFields, type FieldName, fieldOf } from "../fields.ts";
 import type { TablesData } from "../tables/columns.ts";
 import { EpisodeTables } from "../tables/episode-tables.ts";
 import { Selection, sumAt } from "../tables/selection.ts";
@@ -10,16 +10,22 @@ import { type Figures, figuresOf } from "./figures.ts";
 import { type GroupFigures, groupFigures, groupsOf } from "./grouping.ts";
 import { increment } from "./maps.ts";
 import { type ScoreFigures, scoreFigures } from "./scores.ts";
+import type { FigureOptions } from "./task-figures.ts";
 
-export interface StatsOptions {
-  /** The breakdowns to report. */
+export interface StatsOptions extends FigureOptions {
+  /** The breakdowns to report. One such as `model+env` has a group for each combination. */
   readonly by?: readonly FieldName[] | undefined;
-  /** An episode passes if it is ok and its reward is at least this. The default is 1. */
-  readonly passThreshold?: number | undefined;
+}
+
+/** The fields that these options name. */
+export function statsFields({ by = [], passOn, clusterBy }: StatsOptions): FieldName[] {
+  return [...by.flatMap(combinedFields), passOn, clusterBy].filter((name) => name !== undefined);
 }
 
 export interface StatsReport extends Figures, ScoreFigures {
   readonly pass_threshold: number;
+  readonly pass_on: FieldName;
+  readonly cluster_by: FieldName;
   /** From the first trace's start to the last one's end. Null if the records have no times. */
   readonly wall_seconds: number | null;
   /** How many traces ended for each reason. */
@@ -35,22 +41,25 @@ export interface StatsReport extends Figures, ScoreFigures {
 /** The statistics of a selection. `idOf` gives the id of the episode at a row, for the examples of errors. */
 export function statsOf(
   selection: Selection,
-  { by = [], passThreshold = 1 }: StatsOptions = {},
+  options: StatsOptions = {},
   idOf = (row: number) => selection.tables.columns.episodes.id[row] as string,
 ): StatsReport {
+  const { by = [], passThreshold = 1, passOn = "reward", clusterBy = "task" } = options;
   const { tables, rows, traces } = selection;
   const { stopCondition, dropped } = tables.columns.traces;
-  const [figures, scores] = [figuresOf(selection, passThreshold), scoreFigures(selection)];
+  const [figures, scores] = [figuresOf(selection, options), scoreFigures(selection)];
   const breakdown = (field: FieldName) =>
     groupsOf(selection, field).map((group) => {
       const isWhole = group.selection.rows.length === rows.length && group.selection.traces.length === traces.length;
-      return isWhole ? groupFigures(group, passThreshold, figures, scores) : groupFigures(group, passThreshold);
+      return isWhole ? groupFigures(group, options, figures, scores) : groupFigures(group, options);
     });
   // These come before the one long call of `seconds`. After it, V8 would deoptimise each of their short ones.
   const distributions = distributionsOf(selection, figures);
   return {
     ...figures,
     pass_threshold: passThreshold,
+    pass_on: passOn,
+    cluster_by: clusterBy,
     ...scores,
     wall_seconds: selection.seconds(traces),
     stop_conditions: commonestFirst(selection, stopCondition),
@@ -96,7 +105,7 @@ export class RunStats {
   readonly #options: StatsOptions;
 
   constructor(options: StatsOptions = {}) {
-    for (const field of options.by ?? []) fieldOf(field);
+    for (const field of statsFields(options)) fieldOf(field);
     this.#options = options;
   }
 

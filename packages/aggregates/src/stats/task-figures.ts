@@ -1,13 +1,25 @@
+import type { FieldName } from "../fields.ts";
 import { passAtK, passHatK } from "../pass-at-k.ts";
-import { type Selection, sumAt } from "../tables/selection.ts";
-import { groupBy, increment } from "./maps.ts";
-import { countPassed, groupOf, type TaskRow, taskTable } from "./task-table.ts";
+import type { Selection } from "../tables/selection.ts";
+import { clusteredMean, type Interval, rewardRange, scoreInterval } from "./clustered-mean.ts";
+import { clusterFinder } from "./clusters.ts";
+import { entry, groupBy, increment } from "./maps.ts";
+import { groupOf, type PassOptions, passTest, type TaskRow, taskTable } from "./task-table.ts";
+
+export interface FigureOptions extends PassOptions {
+  /** Episodes with one value of this field count as one draw in the error and the interval. The default is `task`. */
+  readonly clusterBy?: FieldName | undefined;
+}
 
 /** The figures that depend on which episodes tried the same task. Keys of the three maps are values of k. */
 export interface TaskFigures {
   readonly tasks: number;
-  /** The standard error of `avg_reward`, clustered by task. Null with fewer than two tasks. */
+  /** The standard error of `avg_reward`, clustered by task or by `clusterBy`. Null with fewer than two clusters. */
   readonly reward_standard_error: number | null;
+  /** The 95% interval of `avg_reward`. Unlike a multiple of the error, it holds at 0%, at 100% and for a few tasks. */
+  readonly reward_interval: Interval | null;
+  /** How many clusters stand behind those two. */
+  readonly clusters: number;
   /** The chance that one of k attempts at a task passes. */
   readonly pass_at_k: Readonly<Record<string, number>>;
   /** pass^k: the chance that all of k attempts pass. */
@@ -31,8 +43,13 @@ interface Attempts {
   readonly passed: number;
 }
 
+interface RewardSum {
+  traces: number;
+  reward: number;
+}
+
 /** `scored` are the traces that the mean reward is taken over. */
-export function taskFigures(selection: Selection, passThreshold: number, scored: readonly number[]): TaskFigures {
+export function taskFigures(selection: Selection, options: FigureOptions, scored: readonly number[]): TaskFigures {
   const { tables } = selection;
   const { reward, trainable, dropped } = tables.columns.traces;
   // The scored traces are all trainable or all fixed.
@@ -41,16 +58,23 @@ export function taskFigures(selection: Selection, passThreshold: number, scored:
   const tasks: TaskRow[] = [...groupBy(taskTable(selection), ({ env }) => env).values()].flat();
 
   const solved = { none: 0, some: 0, all: 0 };
-  const clusters: [count: number, sum: number][] = [];
+  const [passes, clusterOf] = [passTest(selection, options), clusterFinder(selection, options.clusterBy)];
+  const clusters = new Map<unknown, RewardSum>();
+  const emptySum = () => ({ traces: 0, reward: 0 });
   const attempts: Attempts[] = [];
   for (const { env, rows } of tasks) {
     if (rows.length === 0) continue;
-    const traces: number[] = [];
-    for (const row of rows) for (const trace of selection.tracesOf(row)) if (isScored(trace)) traces.push(trace);
-    clusters.push([traces.length, sumAt(reward, traces)]);
+    for (const row of rows) {
+      const cluster = entry(clusters, clusterOf(row) ?? rows, emptySum);
+      for (const trace of selection.tracesOf(row)) {
+        if (!isScored(trace)) continue;
+        cluster.traces++;
+        cluster.reward += reward[trace] as number;
+      }
+    }
     let passedInAll = 0;
     for (const [group, members] of groupBy(rows, (row) => groupOf(tables, row))) {
-      const passed = countPassed(selection, members, passThreshold);
+      const passed = members.filter(passes).length;
       attempts.push({ env, group, episodes: members.length, passed });
       passedInAll += passed;
     }
@@ -58,21 +82,27 @@ export function taskFigures(selection: Selection, passThreshold: number, scored:
   }
   return {
     tasks: tasks.length,
-    reward_standard_error: clusteredError(clusters),
+    ...rewardError(clusters.values(), rewardRange(scored.map((trace) => reward[trace] as number))),
     ...passFigures(attempts, largestK(attempts)),
     pass_k_within: attempts.some(({ group }) => group !== null) ? "group" : "task",
     tasks_solved: solved,
   };
 }
 
-/** The cluster-robust standard error of a mean, with the usual G / (G - 1) correction for G clusters. */
-function clusteredError(all: readonly (readonly [count: number, sum: number])[]): number | null {
-  const clusters = all.filter(([count]) => count > 0);
-  if (clusters.length < 2) return null;
-  const total = clusters.reduce((sum, [count]) => sum + count, 0);
-  const mean = clusters.reduce((all, [, sum]) => all + sum, 0) / total;
-  const squares = clusters.reduce((all, [count, sum]) => all + (sum - count * mean) ** 2, 0);
-  return Math.sqrt((squares * clusters.length) / (clusters.length - 1)) / total;
+/** The error and the interval of the mean of some clusters' rewards. */
+function rewardError(all: Iterable<RewardSum>, range: Interval) {
+  const sums = [...all].filter(({ traces }) => traces > 0);
+  const total = (name: keyof RewardSum) => sums.reduce((sum, cluster) => sum + cluster[name], 0);
+  const mean = total("reward") / total("traces");
+  const sample = clusteredMean(
+    mean,
+    sums.map(({ traces, reward }) => ({ weight: traces, residual: reward - traces * mean })),
+  );
+  return {
+    reward_standard_error: sums.length < 2 ? null : Math.sqrt(sample.variance),
+    reward_interval: sums.length === 0 ? null : scoreInterval(sample, range),
+    clusters: sums.length,
+  };
 }
 
 /**

@@ -1,4 +1,7 @@
+import type { FieldValue } from "../digest/data-fields.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
+import { type FieldName, fieldOf } from "../fields.ts";
+import { roughly } from "../order.ts";
 import { type EpisodeTables, numberAt } from "../tables/episode-tables.ts";
 import { countAt, type Selection } from "../tables/selection.ts";
 import { groupBy } from "./maps.ts";
@@ -25,12 +28,20 @@ export function taskTable(selection: Selection): TaskRow[] {
   return Array.from(tasks.values(), (rows) => ({ env: tables.env(rows[0] as number), rows: rows.filter(isKept) }));
 }
 
-/** How many of these episodes are ok and have at least this reward. */
-export function countPassed(selection: Selection, rows: readonly number[], passThreshold: number): number {
+export interface PassOptions {
+  /** An episode passes if it is ok and its `passOn` is at least this. The default is 1. */
+  readonly passThreshold?: number | undefined;
+  /** The field that passing is judged on, such as `rewards.correct`. The default is `reward`. True counts as 1. */
+  readonly passOn?: FieldName | undefined;
+}
+
+/** Tells whether the episode at a row passed. One that lacks the field did not. */
+export function passTest(selection: Selection, { passThreshold = 1, passOn = "reward" }: PassOptions) {
   const { ok } = selection.tables.columns.episodes;
-  let passed = 0;
-  for (const row of rows) if (ok[row] === 1 && (selection.reward(row) ?? Number.NaN) >= passThreshold) passed++;
-  return passed;
+  const { values } = fieldOf(passOn);
+  // Weights such as 0.7, 0.2 and 0.1 add up to a hair less than 1.
+  const reaches = (value: FieldValue) => roughly(Number(value), passThreshold) >= 0;
+  return (row: number) => ok[row] === 1 && values(selection, row).some(reaches);
 }
 
 /** What the attempts of one policy at a task share in a training run: their group, else their step. Null outside one. */
@@ -66,12 +77,13 @@ export interface TaskOutcome {
 }
 
 /** The tasks behind `tasks_solved`. */
-export function taskOutcomes(selection: Selection, passThreshold: number): TaskOutcome[] {
+export function taskOutcomes(selection: Selection, options: PassOptions): TaskOutcome[] {
+  const passes = passTest(selection, options);
   const { tables } = selection;
   return taskTable(selection).flatMap(({ env, rows }): TaskOutcome | [] => {
     if (rows.length === 0) return [];
     const task = tables.task(rows[0] as number) as TaskDigest;
-    const passed = countPassed(selection, rows, passThreshold);
+    const passed = rows.filter(passes).length;
     return {
       env,
       key: task.key,

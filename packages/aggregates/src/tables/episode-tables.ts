@@ -1,6 +1,6 @@
 import type { Usage } from "@episodekit/schema";
 import type { DataField } from "../digest/data-fields.ts";
-import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
+import type { EpisodeDigest, RunName, TraceDigest } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
 import type { TaskDigest } from "../digest/task.ts";
 import { type Layout, Tables } from "./columns.ts";
@@ -25,6 +25,8 @@ const LAYOUT = {
     taskField: "text",
     /** The digest's `fields`, as JSON. The attempts at a task share one text. */
     fields: "text",
+    run: "text",
+    runLabel: "text",
     tracesStart: { rowOf: "traces" },
     tracesEnd: { rowOf: "traces" },
     errorsStart: { rowOf: "errors" },
@@ -109,12 +111,20 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
     episodes.promptHash[row] = task?.promptHash ?? NONE;
     episodes.taskField[row] = this.code(task?.field ?? null);
     episodes.fields[row] = this.code(this.#lastFields.json);
+    episodes.run[row] = this.code(digest.run?.name ?? null);
+    episodes.runLabel[row] = this.code(digest.run?.label ?? null);
     episodes.errorsStart[row] = this.sizes.errors;
     episodes.errorsEnd[row] = this.#addErrors(digest.errors);
     episodes.tracesStart[row] = this.sizes.traces;
     for (const trace of digest.traces) this.#addTrace(trace);
     episodes.tracesEnd[row] = this.sizes.traces;
     return row;
+  }
+
+  /** Says which run the episodes from this row on were read from. */
+  setRun({ name, label }: RunName, from: number): void {
+    this.columns.episodes.run.fill(this.code(name), from, this.sizes.episodes);
+    this.columns.episodes.runLabel.fill(this.code(label), from, this.sizes.episodes);
   }
 
   #addTrace(trace: TraceDigest): void {

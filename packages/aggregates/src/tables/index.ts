@@ -10,18 +10,20 @@
  * ```
  * @module
  */
-export { scoresOf } from "../compare/task-scores.ts";
+
+export { compareSelections } from "../compare/compare-selections.ts";
+export { leaderboardOf } from "../compare/leaderboard.ts";
 export { findField, taskFieldNames } from "../digest/data-fields.ts";
 export { totalsAt } from "../digest/totals.ts";
-export { FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
+export { combinedFields, FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
 export { FieldCheck } from "../filter/field-check.ts";
 export { conditionFields, filtersByReward, selectionFilter } from "../filter/filter.ts";
 export { excerptAround, isIdOrStart, textFinder, textPattern } from "../filter/text.ts";
 export { meanReward } from "../stats/figures.ts";
 export { type Group, groupFigures, groupsOf } from "../stats/grouping.ts";
 export { groupBy } from "../stats/maps.ts";
-export { statsOf } from "../stats/run-stats.ts";
-export { attemptsKey, taskOutcomes, taskTable } from "../stats/task-table.ts";
+export { statsFields, statsOf } from "../stats/run-stats.ts";
+export { attemptsKey, taskCode, taskOutcomes, taskTable } from "../stats/task-table.ts";
 export { type Column, type Layout, Tables, type TablesData } from "./columns.ts";
 export { EpisodeTables, numberAt, range } from "./episode-tables.ts";
 export { Selection } from "./selection.ts";

@@ -48,7 +48,7 @@ export async function exportJob(settings: Settings): Promise<Job<ExportBatch>> {
       let redaction = addReports();
       return {
         add(item) {
-          if (wanted && !wanted(item)) return void batch.filtered++;
+          if (wanted && !wanted(item, { name, label })) return void batch.filtered++;
           batch.episodes++;
           try {
             for (const row of exported(item, run)) rows.push(row);

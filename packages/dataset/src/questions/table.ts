@@ -46,7 +46,6 @@ const episodes: Table<Episode> = {
   rowsOf: (episode) => [episode],
   columns: {
     episode_id: [TEXT, ({ digest }) => digest.id],
-    run: [TEXT, ({ snapshot, row }) => snapshot.run(row).name],
     file: [TEXT, ({ snapshot, row }) => snapshot.origin(row).file],
     line: [COUNT, ({ snapshot, row }) => snapshot.origin(row).line],
     env_id: [TEXT, ({ digest }) => digest.envId],

@@ -1,12 +1,13 @@
-import type { StatsOptions, TaskOutcome } from "@episodekit/aggregates";
+import type { PassOptions, TaskOutcome } from "@episodekit/aggregates";
 import { taskOutcomes } from "@episodekit/aggregates/tables";
 import { format } from "@episodekit/utils";
 import type { Filter } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
 import { inputChecks, inputWarnings } from "./input-checks.ts";
+import { checkPassOn } from "./pass-on.ts";
 
-export interface TasksQuestion extends Filter, Pick<StatsOptions, "passThreshold"> {
+export interface TasksQuestion extends Filter, PassOptions {
   /** Which tasks to give. By default all. */
   readonly solved?: readonly TaskOutcome["solved"][] | undefined;
   /** Also names them as `select.include` and `select.exclude` of verifiers and prime-rl do. */
@@ -25,9 +26,10 @@ export interface TasksAnswer {
 }
 
 export async function tasks(source: Source, question: TasksQuestion): Promise<TasksAnswer> {
-  const { solved, select, passThreshold = 1 } = question;
-  const { all, checks, rejected } = await source.ask(question, async ({ snapshot, kept }) => ({
-    all: taskOutcomes(kept, passThreshold),
+  const { solved, select, passThreshold = 1, passOn = "reward" } = question;
+  checkPassOn(question);
+  const { all, checks, rejected } = await source.ask({ ...question, fields: [passOn] }, async ({ snapshot, kept }) => ({
+    all: taskOutcomes(kept, question),
     checks: await inputChecks(snapshot),
     rejected: snapshot.rejected,
   }));
@@ -40,7 +42,9 @@ export async function tasks(source: Source, question: TasksQuestion): Promise<Ta
     );
   }
   if (all.every((task) => task.passed === 0) && all.some((task) => task.failed < task.episodes)) {
-    warnings.push(`No episode reached a reward of ${passThreshold}. --pass-threshold says what counts as solved.`);
+    warnings.push(
+      `No episode reached ${passOn === "reward" ? "a reward" : passOn} of ${passThreshold}. --pass-threshold says what counts as solved.`,
+    );
   }
   if (select && chosen.length === 0)
     warnings.push("The list is empty, and verifiers takes an empty include for every task.");

@@ -61,6 +61,7 @@ export class Snapshot {
       for (const tables of [this.tables, this.#origins]) tables.reserve(factor);
     }
 
+    this.tables.setRun(run, start);
     const last = this.#runs.at(-1);
     const read = last?.run === run ? last : { run, files: new Map(files.map((file) => [file.name, file])) };
     const { episodes, records } = this.#origins.columns;

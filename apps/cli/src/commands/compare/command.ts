@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { addFilterFlags, parseNumber } from "../../filters.ts";
 import { addInputFlags } from "../../input.ts";
+import { clusterByOption } from "../../options.ts";
 
 function parseConfidence(text: string): number {
   const level = parseNumber(text);
@@ -21,6 +22,12 @@ export function registerCompare(program: Command): void {
       "key, index, none, or a field of the task's data such as info.id (default: key, else index)",
     )
     .option("--confidence <level>", "of the interval", parseConfidence, 0.95)
+    .addOption(clusterByOption())
+    .option(
+      "--fail-if-worse [margin]",
+      "exit with 1 if B is clearly worse by more than the margin (0), or lacks tasks that A has",
+      parseNumber,
+    )
     .option("--json", "print one JSON object, with every task");
   addFilterFlags(addInputFlags(command))
     .addHelpText(
@@ -29,6 +36,7 @@ export function registerCompare(program: Command): void {
 Examples:
   episodekit compare outputs/baseline outputs/new-prompt
   episodekit compare outputs/baseline outputs/reworded --pair-by question_id
+  episodekit compare outputs/baseline outputs/candidate --fail-if-worse 0.02
   episodekit compare outputs/my-training --steps-a ..20 --steps-b 180..`,
     )
     .action(async (a, b, flags) => (await import("./run.ts")).run(a, b, flags));

@@ -1,5 +1,5 @@
 import type { CompareQuestion } from "@episodekit/dataset";
-import { StartError } from "../../exit.ts";
+import { EXIT, StartError } from "../../exit.ts";
 import { type InputFlags, openInput } from "../../input.ts";
 import { print, printJson, warn } from "../../output.ts";
 import { describeComparison } from "./text.ts";
@@ -20,4 +20,8 @@ export async function run(pathA: string, pathB: string | undefined, flags: Flags
   else await print(describeComparison(comparison, a, b, flags).join("\n"));
   if (comparison.mean_difference === null)
     warn("Nothing was paired. --pair-by names a field that both runs' tasks have.");
+  if (comparison.gate?.passed === false) {
+    for (const reason of comparison.gate.reasons) warn(`Failed: ${reason}`);
+    process.exitCode = EXIT.incomplete;
+  }
 }

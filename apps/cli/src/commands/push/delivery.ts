@@ -28,10 +28,10 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
   let seen = 0;
   const filter: PushOptions["filter"] =
     wanted &&
-    ((item) => {
+    ((item, run) => {
       fields.addEpisode(item.episode);
       if (live && ++seen === EPISODES_BEFORE_FIELD_WARNING && fields.problem) say(`--where, so far: ${fields.problem}`);
-      return wanted(item);
+      return wanted(item, run);
     });
   const options = {
     sinks,

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags } from "../../input.ts";
-import { passThresholdOption, rulesOption } from "../../options.ts";
+import { clusterByOption, passOnOption, passThresholdOption, rulesOption } from "../../options.ts";
 
 const parseFields = (text: string, earlier: readonly string[] = []) => [...earlier, ...text.split(",")];
 
@@ -12,10 +12,12 @@ export function registerStats(program: Command): void {
     .argument("<path...>", "the runs, which are summed up together")
     .option(
       "--by <fields>",
-      "break the figures down by agent, env, category, step, group, model, task, kind or any field of --where",
+      "break the figures down by run, model, env, agent, step, task, any field of --where, or several as model+env",
       parseFields,
     )
     .addOption(passThresholdOption())
+    .addOption(passOnOption())
+    .addOption(clusterByOption())
     .option("--json", "print one JSON object")
     .addOption(rulesOption());
   addFilterFlags(addInputFlags(command))

@@ -14,6 +14,8 @@ const NAME_WIDTH = 40;
 const MAX_CAUSES = 10;
 const MAX_COMPONENTS = 8;
 const MAX_RUNS = 5;
+const MAX_RUN_ROWS = 200;
+const RUN_WIDTH = 70;
 /** Some environments give every row a category of its own. */
 const MAX_UNASKED_GROUPS = 30;
 
@@ -21,18 +23,19 @@ const dim = (text: string) => paint("dim", text);
 
 /** The lines of `stats` for a person. A breakdown that was not `asked` for is shown if it has several groups. */
 export function describeStats(report: Report, runs: readonly SavedRun[], asked: readonly FieldName[]): string[] {
-  const { episodes, traces, tasks, rejected, filtered_out } = report;
+  const { episodes, traces, tasks, rejected, filtered_out, pass_on, pass_threshold } = report;
   const size = [plural(episodes, "episode"), plural(traces, "trace"), plural(tasks, "task")];
   if (filtered_out > 0) size.push(`${count(filtered_out)} filtered out`);
   if (rejected > 0) size.push(paint("red", `${plural(rejected, "line")} rejected`));
+  const unlike = report.unlike_runs.length > 0;
   const title = [
-    ...runs.slice(0, MAX_RUNS).map(describeRun),
-    ...(runs.length > MAX_RUNS ? [`and ${plural(runs.length - MAX_RUNS, "more run")}`] : []),
+    ...(unlike ? runRows(report.unlike_runs) : runNames(runs)),
     size.join(", "),
     ...report.warnings.map((warning) => paint("yellow", printable(warning))),
   ];
   if (episodes === 0) return title;
 
+  const passOn = pass_on === "reward" ? "a reward" : printable(pass_on);
   const breakdowns = (Object.entries(report.by) as [FieldName, GroupFigures[]][]).filter(
     ([, groups]) => asked.length > 0 || groups.filter((group) => group.key !== null).length > 1,
   );
@@ -41,7 +44,11 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
     "",
     ...headline(report),
     ...section("Reward of each trace", histogram(report)),
-    ...section(`Passing episodes ${dim(`(ok, with a reward of at least ${report.pass_threshold})`)}`, passing(report)),
+    // Attempts by different models are no model's pass@k.
+    ...section(
+      `Passing episodes ${dim(`(ok, with ${passOn} of at least ${pass_threshold})`)}`,
+      unlike ? [] : passing(report),
+    ),
     ...section("Rewards and metrics", scores(report)),
     ...section("Dropped traces", dropReasons(report)),
     ...section("Errors", errors(report)),
@@ -59,16 +66,44 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
   ];
 }
 
+function runNames(runs: readonly SavedRun[]): string[] {
+  const more = runs.length > MAX_RUNS ? [`and ${plural(runs.length - MAX_RUNS, "more run")}`] : [];
+  return [...runs.slice(0, MAX_RUNS).map(describeRun), ...more];
+}
+
+function runRows(runs: readonly GroupFigures[]): string[] {
+  return [
+    paint("bold", `${count(runs.length)} runs of different models or environments`),
+    ...breakdown("run", runs, MAX_RUN_ROWS).map((line) => `  ${line}`),
+    dim('  "episodekit rank" compares them on the tasks that they share'),
+    "",
+    paint("bold", "All runs together"),
+  ];
+}
+
 function headline(report: Report): string[] {
   const { episodes, traces, scored_traces, reward_standard_error: error, episodes_without_traces: empty } = report;
   const { dropped_traces: dropped, trainable_traces: trainable } = report;
   const over = plural(scored_traces, trainable > 0 && trainable < traces ? "trainable trace" : "trace");
   const zeros = report.traces_without_reward > 0 ? ` (${count(report.traces_without_reward)} unscored, as 0)` : "";
-  const reward = paint("bold", number(report.avg_reward)) + (error === null ? "" : ` ± ${number(error)}`);
+  const reward = paint("bold", number(report.avg_reward)) + (error ? ` ± ${number(error)}` : "");
+  const clusters = printable(report.cluster_by);
+  const interval = report.reward_interval?.map((end) => number(end)).join(" to ");
   const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
   const stops = Object.entries(report.stop_conditions).map(([name, n]) => `${fit(name, NAME_WIDTH)} ${count(n)}`);
   const rows = [
-    ["Reward", reward, dim(`mean of ${over}${zeros}${error === null ? "" : " ± standard error by task"}`)],
+    ["Reward", reward, dim(`mean of ${over}${zeros}${error ? ` ± standard error by ${clusters}` : ""}`)],
+    ...(interval
+      ? [
+          [
+            "Interval",
+            interval,
+            dim(
+              `95%, from ${clusters === "task" ? plural(report.clusters, "task") : `${plural(report.clusters, "cluster")} by ${clusters}`}`,
+            ),
+          ],
+        ]
+      : []),
     [
       "Failed",
       paint(report.failed > 0 ? "red" : "green", share(report.avg_error)),
@@ -175,9 +210,10 @@ function spending(report: Report): string[] {
 
 function breakdown(dimension: FieldName, groups: readonly GroupFigures[], most: number): string[] {
   const columns = wording.groupColumns(dimension);
-  const rows = groups.map((group) => [fit(group.label, NAME_WIDTH), ...columns.map(([, cell]) => cell(group))]);
+  const width = dimension === "run" || dimension.includes("+") ? RUN_WIDTH : NAME_WIDTH;
+  const rows = groups.map((group) => [fit(group.label, width), ...columns.map(([, cell]) => cell(group))]);
   return cappedTable(
-    [header(dimension, ...columns.map(([name]) => name)), ...rows],
+    [header(printable(dimension), ...columns.map(([name]) => name)), ...rows],
     "l",
     most,
     "group",

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
 import { addInputFlags } from "../../input.ts";
-import { passThresholdOption } from "../../options.ts";
+import { passOnOption, passThresholdOption } from "../../options.ts";
 
 const OUTCOMES = ["always", "sometimes", "never"];
 
@@ -22,6 +22,7 @@ export function registerTasks(program: Command): void {
       new Option("--select <by>", "print only the list for select.include or select.exclude").choices(["idx", "keys"]),
     )
     .addOption(passThresholdOption())
+    .addOption(passOnOption())
     .option("--json", "print one JSON object");
   addFilterFlags(addInputFlags(command))
     .addHelpText(
