@@ -121,6 +121,18 @@ test("runs of one name have the same ids in any order of the paths, and the bare
   expect((await (await serve(high)).ask("status", { run: query.b })).episodes).toBe(1);
 });
 
+test("two training seeds are compared unpaired, with a caution", async () => {
+  const run = { type: "train", id: "r", work: { type: "train", step: 1 } };
+  const seed = (first) => Array.from({ length: 20 }, (_, at) => quizRecord(`e${at}`, { idx: first + at, run }));
+  const dir = scratch();
+  const { ask } = await serve(writeRun(dir, "a", seed(0)), writeRun(dir, "b", seed(18)));
+  const [a, b] = (await ask("runs")).runs.map(({ id }) => id);
+  expect(await ask("compare", { run: a, b })).toMatchObject({
+    comparison: { test: "unpaired" },
+    cautions: [expect.stringContaining("not paired")],
+  });
+});
+
 test("figures equal those of stats through appends, edits and removals, with the index and several blocks", async () => {
   const padding = [{ role: "user", content: "x".repeat(30_000) }];
   const record = (number, reward) => quizRecord(`e${number}`, { idx: number % 7, reward, messages: padding });

@@ -14,18 +14,20 @@ interface Circumstances {
 
 /** What the rows of a leaderboard lack, and other reasons to doubt its order. */
 export function rankWarnings(board: Leaderboard, { by, filteredByReward, poolsSteps }: Circumstances): string[] {
-  const { rows, shared_tasks: shared, tasks, envs } = board;
-  const lacking = rows.filter((row) => row.rank !== null && row.missing_tasks > 0).sort((a, b) => a.tasks - b.tasks);
+  const { rows, shared_tasks: shared, envs } = board;
+  const ranked = rows.filter((row) => row.rank !== null);
+  const most = ranked.reduce((tasks, row) => Math.max(tasks, row.tasks), 0);
+  const lacking = ranked.filter((row) => row.missing_tasks > 0).sort((a, b) => a.tasks - b.tasks);
+  const rankedEnvs = new Set(ranked.flatMap((row) => Object.keys(row.envs)));
   const unranked = rows.filter((row) => row.rank === null && row.reward !== null);
   const unscored = rows.filter((row) => row.reward === null);
   const has = (row: LeaderboardRow) => `${row.name} (${plural(row.tasks, "task")})`;
   const lacks = (row: LeaderboardRow) => `${row.name} lacks ${count(row.missing_tasks)}`;
-  const uncounted = envs.filter((env) => env.shared_tasks === 0);
+  const uncounted = envs.filter((env) => env.shared_tasks === 0 && rankedEnvs.has(env.name));
   const warnings = [
-    shared > 0 &&
-      shared < tasks &&
-      `Ranked on the ${count(shared)} of ${plural(tasks, "task")} that every ranked row has: ${firstFew(lacking, lacks)}.`,
-    shared > 0 && uncounted.length > 0 && `Not counted in the ranks: ${firstFew(uncounted, ({ name }) => name)}.`,
+    shared < most &&
+      `Ranked on only the ${plural(shared, "task")} that every ranked row has, of ${count(board.tasks)}: ${firstFew(lacking, lacks)}.`,
+    uncounted.length > 0 && `Not counted in the ranks: ${firstFew(uncounted, ({ name }) => name)}.`,
     unranked.length > 0 &&
       (shared > 0
         ? `Not ranked, for having too few of the others' tasks: ${firstFew(unranked, has)}.`

@@ -33,8 +33,13 @@ test("the interval is that of a paired t-test", () => {
 test.each([
   [[], [1], "No task is in both runs."],
   [[0], [1], "One task is too few to tell the runs apart."],
-  [[0, 1], [0, 1], "The runs did the same on every task."],
-  [[0.1, 0.2, 0.7], [0.3, 0.4, 0.9], "B did better than A by the same amount on every task."],
+  [[0, 0, 0.1], [1, 1, 1], "There are too few independent tasks to tell the runs apart."],
+  [[0, 1, 0, 1, 0, 1], [0, 1, 0, 1, 0, 1], "The runs did the same on every task."],
+  [
+    [0.1, 0.2, 0.7, 0, 0.3, 0.5],
+    [0.3, 0.4, 0.9, 0.2, 0.5, 0.7],
+    "B did better than A by the same amount on every task.",
+  ],
 ])("%j against %j has no p-value: %s", (a, b, verdict) => {
   const comparison = compareRuns(graded(a), graded(b));
   expect([comparison.p_value, wording.verdict(comparison)]).toEqual([null, verdict]);

@@ -46,6 +46,12 @@ export const rewardRange = (rewards: Iterable<number>) => extent(rewards, [0, 1]
 /** The square of the normal distribution's 97.5th percentile. */
 const Z_SQUARED = 1.959963984540054 ** 2;
 
+/** Wilson's interval is too short on the side of so few successes, or failures: it can hold the truth only 84% of the time. */
+const MAX_RARE_EVENTS = 3;
+
+/** How far below a count of events its one-sided 95% limit lies, as a share of it, by Wilson and Hilferty's formula. */
+const poissonShare = (events: number) => 1 - Math.max(0, 1 - 1 / (9 * events) - 1.645 / (3 * Math.sqrt(events))) ** 3;
+
 /**
  * The 95% interval of a mean of values in `range`. It is Wilson's score interval, extended to values between the two
  * ends: each limit is the mean that results from moving as large a share of the clusters to that end of the range as
@@ -58,7 +64,10 @@ export function scoreInterval({ mean, variance, clusters, effective }: Clustered
     if (gap === 0) return end;
     // The share s solves effective × s² × gap = z² × (1 - s) × (spread + s × gap).
     const [a, b, c] = [(effective + Z_SQUARED) * gap, Z_SQUARED * (gap - spread), Z_SQUARED * spread];
-    return mean + ((b + Math.sqrt(b * b + 4 * a * c)) / (2 * a)) * (end - mean);
+    const share = (b + Math.sqrt(b * b + 4 * a * c)) / (2 * a);
+    const events = (effective * Math.abs(end - mean)) / (range[1] - range[0]);
+    const isRare = events <= Math.min(MAX_RARE_EVENTS, effective / 2) + 1e-9;
+    return mean + Math.max(share, isRare ? poissonShare(events) : 0) * (end - mean);
   };
   return [limit(range[0]), limit(range[1])];
 }
