@@ -56,7 +56,8 @@ async function follow(dir, job, { stops, strides }, options) {
       write(looks % 2);
       return true;
     };
-    const live = { signal: stop.signal, ended: ended.signal, schedule: { wait }, filter };
+    // The follower also waits where a resume has left only half an episode, and looks for the run between those waits.
+    const live = { signal: stop.signal, ended: ended.signal, schedule: { wait }, locate: async () => write(1), filter };
     await followRun({ path: dir, label: dir }, { ...options, ...live, endOf: () => ({ status: "completed" }) });
     if (!stop.signal.aborted) return takenLive;
   }
