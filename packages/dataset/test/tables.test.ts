@@ -59,6 +59,12 @@ test("an exact id is found although an earlier one starts with it", async () => 
   expect((await dataset.get(exact)).id).toBe(exact);
 });
 
+test("the command's flags can be both a dataset's options and its question", async () => {
+  const flags = { sort: "reward", limit: 2 };
+  const dataset = await openDataset(write(scratch(), "run.jsonl", lines(0, 5)), flags);
+  expect(await ids(dataset.list(flags))).toEqual(["e0", "e2"]);
+});
+
 test("64-bit integers in info stay apart", async () => {
   const [low, high] = ["9007199254740992", "9007199254740993"];
   const withSeed = (seed) => line(1, { id: seed, trace: { info: { seed: "SEED" } } }).replace('"SEED"', seed);

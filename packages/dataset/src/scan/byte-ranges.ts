@@ -69,7 +69,8 @@ function nextOpeningLine({ path, size }: SizedFile, from: number): number | unde
 export async function* recordsFrom(
   range: ByteRange,
   checksum: Checksum,
-  { limit = Number.POSITIVE_INFINITY, ...options }: RangeOptions & { readonly limit?: number },
+  options: RangeOptions,
+  limit = Number.POSITIVE_INFINITY,
 ): AsyncGenerator<RawRecord[]> {
   const { file, start } = range;
   const onChunk = (chunk: Buffer) => {

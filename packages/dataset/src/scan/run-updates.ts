@@ -20,7 +20,7 @@ export class RunUpdates {
         { file, start: 0, end: undefined },
         { length: 0, crc: 0, atEnd: false },
       ];
-      for await (const records of recordsFrom(range, checksum, { ...options, limit: file.size })) {
+      for await (const records of recordsFrom(range, checksum, options, file.size)) {
         for (const record of records) for (const problem of run.#updates.add(record)) run.problems.push(problem);
       }
     }
