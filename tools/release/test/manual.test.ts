@@ -1,20 +1,16 @@
-// The manual's commands run as they are written, and its links lead somewhere.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+// The manual's commands run as they are written and print what it shows, and its links lead somewhere.
+// `npm run docs` runs this file with `--update`, which writes the real output into the pages.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { startEmulator } from "@episodekit/sink-platform/testing";
-import { codeBlocks, episodekit, root, scratch, startServer } from "@episodekit/testkit";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { dirname, join } from "node:path";
+import { codeBlocks, episodekit, root } from "@episodekit/testkit";
+import { afterAll, expect, test } from "vitest";
+import { examplesOf, withRealOutput } from "../manual/examples.ts";
+import { openSandbox } from "../manual/sandbox.ts";
 
-const DEMO = "episodekit-out/demo";
-const pages = execFileSync("git", ["ls-files", "*.md", ":!*.api.md", ":!**/fixtures/**"], {
-  cwd: root,
-  encoding: "utf8",
-})
-  .trim()
-  .split("\n");
+const listed = ["ls-files", "--cached", "--others", "--exclude-standard", "*.md", ":!*.api.md", ":!**/fixtures/**"];
+const pages = execFileSync("git", listed, { cwd: root, encoding: "utf8" }).trim().split("\n");
 const read = (page) => readFileSync(join(root, page), "utf8");
 
 /** The lines of a page's shell blocks that call the command. */
@@ -24,50 +20,20 @@ const commandsOf = (page) =>
     .map((line) => line.replace(/^npm start -- /, "episodekit ").replace(/ +# .*/, ""))
     .filter((line) => /(^|[ (])episodekit [a-z]/.test(line) && !line.startsWith("#"));
 
-const onDemo = (page) => commandsOf(page).filter((line) => line.includes(DEMO) && !line.startsWith("vf-eval"));
+const dir = mkdtempSync(join(tmpdir(), "episodekit-manual-"));
+afterAll(() => rmSync(dir, { recursive: true }));
 
-const home = mkdtempSync(join(tmpdir(), "episodekit-manual-"));
-beforeAll(async () => {
-  const { status, stderr } = await episodekit(["demo"], { cwd: home });
+let demo: ReturnType<typeof runDemo> | undefined;
+async function runDemo() {
+  const { status, stdout, stderr } = await episodekit(["demo"], { cwd: dir, env: { npm_lifecycle_event: "" } });
   expect(status, stderr).toBe(0);
-  mkdirSync(join(home, "bin"));
-  symlinkSync(join(root, "apps/cli/bin/episodekit.js"), join(home, "bin/episodekit"));
-});
-afterAll(() => rmSync(home, { recursive: true }));
-
-/** Runs a line of shell. One that serves the viewer is stopped once its page has loaded. */
-async function shell(line, options) {
-  const serves = line.startsWith("episodekit view") && !line.includes("--out");
-  const child = spawn("bash", ["-eo", "pipefail", "-c", line], { ...options, stdio: ["ignore", "pipe", "pipe"] });
-  const closed = once(child, "close");
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.on("data", (text) => {
-      output += text;
-    });
-  }
-  if (!serves) return expect((await closed)[0], `${line}\n${output}`).toBe(0);
-  try {
-    await expect.poll(() => output, { message: line }).toMatch(/http:\/\/\S+\s/);
-    expect((await fetch(output.match(/http:\/\/\S+/)[0])).status).toBe(200);
-  } finally {
-    child.kill();
-    await closed;
-  }
+  return { dir, output: stdout };
 }
 
-test.each(pages.filter((page) => onDemo(page).length > 0))("the commands of %s work on the demo run", async (page) => {
-  const cwd = scratch();
-  cpSync(join(home, DEMO), join(cwd, DEMO), { recursive: true });
-  symlinkSync(join(root, "examples"), join(cwd, "examples"));
-  const emulator = await startEmulator();
-  onTestFinished(emulator.close);
-  const webhook = await startServer(() => ({}));
-
-  const env = { ...process.env, ...emulator.env, HOME: cwd, PATH: join(home, "bin") + delimiter + process.env.PATH };
-  for (const line of onDemo(page)) {
-    await shell(line.replace("http://localhost:8080", webhook.url), { cwd, env });
-  }
+test.each(pages.filter((page) => examplesOf(read(page)).length > 0))("%s shows real output", async (page) => {
+  demo ??= runDemo();
+  const real = await withRealOutput(read(page), await openSandbox(await demo));
+  await expect(real).toMatchFileSnapshot(join(root, page), "run `npm run docs` if the new output is right");
 });
 
 test("every command and flag in the manual exists", async () => {
