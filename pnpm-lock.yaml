@@ -345,6 +345,9 @@ importers:
       '@episodekit/reader':
         specifier: workspace:^
         version: link:../../packages/reader
+      '@episodekit/recorder':
+        specifier: workspace:^
+        version: link:../../packages/recorder
       '@episodekit/redact':
         specifier: workspace:^
         version: link:../../packages/redact

@@ -9,7 +9,7 @@ const TERMS = [
   [2, 7],
 ] as const;
 
-export const toyTasks = TERMS.map(([x, y]) => ({ prompt: `What is ${x} + ${y}?`, answer: x + y }));
+const toyTasks = TERMS.map(([x, y]) => ({ prompt: `What is ${x} + ${y}?`, answer: x + y }));
 
 /** Two solvers answer a sum. Most of the reward is a fixed judge's verdict, and the rest is for being off by at most 1. */
 export const toyEnv = defineEnv({

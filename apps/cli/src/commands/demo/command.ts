@@ -3,11 +3,11 @@ import type { Command } from "commander";
 export function registerDemo(program: Command): void {
   program
     .command("demo")
-    .description("train a toy policy for a few seconds, with no key and no network")
+    .description("make a few toy runs to try the commands on, with no key and no network")
     .addHelpText(
       "after",
       `
-Each run writes a new folder under episodekit-out.
+It writes two training runs and three evaluations, in new folders under episodekit-out.
 
 Example:
   episodekit demo`,
