@@ -1,4 +1,5 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { quizRecord, scratch, trainingRun, writeRun } from "@episodekit/testkit";
 import { simulateRun } from "@episodekit/testkit/simulate";
 import { expect, test } from "vitest";
@@ -13,7 +14,7 @@ test("a finding leads to its episodes, and each reward and logged metric has a c
   writeRun(
     dir,
     "metrics",
-    [1, 2, 3].map((step) => ({ step, "optim/grad_norm": step / 4, "loss/mean": 1 })),
+    [1, 2, 3].map((step) => ({ step, "time/step": step / 4, "loss/mean": 1 })),
   );
   const page = await open((await view([dir])).url);
   for (const name of ["correct", "format"])
@@ -21,11 +22,26 @@ test("a finding leads to its episodes, and each reward and logged metric has a c
 
   await page.getByRole("checkbox").check();
   await textOf(region(page, "Metric: retries")).toContain("train 2.000");
-  await page.getByLabel("Find a metric").fill("GRAD");
+  await page.getByLabel("Find a metric").fill("TIME");
   await page.keyboard.press("Enter");
-  await textOf(region(page, "optim/grad_norm")).toContain("last step 0.750");
+  await textOf(region(page, "time/step")).toContain("last step 0.750");
+  await textOf(region(page, "loss/mean")).toContain("last step 1.000");
 
-  await region(page, "Findings")
+  const findings = region(page, "Findings");
+  const [, onset] = /from step (\d+)/.exec(await findings.innerText());
+  const curve = region(page, "Failed by step");
+  const points = (await curve.locator(".train polyline").getAttribute("points")).split(" ");
+  expect(await curve.locator(".onset").getAttribute("transform")).toBe(
+    `translate(${points[onset - 1].split(",")[0]} 0)`,
+  );
+
+  const all = findings.getByRole("link", { name: /^\d+ episodes$/ }).first();
+  const count = await all.innerText();
+  await all.click();
+  await textOf(region(page, "Episodes")).toContain(`of ${count}`);
+  await column(region(page, "Episodes"), 4).not.toContain("ok");
+  await page.goBack();
+  await findings
     .getByRole("link", { name: /^episode-/ })
     .first()
     .click();
@@ -55,7 +71,11 @@ test("every link lists just what its row or its point counts", async () => {
     ["train", "10"],
     ["eval", "eval 10"],
   ]) {
-    await lists(region(page, "Tokens per episode, by step").locator(`.${kind} circle`).last(), 2, Array(4).fill(cell));
+    await lists(
+      region(page, "Output tokens per episode, by step").locator(`.${kind} circle`).last(),
+      2,
+      Array(4).fill(cell),
+    );
   }
   await page.getByRole("link", { name: "task", exact: true }).click();
   await lists(region(page, "By task").getByRole("link", { name: "other #5" }), 1, ["other-env"]);
@@ -110,18 +130,19 @@ test("a filter that is typed takes effect by itself", async () => {
   expect(await page.getByLabel("Where").inputValue()).toBe("");
 });
 
-test("Compare keeps A and B, shows B's bad lines, and reaches every lost task", async () => {
+test("Compare keeps A, B and its filters, shows B's bad lines, and reaches every lost task", async () => {
   const dir = scratch();
   const run = (name, reward) =>
-    writeRun(
-      dir,
-      name,
-      Array.from({ length: 210 }, (_, idx) => quizRecord(`${name}${idx}`, { idx, reward: reward(idx) })),
-    );
+    writeRun(dir, name, [
+      ...Array.from({ length: 210 }, (_, idx) => quizRecord(`${name}${idx}`, { idx, reward: reward(idx) })),
+      quizRecord("other", { env: { id: "other" }, reward: 9 }),
+    ]);
   const paths = [run("a", () => 1), run("unused", () => 1), run("b", (idx) => idx / 210)];
   appendFileSync(paths[2], "not json\n");
   const page = await open(`${(await view(paths)).url}#view=compare`);
+  await textOf(page.getByRole("banner")).toContain("on quiz, other");
   await page.getByLabel("Run B").selectOption("b");
+  await page.getByLabel("Environment").selectOption("quiz");
   await textOf(page.getByRole("main")).toContain("B: 1 line could not be read");
 
   const tasks = region(page, "Tasks");
@@ -136,4 +157,50 @@ test("Compare keeps A and B, shows B's bad lines, and reaches every lost task", 
   await page.getByRole("link", { name: "Compare" }).click();
   await textOf(region(page, "Reward of A")).toBe("Reward of A 1.000 a");
   await textOf(region(page, "Reward of B")).toBe("Reward of B 0.498 b");
+  await textOf(tasks).toContain("101 to 150 of 210");
+});
+
+test("several runs share each chart, which can be smoothed, marks what a resume abandoned, and leads to either run", async () => {
+  const dir = scratch();
+  const steps = [1, 2, 3, 4, 5, 6];
+  function start(name, reward, losses) {
+    mkdirSync(join(dir, name));
+    const run = (step) => ({ type: "train", id: name, work: { type: "train", step } });
+    writeRun(
+      join(dir, name),
+      "traces",
+      steps.map((step) => quizRecord(`${name}${step}`, { reward: reward(step), run: run(step) })),
+    );
+    writeRun(
+      join(dir, name),
+      "metrics",
+      losses.map(([step, loss]) => ({ step, "loss/mean": loss })),
+    );
+  }
+  start("a", (step) => step % 2, [
+    [1, 4],
+    [2, 9],
+    [3, 9],
+    [2, 3],
+  ]);
+  start("b", () => 2, [[1, 7]]);
+  const page = await open((await view([dir])).url);
+  await page.getByLabel("Draw another run").selectOption("b");
+  const curve = region(page, "Reward by step");
+  await textOf(curve).toContain("last step a 0.000 b 2.000");
+  await textOf(region(page, "loss/mean")).toContain("last step a 3.000 b 7.000 superseded");
+
+  await page.getByLabel("Smoothing").selectOption("5 steps");
+  const heights = async (line) =>
+    (await curve.locator(line).getAttribute("points")).split(" ").map((point) => Number(point.split(",")[1]));
+  const [[one, zero], smooth] = [await heights(".run-0 .raw"), await heights(".run-0 .smooth")];
+  expect(smooth.map((height) => ((height - zero) / (one - zero)).toFixed(2)).join(" ")).toBe(
+    "1.00 0.50 0.67 0.50 0.60 0.40",
+  );
+
+  await curve.getByRole("link").focus();
+  await page.keyboard.press("ArrowDown");
+  await curve.locator(".run-1 circle").waitFor();
+  await page.keyboard.press("Enter");
+  await column(region(page, "Episodes"), 1).toEqual(["b6"]);
 });

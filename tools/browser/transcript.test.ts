@@ -124,7 +124,49 @@ test("a group's attempts stand side by side with their advantages, and lead to t
   }
   await textOf(tokens).toBe("11 12 13");
   expect(await tokens.nth(1).getAttribute("title")).toContain("mismatch -0.49");
+  await page.getByLabel("Colour tokens by").focus();
   await page.keyboard.press("Escape");
+  await page.getByRole("link", { name: "← Episode", exact: true }).click();
   await page.getByRole("link", { name: "← Episodes" }).click();
   await column(region(page, "Episodes"), 1).toEqual(["worse", "apart", "better"]);
+});
+
+test("a failure opens on its agent, tools read as text, a match is found from another branch, and equal rewards may be favoured", async () => {
+  const failed = (type, message) => ({ trace: { ok: false, errors: [{ type, message }] } });
+  const written = String.raw`{"code": "a = 1\nprint(\"hi\")", "id": 12345678901234567890, "edits": [{"old": "x\ny"}]}`;
+  const tools = [
+    { ...said(null), tool_calls: [{ id: "c", name: "run", arguments: written }] },
+    said("\u001b[1;31mFAILED\u001b[0m test_sum", "tool"),
+    said(JSON.stringify({ stdout: "\u001b[32mone\u001b[0m\ntwo" }), "tool"),
+  ];
+  const traces = [
+    traceOf("solver", [], failed("EpisodeFailed", "Another trace of the episode failed.")),
+    traceOf("judge", tools, failed("ProviderError", "down")),
+  ];
+  const nodes = [
+    { message: said("Go", "user") },
+    ...["hay", "needle"].map((text) => ({ parent: 0, message: said(text) })),
+  ];
+  const run = { type: "train", id: "r", work: { type: "train", step: 1 } };
+  const attempt = (id, advantage) => quizRecord(id, { run, group: { id: "g" }, trace: { nodes, info: { advantage } } });
+  const records = [quizRecord("failure", { ok: false, traces }), attempt("long", -0.25), attempt("short", 0.25)];
+  const { url } = await view([writeRun(scratch(), "run", records)]);
+  const page = await open(`${url}#episode=failure`);
+  await region(page, "Agent: judge").waitFor();
+  expect(await page.locator(".call dt, .call dd").allTextContents()).toEqual([
+    "code",
+    'a = 1\nprint("hi")',
+    "id",
+    "12345678901234567890",
+    "edits[0].old",
+    "x\ny",
+  ]);
+  expect(await page.locator(".tool pre").allTextContents()).toEqual(["FAILED test_sum", "one\ntwo"]);
+
+  await page.goto(`${url}#run=run&episode=long&text=needle&branch=1`);
+  await textOf(page.locator(".message pre")).toBe("Go hay");
+  await page.keyboard.press("n");
+  await textOf(page.locator("mark.current")).toBe("needle");
+  await page.keyboard.press("g");
+  await textOf(page.getByRole("main")).toMatch(/baseline 1.000 .* their advantages differ.* short .* long /);
 });

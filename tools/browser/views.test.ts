@@ -63,11 +63,26 @@ test("the table filters, searches and sorts, and its address shows another perso
   await textOf(table).toContain("1 to 24 of 24 episodes");
 });
 
-test("a long run comes in pages", async () => {
+test("a long run comes in pages, which the keys cross, also after a dropdown or a group", async () => {
   const records = Array.from({ length: 52 }, (_, number) => quizRecord(`e${number}`));
   const page = await open(`${(await view([writeRun(scratch(), "long", records)])).url}#view=episodes`);
   await page.getByRole("link", { name: "Next" }).first().click();
   await column(region(page, "Episodes"), 1).toEqual(["e50", "e51"]);
+
+  await page.getByLabel("Status").focus();
+  for (const key of ["j", "k"]) await page.keyboard.press(key);
+  await textOf(page.locator(":focus")).toBe("e49");
+  await page.keyboard.press("j");
+  await textOf(page.locator(":focus")).toBe("e50");
+  for (const key of ["j", "Enter", "g"]) await page.keyboard.press(key);
+  await textOf(page.getByRole("main")).toContain("1 to 50 of 52 attempts");
+  await page.keyboard.press("Escape");
+  await textOf(page.getByRole("main")).toContain("52 of 52");
+  await page.keyboard.press("Escape");
+  await textOf(page.locator(":focus")).toBe("e51");
+  await page.getByLabel("Status").focus();
+  await page.keyboard.press("/");
+  expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Search messages");
 });
 
 test("a transcript has its agents, reasoning, tool calls, errors and branches", async () => {
@@ -76,7 +91,7 @@ test("a transcript has its agents, reasoning, tool calls, errors and branches", 
   const messages = page.getByRole("article");
   await textOf(messages).toContain("Trace error: ProviderError 500 upstream 500");
   await page.getByRole("link", { name: "solver 2 · reward 1" }).click();
-  await textOf(messages).toContain('Reasoning Use the tool. Calls add call_187 {"a": 61, "b": 7}');
+  await textOf(messages).toContain("Reasoning Use the tool. Calls add call_187 a 61 b 7");
   await page.getByRole("link", { name: "judge" }).click();
   await textOf(region(page, "Agent: judge")).toContain("tiny-judge · not trainable");
 

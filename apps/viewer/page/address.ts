@@ -1,6 +1,11 @@
 // Everything that decides what is on screen lives after the `#`, so the address bar is always a link to it.
 import { useLayoutEffect, useState } from "preact/hooks";
 
+import { oneTask } from "../src/answers/query.ts";
+
+/** More colours than this cannot be told apart. */
+export const MAX_DRAWN_RUNS = 8;
+
 export const FILTERS = [
   "text",
   "status",
@@ -14,6 +19,7 @@ export const FILTERS = [
   "error",
   "cause",
   "where",
+  "finding",
 ] as const;
 
 type Name =
@@ -34,11 +40,18 @@ type Name =
   | "b"
   | "pair"
   | "outcome"
-  | "find";
+  | "find"
+  | "with"
+  | "smooth"
+  | "attempts"
+  | "back"
+  | "comparison";
 
 export type Address = { readonly [N in Name]?: string | undefined };
 
-const currentAddress = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const decode = (text: string): Address => Object.fromEntries(new URLSearchParams(text));
+
+const currentAddress = () => decode(location.hash.slice(1));
 
 export function encode(address: Address): string {
   return String(new URLSearchParams(Object.entries(address).flatMap(([name, text]) => (text ? [[name, text]] : []))));
@@ -56,19 +69,42 @@ export const pick = (address: Address, names: readonly Name[]): Address =>
   Object.fromEntries(names.map((name) => [name, address[name]]));
 
 /** What a link must drop to leave an episode, or to start a list from its top. */
-export const LEAVE = pick({}, ["episode", "trace", "branch", "group", "page"]);
+export const LEAVE = pick({}, ["episode", "trace", "branch", "group", "attempts", "back", "page"]);
 
 export const NO_FILTERS = pick({}, FILTERS);
 
 /** The changes that open another run. */
-export const toRun = (run: string | undefined): Address => ({ ...LEAVE, ...NO_FILTERS, ...pick({}, ["a", "b"]), run });
+export const toRun = (run: string | undefined): Address => ({
+  ...LEAVE,
+  ...NO_FILTERS,
+  ...pick({}, ["a", "b", "comparison"]),
+  run,
+});
 
 /** The changes that open the table, narrowed further. */
 export const toEpisodes = (changes: Address): Address => ({ ...LEAVE, view: "episodes", ...changes });
 
 export const episodesLink = (changes: Address) => link(toEpisodes(changes));
 
-export const groupLink = (group: string) => link({ ...LEAVE, view: "group", group });
+/** The changes that open the episodes of one task. */
+export const toTask = (key: string, env: string | undefined): Address => ({ task: oneTask(key), env });
+
+/** The changes that put back an address which `encode` has saved. */
+export const restore = (saved: string): Address => ({
+  ...pick({}, Object.keys(currentAddress()) as Name[]),
+  ...decode(saved),
+});
+
+/** A group's address has, as `back`, the one that it was opened from. */
+export function groupLink(group: string): string {
+  const from = currentAddress();
+  const changes = from.group === group ? pick(from, ["back", "attempts"]) : { back: encode(from) };
+  return link({ ...LEAVE, view: "group", group, ...changes });
+}
+
+/** The run on screen, and those that are drawn beside it. `with` has a line for each. */
+export const drawnRuns = (address: Address): string[] =>
+  [...new Set([address.run ?? "", ...(address.with?.split("\n") ?? [])])].slice(0, MAX_DRAWN_RUNS);
 
 export function useAddress(): Address {
   const [address, setAddress] = useState(currentAddress);

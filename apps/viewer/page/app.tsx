@@ -1,7 +1,7 @@
 import { format } from "@episodekit/utils";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { RunName, RunStatus } from "../src/api.ts";
-import { type Address, FILTERS, go, LEAVE, link, toRun, useAddress } from "./address.ts";
+import { type Address, FILTERS, go, LEAVE, link, restore, toRun, useAddress } from "./address.ts";
 import { Answer, Notice } from "./parts/answer.tsx";
 import { Select } from "./parts/controls.tsx";
 import { FilterBar } from "./parts/filter-bar.tsx";
@@ -45,6 +45,8 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
   const asked = useApi("status", { run });
   const status = asked.stale ? undefined : asked.data;
   const about = runs.find(({ id }) => id === (status?.id ?? run));
+  // Without a config, the list of runs knows only the environments of a run's first records.
+  const environments = status?.envs.some(Boolean) ? status.envs.filter(Boolean) : (about?.environments ?? []);
 
   useEffect(() => {
     document.title = `${run} · episodekit`;
@@ -53,12 +55,11 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
   useLayoutEffect(forgetKeys, [run, tab]);
   const lastOpened = useRef<string>(undefined);
   if (episode || tab !== "episodes") lastOpened.current = episode;
-  // The task that was opened from a comparison does not narrow that comparison.
-  const toTab = (name: string) => ({
-    ...LEAVE,
-    view: name,
-    ...(name === "compare" && address.task && { task: undefined, env: undefined }),
-  });
+  // A look at one task's episodes leaves the comparison that it started from as it was.
+  const toTab = (name: string): Address =>
+    name === "compare" && address.comparison
+      ? restore(address.comparison)
+      : { ...LEAVE, view: name, ...(name !== "episodes" && { finding: undefined }) };
   useKeys(Object.fromEntries(Object.keys(TABS).map((name, at) => [at + 1, () => go(toTab(name))])));
 
   // A report's figures were worked out when it was written, so only its table can be filtered.
@@ -79,7 +80,7 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
     if (view === "group") return <Group address={address} />;
     if (view === "episodes") return <Episodes address={address} status={status} cameFrom={lastOpened.current} />;
     if (view === "compare") return <Compare address={address} runs={runs} current={status.id} />;
-    return <Overview key={run} address={address} status={status} />;
+    return <Overview key={run} address={address} status={status} runs={runs} />;
   }
 
   return (
@@ -103,9 +104,7 @@ function RunPage({ runs, address }: { runs: readonly RunName[]; address: Address
             </a>
           ))}
         </nav>
-        <span class="about muted clip">
-          {[about?.model, about?.environments.join(", ")].filter(Boolean).join(" on ")}
-        </span>
+        <span class="about muted clip">{[about?.model, environments.join(", ")].filter(Boolean).join(" on ")}</span>
         {status && <Count status={status} />}
         <ThemeButton />
       </header>

@@ -1,5 +1,4 @@
 // A report is this page with its data inside it. It answers here what the server would otherwise be asked.
-import type { EpisodeFilter } from "@episodekit/aggregates";
 import {
   conditionFields,
   EpisodeTables,
@@ -13,9 +12,10 @@ import {
 } from "@episodekit/aggregates/tables";
 import { format } from "@episodekit/utils";
 import { HTTPException } from "hono/http-exception";
-import { BROWSING, type Browsed, filterFor } from "../src/answers/browse.ts";
+import { BROWSING, type Browsed, tableQuery } from "../src/answers/browse.ts";
 import { comparisonAnswer } from "../src/answers/comparison.ts";
-import { metricKeys, type Query } from "../src/answers/query.ts";
+import { showing, withExamples } from "../src/answers/finding-episodes.ts";
+import { metricKeys, parseFilter, type Query, shownFields } from "../src/answers/query.ts";
 import type { Answers, EpisodeView, Report, ReportedRun } from "../src/api.ts";
 import { textsOfEpisode } from "./texts.ts";
 
@@ -42,14 +42,14 @@ function missing(what: string): never {
   throw new HTTPException(404, { message: `This report does not hold ${what}.` });
 }
 
-function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query) {
+async function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query) {
   if (name === "runs") return { runs: runs.map((run) => run.name) };
   const run = runs.find((run) => run.name.id === query.run) ?? missing(`a run called "${query.run}"`);
   switch (name) {
     case "overview":
       return run.overviews[query.by ?? ""] ?? missing("this breakdown");
     case "metrics": {
-      const chosen = metricKeys(query);
+      const chosen = metricKeys(query, run.metrics.keys);
       return {
         ...run.metrics,
         curves: chosen.flatMap((key) => run.metrics.curves.filter((curve) => curve.key === key)),
@@ -63,10 +63,15 @@ function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query
       return missing("tokens");
     case "status":
     case "curves":
-    case "findings":
       return run[name];
+    case "findings":
+      return withExamples(run.findings);
+    case "group": {
+      const group = await BROWSING.group(browse(run, {}), query);
+      return { ...group, summary: new Map(run.partialGroups).get(query.group ?? "") ?? group.summary };
+    }
     default:
-      return BROWSING[name](browse(run, filterFor(name, query)), query);
+      return BROWSING[name](browse(run, tableQuery(name, query)), query);
   }
 }
 
@@ -77,9 +82,10 @@ function checkFields(all: Selection, fields: readonly string[]): void {
   if (problem) throw new RangeError(problem);
 }
 
-function browse({ episodes }: ReportedRun, { text, ...filter }: EpisodeFilter): Browsed {
+function browse({ episodes, findings }: ReportedRun, query: Query): Browsed {
+  const { text, ...filter } = parseFilter(query);
   const all = new Selection(new EpisodeTables(episodes.map(({ digest }) => digest)));
-  checkFields(all, conditionFields(filter));
+  checkFields(all, [...conditionFields(filter), ...shownFields(query)]);
   const view = (row: number) => episodes[row]?.view as EpisodeView;
   const ref = (row: number) => view(row).row.ref;
   const pattern = textPattern(text ?? "");
@@ -89,7 +95,9 @@ function browse({ episodes }: ReportedRun, { text, ...filter }: EpisodeFilter): 
     const found = textsOfEpisode(view(row)).find((candidate) => pattern.test(candidate));
     return found && excerptAround(found, pattern);
   }
-  const kept = selectionFilter(filter)(all).filter((row) => matchAt(row) !== undefined);
+  const kept = selectionFilter(filter)(query.finding ? showing(all, findings, query.finding) : all).filter(
+    (row) => matchAt(row) !== undefined,
+  );
   return {
     kept: kept.withAgents(filter.agents),
     ref,

@@ -6,7 +6,10 @@ type Actions = Readonly<Record<string, () => unknown>>;
 export function useKeys(actions: Actions): void {
   useLayoutEffect(() => {
     const listen = (event: KeyboardEvent) => {
-      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      // A dropdown or a checkbox keeps the focus after it has been used, and takes no text.
+      const { target } = event;
+      const typing = target instanceof HTMLInputElement && target.type === "text";
+      if (typing && event.key === "Escape") target.blur();
       if (typing || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
       event.preventDefault();
       actions[event.key]?.();

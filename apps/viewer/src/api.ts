@@ -4,6 +4,7 @@ import type {
   DiagnosisReport,
   EpisodeDigest,
   EpisodeTotals,
+  Finding,
   GroupFigures,
   Passage,
   StatsReport,
@@ -43,6 +44,8 @@ export interface RunStatus {
   readonly envs: readonly string[];
   readonly kinds: readonly string[];
   readonly hasSteps: boolean;
+  /** Some of the fields that are the run's own, such as `task.level` and `rewards.correct`. */
+  readonly fields: readonly string[];
   readonly rejected: number;
   /** The first few, as `file:line: cause`. */
   readonly problems: readonly string[];
@@ -82,11 +85,24 @@ export interface StepPoint {
 
 export type Curves = Readonly<Record<"train" | "eval", readonly StepPoint[]>>;
 
+export interface LinkedFinding extends Finding {
+  /** What a link calls it: its code, a colon and a digest. It stays the same while the run grows. */
+  readonly key: string;
+}
+
+export interface Findings extends DiagnosisReport {
+  readonly findings: readonly LinkedFinding[];
+}
+
+export type MetricPoints = readonly (readonly [at: number, value: number])[];
+
 export interface MetricCurve {
   readonly key: string;
   /** A key whose rows have no step is drawn by the seconds since the first row, or else by the row's number. */
   readonly axis: "step" | "second" | "row";
-  readonly points: readonly (readonly [at: number, value: number])[];
+  readonly points: MetricPoints;
+  /** For each resume, the steps that it abandoned. */
+  readonly superseded: readonly MetricPoints[];
 }
 
 export interface Metrics {
@@ -107,6 +123,8 @@ export interface Row extends EpisodeTotals, Pick<EpisodeDigest, "id" | "env" | "
   readonly reply: string;
   /** In a search, the text around the first match. */
   readonly match: string | null;
+  /** In a sorted table, its value of the field that the table is sorted by. */
+  readonly sortValue?: string | number | boolean | null;
 }
 
 export interface Page {
@@ -179,10 +197,24 @@ export interface EpisodeAnswer {
   readonly episode: EpisodeView;
 }
 
-export interface Group {
-  /** How many episodes it has. Only the first of a very large group are here. */
-  readonly size: number;
+/** The figures of all the attempts that were scored together. Dropped ones count in `attempts` alone. */
+export interface GroupSummary {
+  readonly attempts: number;
+  readonly best: number | null;
+  readonly worst: number | null;
+  readonly mean: number | null;
+  /** The mean of reward minus advantage. Null if no advantage was recorded. */
+  readonly baseline: number | null;
+  /** The lowest and the highest advantage that was recorded for a whole trace. */
+  readonly advantages: readonly [low: number, high: number] | null;
+}
+
+/** A page of a group's attempts, the best first. An episode has one for each trainable trace, or one if it has no trace. */
+export interface Group extends Page {
+  readonly summary: GroupSummary;
   readonly episodes: readonly EpisodeView[];
+  /** Indexes into `episodes`, and into that episode's traces. */
+  readonly attempts: readonly (readonly [episode: number, trace: number])[];
 }
 
 export const BREAKDOWNS = ["agent", "env", "model", "kind", "step", "task", "group"] as const;
@@ -207,7 +239,7 @@ export interface Answers {
   status: RunStatus;
   overview: Overview;
   curves: Curves;
-  findings: DiagnosisReport;
+  findings: Findings;
   metrics: Metrics;
   rows: RowPage;
   neighbours: Neighbours;
@@ -225,6 +257,8 @@ export interface ReportedRun extends Pick<Answers, "status" | "curves" | "findin
   readonly name: RunName;
   /** By breakdown. */
   readonly overviews: Readonly<Record<string, Overview>>;
+  /** By key, the groups of which the report has only some episodes. */
+  readonly partialGroups: readonly (readonly [key: string, summary: GroupSummary])[];
   readonly episodes: readonly { readonly digest: EpisodeDigest; readonly view: EpisodeView }[];
 }
 

@@ -7,7 +7,8 @@ import type { RunName, RunStatus } from "./api.ts";
 import { OpenRun, type OpenRunOptions } from "./open-run.ts";
 import { idOf, spellings } from "./run-ids.ts";
 
-const MAX_OPEN_RUNS = 6;
+/** The page draws up to 8 runs on one chart, and each of them must stay open. */
+const MAX_OPEN_RUNS = 10;
 /** A search for new runs is followed by a rest this many times as long. */
 const REST = 8;
 

@@ -1,12 +1,13 @@
 import { setTimeout } from "node:timers/promises";
-import type { DiagnosisReport, EpisodeFilter } from "@episodekit/aggregates";
+import type { EpisodeFilter } from "@episodekit/aggregates";
 import { conditionFields, EpisodeTables, holdsFields, isDataField } from "@episodekit/aggregates/tables";
 import { type Dataset, type DatasetOptions, openDataset, runWarnings, type SnapshotOptions } from "@episodekit/dataset";
 import type { DecodeOptions, ProblemItem, SavedRun } from "@episodekit/reader";
 import { describeProblem } from "@episodekit/schema";
 import { LRUCache } from "lru-cache";
 import { facets } from "./answers/figures.ts";
-import type { RunStatus } from "./api.ts";
+import { withKeys } from "./answers/findings.ts";
+import type { Findings, RunStatus } from "./api.ts";
 import { MetricTable } from "./metric-log.ts";
 import { Refreshed } from "./refreshed.ts";
 import { RunTables } from "./run-tables.ts";
@@ -20,7 +21,8 @@ export type OpenRunOptions = Omit<DatasetOptions, "onProblem" | "sources"> & Pic
 
 /** A run that the page asks about again and again while its files may change. It must be a file or a folder. */
 export class OpenRun {
-  readonly findings: Refreshed<DiagnosisReport>;
+  /** Each has every episode that shows it. */
+  readonly findings: Refreshed<Findings>;
   readonly metrics: Refreshed<MetricTable>;
   readonly #run: SavedRun;
   readonly #options: OpenRunOptions;
@@ -41,10 +43,11 @@ export class OpenRun {
     this.#options = options;
     this.#usual = this.#tables({});
     this.metrics = new Refreshed(this.#stamp, () => MetricTable.read(run));
-    this.findings = new Refreshed<DiagnosisReport>(this.#stamp, async (signal) => {
+    this.findings = new Refreshed<Findings>(this.#stamp, async (signal) => {
       // A diagnosis reads every message, so it begins when the run's figures are known.
       await this.#usual.get();
-      return (await openDataset(run, { ...options, signal })).diagnose();
+      const dataset = await openDataset(run, { ...options, signal });
+      return withKeys(await dataset.diagnose({ allEpisodes: true }));
     });
     void this.#usual.refresh();
   }
@@ -63,9 +66,9 @@ export class OpenRun {
     return new Refreshed(this.#stamp, read, ({ snapshot }) => snapshot.close());
   }
 
-  /** The tables that can answer for a filter. A text, or a field that the usual ones lack, takes a reading of its own. */
-  async tables({ text, where }: EpisodeFilter = {}): Promise<RunTables> {
-    const fields = conditionFields({ where }).filter(isDataField);
+  /** The tables that can answer for a filter and show some fields. A text, or a field that the usual ones lack, takes a reading of its own. */
+  async tables({ text, where }: EpisodeFilter = {}, shown: readonly string[] = []): Promise<RunTables> {
+    const fields = [...new Set([...conditionFields({ where }), ...shown])].filter(isDataField);
     const key = JSON.stringify([text, fields]);
     if (text === undefined && !this.#searches.has(key)) {
       const usual = await this.#usual.get();

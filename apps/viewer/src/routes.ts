@@ -2,32 +2,46 @@ import type { Selection } from "@episodekit/aggregates/tables";
 import { UsageError } from "@episodekit/dataset";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { BROWSING, filterFor } from "./answers/browse.ts";
+import { BROWSING, tableQuery } from "./answers/browse.ts";
 import { comparisonAnswer } from "./answers/comparison.ts";
 import * as figures from "./answers/figures.ts";
-import { number, parseFilter, type Query } from "./answers/query.ts";
+import { showing, withExamples } from "./answers/finding-episodes.ts";
+import { number, parseFilter, type Query, shownFields } from "./answers/query.ts";
 import { type Decode, tokensOf } from "./answers/tokens.ts";
 import type { Answers, Compared } from "./api.ts";
 import type { Library } from "./library.ts";
+import type { OpenRun } from "./open-run.ts";
 
 export function routes(library: Library, decode: Decode | undefined): Hono {
   const runOf = (query: Query) => library.open(query.run);
 
+  /** The episodes of a run that a query is about, and a way to keep an answer for as long as they are the same. */
+  async function episodesOf(run: OpenRun, query: Query) {
+    const [filter, shown, key] = [parseFilter(query), shownFields(query), query.finding];
+    const [tables, findings] = await Promise.all([run.tables(filter, shown), key ? run.findings.get() : undefined]);
+    const version = findings && run.findings.version;
+    function select() {
+      const kept = tables.select(filter, shown);
+      return key && findings ? showing(kept, findings, key) : kept;
+    }
+    const remember = <Answer extends object>(question: unknown, answer: () => Answer | Promise<Answer>) =>
+      tables.remember([question, version], answer);
+    return { tables, select, remember };
+  }
+
   const ofSelection =
     <Answer extends object>(name: string, answer: (kept: Selection, query: Query) => Answer) =>
     async (query: Query) => {
-      const filter = parseFilter(query);
-      const tables = await runOf(query).tables(filter);
-      return tables.remember([name, query], () => answer(tables.select(filter), query));
+      const { select, remember } = await episodesOf(runOf(query), query);
+      return remember([name, query], () => answer(select(), query));
     };
   const browsing =
     <Name extends keyof typeof BROWSING>(name: Name) =>
     async (query: Query) => {
-      const filter = filterFor(name, query);
-      const tables = await runOf(query).tables(filter);
-      const answer = () => BROWSING[name](tables.browse(filter), query) as Promise<Answers[Name]>;
+      const { tables, select, remember } = await episodesOf(runOf(query), tableQuery(name, query));
+      const answer = () => BROWSING[name](tables.browse(select()), query) as Promise<Answers[Name]>;
       // Transcripts are large, and the page asks for them again only when the run has changed.
-      return name === "episode" || name === "group" ? answer() : tables.remember([name, query], answer);
+      return name === "episode" || name === "group" ? answer() : remember([name, query], answer);
     };
 
   const answers: { [Name in keyof Answers]: (query: Query) => Promise<Answers[Name]> | Answers[Name] } = {
@@ -39,7 +53,7 @@ export function routes(library: Library, decode: Decode | undefined): Hono {
     status: (query) => library.status(query.run),
     overview: ofSelection("overview", figures.overview),
     curves: ofSelection("curves", figures.curves),
-    findings: (query) => runOf(query).findings.get(),
+    findings: async (query) => withExamples(await runOf(query).findings.get()),
     metrics: async (query) => figures.metrics(await runOf(query).metrics.get(), query),
     rows: browsing("rows"),
     neighbours: browsing("neighbours"),
@@ -47,7 +61,7 @@ export function routes(library: Library, decode: Decode | undefined): Hono {
     group: browsing("group"),
     async tokens(query) {
       const tables = await runOf(query).tables();
-      const { episode } = await tables.item(tables.browse({}).find(query.episode ?? ""));
+      const { episode } = await tables.item(tables.browse().find(query.episode ?? ""));
       const trace = episode.traces[(number(query, "trace") ?? 1) - 1];
       if (!trace) throw new HTTPException(404, { message: "There is no such trace." });
       return tokensOf(trace, decode);

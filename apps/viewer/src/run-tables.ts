@@ -41,14 +41,14 @@ export class RunTables {
   }
 
   /** The episodes that a filter keeps, with only the traces of its agents. Refuses a field that no episode has. */
-  select(filter: EpisodeFilter): Selection {
+  select(filter: EpisodeFilter, shown: readonly string[] = []): Selection {
     const all = new Selection(this.snapshot.tables);
-    const { problem } = new FieldCheck(conditionFields(filter)).add(all);
+    const { problem } = new FieldCheck([...conditionFields(filter), ...shown]).add(all);
     if (problem) throw new HTTPException(400, { message: problem });
     return this.snapshot.select(filter, all).withAgents(filter.agents);
   }
 
-  browse(filter: EpisodeFilter): Browsed {
+  browse(kept = this.select({})): Browsed {
     const { snapshot } = this;
     this.#refs ??= new Refs(snapshot.tables);
     const { ref, find } = this.#refs;
@@ -58,7 +58,7 @@ export class RunTables {
       match: snapshot.match(row),
     });
     return {
-      kept: this.select(filter),
+      kept,
       ref,
       find,
       entry: async (row) => entryOf(row, await this.item(row, { lazy: true })),

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { openDataset } from "@episodekit/dataset";
 import { fixture, quizRecord, scratch, writeRun } from "@episodekit/testkit";
+import { simulateRun } from "@episodekit/testkit/simulate";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startViewer } from "./index.ts";
 
@@ -226,8 +227,9 @@ test("a logged metric has its last value at each step, and one without steps goe
           [1, 3],
           [2, 2],
         ],
+        superseded: [],
       },
-      { key: "load", axis: "second", points: [[4, 1]] },
+      { key: "load", axis: "second", points: [[4, 1]], superseded: [] },
     ],
     rejected: 1,
   });
@@ -266,4 +268,88 @@ test("a question that makes no sense is refused with the reason", async () => {
     status: 400,
     body: expect.stringContaining('"9..3" is not a step'),
   });
+});
+
+const atStep = (step) => ({ type: "train", id: "r", work: { type: "train", step } });
+
+test("a resume supersedes the logged steps that it abandoned, and a late evaluation or another producer does not", async () => {
+  const dir = scratch();
+  writeRun(dir, "traces", [quizRecord("e")]);
+  const trained = (step, loss) => ({ step, producer: "trainer", loss, seconds: 1 });
+  writeRun(dir, "metrics", [
+    ...[1, 2, 3, 4].map((step) => trained(step, 9)),
+    { step: 4, producer: "trainer", rare: 1 },
+    { step: 4, producer: "orch", score: 1 },
+    { step: 2, producer: "orch", score: 0 },
+    { step: 1, producer: "orch", seconds: 5 },
+    trained(2, 1),
+  ]);
+  const { ask } = await serve(dir);
+  const [{ id: run }] = (await ask("runs")).runs;
+  const { curves } = await ask("metrics", { run, metric: "loss\nrare\nscore\norch/seconds" });
+  const text = (points) => points.map((point) => point.join(":")).join(" ");
+  expect(curves.map(({ points, superseded }) => [points, ...superseded].map(text))).toEqual([
+    ["1:9 2:1", "2:9 3:9 4:9"],
+    ["", "4:1"],
+    ["2:0 4:1"],
+    ["1:5"],
+  ]);
+});
+
+test("a large group is judged on all its attempts, and comes in pages with the best first", async () => {
+  const records = Array.from({ length: 128 }, (_, at) => {
+    const reward = Number(at >= 96);
+    return quizRecord(`e${at}`, { reward, group: { id: "g" }, trace: { info: { advantage: reward - 0.4 } } });
+  });
+  const { ask } = await serve(writeRun(scratch(), "run", records));
+  const first = await ask("group", { run: "run", group: "g" });
+  expect(first.summary).toMatchObject({ attempts: 128, best: 1, mean: 0.25, baseline: expect.closeTo(0.4) });
+  expect(first.episodes[0].row.id).toBe("e96");
+  expect((await ask("group", { run: "run", group: "g", page: 3 })).episodes.at(-1).row.id).toBe("e95");
+});
+
+test("a breakdown has every step, and of many tasks the lowest as stats counts them", async () => {
+  const record = (at, options) => quizRecord(`e${at}`, { idx: at, run: atStep(at), ...options });
+  const records = Array.from({ length: 300 }, (_, at) => record(at + 1, { reward: at < 299 ? 0.75 : 0.5 }));
+  const dropped = records.slice(0, 250).map((_, at) => ({
+    ...record(at + 1, { reward: 0, run: atStep(300), trace: { dropped: "stale" } }),
+    id: `dropped${at}`,
+  }));
+  const { ask } = await serve(writeRun(scratch(), "run", [...records, ...dropped]));
+  const rows = async (by) => (await ask("overview", { run: "run", by })).report.by[by];
+  expect(await rows("step")).toHaveLength(300);
+  expect((await rows("task")).slice(0, 2).map(({ avg_reward }) => avg_reward)).toEqual([0.5, 0.75]);
+});
+
+test("the Task filter takes a list, and a name with a comma in quotes", async () => {
+  const named = quizRecord("named", { task: { type: "Task", key: "1,2", data: { prompt: "p" } } });
+  const records = [...[1, 2, 3].map((idx) => quizRecord(`e${idx}`, { idx })), named];
+  const { ids } = await serve(writeRun(scratch(), "run", records));
+  expect(await ids({ run: "run", task: "1, 2" })).toEqual(["e1", "e2"]);
+  expect(await ids({ run: "run", task: '3,"1,2"' })).toEqual(["e3", "named"]);
+});
+
+test("any field sorts the table and breaks the run down", async () => {
+  const records = ["calm", "angry", "calm"].map((mood, at) => quizRecord(`e${at}`, { trace: { info: { mood } } }));
+  const { ask, request } = await serve(writeRun(scratch(), "run", records));
+  const { rows } = await ask("rows", { run: "run", sort: "info.mood" });
+  expect(rows.map(({ id, sortValue }) => `${id} ${sortValue}`)).toEqual(["e1 angry", "e0 calm", "e2 calm"]);
+  const { by } = (await ask("overview", { run: "run", by: "info.mood" })).report;
+  expect(by["info.mood"].map(({ key, episodes }) => `${key} ${episodes}`)).toEqual(["angry 1", "calm 2"]);
+  for (const query of ["rows?sort=mood", "overview?by=task.levle"]) {
+    expect((await request(`/api/${query}&run=run`)).status).toBe(400);
+  }
+});
+
+test("a finding's key lists the episodes that show it and no others", async () => {
+  const size = { steps: 20, groups: 8, groupSize: 4, envs: 1 };
+  const path = writeRun(scratch(), "run", simulateRun({ seed: 3, trouble: "error-spike", size }).records);
+  const { ask, request } = await serve(path);
+  const [{ key, episodes, episode_count }] = (await ask("findings", { run: "run" })).findings;
+  const [whole] = (await (await openDataset(path)).diagnose({ allEpisodes: true })).findings;
+  const { rows, matched } = await ask("rows", { run: "run", finding: key });
+  expect([episodes.length, matched]).toEqual([5, episode_count]);
+  expect(matched).toBeGreaterThan(5);
+  expect(rows.filter(({ id, ok }) => ok || !whole.episodes.includes(id))).toEqual([]);
+  expect((await request("/api/rows?run=run&finding=gone")).status).toBe(404);
 });

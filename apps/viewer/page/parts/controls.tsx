@@ -1,6 +1,6 @@
 import { format } from "@episodekit/utils";
-import type { Ref } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, Ref } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Page } from "../../src/api.ts";
 import { link } from "../address.ts";
 
@@ -40,13 +40,15 @@ interface FieldProps {
   label: string;
   value: string | undefined;
   wide?: boolean;
+  /** Texts to offer. Such a field waits for Enter or a choice, since the start of a name is not one. */
+  offers?: readonly string[];
   inputRef?: Ref<HTMLInputElement>;
   /** `again` if the field has already taken effect since it got the focus. */
   onChange(value: string | undefined, again: boolean): void;
 }
 
 /** Takes effect after a pause in the typing, on Enter and on leaving it, so what it shows is what applies. */
-export function Field({ label, value = "", wide, inputRef, onChange }: FieldProps) {
+export function Field({ label, value = "", wide, offers, inputRef, onChange }: FieldProps) {
   const [draft, setDraft] = useState<string>();
   const edit = useRef<{ text?: string; timer?: ReturnType<typeof setTimeout>; again?: boolean }>({}).current;
   useLayoutEffect(() => () => clearTimeout(edit.timer), []);
@@ -61,24 +63,35 @@ export function Field({ label, value = "", wide, inputRef, onChange }: FieldProp
   }
   function type(text: string) {
     clearTimeout(edit.timer);
-    Object.assign(edit, { text, timer: setTimeout(apply, PAUSE_MS) });
+    Object.assign(edit, { text, timer: !offers || offers.includes(text) ? setTimeout(apply, PAUSE_MS) : undefined });
     setDraft(text);
   }
+  const list = useId();
   return (
-    <input
-      ref={inputRef}
-      type="text"
-      class={`${wide ? "wide" : ""} ${value ? "set" : ""}`}
-      aria-label={label}
-      placeholder={label}
-      title={label}
-      spellcheck={false}
-      value={draft ?? value}
-      onInput={(event) => type(event.currentTarget.value)}
-      onFocus={() => Object.assign(edit, { again: false })}
-      onBlur={apply}
-      onKeyDown={(event) => (event.key === "Escape" || event.key === "Enter") && event.currentTarget.blur()}
-    />
+    <>
+      <input
+        list={offers && list}
+        ref={inputRef}
+        type="text"
+        class={`${wide ? "wide" : ""} ${value ? "set" : ""}`}
+        aria-label={label}
+        placeholder={label}
+        title={label}
+        spellcheck={false}
+        value={draft ?? value}
+        onInput={(event) => type(event.currentTarget.value)}
+        onFocus={() => Object.assign(edit, { again: false })}
+        onBlur={apply}
+        onKeyDown={(event) => (event.key === "Escape" || event.key === "Enter") && event.currentTarget.blur()}
+      />
+      {offers && (
+        <datalist id={list}>
+          {offers.map((offer) => (
+            <option key={offer} value={offer} />
+          ))}
+        </datalist>
+      )}
+    </>
   );
 }
 
@@ -96,14 +109,23 @@ export function StepLink({ name, href, onClick }: { name: string; href: string |
   );
 }
 
-export function Pager({ page: { offset, pageSize, matched }, noun }: { page: Page; noun: string }) {
+interface PagerProps {
+  page: Page;
+  noun: string;
+  /** What the address calls the page's number. */
+  name?: "page" | "attempts";
+  children?: ComponentChildren;
+}
+
+export function Pager({ page: { offset, pageSize, matched }, noun, name = "page", children }: PagerProps) {
   const end = Math.min(matched, offset + pageSize);
-  const to = (distance: number) => link({ page: String(offset / pageSize + 1 + distance) });
+  const to = (distance: number) => link({ [name]: String(offset / pageSize + 1 + distance) });
   return (
     <div class="bar">
       <span class="muted grow">
         {format.count(offset + 1)} to {format.count(end)} of {format.plural(matched, noun)}
       </span>
+      {children}
       {matched > pageSize && (
         <>
           <StepLink name="Previous" href={offset > 0 ? to(-1) : undefined} />

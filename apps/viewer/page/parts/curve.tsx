@@ -1,30 +1,17 @@
 import { format } from "@episodekit/utils";
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useContext, useRef, useState } from "preact/hooks";
 import { type Address, go, link, toEpisodes } from "../address.ts";
 import { report } from "../report.ts";
 import { Card } from "./blocks.tsx";
+import { LegendKeys, Onset, Series } from "./curve-parts.tsx";
+import { ChartContext, type Line, type Point } from "./lines.ts";
 import { scale, useWidth } from "./scale.ts";
 
-const HEIGHT = 160;
-const MARGIN = { left: 46, right: 12, top: 8, bottom: 22 };
-/** With more points than this, a dot on each would hide the line. */
-const MAX_DOTS = 30;
+const HEIGHT = 168;
+const MARGIN = { left: 46, right: 12, top: 18, bottom: 22 };
 /** A press that moves less far than this is a click. */
 const DRAG_PIXELS = 6;
-
-export interface Point {
-  readonly at: number;
-  readonly value: number;
-  /** Half the height of the band around it. */
-  readonly error?: number | null;
-}
-
-export interface Line {
-  /** Undefined for a line that is not about one kind of episode. */
-  readonly kind?: "train" | "eval";
-  readonly points: readonly Point[];
-}
 
 interface Props {
   title: string;
@@ -40,17 +27,26 @@ interface Props {
 /** One figure by step. A click, or the arrows and Enter, opens a step. A drag narrows the view to a range of steps. */
 export function Curve({ title, lines: given, write, axis = "step", fromZero, action }: Props) {
   const [ref, width] = useWidth();
-  const [chosen, choose] = useState<{ at: number; kind?: string | undefined }>();
+  const [chosen, choose] = useState<{ at: number; line: number }>();
+  const { runs, marks } = useContext(ChartContext);
   const [dragged, setDragged] = useState<number>();
   const pressed = useRef<{ pixel: number; at: number | undefined }>(undefined);
 
   const lines = given.filter(({ points }) => points.length > 0);
-  const all = lines.flatMap(({ kind, points }) => points.map((point) => ({ ...point, kind })));
+  const all = lines.flatMap(({ superseded, points }, line) =>
+    superseded ? [] : points.map((point) => ({ ...point, line })),
+  );
+  const drawn = lines.flatMap(({ points }) => points);
   const places = [...new Set(all.map(({ at }) => at))].sort((a, b) => a - b);
-  const extent = all.flatMap(({ value, error }) => [value - (error ?? 0), value + (error ?? 0)]);
-  const x = scale(places, [MARGIN.left + 6, width - MARGIN.right], { count: width / 90, widen: false, whole: true });
+  const extent = drawn.flatMap(({ value, error }) => [value - (error ?? 0), value + (error ?? 0)]);
+  const x = scale(
+    drawn.map(({ at }) => at),
+    [MARGIN.left + 6, width - MARGIN.right],
+    { count: width / 90, widen: false, whole: true },
+  );
   const y = scale(fromZero ? [0, ...extent] : extent, [HEIGHT - MARGIN.bottom, MARGIN.top]);
   const zooms = axis === "step" && !report;
+  const onsets = marks.filter(({ at }) => axis === "step" && (places[0] ?? at + 1) <= at && at <= (places.at(-1) ?? 0));
 
   function nearest({ clientX, clientY }: MouseEvent) {
     const { left = 0, top = 0 } = ref.current?.getBoundingClientRect() ?? {};
@@ -59,8 +55,13 @@ export function Curve({ title, lines: given, write, axis = "step", fromZero, act
       Math.abs(x(at) + left - clientX) * 1e6 + Math.abs(y(value) + top - clientY);
     return all.reduce<(typeof all)[number] | undefined>((a, b) => (a && distance(a) <= distance(b) ? a : b), undefined);
   }
-  const target = (point: typeof chosen): Address =>
-    axis === "step" && point ? toEpisodes({ steps: String(point.at), ...(point.kind && { kind: point.kind }) }) : {};
+  function target(point: typeof chosen): Address {
+    const line = point && lines[point.line];
+    if (axis !== "step" || !point || !line) return {};
+    // The run that was on screen stays among those that are drawn.
+    const run = line.run > 0 && { run: runs[line.run], with: runs.toSpliced(line.run, 1).join("\n") };
+    return toEpisodes({ steps: String(point.at), ...(line.kind && { kind: line.kind }), ...run });
+  }
 
   function onPointerMove(event: PointerEvent) {
     const moved = Math.abs(event.clientX - (pressed.current?.pixel ?? event.clientX)) > DRAG_PIXELS;
@@ -76,14 +77,15 @@ export function Curve({ title, lines: given, write, axis = "step", fromZero, act
     else go({ steps: `${Math.min(dragged, point.at)}..${Math.max(dragged, point.at)}` });
     setDragged(undefined);
   }
-  const pointAt = (at: number | undefined, kind = chosen?.kind) =>
-    all.find((point) => point.at === at && point.kind === kind) ?? all.find((point) => point.at === at);
+  const pointAt = (at: number | undefined) =>
+    all.find((point) => point.at === at && point.line === chosen?.line) ?? all.find((point) => point.at === at);
   function onKeyDown(event: KeyboardEvent) {
     if (!chosen || !event.key.startsWith("Arrow")) return;
     event.preventDefault();
     const distance = (event.key === "ArrowLeft" ? -1 : event.key === "ArrowRight" ? 1 : 0) * (event.shiftKey ? 10 : 1);
-    const other = chosen.kind === "train" ? "eval" : "train";
-    choose((distance ? pointAt(places[places.indexOf(chosen.at) + distance]) : pointAt(chosen.at, other)) ?? chosen);
+    const here = all.filter(({ at }) => at === chosen.at);
+    const turn = here.findIndex(({ line }) => line === chosen.line) + (event.key === "ArrowUp" ? -1 : 1);
+    choose((distance ? pointAt(places[places.indexOf(chosen.at) + distance]) : here.at(turn % here.length)) ?? chosen);
   }
   function leave() {
     pressed.current = undefined;
@@ -91,21 +93,11 @@ export function Curve({ title, lines: given, write, axis = "step", fromZero, act
     choose(undefined);
   }
 
-  const legend = lines.map(({ kind, points }) => {
-    const shown = chosen ? points.find(({ at }) => at === chosen.at) : points.at(-1);
-    return (
-      <span key={kind} class="key">
-        {kind && <span class={`dot ${kind}`} />}
-        {kind} <b>{shown ? write(shown.value) : "-"}</b>
-      </span>
-    );
-  });
-
   return (
     <Card title={title} aside={action}>
       <p class="legend muted">
-        {chosen ? `${axis} ${format.count(chosen.at)}` : `last ${axis}`}
-        {legend}
+        <span class="place">{chosen ? `${axis} ${format.count(chosen.at)}` : `last ${axis}`}</span>
+        <LegendKeys lines={lines} at={chosen?.at} write={write} />
       </p>
       <div ref={ref}>
         <a
@@ -156,22 +148,19 @@ export function Curve({ title, lines: given, write, axis = "step", fromZero, act
                 height={HEIGHT - MARGIN.bottom}
               />
             )}
-            {lines.map(({ kind, points }) => {
-              const along = (side: number) =>
-                points.map(({ at, value, error }) => `${x(at)},${y(value + side * (error ?? 0))}`);
-              const isChosen = (at: number) => at === chosen?.at && kind === chosen.kind;
-              return (
-                <g key={kind} class={`series ${kind ?? "logged"}`}>
-                  <polygon points={[...along(1), ...along(-1).reverse()].join(" ")} />
-                  <polyline points={along(0).join(" ")} />
-                  {points
-                    .filter(({ at }) => points.length <= MAX_DOTS || isChosen(at))
-                    .map(({ at, value }) => (
-                      <circle key={at} cx={x(at)} cy={y(value)} r={isChosen(at) ? 4.5 : 2.5} />
-                    ))}
-                </g>
-              );
-            })}
+            {onsets.map((mark) => (
+              <Onset key={`${mark.run} ${mark.number}`} mark={mark} x={x} bottom={HEIGHT - MARGIN.bottom} />
+            ))}
+            {lines.map((line, at) => (
+              <Series
+                key={at}
+                line={line}
+                x={x}
+                y={y}
+                byStep={axis === "step"}
+                chosen={chosen?.line === at ? chosen.at : undefined}
+              />
+            ))}
           </svg>
         </a>
       </div>

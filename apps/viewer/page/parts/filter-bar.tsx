@@ -1,3 +1,5 @@
+import type { FindingCode } from "@episodekit/aggregates";
+import { diagnosisWording } from "@episodekit/wording";
 import { useRef } from "preact/hooks";
 import type { RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, go, link, NO_FILTERS } from "../address.ts";
@@ -18,6 +20,11 @@ export function FilterBar({ address, status }: { address: Address; status: RunSt
     (options.length > 1 || address[name]) && (
       <Select label={label} none={`Any ${label.toLowerCase()}`} options={options} {...bound(name)} />
     );
+  const chip = (name: Filter, text: string) => (
+    <a class="chip set" href={link({ [name]: undefined, page: undefined })} title="Remove this filter">
+      <span class="clip">{text}</span> ×
+    </a>
+  );
 
   return (
     <search class="filters">
@@ -32,11 +39,9 @@ export function FilterBar({ address, status }: { address: Address; status: RunSt
       <Field label="Task" {...bound("task")} />
       <Field label="Error" {...bound("error")} />
       <Field label="Where: turns>20" wide {...bound("where")} />
-      {address.cause && (
-        <a class="chip set" href={link({ cause: undefined, page: undefined })} title="Remove this filter">
-          <span class="clip">{address.cause}</span> ×
-        </a>
-      )}
+      {address.cause && chip("cause", address.cause)}
+      {address.finding &&
+        chip("finding", diagnosisWording.title(address.finding.split(":")[0] as FindingCode) ?? "Finding")}
       {FILTERS.some((name) => address[name]) && <a href={link({ ...NO_FILTERS, page: undefined })}>Clear</a>}
     </search>
   );

@@ -2,6 +2,7 @@ import type { TranscriptEntry } from "@episodekit/aggregates";
 import type { ContentPart, RecordedError } from "@episodekit/schema";
 import { wording } from "@episodekit/wording";
 import type { ComponentChildren } from "preact";
+import { hasEscapes, JsonText } from "./json-text.tsx";
 import { Marked, Text, useMatch } from "./text.tsx";
 
 const ROLES = ["system", "user", "assistant", "tool"];
@@ -55,7 +56,7 @@ function Content({ entry }: { entry: TranscriptEntry }) {
             </b>{" "}
             <span class="muted">{call.id}</span>
           </p>
-          <Text text={call.arguments} code />
+          <JsonText text={call.arguments} />
         </div>
       ))}
       {entry.unread?.map((raw) => (
@@ -70,6 +71,7 @@ function Content({ entry }: { entry: TranscriptEntry }) {
 
 function Part({ part, code }: { part: ContentPart; code: boolean }) {
   const { text, image_url: image } = part;
+  if (!image && code && text && hasEscapes(text)) return <JsonText text={text} />;
   if (!image) return text === "" ? null : <Text text={text ?? wording.rawPart(part)} code={code} />;
   if (EMBEDDED_IMAGE.test(image.url)) return <img src={image.url} alt="Part of the message" />;
   return (

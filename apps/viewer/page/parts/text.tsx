@@ -11,6 +11,12 @@ const MAX_SCREEN_WIDTH = 240;
 /** Controls and the marks that reorder text, which would hide from the reader what the model wrote. */
 const INVISIBLE = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
+/** What a terminal takes as a colour, a style or the clearing of a line's rest. None of them hides any text. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: These codes start with the escape character.
+const COLOUR_CODES = /\u001b(?:\[[\d;:]*m|\[0?K|\(B)/g;
+
+export const withoutColours = (text: string) => text.replace(COLOUR_CODES, "");
+
 /** Padding, indentation, a rule, box drawing, or a row of single characters as on a game's board. */
 const ALIGNED = /(^|[^\s.?!]) {2,}\S|\t|\||[-=+#_]{4}|[\u2500-\u259f]|^(\S ){2,}\S\s*$|^[^\s\p{Ll}]{3,}$/u;
 
@@ -22,8 +28,9 @@ export const useMatch = (text: string) => useContext(Search)?.test(text) ?? fals
 export const visible = (text: string) =>
   text.replace(INVISIBLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-/** A record's text, exactly as text, with a mark on what is being searched for. */
-export function Marked({ text }: { text: string }) {
+/** A record's text, as text and without colour codes, with a mark on what is being searched for. */
+export function Marked({ text: recorded }: { text: string }) {
+  const text = withoutColours(recorded);
   const pattern = useContext(Search);
   const parts: ComponentChildren[] = [];
   let end = 0;
@@ -36,7 +43,8 @@ export function Marked({ text }: { text: string }) {
 }
 
 /** A block of a record's text: never Markdown, HTML or links. A long one is folded, unless it has a match. */
-export function Text({ text, code = false }: { text: string; code?: boolean }) {
+export function Text({ text: recorded, code = false }: { text: string; code?: boolean }) {
+  const text = withoutColours(recorded);
   const [open, setOpen] = useState(false);
   const folded = !useMatch(text) && !open && text.length > FOLD_LENGTH;
   const shown = folded ? `${text.slice(0, FOLD_LENGTH / 2)}…` : text;

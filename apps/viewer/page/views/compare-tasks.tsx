@@ -1,7 +1,7 @@
 import type { TaskResult } from "@episodekit/aggregates";
 import { format } from "@episodekit/utils";
 import type { ComparisonAnswer, TaskPage } from "../../src/api.ts";
-import { type Address, episodesLink, link } from "../address.ts";
+import { type Address, encode, episodesLink, link, toTask } from "../address.ts";
 import { Empty } from "../parts/answer.tsx";
 import { Card, figure, SignedBar, Table, toneOf } from "../parts/blocks.tsx";
 import { Pager, Tabs } from "../parts/controls.tsx";
@@ -38,8 +38,8 @@ export function ComparedTasks({ answer, address }: { answer: ComparisonAnswer; a
             columns={[
               { name: "Task", cell: ({ task }) => task.label },
               { name: "Prompt", kind: "fill", cell: ({ task }) => <span class="muted">{task.prompt}</span> },
-              figure("A", ({ a }) => <Reward task={a} run={address.a} />),
-              figure("B", ({ b }) => <Reward task={b} run={address.b} />),
+              figure("A", ({ a }) => <Reward task={a} run={address.a} from={address} />),
+              figure("B", ({ b }) => <Reward task={b} run={address.b} from={address} />),
               figure("B minus A", ({ difference }) => (
                 <span class={toneOf(difference ?? 0)}>{signed(difference)}</span>
               )),
@@ -56,11 +56,11 @@ export function ComparedTasks({ answer, address }: { answer: ComparisonAnswer; a
   );
 }
 
-function Reward({ task, run }: { task: TaskResult | undefined; run: string | undefined }) {
+function Reward({ task, run, from }: { task: TaskResult | undefined; run: string | undefined; from: Address }) {
   if (!task) return "-";
   const title = `${plural(task.episodes, "episode")}, ${count(task.failed)} failed`;
   return (
-    <a href={episodesLink({ run, task: task.key, env: task.env })} title={title}>
+    <a href={episodesLink({ run, ...toTask(task.key, task.env), comparison: encode(from) })} title={title}>
       {number(task.reward)}
     </a>
   );

@@ -1,9 +1,21 @@
+import type { ErrorDigest } from "@episodekit/aggregates";
 import { textPattern } from "@episodekit/aggregates/tables";
 import { format } from "@episodekit/utils";
 import { wording } from "@episodekit/wording";
 import { useMemo } from "preact/hooks";
 import type { EpisodeView, TraceView } from "../../src/api.ts";
-import { type Address, episodesLink, FILTERS, go, groupLink, LEAVE, link, NO_FILTERS, pick } from "../address.ts";
+import {
+  type Address,
+  episodesLink,
+  FILTERS,
+  go,
+  groupLink,
+  LEAVE,
+  link,
+  NO_FILTERS,
+  pick,
+  toTask,
+} from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { Card, FieldList, Status, statusOf } from "../parts/blocks.tsx";
 import { StepLink, Tabs } from "../parts/controls.tsx";
@@ -23,9 +35,11 @@ export function Episode({ address }: { address: Address }) {
   const { previous, next, position, matched, pageSize } = (!around.stale && around.data) || {};
   const page = position == null || !pageSize ? address.page : String(Math.floor(position / pageSize) + 1);
   // An episode that was opened from its group leads back there.
-  const back = address.group ? { ...LEAVE, group: address.group } : { ...LEAVE, view: "episodes", page };
+  const back = address.group
+    ? { ...LEAVE, ...pick(address, ["group", "attempts", "back"]) }
+    : { ...LEAVE, view: "episodes", page };
 
-  const move = (ref: string | null | undefined) => ref && go({ ...open(ref), group: undefined });
+  const move = (ref: string | null | undefined) => ref && go({ ...LEAVE, ...open(ref), view: "episodes", page });
   const group = asked.data?.episode?.group;
   // With the viewer gone there is nothing to wait for.
   const placed = around.error !== undefined || (!around.stale && !asked.stale);
@@ -64,6 +78,21 @@ export function Episode({ address }: { address: Address }) {
   );
 }
 
+/** The trace that met the error which was asked for or which failed the episode. The others may have failed only with it. */
+function explainingTrace({ traces, row }: EpisodeView, { agent, cause, error }: Address): TraceView | undefined {
+  const pattern = error ? textPattern(error) : undefined;
+  const among = traces.some(({ digest }) => digest.agent === agent)
+    ? traces.filter(({ digest }) => digest.agent === agent)
+    : traces;
+  const meeting = (test: (met: ErrorDigest) => boolean) => among.find(({ digest }) => digest.errors.some(test));
+  return (
+    meeting((met) => met.cause === cause || (pattern?.test(`${met.cause}\n${met.message}`) ?? false)) ??
+    among.find(({ digest }) => !digest.ok && digest.errors.some((met) => met.cause === row.failure?.cause)) ??
+    among.find(({ digest }) => !digest.ok) ??
+    among[0]
+  );
+}
+
 function Body({ episode, address }: { episode: EpisodeView; address: Address }) {
   const { row, errors, prompt, traces } = episode;
   const pattern = useMemo(() => (address.text ? textPattern(address.text) : undefined), [address.text]);
@@ -72,14 +101,16 @@ function Body({ episode, address }: { episode: EpisodeView; address: Address }) 
     [traces, pattern],
   );
   // Unless the link says which, the trace that explains why the episode was opened.
-  const chosen =
-    traces[Number(address.trace) - 1] ?? matching[0] ?? traces.find(({ digest }) => !digest.ok) ?? traces[0];
+  const chosen = traces[Number(address.trace) - 1] ?? matching[0] ?? explainingTrace(episode, address);
   const numberOf = (trace: TraceView) => String(traces.indexOf(trace) + 1);
 
   const matches = useMatches(`${chosen?.title} ${address.branch} ${address.text}`, (distance) => {
-    const other = matching.at((matching.indexOf(chosen as TraceView) + distance) % matching.length);
-    if (other && other !== chosen) go({ trace: numberOf(other), branch: undefined });
-    return other !== undefined && other !== chosen;
+    // The rest of this trace's matches may be in its other branches.
+    const widens = address.branch !== undefined && matching.includes(chosen as TraceView);
+    const other = widens ? chosen : matching.at((matching.indexOf(chosen as TraceView) + distance) % matching.length);
+    const leaves = other !== undefined && (widens || other !== chosen);
+    if (leaves) go({ trace: numberOf(other), branch: undefined });
+    return leaves;
   });
   useKeys({ n: () => matches.step(1), N: () => matches.step(-1) });
 
@@ -156,7 +187,7 @@ function About({ episode: { row, about, taskKey, group } }: { episode: EpisodeVi
       <div class="bar">
         {group !== null && <a href={groupLink(group)}>Its group, side by side</a>}
         {taskKey !== null && (
-          <a href={episodesLink({ ...NO_FILTERS, task: taskKey, env: row.env })}>Every episode of this task</a>
+          <a href={episodesLink({ ...NO_FILTERS, ...toTask(taskKey, row.env) })}>Every episode of this task</a>
         )}
       </div>
     </Card>

@@ -1,29 +1,32 @@
-import type { Finding } from "@episodekit/aggregates";
 import { format } from "@episodekit/utils";
 import { wording, diagnosisWording as words } from "@episodekit/wording";
+import type { Findings as FindingsAnswer, LinkedFinding } from "../../src/api.ts";
 import { type Address, episodesLink, FILTERS, NO_FILTERS } from "../address.ts";
 import { Answer } from "../parts/answer.tsx";
 import { Card } from "../parts/blocks.tsx";
-import { useApi } from "../use-api.ts";
+import type { Asked } from "../use-api.ts";
 
 /** They are of the whole run: among episodes that were picked by their outcome, a trend would mean nothing. */
-export function Findings({ address }: { address: Address }) {
+export function Findings({ address, asked }: { address: Address; asked: Asked<FindingsAnswer> }) {
   const filtered = FILTERS.some((name) => address[name]);
   return (
-    <Answer of={useApi("findings", { run: address.run })}>
+    <Answer of={asked}>
       {({ findings, checks }) => {
         const made = checks.filter(({ status }) => status !== "skipped").length;
+        const incidents = words.byIncident(findings);
         const result =
-          findings.length > 0
-            ? `${format.plural(findings.length, "sign")} of trouble, not proof`
-            : "No sign of trouble";
-        const scope = filtered ? ", in the whole run" : "";
+          incidents.length > 0
+            ? `${format.plural(incidents.length, "incident")}. A finding is a sign, not proof`
+            : made > 0
+              ? "No sign of trouble"
+              : "The data allowed no check";
+        const scope = filtered ? "In the whole run: " : "";
         return (
-          <Card title="Findings" aside={result + scope}>
+          <Card title="Findings" aside={scope + result}>
             {findings.length > 0 && (
               <ul class="findings">
-                {findings.map((finding, at) => (
-                  <Item key={at} finding={finding} />
+                {incidents.map(([cause, ...symptoms]) => (
+                  <Incident key={cause.key} cause={cause} symptoms={symptoms} />
                 ))}
               </ul>
             )}
@@ -49,21 +52,33 @@ export function Findings({ address }: { address: Address }) {
   );
 }
 
-function Item({ finding }: { finding: Finding }) {
-  const { code, env, kind, steps, message, figures, episodes } = finding;
-  const scope = { ...NO_FILTERS, env: env ?? undefined, kind, steps: steps ? `${steps.from}..${steps.to}` : undefined };
+const scopeOf = ({ key }: LinkedFinding) => ({ ...NO_FILTERS, finding: key });
+
+/** The link to just the episodes that show a finding. One that is read off the trainer's log leads to those of its steps. */
+function Evidence({ finding }: { finding: LinkedFinding }) {
+  const { episode_count: count, steps, env, kind } = finding;
+  if (count > 0) return <a href={episodesLink(scopeOf(finding))}>{format.plural(count, "episode")}</a>;
+  if (!steps) return null;
+  const scope = { ...NO_FILTERS, env: env ?? undefined, kind, steps: `${steps.from}..${steps.to}` };
+  return <a href={episodesLink(scope)}>episodes of these steps</a>;
+}
+
+function Incident({ cause, symptoms }: { cause: LinkedFinding; symptoms: readonly LinkedFinding[] }) {
+  const { code, incident, message, advice, figures, episodes } = cause;
   return (
     <li>
       <div>
         <p>
-          <b>{words.title(code)}</b> <a href={episodesLink(scope)}>{words.where(finding)}</a>
+          <span class="badge">{incident}</span> <b>{words.title(code)}</b>{" "}
+          <span class="muted">{words.since(cause)}</span>
         </p>
         <p>{message}</p>
-        {finding.advice && <p>{finding.advice}</p>}
+        {advice && <p class="advice">{advice}</p>}
         <p class="bar">
-          {episodes.length > 0 && <span class="muted">Open</span>}
+          <Evidence finding={cause} />
+          {episodes.length > 0 && <span class="muted">such as</span>}
           {episodes.map((id) => (
-            <a key={id} class="mono" href={episodesLink({ ...scope, episode: id })}>
+            <a key={id} class="mono" href={episodesLink({ ...scopeOf(cause), episode: id })}>
               {wording.shortId(id)}
             </a>
           ))}
@@ -83,6 +98,20 @@ function Item({ finding }: { finding: Finding }) {
           );
         })}
       </dl>
+      {symptoms.length > 0 && (
+        <ul class="symptoms" aria-label="Symptoms">
+          {symptoms.map((symptom) => (
+            <li key={symptom.key}>
+              <b>{words.title(symptom.code)}</b>
+              <span class="muted">{words.since(symptom)}</span>
+              <span>{symptom.message}</span>
+              <span>
+                <Evidence finding={symptom} />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
     </li>
   );
 }

@@ -1,10 +1,11 @@
 import type { TranscriptEntry } from "@episodekit/aggregates";
 import { format } from "@episodekit/utils";
 import { wording } from "@episodekit/wording";
-import type { EpisodeView, TraceView } from "../../src/api.ts";
-import { type Address, go, link, pick, toEpisodes } from "../address.ts";
+import type { EpisodeView, Group as GroupAnswer, TraceView } from "../../src/api.ts";
+import { type Address, go, link, restore, toEpisodes } from "../address.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { SignedBar, Status, toneOf } from "../parts/blocks.tsx";
+import { Pager } from "../parts/controls.tsx";
 import { ErrorBox, Message } from "../parts/message.tsx";
 import { useApi } from "../use-api.ts";
 import { useKeys } from "../use-keys.ts";
@@ -12,37 +13,26 @@ import { Passages } from "./conversation.tsx";
 
 const { number, plural, signed } = format;
 
-/** One try at the task. An episode has one for each trainable trace, and one even if it has no trace. */
+/** One try at the task. */
 interface Attempt {
   readonly episode: EpisodeView;
-  readonly trace?: TraceView;
+  readonly trace?: TraceView | undefined;
 }
 
 export function Group({ address }: { address: Address }) {
-  const asked = useApi("group", pick(address, ["run", "group"]));
-  useKeys({ Escape: () => go(toEpisodes({})) });
+  const asked = useApi("group", { run: address.run, group: address.group, page: address.attempts });
+  const back = address.back ? restore(address.back) : toEpisodes({});
+  useKeys({ Escape: () => go(back) });
   return (
     <>
       <div class="bar pinned">
-        <a href={link(toEpisodes({}))}>← Episodes</a>
+        <a href={link(back)}>← {back.episode ? "Episode" : back.view === "episodes" ? "Episodes" : "Overview"}</a>
       </div>
       <Answer of={asked}>
-        {({ episodes, size }) =>
-          episodes.length > 0 ? (
-            <Attempts episodes={episodes} size={size} />
-          ) : (
-            <Empty>No episode of this group is here.</Empty>
-          )
-        }
+        {(group) => (group.matched > 0 ? <Attempts group={group} /> : <Empty>No episode of this group is here.</Empty>)}
       </Answer>
     </>
   );
-}
-
-function attemptsOf(episode: EpisodeView): Attempt[] {
-  const trainable = episode.traces.filter(({ digest }) => digest.trainable);
-  const traces = trainable.length > 0 ? trainable : episode.traces;
-  return traces.length > 0 ? traces.map((trace) => ({ episode, trace })) : [{ episode }];
 }
 
 /** The messages with which every attempt that has any starts, up to the first reply. */
@@ -55,35 +45,46 @@ function sharedPrompt(attempts: readonly Attempt[]): readonly TranscriptEntry[] 
   return end < 0 ? first : first.slice(0, end);
 }
 
-function Attempts({ episodes, size }: { episodes: readonly EpisodeView[]; size: number }) {
-  const reward = ({ trace }: Attempt) => trace?.digest.reward ?? -Number.MAX_VALUE;
-  const attempts = episodes.flatMap(attemptsOf).sort((a, b) => reward(b) - reward(a));
+function Attempts({ group }: { group: GroupAnswer }) {
+  const { episodes, summary, matched, pageSize } = group;
+  const attempts = group.attempts.map(([at, trace]): Attempt => {
+    const episode = episodes[at] as EpisodeView;
+    return { episode, trace: episode.traces[trace] };
+  });
   const prompt = sharedPrompt(attempts);
-  const digests = attempts.flatMap(({ trace }) => (trace && trace.digest.dropped == null ? [trace.digest] : []));
-  const rewards = digests.map((digest) => digest.reward);
-  const advantages = attempts.flatMap(({ trace }) => trace?.advantage ?? []);
+  // An advantage that was recorded only on tokens is known for the attempts of this page alone.
+  const advantages = [...(summary.advantages ?? []), ...attempts.flatMap(({ trace }) => trace?.advantage ?? [])];
   const reach = Math.max(0, ...advantages.map(Math.abs));
   const { env, task, kind, step } = (episodes[0] as EpisodeView).row;
   const facts = [
     env,
     step !== null && `step ${step} (${kind})`,
-    `${plural(attempts.length, "attempt")}, best first`,
-    size > episodes.length && `from the first ${episodes.length} of ${plural(size, "episode")}`,
-    rewards.length > 0 && `mean reward ${number(rewards.reduce((sum, value) => sum + value) / rewards.length)}`,
+    plural(summary.attempts, "attempt"),
+    summary.attempts > matched && `${matched} in this report`,
+    summary.best !== null && `best reward ${number(summary.best)}`,
+    summary.mean !== null && `mean reward ${number(summary.mean)}`,
+    summary.baseline !== null && `baseline ${number(summary.baseline)}`,
     advantages.length === 0 && "no advantages were recorded",
   ];
+  const sameReward =
+    kind === "train" && summary.attempts > 1 && summary.best !== null && summary.best === summary.worst;
   return (
     <>
       <div class="bar">
         <h2>Group of task {task ?? "-"}</h2>
         <span class="muted">{facts.filter(Boolean).join(" · ")}</span>
       </div>
-      {kind === "train" && rewards.length > 1 && new Set(rewards).size === 1 && (
-        <p class="notice warning">These attempts all have the same reward, so none is favoured over another.</p>
+      {sameReward && (
+        <p class="notice warning">
+          {new Set(advantages).size > 1
+            ? "These attempts all have the same reward, but their advantages differ: something besides the reward favours some."
+            : "These attempts all have the same reward, so none is favoured over another."}
+        </p>
       )}
       {prompt.map((entry) => (
         <Message key={entry.node} entry={entry} />
       ))}
+      {matched > pageSize && <Pager page={group} noun="attempt" name="attempts" />}
       <div class="attempts">
         {attempts.map((attempt) => (
           <Column

@@ -1,10 +1,13 @@
-import type { Dimension, ErrorGroup } from "@episodekit/aggregates";
+import type { ErrorGroup } from "@episodekit/aggregates";
+import { fieldOf } from "@episodekit/aggregates/tables";
 import { format } from "@episodekit/utils";
 import { wording } from "@episodekit/wording";
 import { BREAKDOWNS, type BreakdownRow, type Overview } from "../../src/api.ts";
-import { episodesLink, groupLink, link } from "../address.ts";
+import { episodesLink, go, groupLink, link, toTask } from "../address.ts";
 import { Card, figure, Table } from "../parts/blocks.tsx";
-import { Tabs } from "../parts/controls.tsx";
+import { Field, Tabs } from "../parts/controls.tsx";
+import { withoutColours } from "../parts/text.tsx";
+import { report as savedReport } from "../report.ts";
 
 const { count, number, plural } = format;
 
@@ -26,7 +29,11 @@ export function Errors({ report: { errors } }: Pick<Overview, "report">) {
             cell: ({ cause, ...group }) =>
               cause === group.type ? cause : <a href={episodesLink({ cause })}>{wording.errorName(group)}</a>,
           },
-          { name: "Message", kind: "fill", cell: ({ message }) => <span title={message}>{message}</span> },
+          {
+            name: "Message",
+            kind: "fill",
+            cell: ({ message }) => <span title={withoutColours(message)}>{withoutColours(message)}</span>,
+          },
           { name: "On", cell: (group) => <span class="muted">{wording.errorLevels(group)}</span> },
           figure("Episodes", (group) => count(group.episodes)),
           figure("Failed by it", (group) => count(group.failed)),
@@ -37,29 +44,51 @@ export function Errors({ report: { errors } }: Pick<Overview, "report">) {
 }
 
 /** The link to a row's episodes, if a filter can list just those. */
-function linkOf(by: string, { key, env, kind }: BreakdownRow): string | undefined {
+function linkOf(by: string, { key, env, kind }: BreakdownRow, where: string | undefined): string | undefined {
   if (key === null || key === "") return undefined;
   const value = String(key);
   if (by === "group") return groupLink(value);
-  if (by === "task") return episodesLink({ task: value, env });
+  if (by === "task") return episodesLink(toTask(value, env));
   if (by === "step") return episodesLink({ steps: value, kind });
-  return episodesLink(by === "model" ? { where: `model="${value}"` } : { [by]: value });
+  if (by === "agent" || by === "env" || by === "kind") return episodesLink({ [by]: value });
+  if (value.includes('"')) return undefined;
+  const condition = typeof key === "number" || fieldOf(by).type === "boolean" ? `${by}=${value}` : `${by}="${value}"`;
+  return episodesLink({ where: where ? `${where}; ${condition}` : condition });
 }
 
-export function Breakdown({ report, groups: total }: Pick<Overview, "report" | "groups">) {
-  const [by, groups] = Object.entries(report.by)[0] as [Dimension, readonly BreakdownRow[]];
+/** The choice of what to break a run down by. A report has only the usual breakdowns. */
+export function BreakdownChoice({ by, fields }: { by: string; fields: readonly string[] }) {
   const tabs = BREAKDOWNS.map((name) => ({ title: name, href: link({ by: name }), current: name === by }));
+  const other = tabs.some(({ current }) => current) ? undefined : by;
+  return (
+    <div class="bar">
+      <Tabs label="Break down by" tabs={tabs} />
+      {!savedReport && (
+        <Field label="Another field" offers={fields} value={other} onChange={(name) => go({ by: name })} />
+      )}
+    </div>
+  );
+}
+
+interface BreakdownProps extends Pick<Overview, "report" | "groups"> {
+  fields: readonly string[];
+  /** The conditions that apply already. */
+  where: string | undefined;
+}
+
+export function Breakdown({ report, groups: total, fields, where }: BreakdownProps) {
+  const [by, groups] = Object.entries(report.by)[0] as [string, readonly BreakdownRow[]];
   const name = (row: BreakdownRow) => {
-    const href = linkOf(by, row);
+    const href = linkOf(by, row, where);
     return href ? <a href={href}>{row.label}</a> : row.label;
   };
 
   return (
-    <Card title={`By ${by}`} aside={<Tabs label="Break down by" tabs={tabs} />}>
+    <Card title={`By ${by}`} aside={<BreakdownChoice by={by} fields={fields} />}>
       <div class="tall">
         <Table<BreakdownRow>
           items={groups}
-          keyOf={(group) => `${groups.indexOf(group)}`}
+          keyOf={({ key, kind, env }) => JSON.stringify([key, kind, env])}
           columns={[
             { name: by === "task" || by === "group" ? "Lowest reward first" : "Name", kind: "fill", cell: name },
             ...wording.groupColumns(by).map(([title, cell]) =>

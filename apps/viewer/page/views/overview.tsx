@@ -1,50 +1,55 @@
 import type { Dimension } from "@episodekit/aggregates";
 import { format } from "@episodekit/utils";
-import type { Answers, RunStatus } from "../../src/api.ts";
+import type { Answers, RunName, RunStatus } from "../../src/api.ts";
 import { type Address, FILTERS, pick } from "../address.ts";
+import { fieldNames } from "../field-names.ts";
 import { Answer, Empty } from "../parts/answer.tsx";
 import { Tile } from "../parts/blocks.tsx";
 import { Histogram } from "../parts/histogram.tsx";
 import { useApi } from "../use-api.ts";
-import { Curves, LoggedMetrics } from "./curves.tsx";
+import { Charts } from "./charts.tsx";
 import { Findings } from "./findings.tsx";
-import { Breakdown, Errors, Passing, Scores } from "./overview-tables.tsx";
+import { Breakdown, BreakdownChoice, Errors, Passing, Scores } from "./overview-tables.tsx";
 
 const { count, number, plural, share } = format;
 
-export function Overview({ address, status }: { address: Address; status: RunStatus }) {
+export function Overview({ address, status, runs }: { address: Address; status: RunStatus; runs: readonly RunName[] }) {
   const query = pick(address, ["run", ...FILTERS]);
   const asked = useApi("overview", { ...query, by: address.by ?? usualBreakdown(status) });
+  const findings = useApi("findings", { run: address.run });
+  const charts = <Charts address={address} hasSteps={status.hasSteps} runs={runs} findings={findings.data} />;
   return (
-    <Answer of={asked}>
-      {({ report, groups, names }) =>
-        report.episodes === 0 ? (
-          <>
-            <Empty>{status.episodes ? "No episode matches." : "This run has no episodes yet."}</Empty>
-            <LoggedMetrics address={address} />
-          </>
-        ) : (
-          <>
-            <Headline report={report} />
-            <Findings address={address} />
-            {status.hasSteps && <Curves query={query} />}
-            <LoggedMetrics address={address} />
-            <div class="grid small">
-              <Histogram title="Reward per trace" of={report.distributions.reward} />
-              <Histogram title="Tokens per episode" of={report.distributions.total_tokens} />
-              <Histogram title="Turns per episode" of={report.distributions.turns} />
-              <Histogram title="Seconds per episode" of={report.distributions.seconds} />
-            </div>
-            <Errors report={report} />
-            <Breakdown report={report} groups={groups} />
-            <div class="grid large">
-              <Passing report={report} />
-              <Scores report={report} names={names} />
-            </div>
-          </>
-        )
-      }
-    </Answer>
+    <>
+      <Answer of={asked}>
+        {({ report, groups, names }) =>
+          report.episodes === 0 ? (
+            <>
+              <Empty>{status.episodes ? "No episode matches." : "This run has no episodes yet."}</Empty>
+              {charts}
+            </>
+          ) : (
+            <>
+              <Headline report={report} />
+              <Findings address={address} asked={findings} />
+              {charts}
+              <div class="grid small">
+                <Histogram title="Reward per trace" of={report.distributions.reward} />
+                <Histogram title="Tokens per episode" of={report.distributions.total_tokens} />
+                <Histogram title="Turns per episode" of={report.distributions.turns} />
+                <Histogram title="Seconds per episode" of={report.distributions.seconds} />
+              </div>
+              <Errors report={report} />
+              <Breakdown report={report} groups={groups} fields={fieldNames(status)} where={address.where} />
+              <div class="grid large">
+                <Passing report={report} />
+                <Scores report={report} names={names} />
+              </div>
+            </>
+          )
+        }
+      </Answer>
+      {!asked.data && asked.error && address.by && <BreakdownChoice by={address.by} fields={fieldNames(status)} />}
+    </>
   );
 }
 

@@ -1,20 +1,9 @@
 // The answers about single episodes. The server gives them for a run, and a report's page for the episodes that it holds.
-import { type EpisodeFilter, taskLabel } from "@episodekit/aggregates";
-import { attemptsKey, type Selection, sorted, totalsAt } from "@episodekit/aggregates/tables";
+import { taskLabel } from "@episodekit/aggregates";
+import { fieldOf, type Selection, sorted, sortValue, totalsAt } from "@episodekit/aggregates/tables";
 import type * as api from "../api.ts";
-import { choice, PAGE_SIZE, pageOf, parseFilter, type Query } from "./query.ts";
-
-const MAX_GROUP_EPISODES = 64;
-
-/** The field that each column of the table is sorted by. */
-const SORT_FIELDS = {
-  step: "step",
-  reward: "reward",
-  turns: "turns",
-  totalTokens: "total_tokens",
-  cost: "cost",
-  seconds: "seconds",
-};
+import { group } from "./group.ts";
+import { choice, field, PAGE_SIZE, pageOf, type Query } from "./query.ts";
 
 /** The episodes that a filter keeps, and what is shown of the one at a row. */
 export interface Browsed {
@@ -34,17 +23,22 @@ export function toRow({ ref, reply, match }: api.Entry, selection: Selection, ro
 }
 
 function inOrder({ kept }: Browsed, query: Query): readonly number[] {
-  const key = choice(query, "sort", Object.keys(SORT_FIELDS) as (keyof typeof SORT_FIELDS)[]);
+  const key = field(query, "sort");
   const descending = choice(query, "order", ["asc", "desc"]) === "desc";
   if (key === undefined) return descending ? kept.rows.toReversed() : kept.rows;
-  return sorted(kept, `${descending ? "-" : ""}${SORT_FIELDS[key]}`).rows;
+  return sorted(kept, `${descending ? "-" : ""}${key}`).rows;
 }
 
 async function rows(run: Browsed, query: Query): Promise<api.RowPage> {
   const all = inOrder(run, query);
   const page = pageOf(query, all.length);
   const shown = all.slice(page.offset, page.offset + PAGE_SIZE);
-  return { ...page, rows: await Promise.all(shown.map(async (row) => toRow(await run.entry(row), run.kept, row))) };
+  const key = field(query, "sort");
+  const rowAt = async (row: number): Promise<api.Row> => ({
+    ...toRow(await run.entry(row), run.kept, row),
+    ...(key && { sortValue: sortValue(fieldOf(key), run.kept, row) }),
+  });
+  return { ...page, rows: await Promise.all(shown.map(rowAt)) };
 }
 
 async function neighbours(run: Browsed, query: Query): Promise<api.Neighbours> {
@@ -67,13 +61,8 @@ async function episode(run: Browsed, query: Query): Promise<api.EpisodeAnswer> {
   return { episode: await run.view(run.find(query.episode ?? "")) };
 }
 
-async function group({ kept, view }: Browsed, query: Query): Promise<api.Group> {
-  const members = kept.rows.filter((row) => attemptsKey(kept.tables, row) === query.group);
-  return { size: members.length, episodes: await Promise.all(members.slice(0, MAX_GROUP_EPISODES).map(view)) };
-}
-
 export const BROWSING = { rows, neighbours, episode, group };
 
-/** An episode and a group are shown whatever the filters keep. */
-export const filterFor = (name: keyof typeof BROWSING, query: Query): EpisodeFilter =>
-  name === "episode" || name === "group" ? {} : parseFilter(query);
+/** An episode and a group are shown whatever the table's filters keep, so they ignore the table's part of a query. */
+export const tableQuery = (name: keyof typeof BROWSING, query: Query): Query =>
+  name === "episode" || name === "group" ? {} : query;

@@ -8,40 +8,49 @@ import {
   groupFigures,
   groupsOf,
   meanReward,
+  ownFieldNames,
+  range,
   type Selection,
   selectionFilter,
   statsOf,
 } from "@episodekit/aggregates/tables";
 import { wording } from "@episodekit/wording";
-import * as api from "../api.ts";
+import type * as api from "../api.ts";
 import type { MetricTable } from "../metric-log.ts";
-import { choice, metricKeys, parseFilter, type Query } from "./query.ts";
+import { choice, field, metricKeys, parseFilter, type Query } from "./query.ts";
 
 /** A run can have too many tasks and groups to show them all. */
 const MAX_GROUPS = 200;
 const MAX_NAMES = 500;
+/** The fields that are offered are those of so many episodes. */
+const FIELD_SAMPLE = 200;
 /** The page's breakdowns do not show named rewards or metrics. */
 const NO_SCORES = { avg_metrics: {}, rewards: {}, metrics: {} };
 
 /** The values that the filters can choose from. */
-export function facets(tables: EpisodeTables): Pick<api.RunStatus, "agents" | "envs" | "kinds" | "hasSteps"> {
+export function facets(
+  tables: EpisodeTables,
+): Pick<api.RunStatus, "agents" | "envs" | "kinds" | "hasSteps" | "fields"> {
   const { columns, sizes, texts } = tables;
   const distinct = (column: Int32Array | Uint8Array, size: number) => [...new Set(column.subarray(0, size))];
+  const sample = range(0, Math.min(sizes.episodes, FIELD_SAMPLE));
   const text = (code: number) => texts[code] as string;
   return {
     agents: distinct(columns.traces.agent, sizes.traces).map(text),
     envs: distinct(columns.episodes.env, sizes.episodes).map(text),
     kinds: distinct(columns.episodes.training, sizes.episodes).map((training) => (training ? "train" : "eval")),
     hasSteps: !columns.episodes.step.subarray(0, sizes.episodes).every(Number.isNaN),
+    fields: [...new Set(sample.flatMap((row) => ownFieldNames(tables.digest(row))))].slice(0, MAX_NAMES),
   };
 }
 
 export function overview(kept: Selection, query: Query, totals = statsOf(kept)): api.Overview {
-  const by = choice(query, "by", api.BREAKDOWNS) ?? "agent";
+  const by = field(query, "by") ?? "agent";
   const groups = groupsOf(kept, by);
   const step = ({ key }: Group) => Number(key ?? Number.MAX_VALUE);
   if (by === "step") groups.sort((a, b) => step(a) - step(b));
-  const rows = (by === "task" || by === "group" ? lowest(groups) : groups).map((group): api.BreakdownRow => {
+  const shown = by === "task" || by === "group" ? lowest(groups) : by === "step" ? groups : groups.slice(0, MAX_GROUPS);
+  const rows = shown.map((group): api.BreakdownRow => {
     const env = kept.tables.env(group.selection.rows[0] as number);
     const { rewards: _rewards, metrics: _metrics, ...figures } = groupFigures(group, {}, undefined, NO_SCORES);
     return by === "task" ? { ...figures, env } : figures;
@@ -87,16 +96,17 @@ function toPoint(step: Group): api.StepPoint {
     metrics: means(group.metrics),
     failed: group.avg_error,
     truncated: group.avg_truncated,
-    tokens: group.usage && group.num_total_tokens / group.episodes,
+    tokens: group.usage && group.num_output_tokens / group.episodes,
   };
 }
 
 export function metrics(table: MetricTable, query: Query): api.Metrics {
   const { steps } = parseFilter(query);
   const wanted = (step: number) => steps?.some(({ from = step, to = step }) => from <= step && step <= to) ?? true;
-  const chosen = metricKeys(query).map((key) => {
+  const chosen = metricKeys(query, table.keys).map((key) => {
     const curve = table.curve(key);
-    return curve.axis === "step" ? { ...curve, points: curve.points.filter(([step]) => wanted(step)) } : curve;
+    const cut = (points: api.MetricPoints) => points.filter(([step]) => curve.axis !== "step" || wanted(step));
+    return { ...curve, points: cut(curve.points), superseded: curve.superseded.map(cut) };
   });
   return { keys: table.keys, curves: chosen, rejected: table.rejected };
 }

@@ -1,5 +1,5 @@
 import { type EpisodeFilter, parseSteps } from "@episodekit/aggregates";
-import { conditionFields } from "@episodekit/aggregates/tables";
+import { conditionFields, fieldOf } from "@episodekit/aggregates/tables";
 import { HTTPException } from "hono/http-exception";
 import type { Page } from "../api.ts";
 
@@ -23,6 +23,16 @@ export function number(query: Query, name: string): number | undefined {
   return Number(text);
 }
 
+/** The name of a field, such as `turns` or `task.level`. */
+export function field(query: Query, name: "sort" | "by"): string | undefined {
+  const text = query[name]?.trim();
+  if (text) checked(fieldOf, text);
+  return text || undefined;
+}
+
+/** The fields that a query sorts or breaks down by. */
+export const shownFields = (query: Query) => [field(query, "sort") ?? [], field(query, "by") ?? []].flat();
+
 export function parseFilter(query: Query): EpisodeFilter {
   const status = choice(query, "status", ["ok", "failed", "truncated"]);
   const list = (name: string) => (query[name] ? [query[name]] : undefined);
@@ -35,13 +45,23 @@ export function parseFilter(query: Query): EpisodeFilter {
     envs: list("env"),
     steps: query.steps ? checked(parseSteps, query.steps) : undefined,
     kind: choice(query, "kind", ["train", "eval"]),
-    tasks: list("task"),
+    tasks: names(query.task),
     error: query.error || undefined,
     cause: query.cause || undefined,
     text: query.text || undefined,
     where: conditions(query.where),
   };
 }
+
+/** Several are joined by commas. A name with a comma in it stands in quotes, in which a quote is written twice. */
+function names(text: string | undefined): string[] | undefined {
+  const parts = text?.matchAll(/\s*"((?:[^"]|"")*)"\s*(?=,|$)|[^,]+/g) ?? [];
+  const all = [...parts].map(([part, quoted]) => quoted?.replaceAll('""', '"') ?? part.trim()).filter(Boolean);
+  return all.length > 0 ? all : undefined;
+}
+
+/** The Task filter's text for this one task. */
+export const oneTask = (key: string) => (/[,"]|^\s|\s$/.test(key) ? `"${key.replaceAll('"', '""')}"` : key);
 
 /** Several are joined by `;`, unless that stands in quotes. */
 function conditions(text: string | undefined): string[] | undefined {
@@ -58,7 +78,20 @@ function checked<Input, Value>(parse: (input: Input) => Value, input: Input): Va
   }
 }
 
-export const metricKeys = (query: Query) => (query.metric ? query.metric.split("\n") : []);
+/** prime-rl's names for what an engineer looks at first, in the order that they are drawn. */
+const USUAL_METRICS = [
+  "entropy/all/mean",
+  "entropy/mean",
+  "optim/grad_norm",
+  "mismatch_kl/all/mean",
+  "mismatch_kl/mean",
+  "loss/mean",
+  "optim/lr",
+];
+
+/** The logged metrics to draw: those that the query names, a line for each, or else the usual ones among `logged`. */
+export const metricKeys = ({ metric }: Query, logged: readonly string[]) =>
+  metric ? metric.split("\n").filter(Boolean) : USUAL_METRICS.filter((key) => logged.includes(key));
 
 export const PAGE_SIZE = 50;
 

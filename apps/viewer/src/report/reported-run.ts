@@ -1,11 +1,14 @@
 import { digestEpisode, digestSignals, type EpisodeSignals } from "@episodekit/aggregates";
-import { attemptsKey, EpisodeTables, Selection, statsOf } from "@episodekit/aggregates/tables";
+import { attemptsKey, EpisodeTables, groupBy, Selection, statsOf } from "@episodekit/aggregates/tables";
 import { diagnosisOf, isRejection, runWarnings } from "@episodekit/dataset";
 import { type EpisodeItem, readAt, readRun, type SavedRun } from "@episodekit/reader";
 import type { Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
 import { episodeView } from "../answers/episode-view.ts";
 import * as figures from "../answers/figures.ts";
+import { examplesOf, withExamples } from "../answers/finding-episodes.ts";
+import { withKeys } from "../answers/findings.ts";
+import { groupSummary } from "../answers/group.ts";
 import { Refs } from "../answers/refs.ts";
 import { BREAKDOWNS, type Metrics, type ReportedRun } from "../api.ts";
 import { describeRun } from "../library.ts";
@@ -65,13 +68,13 @@ export async function reportRun(
 
   const [all, refs] = [new Selection(tables), new Refs(tables)];
   const rows = { runs: [run], run: () => run, signals: (row: number) => signals[row], id: async () => "" };
-  const findings = await diagnosisOf(rows, all, { rules });
+  const findings = withKeys(await diagnosisOf(rows, all, { rules, allEpisodes: true }));
   const [curves, totals] = [figures.curves(all), statsOf(all)];
   const overviews = Object.fromEntries(BREAKDOWNS.map((by) => [by, figures.overview(all, { by }, totals)]));
   const metrics = fittingMetrics(await MetricTable.read(run), other, maxBytes * METRICS_SHARE);
 
   const episodes = new Map<number, Kept>();
-  let room = maxBytes - sizeOf([findings, curves, overviews, metrics]);
+  let room = maxBytes - sizeOf([withExamples(findings), curves, overviews, metrics]);
   // A run that fits is kept whole.
   const sampled = sample.take(maxBytes);
   if (sampled.length < all.rows.length || sizeOf(sampled) > room) {
@@ -80,7 +83,7 @@ export async function reportRun(
       episodes.set(row, kept(row, other.episode(await readAt(run, places[row]?.location ?? "", { parquet }))));
       room -= sizeOf(episodes.get(row));
     }
-    const named = findings.findings.flatMap((finding) => finding.episodes.map(refs.find));
+    const named = findings.findings.flatMap((finding) => examplesOf(finding).map(refs.find));
     for (const row of named) await keep(row);
     // An episode makes sense beside its group, but half the room is the sample's.
     const groups = new Set<string | null>(named.flatMap((row) => attemptsKey(tables, row) ?? []));
@@ -88,13 +91,25 @@ export async function reportRun(
   }
   for (const episode of sample.take(room)) episodes.set(episode.row, episode);
 
+  const keptIds = new Set([...episodes.values()].map(({ digest }) => digest.id));
+  const keptFindings = findings.findings.map((finding) => ({
+    ...finding,
+    episodes: finding.episodes.filter((shownBy) => keptIds.has(shownBy)),
+  }));
+  const partialGroups = [...groupBy(all.rows, (row) => attemptsKey(tables, row))].flatMap(([key, members]) => {
+    const isPartial = members.some((row) => episodes.has(row)) && !members.every((row) => episodes.has(row));
+    return key !== null && isPartial ? [[key, groupSummary(all.withRows(members))] as const] : [];
+  });
+
   const name = describeRun(id, run);
   const reported: ReportedRun = {
     name: {
       ...name,
       path: other.text(name.path),
       model: name.model && other.text(name.model),
-      environments: name.environments.map(other.text),
+      environments: [...new Set([...name.environments.map(other.text), ...figures.facets(tables).envs])].filter(
+        Boolean,
+      ),
     },
     status: {
       ...figures.facets(tables),
@@ -109,9 +124,12 @@ export async function reportRun(
       updating: false,
       failure: null,
     },
-    findings: JSON.parse(JSON.stringify(findings), (key, value) => (key === "run" ? null : value)),
+    findings: JSON.parse(JSON.stringify({ ...findings, findings: keptFindings }), (key, value) =>
+      key === "run" ? null : value,
+    ),
     curves,
     overviews,
+    partialGroups,
     metrics,
     episodes: [...episodes.values()]
       .sort((a, b) => a.row - b.row)

@@ -19,10 +19,10 @@ export interface Incident {
 }
 
 /** A report's findings, by incident. */
-export function byIncident(findings: readonly Finding[]): Incident["findings"][] {
-  const incidents = new Map<number, Finding[]>();
+export function byIncident<Item extends Finding>(findings: readonly Item[]): (readonly [Item, ...Item[]])[] {
+  const incidents = new Map<number, Item[]>();
   for (const finding of findings) entry(incidents, finding.incident, () => []).push(finding);
-  return [...incidents.values()] as [Finding, ...Finding[]][];
+  return [...incidents.values()] as [Item, ...Item[]][];
 }
 
 const spanOf = ({ steps, onset }: Finding) => steps && { from: onset ?? steps.from, to: steps.to };

@@ -61,7 +61,7 @@ function anyHas(selection: Selection, name: string): boolean {
 }
 
 /** The names of the task fields, rewards and metrics that a digest has. */
-function ownFieldNames({ fields, traces }: EpisodeDigest): string[] {
+export function ownFieldNames({ fields, traces }: EpisodeDigest): string[] {
   return [
     ...fields.flatMap(([name, value]) => (name === "task.info" || String(value) === "" ? [] : name)),
     ...traces.flatMap(({ scores }) => scores.map(([name]) => `rewards.${name}`)),

@@ -16,7 +16,7 @@ export { leaderboardOf } from "../compare/leaderboard.ts";
 export { findField, taskFieldNames } from "../digest/data-fields.ts";
 export { totalsAt } from "../digest/totals.ts";
 export { combinedFields, FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
-export { FieldCheck } from "../filter/field-check.ts";
+export { FieldCheck, ownFieldNames } from "../filter/field-check.ts";
 export { conditionFields, filtersByReward, selectionFilter } from "../filter/filter.ts";
 export { excerptAround, isIdOrStart, textFinder, textPattern } from "../filter/text.ts";
 export { meanReward } from "../stats/figures.ts";

@@ -50,10 +50,14 @@ interface Diagnosed {
 const ROW = "\0row ";
 
 /** The diagnosis of episodes that are all in memory. */
-export function diagnosisOf(of: Diagnosed, kept: Selection, options: DiagnosisOptions): Promise<DiagnosisReport> {
+export function diagnosisOf(
+  of: Diagnosed,
+  kept: Selection,
+  options: DiagnosisOptions & ReportOptions,
+): Promise<DiagnosisReport> {
   const diagnosis = new RunDiagnosis(options);
   addRows(diagnosis, of, kept);
-  return reportOf(diagnosis, of, {});
+  return reportOf(diagnosis, of, options);
 }
 
 function addRows(diagnosis: RunDiagnosis, of: Diagnosed, { tables, rows }: Selection): void {
