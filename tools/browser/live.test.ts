@@ -32,7 +32,9 @@ test("the page equals stats while a writer appends, annotates and resumes", asyn
     await column(table, 1).toEqual(stats.by.step.map((step) => step.label));
     await column(table, 2).toEqual(stats.by.step.map((step) => String(step.episodes)));
     await column(table, 4).toEqual(rewards.map((reward) => reward.toFixed(3)));
-    await textOf(region(page, "Reward")).toContain(`Reward ${stats.avg_reward.toFixed(3)} over ${stats.traces} traces`);
+    await textOf(region(page, "Reward")).toMatch(
+      new RegExp(`^Reward ${stats.avg_reward.toFixed(3)} .*over ${stats.traces} traces`),
+    );
     await textOf(region(page, "Reward by step")).toContain(`train ${rewards.at(-1).toFixed(3)}`);
   }
   await equalsStats([1 / 3]);
@@ -53,21 +55,34 @@ test("the page equals stats while a writer appends, annotates and resumes", asyn
   await textOf(episode.getByRole("alert")).toBe('This run has no episode "a".');
 });
 
-test("the list of runs is searched, and takes in a run that starts later", async () => {
+test("the runs are ranked, sorted and searched, and one that starts later is taken in", async () => {
   const dir = scratch();
-  function start(name, model) {
+  function start(name, model, reward, day) {
     mkdirSync(join(dir, name));
-    writeRun(join(dir, name), "traces", [quizRecord("e", { trace: { agent: { config: { model } } } })]);
+    const trace = { agent: { config: { model } }, timing: { start: Date.UTC(2026, 2, day, 12) / 1000 } };
+    // The second environment starts too late for a look at the first records to find it.
+    const env = (idx) => ({ id: idx < 30 ? "quiz" : "essay" });
+    const record = (_, idx) => quizRecord(`${name}${idx}`, { idx, env: env(idx), reward: reward(idx), trace });
+    writeRun(join(dir, name), "traces", Array.from({ length: 40 }, record));
   }
-  for (const name of ["one", "two", "three"]) start(name, `model-${name}`);
-  const page = await open((await view([dir])).url);
+  start("one", "model-one", (idx) => Number(idx % 10 === 0), 3);
+  start("two", "model-two", (idx) => Number(idx > 0), 1);
+  start("three", "model-three", () => 1, 2);
+  const page = await open((await view([dir])).url, { timezoneId: "UTC" });
   const runs = region(page, "Runs");
-  await textOf(runs.locator("tbody tr").first()).toMatch(/^one \S+\/one eval model-one quiz \d+ B$/);
-  await page.getByLabel("Search runs").pressSequentially("quiz MODEL-T");
-  await column(runs, 1).toEqual(["three", "two"]);
-  start("later", "model-tall");
+  await column(runs, 2).toEqual(["three", "two", "one"]);
+  await column(runs, 1).toEqual(["1", "1", "3"]);
+  await textOf(runs.locator("tbody tr").nth(1)).toMatch(
+    /^1 two 0.983 .* 1.000 0.967 0 0% 2026-03-01 12:00 model-two quiz, essay eval \S+ kB \S+\/two$/,
+  );
+  await runs.getByRole("link", { name: "Date" }).click();
+  await column(runs, 2).toEqual(["one", "three", "two"]);
+  await page.getByLabel("Search runs").pressSequentially("essay MODEL-T");
+  await column(runs, 2).toEqual(["three", "two"]);
+  start("later", "model-tall", () => 0, 4);
+  await column(runs, 1).toEqual(["3", "1", "1"]);
   await runs.getByRole("link", { name: "later" }).click();
-  await textOf(page.getByRole("banner")).toContain("model-tall on quiz 1 episode");
+  await textOf(page.getByRole("banner")).toContain("model-tall on quiz, essay 40 episodes");
 });
 
 test("standard input is followed and searched", async () => {

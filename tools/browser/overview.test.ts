@@ -87,9 +87,9 @@ test("the tiles count only the agent that is chosen", async () => {
   const trace = (name, score) => ({ ...quizRecord(name, { reward: score }).traces[0], agent: { name, config: {} } });
   const path = writeRun(scratch(), "run", [quizRecord("e", { traces: [trace("asker", 0), trace("solver", 1)] })]);
   const page = await open((await view([path])).url);
-  await textOf(region(page, "Reward")).toBe("Reward 0.500 over 2 traces");
+  await textOf(region(page, "Reward")).toBe("Reward 0.500 (0 to 1) over 2 traces");
   await page.getByLabel("Agent", { exact: true }).selectOption("solver");
-  await textOf(region(page, "Reward")).toBe("Reward 1.000 over 1 trace");
+  await textOf(region(page, "Reward")).toMatch(/^Reward 1.000 .*over 1 trace$/);
 });
 
 test("a tap opens the step under the finger, and a drag lets the mouse reach each of 1,000 steps", async () => {
@@ -140,7 +140,7 @@ test("Compare keeps A, B and its filters, shows B's bad lines, and reaches every
   const paths = [run("a", () => 1), run("unused", () => 1), run("b", (idx) => idx / 210)];
   appendFileSync(paths[2], "not json\n");
   const page = await open(`${(await view(paths)).url}#view=compare`);
-  await textOf(page.getByRole("banner")).toContain("on quiz, other");
+  await textOf(page.getByRole("banner")).toContain("quiz, other");
   await page.getByLabel("Run B").selectOption("b");
   await page.getByLabel("Environment").selectOption("quiz");
   await textOf(page.getByRole("main")).toContain("B: 1 line could not be read");

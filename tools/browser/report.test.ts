@@ -29,6 +29,8 @@ test("a report opens from disk, redacted, with its text as text, and can be sear
   await textOf(region(page, "Reward")).toContain("0.500");
   await page.getByRole("link", { name: "Compare" }).click();
   await textOf(region(page, "B minus A")).toContain("+0.500");
+  await page.getByRole("link", { name: "Runs" }).click();
+  await column(region(page, "Runs"), 3).toEqual(["1.000", "0.500"]);
   await page.getByRole("link", { name: "Episodes" }).click();
   for (const [condition, notice] of [
     ["task.levle=1", 'No episode of this report has "task.levle"'],
@@ -52,6 +54,12 @@ test("a report that keeps a sample says so, and its findings still lead to their
   expect(stderr).toMatch(new RegExp(`kept \\d+ of ${records.length} transcripts`));
   await textOf(page.getByRole("main")).toMatch(new RegExp(`transcripts of \\d+ of ${records.length} episodes`));
   await textOf(region(page, "Failed")).toContain(`of ${records.length} episodes`);
+  await region(page, "Findings")
+    .getByRole("link", { name: /^\d+ episodes$/ })
+    .first()
+    .click();
+  await column(region(page, "Episodes"), 4).toSatisfy((cells) => cells.length > 0 && !cells.includes("ok"));
+  await page.goBack();
   await region(page, "Findings")
     .getByRole("link", { name: /^episode-/ })
     .last()

@@ -41,6 +41,8 @@ type Name =
   | "pair"
   | "outcome"
   | "find"
+  | "rows"
+  | "ranked"
   | "with"
   | "smooth"
   | "attempts"

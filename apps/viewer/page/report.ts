@@ -42,8 +42,9 @@ function missing(what: string): never {
   throw new HTTPException(404, { message: `This report does not hold ${what}.` });
 }
 
-async function answer({ runs, comparisons }: Report, name: keyof Answers, query: Query) {
+async function answer({ runs, comparisons, ranking }: Report, name: keyof Answers, query: Query) {
   if (name === "runs") return { runs: runs.map((run) => run.name) };
+  if (name === "ranking") return ranking;
   const run = runs.find((run) => run.name.id === query.run) ?? missing(`a run called "${query.run}"`);
   switch (name) {
     case "overview":

@@ -6,6 +6,8 @@ import type {
   EpisodeTotals,
   Finding,
   GroupFigures,
+  Leaderboard,
+  LeaderboardRow,
   Passage,
   StatsReport,
   TaskPair,
@@ -26,6 +28,21 @@ export interface RunName {
 
 interface RunList {
   readonly runs: readonly RunName[];
+}
+
+export interface RankingRow extends LeaderboardRow {
+  /** The ids of the runs that its episodes are from. */
+  readonly runs: readonly string[];
+  /** When the latest of them began, in ISO 8601. */
+  readonly date: string | null;
+}
+
+/** What `episodekit rank` answers for all the runs. */
+export interface Ranking extends Leaderboard<RankingRow> {
+  readonly by: string;
+  readonly warnings: readonly string[];
+  /** By a run's id, the environments of all its episodes. */
+  readonly environments: readonly (readonly [id: string, environments: readonly string[]])[];
 }
 
 export interface RunStatus {
@@ -72,8 +89,8 @@ export interface StepPoint {
   readonly step: number;
   readonly episodes: number;
   readonly reward: number | null;
-  /** The standard error of the reward. */
-  readonly error: number | null;
+  /** The 95% interval of the reward. */
+  readonly interval: readonly [low: number, high: number] | null;
   /** Each component's mean score, before weighting. */
   readonly rewards: Readonly<Record<string, number>>;
   /** A classic row has its reward's components among these. */
@@ -236,6 +253,7 @@ export interface ComparisonAnswer {
 
 export interface Answers {
   runs: RunList;
+  ranking: Ranking;
   status: RunStatus;
   overview: Overview;
   curves: Curves;
@@ -270,5 +288,6 @@ export interface Compared {
 export interface Report {
   readonly runs: readonly ReportedRun[];
   readonly comparisons: readonly (Compared & { readonly a: string; readonly b: string })[];
+  readonly ranking: Ranking;
   readonly maxBytes: number;
 }

@@ -5,6 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
 import type { RunName, RunStatus } from "./api.ts";
 import { OpenRun, type OpenRunOptions } from "./open-run.ts";
+import { Rankings } from "./rankings.ts";
 import { idOf, spellings } from "./run-ids.ts";
 
 /** The page draws up to 8 runs on one chart, and each of them must stay open. */
@@ -25,6 +26,7 @@ export function describeRun(id: string, { label, kind, model, environments, size
 
 /** The runs at the paths that the viewer was given. A request names one by its id, never by a path. */
 export class Library {
+  readonly rankings: Rankings;
   readonly #paths: readonly string[];
   readonly #options: OpenRunOptions;
   readonly #listed: Listed[] = [];
@@ -40,6 +42,12 @@ export class Library {
     this.#paths = paths.filter((path) => path !== "-" && !runs.some((run) => run.path === "-" && run.label === path));
     this.#options = options;
     this.#add(runs);
+    const listed = () => new Map(this.#listed.map(({ id, run, stream }) => [id, stream?.run ?? run]));
+    // The index would outlive the temporary copy of a stream.
+    this.rankings = new Rankings(
+      listed,
+      runs.some(({ path }) => path === "-") ? { ...options, index: false } : options,
+    );
   }
 
   get names(): RunName[] {
@@ -107,7 +115,7 @@ export class Library {
 
   async close(): Promise<void> {
     this.#open.clear();
-    await Promise.all(this.#closings);
+    await Promise.all([...this.#closings, this.rankings.close()]);
     await Promise.all(this.#listed.map(({ stream }) => stream?.close()));
   }
 }

@@ -6,7 +6,7 @@ import { BROWSING, tableQuery } from "./answers/browse.ts";
 import { comparisonAnswer } from "./answers/comparison.ts";
 import * as figures from "./answers/figures.ts";
 import { showing, withExamples } from "./answers/finding-episodes.ts";
-import { number, parseFilter, type Query, shownFields } from "./answers/query.ts";
+import { field, number, parseFilter, type Query, shownFields } from "./answers/query.ts";
 import { type Decode, tokensOf } from "./answers/tokens.ts";
 import type { Answers, Compared } from "./api.ts";
 import type { Library } from "./library.ts";
@@ -50,6 +50,7 @@ export function routes(library: Library, decode: Decode | undefined): Hono {
       void library.lookForRuns();
       return { runs: library.names };
     },
+    ranking: (query) => library.rankings.get({ ...parseFilter(query), by: field(query, "by") }),
     status: (query) => library.status(query.run),
     overview: ofSelection("overview", figures.overview),
     curves: ofSelection("curves", figures.curves),

@@ -21,13 +21,13 @@ interface SeriesProps {
 export function Series({ line, x, y, byStep, chosen }: SeriesProps) {
   const { runs, smoothing } = useContext(ChartContext);
   const { points, superseded } = line;
-  const along = (some: readonly Point[], side = 0) =>
-    some.map(({ at, value, error }) => `${x(at)},${y(value + side * (error ?? 0))}`);
+  const along = (some: readonly Point[], side?: 0 | 1) =>
+    some.map(({ at, value, band }) => `${x(at)},${y((side === undefined ? value : band?.[side]) ?? value)}`);
   const smooth = smoothing > 1 && !superseded;
   return (
     <g class={superseded ? "series superseded" : `series ${toneOf(line, runs.length > 1)}`}>
-      {!smooth && points.some(({ error }) => error) && (
-        <polygon points={[...along(points, 1), ...along(points, -1).reverse()].join(" ")} />
+      {!smooth && points.some(({ band }) => band) && (
+        <polygon points={[...along(points, 1), ...along(points, 0).reverse()].join(" ")} />
       )}
       <polyline class={smooth ? "raw" : undefined} points={along(points).join(" ")} />
       {smooth && <polyline class="smooth" points={along(smoothed(points, smoothing, byStep)).join(" ")} />}

@@ -38,7 +38,7 @@ export function Curve({ title, lines: given, write, axis = "step", fromZero, act
   );
   const drawn = lines.flatMap(({ points }) => points);
   const places = [...new Set(all.map(({ at }) => at))].sort((a, b) => a - b);
-  const extent = drawn.flatMap(({ value, error }) => [value - (error ?? 0), value + (error ?? 0)]);
+  const extent = drawn.flatMap(({ value, band }) => [value, ...(band ?? [])]);
   const x = scale(
     drawn.map(({ at }) => at),
     [MARGIN.left + 6, width - MARGIN.right],

@@ -4,8 +4,8 @@ import { createContext } from "preact";
 export interface Point {
   readonly at: number;
   readonly value: number;
-  /** Half the height of the band around it. */
-  readonly error?: number | null;
+  /** The band around it. */
+  readonly band?: readonly [low: number, high: number] | null;
 }
 
 export interface Line {

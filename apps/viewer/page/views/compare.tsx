@@ -72,7 +72,10 @@ function Figures({ answer, address }: { answer: ComparisonAnswer; address: Addre
           {caution}
         </p>
       ))}
-      <Card title={wording.verdict(comparison)} aside={p !== null && `paired t-test, p = ${format.short(p)}`}>
+      <Card
+        title={wording.verdict(comparison)}
+        aside={p !== null && `${comparison.test} t-test, p = ${format.short(p)}`}
+      >
         <Interval comparison={comparison} />
       </Card>
       <div class="grid tiles">

@@ -1,5 +1,5 @@
 import type { ErrorGroup } from "@episodekit/aggregates";
-import { fieldOf } from "@episodekit/aggregates/tables";
+import { combinedFields, fieldOf } from "@episodekit/aggregates/tables";
 import { format } from "@episodekit/utils";
 import { wording } from "@episodekit/wording";
 import { BREAKDOWNS, type BreakdownRow, type Overview } from "../../src/api.ts";
@@ -51,7 +51,7 @@ function linkOf(by: string, { key, env, kind }: BreakdownRow, where: string | un
   if (by === "task") return episodesLink(toTask(value, env));
   if (by === "step") return episodesLink({ steps: value, kind });
   if (by === "agent" || by === "env" || by === "kind") return episodesLink({ [by]: value });
-  if (value.includes('"')) return undefined;
+  if (value.includes('"') || combinedFields(by).length > 1) return undefined;
   const condition = typeof key === "number" || fieldOf(by).type === "boolean" ? `${by}=${value}` : `${by}="${value}"`;
   return episodesLink({ where: where ? `${where}; ${condition}` : condition });
 }

@@ -60,13 +60,15 @@ function usualBreakdown(status: RunStatus): Dimension {
 
 function Headline({ report }: Pick<Answers["overview"], "report">) {
   const { episodes, traces, scored_traces, reward_standard_error: error, traces_with_cost, usage } = report;
+  // Where all rewards are equal the standard error is 0, and only the interval says how little that may mean.
+  const interval = report.reward_interval?.map((end) => format.short(Number(end.toFixed(2)))).join(" to ");
   const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
   return (
     <div class="grid tiles">
       <Tile
         name="Reward"
         value={number(report.avg_reward)}
-        spread={error ? `± ${number(error)}` : report.reward_interval?.map((end) => number(end)).join(" to ")}
+        spread={error ? `± ${number(error)}` : interval && `(${interval})`}
         note={`over ${plural(scored_traces, scored_traces < traces ? "trainable trace" : "trace")}`}
       />
       <Tile name="pass@1" value={number(report.pass_at_k[1])} note={`over ${plural(report.tasks, "task")}`} />

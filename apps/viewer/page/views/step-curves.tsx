@@ -22,7 +22,7 @@ export function StepCurves({ query, runs }: { query: Address; runs: readonly str
       ...line,
       points: steps.flatMap((point) => {
         const value = figure(point);
-        return typeof value === "number" ? [{ at: point.step, value, error: band ? point.error : null }] : [];
+        return typeof value === "number" ? [{ at: point.step, value, band: band ? point.interval : null }] : [];
       }),
     }));
   const names = (of: "rewards" | "metrics") => [

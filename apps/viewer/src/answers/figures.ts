@@ -91,7 +91,7 @@ function toPoint(step: Group): api.StepPoint {
     step: Number(group.key),
     episodes: group.episodes,
     reward: group.avg_reward,
-    error: group.reward_standard_error,
+    interval: group.reward_interval,
     rewards: means(group.rewards),
     metrics: means(group.metrics),
     failed: group.avg_error,

@@ -1,5 +1,5 @@
 import { type EpisodeFilter, parseSteps } from "@episodekit/aggregates";
-import { conditionFields, fieldOf } from "@episodekit/aggregates/tables";
+import { combinedFields, conditionFields, fieldOf } from "@episodekit/aggregates/tables";
 import { HTTPException } from "hono/http-exception";
 import type { Page } from "../api.ts";
 
@@ -23,15 +23,18 @@ export function number(query: Query, name: string): number | undefined {
   return Number(text);
 }
 
-/** The name of a field, such as `turns` or `task.level`. */
+/** The name of a field, such as `turns` or `task.level`. A breakdown can join several with `+`. */
 export function field(query: Query, name: "sort" | "by"): string | undefined {
   const text = query[name]?.trim();
-  if (text) checked(fieldOf, text);
+  if (text) for (const part of name === "by" ? combinedFields(text) : [text]) checked(fieldOf, part);
   return text || undefined;
 }
 
 /** The fields that a query sorts or breaks down by. */
-export const shownFields = (query: Query) => [field(query, "sort") ?? [], field(query, "by") ?? []].flat();
+export function shownFields(query: Query): string[] {
+  const [sort, by] = [field(query, "sort"), field(query, "by")];
+  return [...(sort ? [sort] : []), ...(by ? combinedFields(by) : [])];
+}
 
 export function parseFilter(query: Query): EpisodeFilter {
   const status = choice(query, "status", ["ok", "failed", "truncated"]);

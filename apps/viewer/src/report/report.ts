@@ -9,6 +9,7 @@ import type { Compared, ReportedRun } from "../api.ts";
 import { idOf } from "../run-ids.ts";
 import type { ViewerOptions } from "../viewer.ts";
 import { reportHtml } from "./html.ts";
+import { rankingOf } from "./ranking.ts";
 import { reportRun } from "./reported-run.ts";
 
 const MAX_BYTES = 20e6;
@@ -74,9 +75,10 @@ export async function createReport(
     const compared = cutShort(compare(a.all, b.all, {}));
     comparisons.push({ ...compared, a: a.reported.name.id, b: b.reported.name.id });
   }
+  const ranking = rankingOf(read.map(({ reported, all }) => ({ id: reported.name.id, all })));
   const reported = read.map((run) => run.reported);
   return {
-    html: await reportHtml({ runs: reported, comparisons, maxBytes }),
+    html: await reportHtml({ runs: reported, comparisons, ranking, maxBytes }),
     runs: reported.map(({ status: { id, episodes, rejected }, ...run }) => ({
       id,
       episodes,
