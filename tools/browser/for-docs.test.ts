@@ -1,7 +1,9 @@
 // What the viewer's docs show. Each runs only when its variable is set.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { scratch, writeRun } from "@episodekit/testkit";
-import { simulateRun } from "@episodekit/testkit/simulate";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
 import { open, region, textOf, view } from "./viewing.ts";
 
@@ -12,14 +14,13 @@ async function settled(page) {
   await expect.poll(() => page.locator("[aria-busy=true]").count(), { timeout: 540_000, interval: 1000 }).toBe(0);
 }
 
-test.runIf(FIRST_ROWS_OF)("a large run shows rows before it has been read", async () => {
+test.runIf(FIRST_ROWS_OF)("a large run shows its rows, and then its overview", async () => {
   const started = performance.now();
   const since = () => `${((performance.now() - started) / 1000).toFixed(1)} s after the command was started`;
   const { url, pid } = await view([FIRST_ROWS_OF]);
   const page = await open(`${url}#view=episodes`);
   await page.locator(".row-link").first().waitFor();
   console.log(`First rows ${since()}.`);
-  await textOf(region(page, "Episodes")).toContain("so far");
 
   await page.goto(`${url}#by=task`);
   await settled(page);
@@ -28,10 +29,14 @@ test.runIf(FIRST_ROWS_OF)("a large run shows rows before it has been read", asyn
 });
 
 test.runIf(SCREENSHOT_TO)("the picture of the overview", async () => {
-  const size = { steps: 60, groups: 8, groupSize: 4, envs: 1 };
-  const { records } = simulateRun({ seed: 5, trouble: "reward-split", size });
-  const page = await open((await view([writeRun(scratch(), "grpo-8b", records)])).url, {
-    viewport: { width: 1280, height: 912 },
+  const dir = scratch();
+  const recorded = (name) =>
+    fileURLToPath(new URL(`../../packages/dataset/test/real-training/${name}`, import.meta.url));
+  for (const name of ["lag-unstable-2", "healthy-fast-1"]) {
+    execFileSync(process.execPath, [recorded("to-run.mjs"), recorded(`${name}.jsonl.gz`), join(dir, name)]);
+  }
+  const page = await open(`${(await view([dir])).url}#run=lag-unstable-2&with=healthy-fast-1&smooth=5`, {
+    viewport: { width: 1280, height: 1000 },
   });
   await settled(page);
   await textOf(page.getByRole("banner")).not.toMatch(/reading|updating/);

@@ -29,9 +29,10 @@ export function Charts({ address, hasSteps, runs, findings }: Props) {
     }),
   );
   const smoothing = Math.max(1, Number(address.smooth) || 1);
+  const logged = <LoggedMetrics address={address} runs={drawn} />;
   return (
     <ChartContext.Provider value={{ runs: drawn, marks, smoothing }}>
-      {hasSteps && (
+      {hasSteps ? (
         <>
           <div class="filters">
             <RunChoice drawn={drawn} runs={runs} />
@@ -46,10 +47,22 @@ export function Charts({ address, hasSteps, runs, findings }: Props) {
               Click a step to list its episodes.{!report && " Drag across steps to zoom in on them."}
             </span>
           </div>
-          <StepCurves query={pick(address, FILTERS)} runs={drawn} />
+          {marks.some(({ run }) => run > 0) && (
+            <p class="bar hint muted">
+              {marks.map(({ run, number, title, at }) => (
+                <span key={`${run} ${number}`}>
+                  <span class={`badge ${runTone(run)}`}>{number}</span> {title}, from step {at}
+                </span>
+              ))}
+            </p>
+          )}
+          <StepCurves query={pick(address, FILTERS)} runs={drawn}>
+            {logged}
+          </StepCurves>
         </>
+      ) : (
+        <div class="grid medium">{logged}</div>
       )}
-      <LoggedMetrics address={address} runs={drawn} />
     </ChartContext.Provider>
   );
 }

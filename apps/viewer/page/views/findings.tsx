@@ -52,6 +52,9 @@ export function Findings({ address, asked }: { address: Address; asked: Asked<Fi
   );
 }
 
+/** More symptoms than this are folded, or they would push the curves off the screen. */
+const FEW_SYMPTOMS = 3;
+
 const scopeOf = ({ key }: LinkedFinding) => ({ ...NO_FILTERS, finding: key });
 
 /** The link to just the episodes that show a finding. One that is read off the trainer's log leads to those of its steps. */
@@ -99,18 +102,24 @@ function Incident({ cause, symptoms }: { cause: LinkedFinding; symptoms: readonl
         })}
       </dl>
       {symptoms.length > 0 && (
-        <ul class="symptoms" aria-label="Symptoms">
-          {symptoms.map((symptom) => (
-            <li key={symptom.key}>
-              <b>{words.title(symptom.code)}</b>
-              <span class="muted">{words.since(symptom)}</span>
-              <span>{symptom.message}</span>
-              <span>
-                <Evidence finding={symptom} />
-              </span>
-            </li>
-          ))}
-        </ul>
+        <details open={symptoms.length <= FEW_SYMPTOMS}>
+          <summary class="muted">
+            {format.plural(symptoms.length, "symptom")}:{" "}
+            {[...new Set(symptoms.map((symptom) => words.title(symptom.code).toLowerCase()))].join("; ")}
+          </summary>
+          <ul class="symptoms">
+            {symptoms.map((symptom) => (
+              <li key={symptom.key}>
+                <b>{words.title(symptom.code)}</b>
+                <span class="muted">{words.since(symptom)}</span>
+                <span>{symptom.message}</span>
+                <span>
+                  <Evidence finding={symptom} />
+                </span>
+              </li>
+            ))}
+          </ul>
+        </details>
       )}
     </li>
   );

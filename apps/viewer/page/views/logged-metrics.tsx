@@ -13,6 +13,10 @@ const { count, number, plural } = format;
 
 const MAX_OFFERED = 12;
 
+/** A learning rate of 0.0015 keeps its digits. */
+const logged = (value: number) =>
+  Math.abs(value) >= 0.001 && Math.abs(value) < 0.1 ? value.toPrecision(3) : number(value);
+
 /** Curves of what the trainers logged in metrics.jsonl, for the keys that the user picks. */
 export function LoggedMetrics({ address, runs }: { address: Address; runs: readonly string[] }) {
   const [search, setSearch] = useState("");
@@ -43,7 +47,7 @@ export function LoggedMetrics({ address, runs }: { address: Address; runs: reado
         title={key}
         axis={axis}
         lines={curves.flatMap((curve, run) => (curve?.axis === axis ? linesOf(curve, run) : []))}
-        write={number}
+        write={logged}
         action={
           <button type="button" class="plain" aria-label={`Remove ${key}`} onClick={remove}>
             ×
@@ -55,7 +59,7 @@ export function LoggedMetrics({ address, runs }: { address: Address; runs: reado
 
   return (
     <>
-      {chosen.length > 0 && <div class="grid medium">{chosen.map(chart)}</div>}
+      {chosen.map(chart)}
       <Card title="Logged metrics" aside={`${plural(keys.length, "key")} in metrics.jsonl${unread}${tooMany}`}>
         <div class="filters">
           <input

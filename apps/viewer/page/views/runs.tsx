@@ -88,11 +88,13 @@ export function Runs({ runs: listed, address }: { runs: readonly RunName[]; addr
           {ranking && <Basis ranking={ranking} />}
         </section>
       )}
-      {ranking?.warnings.map((warning) => (
-        <p key={warning} class="notice warning">
-          {warning}
-        </p>
-      ))}
+      {ranking && ranking.warnings.length > 0 && runs.length > 1 && (
+        <div class="notice warning">
+          {ranking.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </div>
+      )}
     </>
   );
 }
