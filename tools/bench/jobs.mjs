@@ -53,7 +53,7 @@ export async function withEmulator(work) {
   }
 }
 
-export function pushed(push) {
+function pushed(push) {
   return withEmulator(async (emulator) => {
     const result = await push(emulator.env);
     const ids = emulator.episodeIds();

@@ -40,7 +40,7 @@ function classicRow({ id, task, traces: [trace] }) {
   };
 }
 
-export const OLDER = { "0.3.0 records": episodeOf030, "classic rows": classicRow };
+const OLDER = { "0.3.0 records": episodeOf030, "classic rows": classicRow };
 
 /** Writes a file's episodes in one of the `OLDER` shapes. */
 export async function writeOlder(shape, source, target) {

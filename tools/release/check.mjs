@@ -8,7 +8,7 @@ import { isDeepStrictEqual } from "node:util";
 import readChangesets from "@changesets/read";
 import { apiProblems, namesShown } from "./checks/api-change.mjs";
 import { INTERNAL, writeApiReports } from "./checks/api-reports.mjs";
-import { majorBumpProblems, pinProblems } from "./checks/dependents.mjs";
+import { majorBumpProblems, pinProblems, UNRELEASED } from "./checks/dependents.mjs";
 import { releasesDir, schemaReleases, workingSchemas } from "./checks/schema-releases.mjs";
 import { schemaProblems } from "./checks/schema-rules.mjs";
 import { publishedPackages, root } from "./checks/workspace.mjs";
@@ -43,11 +43,12 @@ function editedReleases() {
   return [...new Set(edited)].filter(Boolean).map((file) => `${file} is released, and must never change.`);
 }
 
-/** The packages whose `/internal` or `/unstable` entry point a package's built code imports. */
+/** The packages whose internal entry points a package's built code imports. */
 function internalImports({ dir }) {
   const files = readdirSync(join(dir, "dist"), { recursive: true }).filter((file) => file.endsWith(".js"));
   const code = files.map((file) => readFileSync(join(dir, "dist", file), "utf8")).join("\n");
-  return [...new Set(code.match(/(?<=")@episodekit\/[\w-]+(?=\/(?:internal|unstable)")/g))];
+  const internals = (code.match(/(?<=")@episodekit\/[\w/-]+(?=")/g) ?? []).filter((entry) => INTERNAL.test(entry));
+  return [...new Set(internals.map((entry) => entry.split("/", 2).join("/")))];
 }
 
 function reportsIn(folder) {
@@ -58,7 +59,7 @@ function reportsIn(folder) {
 /** A package's reports, and the names in all user docs, at the commit that set its version. A new package has none. */
 function lastRelease({ dir, version }) {
   const commit = git(dir, "log", "-1", "--format=%H", "-S", `"version": "${version}"`, "--", "package.json");
-  if (!commit || version === "0.0.0") return undefined;
+  if (!commit || version === UNRELEASED) return undefined;
   const files = git(dir, "ls-tree", "--name-only", commit, "etc/").split("\n").filter(Boolean);
   const docs = git(root, "grep", "-h", "", commit, "--", ...USER_DOCS);
   return {

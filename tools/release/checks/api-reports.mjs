@@ -6,7 +6,7 @@ import { entryPoints } from "./workspace.mjs";
 const quiet = { default: { logLevel: "none" } };
 
 /** Matches the name of an entry point, or of its report, that promises users nothing. */
-export const INTERNAL = /[./](internal|unstable)\b|^@episodekit\/utils\b/;
+export const INTERNAL = /[./](internal|unstable)\b|^@episodekit\/(utils|wording)\b/;
 
 /** Writes a package's API reports into `folder`, one for each entry point that is meant for users. */
 export function writeApiReports(manifest, folder) {

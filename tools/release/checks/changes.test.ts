@@ -103,6 +103,12 @@ describe("dependents", () => {
     expect(majorBumpProblems([], changeset("@episodekit/schema", "major"))).toHaveLength(1);
   });
 
+  test("the first release of a package breaks none", () => {
+    expect(majorBumpProblems([{ name: "base", version: "0.0.0" }, manifests[1]], changeset("base", "major"))).toEqual(
+      [],
+    );
+  });
+
   test("one that uses an internal entry point pins its package", () => {
     expect(pinProblems(manifests[1], ["base"])).toEqual([expect.stringContaining("workspace:*")]);
     expect(pinProblems({ name: "user", dependencies: { base: "workspace:*" } }, ["base"])).toEqual([]);

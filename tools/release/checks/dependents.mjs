@@ -1,9 +1,12 @@
+export const UNRELEASED = "0.0.0";
 const SCHEMA = "@episodekit/schema";
 
 /** Changesets gives a patch to whatever depends on a bumped package, which would pass a break on as a patch. */
 export function majorBumpProblems(manifests, changesets) {
   const bumps = changesets.flatMap(({ releases }) => releases);
-  const majors = bumps.filter(({ type }) => type === "major").map(({ name }) => name);
+  const majors = [...new Set(bumps.filter(({ type }) => type === "major").map(({ name }) => name))];
+  // A new package takes a major bump to reach 1.0.0, which breaks nobody.
+  const isNew = (major) => manifests.some(({ name, version }) => name === major && version === UNRELEASED);
   if (majors.includes(SCHEMA)) {
     return [`${SCHEMA} never gets a major bump. Keep what the docs show, and put a new schema beside the root.`];
   }
@@ -11,7 +14,7 @@ export function majorBumpProblems(manifests, changesets) {
     .filter(({ name }) => !majors.includes(name))
     .flatMap(({ name, dependencies = {} }) =>
       majors
-        .filter((major) => major in dependencies)
+        .filter((major) => major in dependencies && !isNew(major))
         .map((major) => `${name} depends on ${major}, which has a major bump, so it needs one too.`),
     );
 }
