@@ -352,7 +352,7 @@ importers:
         specifier: workspace:^
         version: link:../../packages/redact
       '@episodekit/schema':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/schema
       '@episodekit/sink':
         specifier: workspace:^
@@ -379,13 +379,13 @@ importers:
         specifier: workspace:^
         version: link:../../packages/sources
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/utils
       '@episodekit/viewer':
         specifier: workspace:^
         version: link:../viewer
       '@episodekit/wording':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/wording
       commander:
         specifier: 'catalog:'
@@ -440,7 +440,7 @@ importers:
         specifier: workspace:^
         version: link:../../packages/schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/utils
       jiti:
         specifier: 'catalog:'
@@ -486,10 +486,10 @@ importers:
         specifier: workspace:^
         version: link:../../packages/sources
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/utils
       '@episodekit/wording':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/wording
       '@hono/node-server':
         specifier: 'catalog:'
@@ -535,7 +535,7 @@ importers:
         specifier: workspace:^
         version: link:../schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
     devDependencies:
       '@episodekit/testkit':
@@ -551,7 +551,7 @@ importers:
         specifier: workspace:^
         version: link:../parquet
       '@episodekit/reader':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../reader
       '@episodekit/redact':
         specifier: workspace:^
@@ -566,10 +566,10 @@ importers:
         specifier: workspace:^
         version: link:../sources
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       '@episodekit/wording':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../wording
       '@uwdata/flechette':
         specifier: 'catalog:'
@@ -591,7 +591,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       undici:
         specifier: 'catalog:'
@@ -616,7 +616,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       '@nats-io/jetstream':
         specifier: 'catalog:'
@@ -652,7 +652,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       import-meta-resolve:
         specifier: 'catalog:'
@@ -686,7 +686,7 @@ importers:
         specifier: workspace:^
         version: link:../samples
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       apache-arrow:
         specifier: 'catalog:'
@@ -726,7 +726,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       p-timeout:
         specifier: 'catalog:'
@@ -742,10 +742,10 @@ importers:
         specifier: workspace:^
         version: link:../aggregates
       '@episodekit/schema':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       p-timeout:
         specifier: 'catalog:'
@@ -770,7 +770,7 @@ importers:
         specifier: workspace:^
         version: link:../schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
     devDependencies:
       '@episodekit/testkit':
@@ -786,7 +786,7 @@ importers:
         specifier: workspace:^
         version: link:../schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
     devDependencies:
       '@episodekit/testkit':
@@ -815,7 +815,7 @@ importers:
   packages/schema:
     dependencies:
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       '@noble/hashes':
         specifier: 'catalog:'
@@ -861,7 +861,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       zod:
         specifier: 'catalog:'
@@ -902,7 +902,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       zod:
         specifier: 'catalog:'
@@ -955,7 +955,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       p-limit:
         specifier: 'catalog:'
@@ -977,7 +977,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       zod:
         specifier: 'catalog:'
@@ -1004,7 +1004,7 @@ importers:
         specifier: workspace:^
         version: link:../sink
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       '@smithy/core':
         specifier: 'catalog:'
@@ -1032,7 +1032,7 @@ importers:
         specifier: workspace:^
         version: link:../schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
       import-meta-resolve:
         specifier: 'catalog:'
@@ -1059,7 +1059,7 @@ importers:
         specifier: workspace:^
         version: link:../schema
       '@episodekit/utils':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../utils
     devDependencies:
       '@episodekit/testkit':
