@@ -11,7 +11,7 @@ export function majorBumpProblems(manifests, changesets) {
     return [`${SCHEMA} never gets a major bump. Keep what the docs show, and put a new schema beside the root.`];
   }
   return manifests
-    .filter(({ name }) => !majors.includes(name))
+    .filter(({ name }) => !majors.includes(name) && !isNew(name))
     .flatMap(({ name, dependencies = {} }) =>
       majors
         .filter((major) => major in dependencies && !isNew(major))
