@@ -48,8 +48,8 @@ export function measured(args, env, visit) {
 }
 
 /** Runs a Python script of this folder, and returns the JSON that it printed. */
-export async function script(name, args, env) {
-  return JSON.parse(await python(`../bench/${name}`, args, { env }));
+export async function script(name, args, env, environment) {
+  return JSON.parse(await python(`../bench/${name}`, args, { env, environment }));
 }
 
 export async function inScratch(work) {

@@ -1,3 +1,4 @@
+export { type AtifNote, type AtifOptions, type AtifTrajectory, atifTrajectories } from "./atif.ts";
 export { buildSamples, SampleBuilder, type SampleBuilderJson } from "./build-samples.ts";
 export { type CallRow, callColumns, callRows } from "./call-rows.ts";
 export type { Cell, Columns, ColumnType } from "./columns.ts";

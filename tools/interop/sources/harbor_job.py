@@ -69,12 +69,21 @@ class Scripted(BaseAgent):
             "trajectory.json",
             [
                 asked,
-                {"source": "agent", "message": "Looking.", "tool_calls": [call], "observation": listed, "metrics": metrics},
+                {
+                    "source": "agent",
+                    "message": "Looking.",
+                    "tool_calls": [call],
+                    "observation": listed,
+                    "metrics": metrics,
+                },
                 {"source": "system", "message": "Summarised.", "observation": handed_over},
             ],
             continued_trajectory_ref="trajectory.cont-1.json",
         )
-        self.write(summary, [{"source": "user", "message": "Sum up."}, {"source": "agent", "message": "One file.", "metrics": metrics}])
+        self.write(
+            summary,
+            [{"source": "user", "message": "Sum up."}, {"source": "agent", "message": "One file.", "metrics": metrics}],
+        )
         self.write(
             "trajectory.cont-1.json",
             [
@@ -120,9 +129,17 @@ async def main(folder):
         trial = TrialResult.model_validate_json(path.read_text())
         tokens_in, _, tokens_out, _ = trial.compute_token_cost_totals()
         score = trial.verifier_result.rewards["reward"] if trial.reward_valid else None
-        trials[str(trial.id)] = {"task": trial.task_name, "ok": trial.reward_valid, "score": score, "input": tokens_in, "output": tokens_out}
+        trials[str(trial.id)] = {
+            "task": trial.task_name,
+            "ok": trial.reward_valid,
+            "score": score,
+            "input": tokens_in,
+            "output": tokens_out,
+        }
     [stats] = result.stats.evals.values()
-    (folder / "figures").write_text(json.dumps({"mean": stats.metrics[0]["mean"], "pass_at_k": stats.pass_at_k, "samples": trials}))
+    (folder / "figures").write_text(
+        json.dumps({"mean": stats.metrics[0]["mean"], "pass_at_k": stats.pass_at_k, "samples": trials})
+    )
 
 
 asyncio.run(main(Path(sys.argv[1])))

@@ -70,7 +70,9 @@ def figures(path):
             "score": value_to_float()(score.value) if score else None,
             "input": sum(u.input_tokens + u.input_tokens_cache_read + u.input_tokens_cache_write for u in usages),
             "output": sum(u.output_tokens for u in usages),
-            "messages": [[m.role, f"Error: {m.error.message}" if getattr(m, "error", None) else m.text] for m in sample.messages],
+            "messages": [
+                [m.role, f"Error: {m.error.message}" if getattr(m, "error", None) else m.text] for m in sample.messages
+            ],
         }
     return {"path": str(path), "mean": log.results.scores[0].metrics["accuracy"].value, "samples": samples}
 

@@ -36,7 +36,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
       import("./formats.ts"),
       import("@episodekit/redact"),
     ]);
-    const { onFailure, writeHoldout, ...plain } = options;
+    const { onFailure, writeHoldout, writeFile, ...plain } = options;
     // Without a config, only its first records say that a run is an evaluation.
     const runs = new Map(
       source.runs.map(({ path, label, kind, config }) => [
@@ -44,7 +44,13 @@ export function startExport(source: Source, options: ExportOptions): Export {
         { label, kind: config === undefined && kind === "eval" ? undefined : kind },
       ]),
     );
-    const settings = { ...plain, runs, rules: source.options.rules, redact: redactOptions(source, options) };
+    const settings = {
+      ...plain,
+      runs,
+      writesFiles: writeFile !== undefined,
+      rules: source.options.rules,
+      redact: redactOptions(source, options),
+    };
     const format = formatOf(settings);
     let redacted = addReports();
     if (format.runRows && (filterOf(options) || options.fields)) {
@@ -83,6 +89,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
     yield* format.encode(counted(), settings, {
       onNote: note,
       writeHoldout,
+      writeFile,
       checkFields: (fields) => source.checkFields(fields),
     });
     summary.rows -= notes["held-out"] ?? 0;

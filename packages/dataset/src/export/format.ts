@@ -1,18 +1,19 @@
 import type { RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import type { RedactOptions, Redactor } from "@episodekit/redact";
-import type { SampleNote, SftDialect, SftNote } from "@episodekit/samples";
+import type { AtifNote, SampleNote, SftDialect, SftNote } from "@episodekit/samples";
 import type { Episode } from "@episodekit/schema";
 import type { Filter } from "../filter.ts";
 import type { JobItem, RunFacts } from "../scan/job.ts";
 
-export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv";
+export type ExportFormat = "samples" | "training-parquet" | "sft" | "dpo" | "episodes" | "parquet" | "csv" | "atif";
 
 /** What a row of a `parquet` or `csv` export is: a trace, a model call, a tool call, a message, or a metric's value. */
 export type ExportTable = "traces" | "calls" | "tool-calls" | "messages" | "metrics";
 
 /** Something that an export left out or changed. */
 export type ExportNote =
+  | AtifNote
   | SampleNote
   | SftNote
   | "unread"
@@ -59,6 +60,10 @@ export interface ExportOptions extends Filter {
   readonly holdout?: number | undefined;
   /** Takes the bytes of the rows that were held out. The export ends once it has. */
   readonly writeHoldout?: ((bytes: AsyncIterable<Uint8Array>) => Promise<void>) | undefined;
+  /** For atif: adds each call's token ids and logprobs. */
+  readonly tokenIds?: boolean | undefined;
+  /** For atif: takes each trajectory and image as a file of one folder. Without it, the export has a trajectory a line. */
+  readonly writeFile?: ((path: string, bytes: Uint8Array) => Promise<void>) | undefined;
   /** For parquet and csv. The default is `traces`. */
   readonly table?: ExportTable | undefined;
   /** For parquet and csv: more columns, named as in `where`. Each has the value of the row's episode. */
@@ -70,7 +75,10 @@ export interface ExportOptions extends Filter {
 }
 
 /** The options as plain data, which can be sent to a thread. `redact` is undefined if redaction is off. */
-export interface Settings extends Omit<ExportOptions, "redact" | "onFailure" | "writeHoldout">, RulesOptions {
+export interface Settings
+  extends Omit<ExportOptions, "redact" | "onFailure" | "writeHoldout" | "writeFile">,
+    RulesOptions {
+  readonly writesFiles: boolean;
   readonly redact: RedactOptions | undefined;
   /** What the scan does not tell of each run, by its path. */
   readonly runs: ReadonlyMap<string, Pick<ExportRun, "label" | "kind">>;
@@ -87,7 +95,7 @@ export interface ExportRun extends RunFacts {
 export type OnNote = (note: ExportNote, count?: number) => void;
 
 /** What a format can give besides its file's bytes. */
-export interface Output extends Pick<ExportOptions, "writeHoldout"> {
+export interface Output extends Pick<ExportOptions, "writeHoldout" | "writeFile"> {
   readonly onNote: OnNote;
   /** Throws a `UsageError` if no episode has one of these fields, whatever the filters. */
   checkFields(fields: readonly string[]): Promise<void>;

@@ -3,6 +3,7 @@ import { writeParquet } from "@episodekit/parquet";
 import { type TrainingRow, TrainingRowBuilder, trainingColumns } from "@episodekit/samples";
 import { type Episode, patch, stringifyEpisode } from "@episodekit/schema";
 import { UsageError } from "../usage-error.ts";
+import { atif } from "./atif.ts";
 import type { ExportFormat, Format, OnNote, Settings } from "./format.ts";
 import { encodeLines } from "./lines.ts";
 import { samples } from "./samples.ts";
@@ -52,6 +53,7 @@ const FORMATS: Record<ExportFormat, (options: Settings) => Format<unknown>> = {
   sft: ({ bestPerTask }) => (bestPerTask === undefined ? sft : bestSft),
   dpo: () => dpo,
   episodes: () => episodes,
+  atif: () => atif,
   parquet: (options) => tableOf(options, parquetWriter),
   csv: (options) => tableOf(options, csvWriter),
 };

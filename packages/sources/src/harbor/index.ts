@@ -21,7 +21,7 @@ export function harbor(options: HarborOptions = {}): Source {
     describe: (log) => describe(log, options),
     async files(log) {
       const trials = (await trialsOf(log)).map((folder) =>
-        [folder ? "result.json" : log.name, "agent", "steps"].map((name) => join(folder ?? "", name)),
+        [folder ? "result.json" : log.name, "config.json", "agent", "steps"].map((name) => join(folder ?? "", name)),
       );
       // A job's own result holds no episode. It is listed so that a search does not take it for another run.
       return (await recognize.isHarborJobResult(log.at("result.json"))) ? [...trials, "result.json"] : trials;
@@ -40,7 +40,12 @@ async function trialsOf(log: LogPath): Promise<(string | undefined)[]> {
   const trials: string[] = [];
   for (const name of folder.names ?? []) {
     const inner = folder.at(name);
-    if (inner.names?.includes("trial.log") || (await recognize.isHarborTrial(inner))) trials.push(name);
+    if (!inner.names) continue;
+    const result = inner.at("result.json");
+    const isDamaged = async () => result.exists && (await result.first()) === undefined;
+    if (inner.names.includes("trial.log") || (await recognize.isHarborTrial(inner)) || (await isDamaged())) {
+      trials.push(name);
+    }
   }
   return trials;
 }

@@ -5,7 +5,16 @@ import { addInputFlags, type InputFlags } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
-const FORMATS = ["samples", "training-parquet", "sft", "dpo", "episodes", "parquet", "csv"] satisfies ExportFormat[];
+const FORMATS = [
+  "samples",
+  "training-parquet",
+  "sft",
+  "dpo",
+  "episodes",
+  "parquet",
+  "csv",
+  "atif",
+] satisfies ExportFormat[];
 const TABLES = ["traces", "calls", "tool-calls", "messages", "metrics"] satisfies ExportTable[];
 const DIALECTS: Record<NonNullable<ExportOptions["dialect"]>, true> = { openai: true, trl: true, "prime-rl": true };
 
@@ -36,10 +45,10 @@ function fraction(text: string): number {
 export function registerExport(program: Command): void {
   const command = program
     .command("export")
-    .description("write episodes as Platform samples, training data or a table")
+    .description("write episodes as Platform samples, training data, a table or trajectories")
     .argument("<path...>", "files, run folders, trees of runs, or -")
     .addOption(new Option("--format <format>", "what to write").choices(FORMATS).makeOptionMandatory())
-    .requiredOption("--out <file>", "where to write it, or - for standard output (not for Parquet)")
+    .requiredOption("--out <path>", "the file to write (atif: the folder), or - for standard output (not for Parquet)")
     .addOption(new Option("--table <name>", "parquet, csv: what a row is (default: traces)").choices(TABLES))
     .option(
       "--upstream",
@@ -64,6 +73,7 @@ export function registerExport(program: Command): void {
       "sft, dpo: write this fraction of the tasks to NAME.holdout.jsonl, beside --out",
       fraction,
     )
+    .option("--token-ids", "atif: add each call's token ids and logprobs")
     .addOption(rulesOption());
   addFilterFlags(addInputFlags(addRedactFlags(command)))
     .addHelpText(
@@ -76,6 +86,7 @@ Formats:
   dpo               the best and the worst attempt of each group, a pair a line
   episodes          the episodes that the filters keep, as they were read
   parquet, csv      a table for DuckDB, pandas or a spreadsheet
+  atif              Harbor's trajectory format, a branch a file
 
 For sft and dpo, --min-reward, --max-reward, --truncated, --dropped and --agents judge each trace.
 Both leave out repeated rows, and the evaluations of a training run.

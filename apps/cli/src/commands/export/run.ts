@@ -6,6 +6,7 @@ import { describeRedaction, secretsOf } from "../../redaction.ts";
 import { refuseToOverwrite } from "../../rejects.ts";
 import type { ExportFlags } from "./command.ts";
 import { describeNotes } from "./notes.ts";
+import { writeFolder } from "./out-folder.ts";
 
 /** The flags that only some formats take. */
 const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly ExportFlags["format"][]])[] = [
@@ -21,6 +22,7 @@ const FORMAT_FLAGS: readonly (readonly [keyof ExportFlags, string, readonly Expo
   ["withIds", "--with-ids", ["sft", "dpo"]],
   ["holdout", "--holdout", ["sft", "dpo"]],
   ["fields", "--fields", ["parquet", "csv"]],
+  ["tokenIds", "--token-ids", ["atif"]],
   ["table", "--table", ["parquet", "csv"]],
 ];
 
@@ -42,26 +44,32 @@ export async function run(paths: readonly string[], flags: ExportFlags): Promise
   const secrets = await secretsOf(flags);
   const input = await openInput(paths, flags, { out: flags.out });
   if (flags.holdout !== undefined) await refuseToOverwrite(holdoutFile, "The file of --holdout,", input.runs);
-  const total = await input.ask(async (dataset) => {
-    const exported = dataset.export({
-      ...flags,
-      redact: (flags.redact ?? !flags.upstream) && { secrets },
-      writeHoldout: (bytes) => writeFile(holdoutFile, bytes),
-      onFailure({ file, line, id, message }) {
-        warn(`${file}:${line}: cannot export episode ${id}: ${message}`);
-        process.exitCode = EXIT.incomplete;
-      },
+  const write = (toFolder?: ExportFlags["writeFile"]) =>
+    input.ask(async (dataset) => {
+      const exported = dataset.export({
+        ...flags,
+        writeFile: toFolder,
+        redact: (flags.redact ?? !flags.upstream) && { secrets },
+        writeHoldout: (bytes) => writeFile(holdoutFile, bytes),
+        onFailure({ file, line, id, message }) {
+          warn(`${file}:${line}: cannot export episode ${id}: ${message}`);
+          process.exitCode = EXIT.incomplete;
+        },
+      });
+      if (toFolder) for await (const _ of exported);
+      else await (binary ? writeFile : writeText)(flags.out, exported);
+      return exported.summary;
     });
-    await (binary ? writeFile : writeText)(flags.out, exported);
-    return exported.summary;
-  });
+  const total = await (flags.format === "atif" && flags.out !== "-"
+    ? writeFolder(flags.out, input.runs, write)
+    : write());
 
   const destination = flags.out === "-" ? "" : ` to ${flags.out}`;
   const source =
     flags.table === "metrics"
       ? `the metrics.jsonl of ${counted(input.runs.length, "run")}`
       : counted(total.episodes, "episode");
-  warn(`Wrote ${counted(total.rows, "row")} from ${source}${destination}.`);
+  warn(`Wrote ${counted(total.rows, flags.format === "atif" ? "ATIF document" : "row")} from ${source}${destination}.`);
   if (flags.holdout !== undefined) {
     warn(`Wrote ${counted(total.notes["held-out"] ?? 0, "row")} of other tasks to ${holdoutFile}.`);
   }
