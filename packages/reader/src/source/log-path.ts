@@ -28,7 +28,7 @@ export interface LogContext extends Pick<ReadOptions, "maxRecordBytes" | "maxDec
 /** The folder that a run's other paths start from: the run itself, or the folder of its file. */
 export const folderOf = (path: string) => (statsOf(path)?.isDirectory() ? path : dirname(path));
 
-export function isInside(folder: string, path: string): boolean {
+function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
