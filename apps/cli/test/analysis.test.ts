@@ -12,6 +12,26 @@ const lines = (text) => text.trimEnd().split("\n");
 const json = async (...args) => lines((await episodekit([...args, "--json"])).stdout).map((line) => JSON.parse(line));
 const squeezed = async (...args) => (await episodekit(args)).stdout.replace(/ +/g, " ");
 
+test("rank prints a leaderboard, and stats of unlike runs leads with a row for each", async () => {
+  const dir = scratch();
+  const run = (model, solved, tasks = 20) => {
+    const trace = { agent: { config: { model } } };
+    const record = (_, idx) => quizRecord(`${model}${idx}`, { idx, reward: +(idx < solved), trace });
+    return writeRun(dir, model, Array.from({ length: tasks }, record));
+  };
+  const [good, bad, early] = [run("good", 18), run("bad", 4), run("early", 2, 2)];
+  const [ranks, stats, worse, better] = await Promise.all([
+    squeezed("rank", good, bad, early, "--by", "model"),
+    squeezed("stats", good, bad),
+    episodekit(["compare", good, bad, "--fail-if-worse"]),
+    episodekit(["compare", good, bad, "--fail-if-worse", "0.6"]),
+  ]);
+  expect(ranks).toMatch(/\n 1 good 0.900 .*\n 2 bad 0.200 .* -0.700 .*\n - early \(1.000\) .* 18 /);
+  expect(stats).toMatch(/^2 runs of different models.*\n.*\n bad\S* 20 20 0.200 .*\n good\S* 20 20 0.900 /);
+  expect(stats).not.toContain("pass@k");
+  expect([worse.status, worse.stderr, better.status]).toEqual([1, expect.stringContaining("B is worse than A"), 0]);
+});
+
 describe("stats", () => {
   test("--json has Python's figures", async () => {
     const [stats] = await json("stats", `${vectors}/episodes.jsonl`, "--rules", "0.3");

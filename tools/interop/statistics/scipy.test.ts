@@ -1,4 +1,5 @@
 import { compareRuns, digestEpisode, RunStats, TaskScores } from "@episodekit/aggregates";
+import { EpisodeTables, leaderboardOf, Selection } from "@episodekit/aggregates/tables";
 import { toEpisode } from "@episodekit/schema";
 import { quizRecord, scratch, writeRun } from "@episodekit/testkit";
 import fc from "fast-check";
@@ -64,4 +65,47 @@ test("means, standard errors, pass@k, quantiles, intervals and p-values are SciP
     // With equal groups, the clustered error is the plain standard error of the tasks' means.
     if (!CASES[at].crashes) expectClose(stats.reward_standard_error, error_of_task_means, `case ${at} sem`);
   }
+});
+
+test("the interval of a count is Wilson's, and that of a leaderboard's difference is a stratified t-interval", async () => {
+  const digest = (options) => digestEpisode(toEpisode(quizRecord("e", options)));
+  const counted = (solved, tasks) =>
+    Array.from({ length: tasks }, (_, idx) => digest({ idx, reward: +(idx < solved) }))
+      .reduce((stats, one) => stats.add(one), new RunStats())
+      .report().reward_interval;
+  const counts = [
+    [0, 25],
+    [25, 25],
+    [0, 1],
+    [4, 10],
+    [37, 200],
+  ];
+
+  const sizes = { small: 12, large: 50 };
+  const score = (model, idx) => ((idx * (model + 2)) % 7) / 7 / (model + 1);
+  const tasks = (size) => Array.from({ length: size }, (_, idx) => idx);
+  const digests = [0, 1, 2].flatMap((model) =>
+    Object.entries(sizes).flatMap(([id, size]) =>
+      tasks(size).map((idx) => ({
+        ...digest({ idx, env: { id }, reward: score(model, idx) }),
+        run: { name: `${model}`, label: `${model}` },
+      })),
+    ),
+  );
+  const { rows } = leaderboardOf(new Selection(new EpisodeTables(digests)));
+  const differences = Object.values(sizes).map((size) => tasks(size).map((idx) => score(1, idx) - score(0, idx)));
+
+  const theirs = JSON.parse(
+    await python("statistics/intervals.py", [JSON.stringify({ counts, differences, pairs: 3 })]),
+  );
+  for (const [at, [solved, size]] of counts.entries()) {
+    expect(counted(solved, size)).toEqual(theirs.wilson[at].map((end) => expect.closeTo(end, 12)));
+  }
+  // Wilson and Hilferty's formula is approximate, and errs outwards.
+  for (const [at, limit] of theirs.poisson.entries()) {
+    const gap = limit - 100 * counted(at + 1, 100)[0];
+    expect(gap).toBeGreaterThan(0);
+    expect(gap).toBeLessThan(0.02);
+  }
+  expectClose(rows[1].difference_interval, theirs.difference, "difference");
 });
