@@ -6,10 +6,11 @@ const suite = (name: string) => ({
   test: { name, include: [`tools/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 600_000 },
 });
 
-/** These start many processes, so they run apart from `npm test`. */
+/** These start many processes or run long simulations, so they run apart from `npm test`. */
 const SLOW = [
   "apps/cli/test/{analysis,cluster,export,pull,push,push-platform,reading,run,sinks,watch}.test.ts",
   "apps/cli/test/faults/*.test.ts",
+  "packages/aggregates/src/compare/coverage.test.ts",
   "packages/monitor/test/process.test.ts",
   "packages/push/test/{alerts,watch}.test.ts",
 ];

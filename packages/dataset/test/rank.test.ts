@@ -59,6 +59,12 @@ describe("a model that skipped the hard environment", () => {
   });
 });
 
+test("pass@k draws from the runs of one model together, and never from two models", async () => {
+  const passAtK = async (second) =>
+    (await (await open({ a: attempts("m", "e", 4, 4), b: attempts(second, "e", 4, 0) })).stats()).pass_at_k;
+  expect([await passAtK("m"), await passAtK("other")]).toEqual([{ 1: 0.5, 2: 1 }, { 1: 0.5 }]);
+});
+
 test("parts of one evaluation are summed up as one run", async () => {
   const records = attempts("m", "e", 10, 5);
   const dataset = await open({ first: records.slice(0, 5), second: records.slice(5) });

@@ -6,6 +6,7 @@ import { numberAt } from "../tables/episode-tables.ts";
 import type { Selection } from "../tables/selection.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import { entry, groupBy } from "./maps.ts";
+import { soleModels } from "./run-models.ts";
 import { type NamedMean, scoreFigures } from "./scores.ts";
 import type { FigureOptions } from "./task-figures.ts";
 import { attemptsKey, taskCode } from "./task-table.ts";
@@ -119,19 +120,6 @@ function byTraces(selection: Selection, field: FieldName, { withCrashes }: Group
     const key = tables.texts[code] as string | null;
     return { key, label: labelOf(key), selection: selection.withRows(rows).withTraces((at) => column[at] === code) };
   });
-}
-
-/** The code of the one model that each run judges, by the code of the run's label. It is 0 for a run with several. */
-function soleModels(selection: Selection): Map<number, number> {
-  const { episodes, traces } = selection.tables.columns;
-  const models = new Map<number, number>();
-  for (const row of selection.rows) {
-    for (const trace of selection.judged(selection.tracesOf(row))) {
-      const [run, model] = [episodes.runLabel[row] as number, traces.model[trace] as number];
-      models.set(run, (models.get(run) ?? model) === model ? model : 0);
-    }
-  }
-  return models;
 }
 
 /** Runs that share a name go by their paths. */

@@ -4,6 +4,7 @@ import type { Selection } from "../tables/selection.ts";
 import { clusteredMean, type Interval, rewardRange, scoreInterval } from "./clustered-mean.ts";
 import { clusterFinder } from "./clusters.ts";
 import { entry, groupBy, increment } from "./maps.ts";
+import { soleModels } from "./run-models.ts";
 import { groupOf, type PassOptions, passTest, type TaskRow, taskTable } from "./task-table.ts";
 
 export interface FigureOptions extends PassOptions {
@@ -61,6 +62,7 @@ export function taskFigures(selection: Selection, options: FigureOptions, scored
   const [passes, clusterOf] = [passTest(selection, options), clusterFinder(selection, options.clusterBy)];
   const clusters = new Map<unknown, RewardSum>();
   const emptySum = () => ({ traces: 0, reward: 0 });
+  const splitByModel = modelSplitter(selection);
   const attempts: Attempts[] = [];
   for (const { env, rows } of tasks) {
     if (rows.length === 0) continue;
@@ -73,7 +75,9 @@ export function taskFigures(selection: Selection, options: FigureOptions, scored
       }
     }
     let passedInAll = 0;
-    for (const [group, members] of groupBy(rows, (row) => groupOf(tables, row))) {
+    for (const [group, members] of splitByModel(rows).flatMap((own) => [
+      ...groupBy(own, (row) => groupOf(tables, row)),
+    ])) {
       const passed = members.filter(passes).length;
       attempts.push({ env, group, episodes: members.length, passed });
       passedInAll += passed;
@@ -87,6 +91,15 @@ export function taskFigures(selection: Selection, options: FigureOptions, scored
     pass_k_within: attempts.some(({ group }) => group !== null) ? "group" : "task",
     tasks_solved: solved,
   };
+}
+
+/** Splits the attempts at a task by the model of their run, since those of two models are neither's pass@k. */
+function modelSplitter(selection: Selection): (rows: readonly number[]) => (readonly number[])[] {
+  const { runLabel } = selection.tables.columns.episodes;
+  const first = runLabel[selection.rows[0] ?? 0];
+  if (selection.rows.every((row) => runLabel[row] === first)) return (rows) => [rows];
+  const models = soleModels(selection);
+  return (rows) => [...groupBy(rows, (row) => models.get(runLabel[row] as number)).values()];
 }
 
 /** The error and the interval of the mean of some clusters' rewards. */

@@ -8,6 +8,7 @@ import type { Source } from "../source.ts";
 import type { Snapshot } from "../tables/snapshot.ts";
 import { inputChecks, inputWarnings } from "./input-checks.ts";
 import { parsePairBy, requireTaskField } from "./pair-by.ts";
+import { sourceNotes } from "./source-notes.ts";
 
 export interface RankQuestion extends Filter, Omit<RankOptions, "pairBy"> {
   /** `key`, `index`, or a field of the task's data such as `info.id`. By default the key, else the index and prompt. */
@@ -49,6 +50,7 @@ export function rank(source: Source, question: RankQuestion): Promise<RankAnswer
         filteredByReward: filtersByReward(question),
         poolsSteps: board.rows.some(({ selection }) => hasSeveralSteps(selection)),
       }),
+      ...sourceNotes(snapshot, all, kept),
       ...inputWarnings(await inputChecks(snapshot)),
     ];
     return { by, ...board, rows, rejected: snapshot.rejected, warnings };

@@ -44,7 +44,7 @@ export function describeStats(report: Report, runs: readonly SavedRun[], asked: 
     "",
     ...headline(report),
     ...section("Reward of each trace", histogram(report)),
-    // Attempts by different models are no model's pass@k.
+    // The rows above have each run's pass@1, and a mean of pass@k over unlike runs says little.
     ...section(
       `Passing episodes ${dim(`(ok, with ${passOn} of at least ${pass_threshold})`)}`,
       unlike ? [] : passing(report),
