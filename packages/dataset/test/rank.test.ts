@@ -91,6 +91,15 @@ describe("rank", () => {
     expect(board.warnings).toContainEqual(expect.stringMatching(/^Not ranked.*c.* \(3 tasks\)/));
   });
 
+  test("does not let a run that has barely begun an environment cut it to one task", async () => {
+    const run = (model, solved, second = 40) => [
+      ...attempts(model, "x", 40, solved),
+      ...attempts(model, "y", second, solved),
+    ];
+    const board = await (await open({ a: run("a", 36), b: run("b", 10), c: run("c", 20, 1) })).rank();
+    expect([ranks(board), board.shared_tasks]).toEqual([["1 a", "2 b", "null c"], 80]);
+  });
+
   test("ranks nothing if no task is shared, and pairs reworded tasks on request", async () => {
     const worded = (text, extra) => withData((idx) => ({ prompt: `${text} ${idx}`, extra }));
     const a = attempts("a", "e", 20, 18, worded("Solve"));

@@ -22,6 +22,12 @@ export const comparisonWording = {
     return [`${finding(comparison)}.`, ...limits].filter(Boolean).join(" ");
   },
 
+  /** `0.120 to 0.480`. An end that is tiny beside the width is rounded, so that it needs no exponent. */
+  interval([low, high]: readonly [number, number], write = number): string {
+    const ends = high - low < 0.01 ? [low, high] : [low, high].map((end) => Math.round(end * 1000) / 1000 || 0);
+    return ends.map((end) => write(end)).join(" to ");
+  },
+
   /** `6 tasks, by key` */
   pairing({ test, paired_tasks, paired_by, only_in_a, only_in_b }: Comparison): string {
     if (test === "unpaired")

@@ -40,7 +40,7 @@ function figures(comparison: Comparison): string[] {
   const { confidence_interval: interval, p_value: p, pairs, won, lost, tied } = comparison;
   const paired = comparison.test === "paired";
   const test = [
-    interval && `${format.share(comparison.confidence)} interval ${signed(interval[0])} to ${signed(interval[1])}`,
+    interval && `${format.share(comparison.confidence)} interval ${wording.interval(interval, signed)}`,
     p !== null && `p = ${format.short(p)}`,
   ];
   const failed = (side: "a" | "b") => {
@@ -70,7 +70,7 @@ function components({ components: all, test }: Comparison): string[] {
       number(figure.mean_a),
       number(figure.mean_b),
       signed(figure.mean_difference),
-      interval ? `${signed(interval[0])} to ${signed(interval[1])}` : "-",
+      interval ? wording.interval(interval, signed) : "-",
       format.short(figure.p_value),
       test === "paired" ? count(tasks.a) : `${count(tasks.a)} and ${count(tasks.b)}`,
     ]);

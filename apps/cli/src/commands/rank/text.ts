@@ -1,6 +1,7 @@
 import type { RankAnswer, RankRow } from "@episodekit/dataset";
 import { printable } from "@episodekit/sink";
 import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import { cappedTable } from "../../capped-table.ts";
 import { fit, header, paint } from "../../layout.ts";
 
@@ -21,13 +22,14 @@ export function describeRanks({ by, rows, envs, shared_tasks, warnings }: RankAn
     const figure = (value: number | null | undefined, counts: boolean) =>
       value == null ? "-" : counts && row.rank !== null ? number(value) : dim(`(${number(value)})`);
     const ofEnv = (name: string) => (Object.hasOwn(row.envs, name) ? row.envs[name] : null);
-    const [low, high] = row.difference_interval ?? [];
     return [
       count(row.rank),
       fit(row.name, NAME_WIDTH),
       paint("bold", figure(row.reward, true)),
-      row.interval?.map((end) => number(end)).join(" to ") ?? "-",
-      low === undefined ? "" : `${signed(row.difference)} ${dim(`(${signed(low)} to ${signed(high)})`)}`,
+      row.interval ? wording.interval(row.interval) : "-",
+      row.difference_interval
+        ? `${signed(row.difference)} ${dim(`(${wording.interval(row.difference_interval, signed)})`)}`
+        : "",
       ...shown.map((env) => figure(ofEnv(env.name), env.shared_tasks > 0)),
       count(row.missing_tasks),
       format.share(row.failed / row.episodes),

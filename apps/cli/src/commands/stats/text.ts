@@ -88,7 +88,7 @@ function headline(report: Report): string[] {
   const zeros = report.traces_without_reward > 0 ? ` (${count(report.traces_without_reward)} unscored, as 0)` : "";
   const reward = paint("bold", number(report.avg_reward)) + (error ? ` ± ${number(error)}` : "");
   const clusters = printable(report.cluster_by);
-  const interval = report.reward_interval?.map((end) => number(end)).join(" to ");
+  const interval = report.reward_interval && wording.interval(report.reward_interval);
   const ofAll = (part: number) => `${count(part)} of ${plural(episodes, "episode")}`;
   const stops = Object.entries(report.stop_conditions).map(([name, n]) => `${fit(name, NAME_WIDTH)} ${count(n)}`);
   const rows = [
