@@ -243,6 +243,9 @@ catalogs:
     commander:
       specifier: ^14.0.3
       version: 14.0.3
+    csv-parse:
+      specifier: ^7.0.3
+      version: 7.0.3
     hono:
       specifier: ^4.13.28
       version: 4.13.28
@@ -267,6 +270,9 @@ catalogs:
     parquet-wasm:
       specifier: ^0.8.0
       version: 0.8.0
+    re2js:
+      specifier: ^2.12.0
+      version: 2.12.0
     smol-toml:
       specifier: ^1.9.1
       version: 1.9.1
@@ -537,6 +543,9 @@ importers:
       '@episodekit/utils':
         specifier: workspace:*
         version: link:../utils
+      re2js:
+        specifier: 'catalog:'
+        version: 2.12.0
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*
@@ -574,6 +583,9 @@ importers:
       '@uwdata/flechette':
         specifier: 'catalog:'
         version: 2.7.0
+      csv-parse:
+        specifier: 'catalog:'
+        version: 7.0.3
       tinypool:
         specifier: 'catalog:'
         version: 2.2.0
@@ -2992,6 +3004,9 @@ packages:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
 
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
+
   dashdash@1.14.1:
     resolution: {integrity: sha512-jRFi8UDGo6j+odZiEpjazZaWqEal3w/basFjQHQEwVtZJGDpxbH1MeYluwCS8Xq5wmLJooDlMgvVarmWfGM44g==}
     engines: {node: '>=0.10'}
@@ -4187,6 +4202,10 @@ packages:
   raw-body@3.0.2:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
+
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
 
   read-yaml-file@1.1.0:
     resolution: {integrity: sha512-VIMnQi/Z4HT2Fxuwg5KrY174U1VdUIASQVWXXyqtNRtxSr9IYkn1rsI6Tb6HsrHCmB7gVpNwX6JxPTHcH6IoTA==}
@@ -6630,6 +6649,8 @@ snapshots:
       shebang-command: 2.0.0
       which: 2.0.2
 
+  csv-parse@7.0.3: {}
+
   dashdash@1.14.1:
     dependencies:
       assert-plus: 1.0.0
@@ -7909,6 +7930,8 @@ snapshots:
       iconv-lite: 0.7.3
       unpipe: 1.0.0
     optional: true
+
+  re2js@2.12.0: {}
 
   read-yaml-file@1.1.0:
     dependencies:

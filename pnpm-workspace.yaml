@@ -31,6 +31,7 @@ catalog:
   ai: ^6.0.343
   apache-arrow: ^21.2.0
   commander: ^14.0.3
+  csv-parse: ^7.0.3
   hono: ^4.13.28
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
@@ -39,6 +40,7 @@ catalog:
   p-limit: ^7.3.3
   p-timeout: ^7.0.1
   parquet-wasm: ^0.8.0
+  re2js: ^2.12.0
   smol-toml: ^1.9.1
   string-width: ^8.3.0
   tinypool: ^2.2.0

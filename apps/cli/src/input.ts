@@ -40,7 +40,7 @@ function parseThreads(text: string): number {
   throw new InvalidArgumentError("Expected a whole number from 1.");
 }
 
-export interface InputOptions extends Pick<EpisodesOptions, "exact"> {
+export interface InputOptions extends Pick<EpisodesOptions, "exact" | "includeDuplicates" | "includeSuperseded"> {
   /** The value of `--out`. It is refused if writing there would change an input or the rejects. */
   readonly out?: string;
   /** Whether to name the files that lie in a run's folder and are not read. By default only at a terminal. */
@@ -58,6 +58,8 @@ export interface Input extends AsyncIterable<EpisodeItem> {
   readonly filtered: number;
   /** Says how many numbers of the input became null, if any did. */
   noteNonFinite(): void;
+  /** Says how many duplicates and superseded episodes were left out, and how many labels matched none. */
+  noteLeftOut(): void;
   /** Shows the progress bar while `question` runs. */
   ask<Answer>(question: (dataset: Dataset) => Promise<Answer>): Promise<Answer>;
   read(run: SavedRun): AsyncIterable<EpisodeItem>;
@@ -77,17 +79,18 @@ export async function openInput(
     ...options
   }: InputOptions = {},
 ): Promise<Input> {
-  const { itemFilter, openDataset } = await import("@episodekit/dataset");
+  const { leftOutWarnings, openDataset, prepareFilter } = await import("@episodekit/dataset");
   // Bad filters are refused before any file is written.
-  itemFilter(flags);
+  await prepareFilter(flags);
   const dataset = await openDataset(paths, { ...flags, sources: flags.source, onProblem: reject });
   const { runs } = dataset;
   if (noteUnread) noteUnreadFiles(runs);
   if (out !== "-") {
     await refuseToOverwrite(out, "--out", runs);
     if (flags.rejects !== undefined) await refuseToShare(out, flags.rejects);
+    for (const file of [flags.labels ?? []].flat()) await refuseToShare(out, file, "--labels");
   }
-  const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs);
+  const keep = flags.rejects === undefined ? undefined : await openRejects(flags.rejects, runs, flags.labels);
 
   async function reject(problem: ProblemItem): Promise<void> {
     process.exitCode ||= EXIT.incomplete;
@@ -119,6 +122,10 @@ export async function openInput(
     },
     noteNonFinite() {
       if (dataset.progress.nonFinite > 0) warn(describeNonFinite(dataset.progress.nonFinite));
+    },
+    noteLeftOut() {
+      const { duplicates, superseded, unmatchedLabels } = dataset.progress;
+      for (const note of leftOutWarnings({ duplicates, superseded, unmatched_labels: unmatchedLabels })) warn(note);
     },
     ask: (question) => question(dataset).finally(showBar()),
     read: (run) => read([run]),

@@ -16,10 +16,10 @@ export async function refuseToOverwrite(path: string, flag: string, runs: readon
 }
 
 /** Throws a `StartError` if `--out` and another flag name one file, whether or not it exists yet. */
-export async function refuseToShare(out: string, other: string, flag = "--rejects"): Promise<void> {
+export async function refuseToShare(out: string, other: string, flag = "--rejects", outFlag = "--out"): Promise<void> {
   const [first, second] = await Promise.all([identify(out), identify(other)]);
   if (first !== undefined && first === second) {
-    throw new StartError(`--out and ${flag} both name ${out}. Give each a file of its own.`);
+    throw new StartError(`${outFlag} and ${flag} both name ${out}. Give each a file of its own.`);
   }
 }
 
@@ -33,9 +33,14 @@ async function identify(path: string): Promise<string | undefined> {
 }
 
 /** Empties the file of `--rejects`, and returns what adds a refused line to it. */
-export async function openRejects(path: string, runs: readonly SavedRun[]): Promise<(problem: ProblemItem) => void> {
+export async function openRejects(
+  path: string,
+  runs: readonly SavedRun[],
+  labels: string | readonly string[] = [],
+): Promise<(problem: ProblemItem) => void> {
   if (path === "-") throw new StartError("--rejects needs a file: standard output is for the command's own data.");
   await refuseToOverwrite(path, "--rejects", runs);
+  for (const file of [labels].flat()) await refuseToShare(path, file, "--labels", "--rejects");
   try {
     writeFileSync(path, "");
   } catch (cause) {

@@ -84,7 +84,8 @@ function checkFields(all: Selection, fields: readonly string[]): void {
 }
 
 function browse({ episodes, findings }: ReportedRun, query: Query): Browsed {
-  const { text, ...filter } = parseFilter(query);
+  const { text: _, ...filter } = parseFilter(query);
+  const text = query.text || undefined;
   const all = new Selection(new EpisodeTables(episodes.map(({ digest }) => digest)));
   checkFields(all, [...conditionFields(filter), ...shownFields(query)]);
   const view = (row: number) => episodes[row]?.view as EpisodeView;

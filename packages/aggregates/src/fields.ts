@@ -2,13 +2,14 @@
 import { type FieldValue, heldValues } from "./digest/data-fields.ts";
 import { failureOf } from "./digest/failure.ts";
 import { taskLabel } from "./digest/task.ts";
+import { isTextField, TEXT_FIELDS } from "./digest/texts.ts";
 import { compareValues } from "./order.ts";
 import { staleness } from "./placement.ts";
 import type { Dimension } from "./stats/grouping.ts";
 import { type EpisodeTables, numberAt } from "./tables/episode-tables.ts";
 import { countAt, meanAt, type Selection, sumAt } from "./tables/selection.ts";
 
-/** A figure such as `turns`, or `rewards.NAME`, `metrics.NAME`, `task.PATH` or `info.PATH`. */
+/** A figure such as `turns`, or `rewards.NAME`, `metrics.NAME`, `labels.NAME`, `task.PATH` or `info.PATH`. */
 export type FieldName = Dimension | (string & {});
 
 export interface Field {
@@ -81,6 +82,8 @@ export const FIELDS: Readonly<Record<string, Field>> = {
   effective: boolean((selection, row, { episodes, traces }) =>
     episodes.training[row] ? countAt(traces.effective, selection.tracesOf(row)) > 0 : null,
   ),
+  attempt: count((_, row, { episodes }) => numberAt(episodes.attempt, row)),
+  superseded: boolean((_, row, { episodes }) => episodes.superseded[row] === 1),
   run: text(({ tables }, row, { episodes }) => [tables.text(episodes.run, row), tables.text(episodes.runLabel, row)]),
   env: ofEpisode("env"),
   category: ofEpisode("category"),
@@ -103,25 +106,29 @@ const named = (kind: "scores" | "metrics") => (name: string) =>
     return meanAt(values.value, own);
   });
 
-const data = (prefix: string) => (path: string) => {
-  const name = `${prefix}.${path}`;
+/** A field whose values are among the digest's `fields`. */
+function held(name: string): Field {
   function values({ tables }: Selection, row: number): readonly FieldValue[] {
-    const held = heldValues(tables.fields(row), name);
-    if (held) return held;
+    const found = heldValues(tables.fields(row), name);
+    if (found) return found;
     throw new RangeError(`A digest holds "${name}" only if it is among the fields that digestEpisode was given.`);
   }
   return { values };
-};
+}
+
+const data = (prefix: string) => (path: string) => held(`${prefix}.${path}`);
 
 /** The fields that are written `PREFIX.NAME`, by their prefix. */
 const PREFIXED = new Map<string, (name: string) => Field>([
   ["task", data("task")],
   ["info", data("info")],
+  ["labels", data("labels")],
   ["rewards", named("scores")],
   ["metrics", named("metrics")],
 ]);
 
 function lookUp(name: FieldName): Field | undefined {
+  if (isTextField(name)) return { ...held(name), type: "text" };
   const [, prefix = "", rest = ""] = /^([^.]+)\.(.+)$/s.exec(name) ?? [];
   return Object.hasOwn(FIELDS, name) ? FIELDS[name] : PREFIXED.get(prefix)?.(rest);
 }
@@ -137,12 +144,12 @@ export function fieldOf(name: FieldName): Field {
   const field = lookUp(name);
   if (field) return field;
   throw new RangeError(
-    `"${name}" is not a field. Write task.${name}, info.${name}, rewards.${name} or metrics.${name}, or choose from ${Object.keys(FIELDS).join(", ")}.`,
+    `"${name}" is not a field. Write task.${name}, info.${name}, rewards.${name}, metrics.${name} or labels.${name}, or choose from ${[...Object.keys(FIELDS), ...TEXT_FIELDS].join(", ")}.`,
   );
 }
 
 /** Whether a digest may lack the field unless it was made with `fields`. */
-export const isDataField = (name: FieldName) => /^(task|info)\../s.test(name);
+export const isDataField = (name: FieldName) => /^(task|info)\../s.test(name) || isTextField(name);
 
 /** Whether the tables of digests that were made with no `fields` can answer for these fields. */
 export function holdsFields(tables: EpisodeTables, names: readonly FieldName[]): boolean {

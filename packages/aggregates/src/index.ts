@@ -29,6 +29,7 @@ export type { DataField, FieldValue } from "./digest/data-fields.ts";
 export {
   type DigestOptions,
   digestEpisode,
+  type EpisodeContext,
   type EpisodeDigest,
   type RunName,
   type TraceDigest,
@@ -36,9 +37,11 @@ export {
 export type { ErrorDigest } from "./digest/errors.ts";
 export { episodeFailure } from "./digest/failure.ts";
 export { type TaskDigest, taskLabel } from "./digest/task.ts";
+export { unescapeJson } from "./digest/texts.ts";
 export { type EpisodeTotals, episodeTotals } from "./digest/totals.ts";
 export { byAgent, episodeModel, summaryTrace, taskIdentity, taskKey } from "./episode.ts";
 export type { FieldName } from "./fields.ts";
+export { loadPatterns } from "./filter/condition.ts";
 export { digestFilter, type EpisodeFilter, episodeFilter, parseSteps, type StepRange } from "./filter/filter.ts";
 export { passAtK, passHatK } from "./pass-at-k.ts";
 export {

@@ -56,7 +56,7 @@ export interface Dataset {
   fold<Result>(fold: Fold<Result>, options?: FoldOptions): Promise<Folded<Result>>;
   /** The tables in memory, to ask many questions of with `@episodekit/aggregates/tables`. Close it afterwards. */
   snapshot(options?: SnapshotOptions): Promise<Snapshot>;
-  /** Equal for as long as the runs' files are. Undefined if one has changed too lately for that to be sure. */
+  /** Equal for as long as the runs' files and the labels are. Undefined if one has changed too lately for that to be sure. */
   stamp(): Promise<string | undefined>;
   /** The whole episodes that the filters keep. */
   episodes(options?: EpisodesOptions): AsyncIterable<EpisodeItem>;
@@ -98,7 +98,7 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     },
     fold: (own, foldOptions = {}) => fold(source, own, foldOptions),
     snapshot: (snapshotOptions = {}) => source.snapshot({ ...snapshotOptions, showsEpisodes: true }),
-    stamp: () => stampOfRuns(source.runs),
+    stamp: () => stampOfRuns(source.runs, [options.labels ?? []].flat()),
     episodes: (episodesOptions = {}) => source.episodes(episodesOptions),
   };
 }

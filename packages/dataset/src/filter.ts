@@ -1,4 +1,11 @@
-import { type EpisodeFilter, episodeFilter, parseSteps, type RulesOptions, type RunName } from "@episodekit/aggregates";
+import {
+  type EpisodeContext,
+  type EpisodeFilter,
+  episodeFilter,
+  loadPatterns,
+  parseSteps,
+  type RulesOptions,
+} from "@episodekit/aggregates";
 import { conditionFields, fieldOf } from "@episodekit/aggregates/tables";
 import type { EpisodeItem } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
@@ -10,6 +17,10 @@ export interface Filter extends Omit<EpisodeFilter, "steps"> {
   readonly ok?: boolean | undefined;
   /** Ranges, or text such as `5,10..20,100..`. */
   readonly steps?: EpisodeFilter["steps"] | string;
+  /** Also takes the episodes that a resume abandoned. Naming the field `attempt` or `superseded` does so too. */
+  readonly includeSuperseded?: boolean | undefined;
+  /** Takes every copy of an episode, and not only the first. */
+  readonly includeDuplicates?: boolean | undefined;
 }
 
 /** The filters among a question's options, checked. Undefined if they keep everything. */
@@ -47,10 +58,10 @@ export function filterOf(options: Filter): EpisodeFilter | undefined {
  */
 export function itemFilter(
   options: Filter & RulesOptions,
-): ((item: Pick<EpisodeItem, "episode" | "kind" | "step">, run?: RunName) => boolean) | undefined {
+): ((item: Pick<EpisodeItem, "episode" | "kind" | "step">, context?: EpisodeContext) => boolean) | undefined {
   const filter = filterOf(options);
   const wanted = filter && episodeFilter(filter, options);
-  return wanted && ((item, run) => wanted(item.episode, item, run));
+  return wanted && ((item, context) => wanted(item.episode, item, context));
 }
 
 /** The fields that a question names, in its conditions and beside them. Throws a `UsageError` if one is no field. */
@@ -59,6 +70,18 @@ export function fieldsOf({
   fields = [],
 }: Pick<Filter, "where"> & { fields?: readonly string[] | undefined }): string[] {
   return checked(() => [...new Set([...conditionFields({ where }), ...fields.filter(fieldOf)])].sort());
+}
+
+/** Whether a question names a field that depends on the launches of a run's job. */
+export const namesLaunches = (question: Parameters<typeof fieldsOf>[0]): boolean =>
+  fieldsOf(question).some((name) => name === "attempt" || name === "superseded");
+
+/** Checks the filters, and loads what `=~` needs. Rejects with a `UsageError` if they make no sense. */
+export async function prepareFilter(options: Filter): Promise<void> {
+  filterOf(options);
+  await loadPatterns(options).catch((cause) => {
+    throw new UsageError(errorMessage(cause), { cause });
+  });
 }
 
 function checked<Value>(parse: () => Value): Value {

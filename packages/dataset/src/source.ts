@@ -1,17 +1,30 @@
-import { FieldCheck, holdsFields, isDataField, range, Selection } from "@episodekit/aggregates/tables";
+import {
+  FieldCheck,
+  holdsFields,
+  isDataField,
+  isMessageField,
+  range,
+  Selection,
+  searchOf,
+  withoutSearch,
+} from "@episodekit/aggregates/tables";
 import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
 import { RunIndex } from "./cache/run-index.ts";
 import { openStorage } from "./cache/storage.ts";
-import { fieldsOf, filterOf, itemFilter } from "./filter.ts";
+import { type Contexts, contextOf, launchesOf } from "./contexts.ts";
+import { SeenEpisodes, signatureOf } from "./duplicates.ts";
+import { fieldsOf, filterOf, itemFilter, namesLaunches, prepareFilter } from "./filter.ts";
+import { type Labels, readLabels } from "./labels.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import { isRejection } from "./rejection.ts";
 import { createJob, type JobName, type JobSpec, type ResultOf } from "./scan/jobs.ts";
 import type { Scanned } from "./scan/run-scan.ts";
 import { type ScanOptions, scan, type Tuning } from "./scan/scan.ts";
+import { spoolStream } from "./spool-stream.ts";
 import { tablesCodec } from "./tables/arrow.ts";
 import { Snapshot } from "./tables/snapshot.ts";
 import { type TableSettings, type TablesResult, tablesJob } from "./tables/tables-job.ts";
-import type { DatasetOptions, EpisodesOptions, SnapshotOptions } from "./types.ts";
+import type { DatasetOptions, EpisodesOptions, FoldOptions, SnapshotOptions } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
 
 /** What one question did not get to see. */
@@ -33,6 +46,7 @@ export interface TablesQuestion extends SnapshotOptions {
 /** Episodes of a snapshot: those that have just been read, or all. */
 export interface Rows {
   readonly snapshot: Snapshot;
+  /** Without duplicates and superseded episodes, unless the question asks for them. */
   readonly all: Selection;
   /** Those of them that the filters keep. */
   readonly kept: Selection;
@@ -41,11 +55,25 @@ export interface Rows {
 /** A text that could be the start of a derived id. */
 const DERIVED_ID = /^[\da-f]{8,32}$/;
 
+const isTraining = ({ kind }: SavedRun) => kind === "train";
+
 /** The runs of a dataset, and the ways through them that its questions share. */
 export class Source {
   readonly runs: readonly SavedRun[];
   readonly options: SourceOptions;
-  readonly progress = { episodes: 0, rejected: 0, filtered: 0, nonFinite: 0, bytes: 0 };
+  readonly progress = {
+    episodes: 0,
+    rejected: 0,
+    filtered: 0,
+    duplicates: 0,
+    superseded: 0,
+    unmatchedLabels: 0,
+    nonFinite: 0,
+    bytes: 0,
+  };
+  /** The labelled ids that have been met. */
+  readonly labelled = new Set<string>();
+  #labels: Promise<Labels> | undefined;
 
   constructor(runs: readonly SavedRun[], options: SourceOptions) {
     this.runs = runs;
@@ -67,18 +95,26 @@ export class Source {
    * batch's rows are good only until the next is asked for, but for those whose id is "", which stay.
    */
   async *batches(question: TablesQuestion): AsyncGenerator<Rows> {
-    const [filter, check] = [filterOf(question), new FieldCheck(fieldsOf(question))];
-    const { snapshot, complete } = question.whole
-      ? { snapshot: await this.snapshot(question), complete: true }
-      : await this.#start(question);
+    const check = new FieldCheck(fieldsOf(question));
+    // Only the end of a training run tells which of its episodes a resume abandoned.
+    const mayLeaveOut = !question.includeSuperseded && (question.runs ?? this.runs).some(isTraining);
+    const { snapshot, complete } =
+      question.whole || mayLeaveOut || namesLaunches(question)
+        ? { snapshot: await this.snapshot(question), complete: true }
+        : await this.#start(question);
     try {
-      for await (const all of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question, true)) {
-        if (check.add(all).problem && complete) break;
-        const kept = snapshot.select(filter, all);
+      for await (const read of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question, true)) {
+        if (check.add(read).problem && complete) break;
+        const distinct = snapshot.distinct(question, read);
+        const all = snapshot.counted(question, distinct);
+        const kept = snapshot.select(question, all);
+        this.progress.duplicates += read.rows.length - distinct.rows.length;
+        this.progress.superseded += distinct.rows.length - all.rows.length;
         this.progress.filtered += all.rows.length - kept.rows.length;
         yield { snapshot, all, kept };
       }
       if (check.problem) throw new UsageError(check.problem);
+      await this.countUnmatchedLabels();
     } finally {
       await snapshot.close();
     }
@@ -89,6 +125,7 @@ export class Source {
     const { snapshot, complete } = await this.#start(question);
     try {
       if (!complete) for await (const _ of this.#fill(snapshot, question));
+      snapshot.finish();
       return snapshot;
     } catch (error) {
       await snapshot.close();
@@ -101,11 +138,15 @@ export class Source {
    * they are indexed they are tried first, and may then come complete.
    */
   async #start(question: TablesQuestion): Promise<{ snapshot: Snapshot; complete?: boolean }> {
-    const { runs = this.runs, taskField, text, signals = false } = question;
-    const ids = question.ids || DERIVED_ID.test(text ?? "");
-    const usual = { rules: this.options.rules ?? "0.4", taskField, text, signals, ids, fields: [] };
-    const fields = fieldsOf(question).filter(isDataField);
-    const empty = (settings: TableSettings) => ({ snapshot: new Snapshot(runs, settings, this.options) });
+    const { runs = this.runs, taskField, signals = false } = question;
+    await prepareFilter(question);
+    const [filter, labels] = [filterOf(question) ?? {}, await this.labels()];
+    const search = searchOf(filter);
+    const ids = question.ids || labels.size > 0 || search?.text.some((text) => DERIVED_ID.test(text));
+    const usual = { rules: this.options.rules ?? "0.4", taskField, search, signals, ids, fields: [] };
+    const fields = fieldsOf({ where: withoutSearch(filter).where, fields: question.fields }).filter(isDataField);
+    const inputs = { parquet: this.options.parquet, labels, labelled: this.labelled };
+    const empty = (settings: TableSettings) => ({ snapshot: new Snapshot(runs, settings, inputs) });
     if (fields.length === 0) return empty(usual);
 
     const { snapshot } = empty(usual);
@@ -126,12 +167,51 @@ export class Source {
   }
 
   #storage(run: SavedRun, { ids: _, ...settings }: TableSettings) {
-    return this.options.index === false || settings.text !== undefined ? undefined : openStorage(run, settings);
+    const holdsMessages = settings.search !== undefined || settings.fields?.some(isMessageField);
+    return this.options.index === false || holdsMessages ? undefined : openStorage(run, settings);
+  }
+
+  /** They are read once, since a file of labels may be a pipe. */
+  labels(): Promise<Labels> {
+    this.#labels ??= readLabels(this.options.labels);
+    return this.#labels;
+  }
+
+  /** Is called once all the episodes have been gone through. */
+  async countUnmatchedLabels(): Promise<number> {
+    this.progress.unmatchedLabels = (await this.labels()).size - this.labelled.size;
+    return this.progress.unmatchedLabels;
+  }
+
+  /**
+   * Readies a reading of whole episodes, which must take the `runs` that this gives, and `close` it. If launches matter,
+   * the tables are read first, and a stream is copied to a file for that.
+   */
+  async prepare(question: FoldOptions & Pick<EpisodesOptions, "follow">) {
+    await prepareFilter(question);
+    const { runs: given = this.runs, includeSuperseded, follow } = question;
+    const [labels, named] = [await this.labels(), namesLaunches(question)];
+    const matters = (run: SavedRun) => !follow && (named || (isTraining(run) && !includeSuperseded));
+    const copies = new Map(
+      given.filter((run) => run.path === "-" && matters(run)).map((run) => [run, spoolStream(run)]),
+    );
+    const close = () => Promise.all([...copies.values()].map((copy) => copy.close()));
+    const runs = given.map((run) => copies.get(run)?.run ?? run);
+    const index = copies.size === 0 && this.options.index;
+    const quiet = new Source(runs.filter(matters), { ...this.options, index, labels: undefined, onProblem: undefined });
+    try {
+      await Promise.all([...copies.values()].map((copy) => copy.ended));
+      const launches = await quiet.ask({ ids: true }, ({ snapshot }) => launchesOf(snapshot, named));
+      return { runs, contexts: { labels, launches } satisfies Contexts, close };
+    } catch (error) {
+      await close();
+      throw error;
+    }
   }
 
   async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion, forgets = false): AsyncGenerator<Selection> {
     const { runs, settings, tables } = snapshot;
-    const job = tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
+    const job = await tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
     const indexOf: ScanOptions<TablesResult>["indexOf"] = (run, config, files) => {
       const storage = this.#storage(run, settings);
       return storage && new RunIndex(storage, tablesCodec, config, files);
@@ -153,8 +233,12 @@ export class Source {
   }
 
   /** A job's results for all the episodes, in their order. The problems of each batch are reported before it. */
-  async *scan<Name extends JobName>(spec: JobSpec<Name>, skipped: Skipped): AsyncGenerator<Scanned<ResultOf<Name>>> {
-    for await (const batch of scan(this.runs, { ...this.options, job: await createJob(spec), spec })) {
+  async *scan<Name extends JobName>(
+    spec: JobSpec<Name>,
+    runs: readonly SavedRun[],
+    skipped: Skipped,
+  ): AsyncGenerator<Scanned<ResultOf<Name>>> {
+    for await (const batch of scan(runs, { ...this.options, job: await createJob(spec), spec })) {
       this.#count(batch);
       for (const { after: _, ...problem } of batch.problems) {
         if (isRejection(problem)) skipped.rejected++;
@@ -167,37 +251,44 @@ export class Source {
   /** Throws a `UsageError` if no episode has one of these fields. It takes a pass, so it is for when nothing was found. */
   async checkFields(fields: readonly string[]): Promise<void> {
     if (fields.length > 0 && this.runs.every(({ path }) => path !== "-")) {
-      await new Source(this.runs, { ...this.options, onProblem: undefined }).ask({ fields }, () => {});
+      const quiet = new Source(this.runs, { ...this.options, onProblem: undefined });
+      quiet.#labels = this.#labels;
+      await quiet.ask({ fields: fields.filter((name) => !isMessageField(name)) }, () => {});
     }
   }
 
   /** Whole episodes, from the serial reader. */
   async *episodes(options: EpisodesOptions): AsyncGenerator<EpisodeItem> {
-    const { runs = this.runs, occurrences = new Map(), exact, follow, ended, signal } = options;
+    const { occurrences = new Map(), exact, follow, ended, signal, includeDuplicates } = options;
     const { rules, parquet } = this.options;
-    const wanted = itemFilter({ ...options, rules });
+    const { runs, contexts, close } = await this.prepare(options);
+    const [wanted, seen] = [itemFilter({ ...options, rules }), new SeenEpisodes()];
+    const takesSuperseded = options.includeSuperseded || namesLaunches(options);
     const onBytes = (bytes: number) => {
       this.progress.bytes += bytes;
     };
-    for (const run of runs) {
-      for await (const item of readRun(run, {
-        occurrences,
-        exact,
-        follow,
-        ended,
-        signal,
-        parquet,
-        onBytes,
-      })) {
-        if (item.type === "problem") {
-          await this.#reject(item);
-          continue;
+    try {
+      for (const run of runs) {
+        for await (const item of readRun(run, { occurrences, exact, follow, ended, signal, parquet, onBytes })) {
+          if (item.type === "problem") {
+            await this.#reject(item);
+            continue;
+          }
+          this.progress.episodes++;
+          this.progress.nonFinite += item.nonFinite ?? 0;
+          const { episode } = item;
+          const signature = signatureOf(episode);
+          const context = contextOf(contexts, run, episode, signature);
+          if (context.labels) this.labelled.add(episode.id);
+          if (!includeDuplicates && !seen.add(episode.id, signature)) this.progress.duplicates++;
+          else if (context.superseded && !takesSuperseded) this.progress.superseded++;
+          else if (wanted && !wanted(item, context)) this.progress.filtered++;
+          else yield item;
         }
-        this.progress.episodes++;
-        this.progress.nonFinite += item.nonFinite ?? 0;
-        if (!wanted || wanted(item, run)) yield item;
-        else this.progress.filtered++;
       }
+      await this.countUnmatchedLabels();
+    } finally {
+      await close();
     }
   }
 

@@ -12,6 +12,8 @@ export interface DatasetOptions extends RulesOptions {
   readonly threads?: number | undefined;
   /** False neither reads nor writes the index, a cache under `$XDG_CACHE_HOME/episodekit`. No answer depends on it. */
   readonly index?: boolean | undefined;
+  /** Files of JSON Lines or CSV with an `episode_id`. Their other columns become the fields `labels.NAME`. */
+  readonly labels?: string | readonly string[] | undefined;
   /** Stops the reading for any question, which then rejects. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -22,6 +24,11 @@ export interface Progress {
   readonly rejected: number;
   /** How many of the episodes a filter left out. */
   readonly filtered: number;
+  /** How many were left out as copies of an earlier episode, and how many because a resume abandoned them. */
+  readonly duplicates: number;
+  readonly superseded: number;
+  /** How many labelled ids no episode had, when a question last went through all the episodes. */
+  readonly unmatchedLabels: number;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
   readonly nonFinite: number;
   /** One pass over every run adds up to the sum of their sizes. */
@@ -44,7 +51,7 @@ export interface Origin {
 /** Builds an answer from digests. It is given them one at a time, in the order of the runs and their files. */
 export interface Fold<Result> {
   add(digest: EpisodeDigest, origin: Origin): unknown;
-  /** Is told of each episode that a filter left out. */
+  /** Is told of each episode that a filter left out. It hears nothing of duplicates and superseded episodes. */
   skip?(origin: Origin): unknown;
   result(): Result;
 }

@@ -46,7 +46,8 @@ const describe = ({ file, line, code, message, bytes }) => ({ file, line, code, 
 export async function scanned(paths, options = {}) {
   const seen = [];
   const dataset = await openDataset(paths, { ...options, onProblem: (problem) => seen.push(describe(problem)) });
-  await dataset.fold({ add: (digest, { file, line }) => seen.push({ file, line, digest }), result() {} });
+  const fold = { add: (digest, { file, line }) => seen.push({ file, line, digest }), result() {} };
+  await dataset.fold(fold, { includeDuplicates: true, includeSuperseded: true });
   return seen;
 }
 

@@ -48,7 +48,7 @@ test("no figure depends on `exact`, threads, the index, or flags that leave noth
       warnings: _warnings,
       ...plain
     } = await (await openDataset(path, { index: false })).stats();
-    expect(plain.episodes).toBe(serial.filter((item) => item.digest).length);
+    expect(plain.episodes + plain.duplicates + plain.superseded).toBe(serial.filter((item) => item.digest).length);
     const dataset = await openDataset(path);
     for (const question of HARMLESS) expect(await dataset.stats(question)).toMatchObject(plain);
   });

@@ -149,7 +149,8 @@ export class Observer {
 
   #slicesOf({ fields = [], category = null }: EpisodeDigest): Slice[] {
     return [...fields, ["category", category] as const].flatMap(([name, value]) => {
-      if (typeof value === "object") return [];
+      // A label describes how an attempt went, so it is no kind of task.
+      if (typeof value === "object" || name.startsWith("labels.")) return [];
       const siblings = entry(this.#slices, name, () => new Map<unknown, Slice>());
       if (siblings.size > MAX_SLICES) return [];
       return entry(siblings, value, () => ({ condition: `${name}=${value}`, siblings }));

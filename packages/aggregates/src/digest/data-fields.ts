@@ -4,6 +4,7 @@ import { exactMember } from "@episodekit/schema/exact";
 import { isRecord } from "@episodekit/utils";
 import { classicInfo } from "../classic.ts";
 import { summaryTrace } from "../episode.ts";
+import { isTextField, textsOf } from "./texts.ts";
 
 export type FieldValue = string | number | boolean;
 
@@ -57,6 +58,7 @@ export function dataFields(episode: Episode, names: readonly string[] = []): Dat
 }
 
 export function findField(episode: Episode, name: string): FieldValue | FieldValue[] | undefined {
+  if (isTextField(name)) return textsOf(episode, name);
   const { data } = episode.task;
   const path = name.slice(name.indexOf(".") + 1);
   if (name.startsWith("info.")) return find(summaryTrace(episode)?.info, path) ?? find(data, name);
@@ -68,7 +70,7 @@ export function heldValues(fields: readonly DataField[], name: string): readonly
   const found = fields.find(([held, value]) => held === name || (value === null && name.startsWith(`${held}.`)));
   if (found) return found[1] === null ? undefined : typeof found[1] === "object" ? found[1] : [found[1]];
   const [root, first = ""] = name.split(".", 2);
-  return root === "info" || RARELY_ASKED.has(first) ? undefined : [];
+  return root === "info" || isTextField(name) || (root === "task" && RARELY_ASKED.has(first)) ? undefined : [];
 }
 
 /** A key may itself have dots in it. */

@@ -71,6 +71,20 @@ export interface EpisodeDigest {
   readonly fields: readonly DataField[];
   /** The run that it was read from, if that is known. */
   readonly run?: RunName | undefined;
+  /** Which launch of its job wrote it, from 1, if that is known. */
+  readonly attempt?: number | undefined;
+  /** True if a resume abandoned it. */
+  readonly superseded?: boolean | undefined;
+}
+
+/** What is known of an episode from outside its record. */
+export interface EpisodeContext extends Pick<EpisodeDigest, "run" | "attempt" | "superseded"> {
+  /** Its fields `labels.NAME`. */
+  readonly labels?: readonly DataField[] | undefined;
+}
+
+export function withContext(digest: EpisodeDigest, { labels, ...context }: EpisodeContext = {}): EpisodeDigest {
+  return { ...digest, ...context, fields: labels ? [...digest.fields, ...labels] : digest.fields };
 }
 
 /** What the field `run` goes by. Several runs may have one name, so the `label`, which is the path, tells them apart. */
@@ -84,7 +98,7 @@ export interface DigestOptions extends RulesOptions, Placement {
   /** A dotted path in the task's data, whose value is kept as `task.field`. */
   readonly taskField?: string | undefined;
   /**
-   * The `task.PATH` and `info.PATH` fields that filters and breakdowns will name. A task's short values are always kept.
+   * The `task.PATH`, `info.PATH` and text fields that filters and breakdowns will name. A task's short values are always kept.
    */
   readonly fields?: readonly string[] | undefined;
 }

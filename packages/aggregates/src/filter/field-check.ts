@@ -1,5 +1,6 @@
 import type { Episode } from "@episodekit/schema";
-import { digestEpisode, type EpisodeDigest } from "../digest/digest.ts";
+import { digestEpisode, type EpisodeContext, type EpisodeDigest, withContext } from "../digest/digest.ts";
+import { isTextField } from "../digest/texts.ts";
 import { fieldOf, isDataField } from "../fields.ts";
 import { range } from "../tables/episode-tables.ts";
 import { type Selection, selectOne } from "../tables/selection.ts";
@@ -16,7 +17,7 @@ export class FieldCheck {
 
   constructor(names: readonly string[], noun = "episode") {
     this.#noun = noun;
-    this.#unseen = names.filter((name) => name.includes("."));
+    this.#unseen = names.filter((name) => name.includes(".") && !isTextField(name));
   }
 
   add(selection: Selection): this {
@@ -30,9 +31,9 @@ export class FieldCheck {
     return this;
   }
 
-  addEpisode(episode: Episode): void {
+  addEpisode(episode: Episode, context?: EpisodeContext): void {
     if (this.#unseen.length === 0) return;
-    this.add(selectOne(digestEpisode(episode, { fields: this.#unseen.filter(isDataField) })));
+    this.add(selectOne(withContext(digestEpisode(episode, { fields: this.#unseen.filter(isDataField) }), context)));
   }
 
   /** Names such a field, going by the episodes so far. */
@@ -40,9 +41,14 @@ export class FieldCheck {
     const [name] = this.#unseen;
     if (name === undefined || this.#episodes === 0) return undefined;
     const others = [...this.#known].filter((known) => known !== name).slice(0, MAX_SUGGESTIONS);
+    if (isLabel(name) && !others.some(isLabel)) {
+      return `No ${this.#noun} has "${name}". Give --labels a file with that column, whose episode_id are the whole ids of these episodes.`;
+    }
     return `No ${this.#noun} has "${name}".${others.length > 0 ? ` Some have ${others.join(", ")}.` : ""}`;
   }
 }
+
+const isLabel = (name: string) => name.startsWith("labels.");
 
 /** A reward or metric counts on any trace, also on a judge's or a dropped one. */
 function anyHas(selection: Selection, name: string): boolean {

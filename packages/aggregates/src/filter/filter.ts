@@ -1,15 +1,16 @@
 import type { Episode } from "@episodekit/schema";
-import { digestEpisode, type EpisodeDigest, type RunName } from "../digest/digest.ts";
+import { digestEpisode, type EpisodeContext, type EpisodeDigest, withContext } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
 import { allErrors } from "../digest/failure.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
-import { isDataField } from "../fields.ts";
+import { fieldOf, isDataField } from "../fields.ts";
 import { roughly } from "../order.ts";
 import type { Placement } from "../placement.ts";
 import type { RulesOptions } from "../rules.ts";
 import { countAt, type Selection, selectOne } from "../tables/selection.ts";
 import { parseCondition } from "./condition.ts";
-import { textPattern, textSearch } from "./text.ts";
+import { searcher, searchOf, withoutSearch } from "./search.ts";
+import { textPattern } from "./text.ts";
 
 /** The steps from `from` to `to`, both included. An end that is absent is open. */
 export interface StepRange {
@@ -17,7 +18,7 @@ export interface StepRange {
   readonly to?: number | undefined;
 }
 
-/** Which episodes to keep. An episode must meet every condition that is given, and any one item of a list. */
+/** Which episodes to keep. An episode must meet every condition that is given, and any one item of a list of names. */
 export interface EpisodeFilter {
   readonly failed?: boolean | undefined;
   /** Whether any trace was cut short. */
@@ -35,13 +36,13 @@ export interface EpisodeFilter {
   readonly kind?: "train" | "eval" | undefined;
   /** Tasks, by index, name or key. Eight characters of a key are enough. */
   readonly tasks?: readonly string[] | undefined;
-  /** Text in the type, status or message of an error on the episode, a trace or a call. Case is ignored. */
-  readonly error?: string | undefined;
+  /** Text in the type, status or message of an error on the episode, a trace or a call. Case is ignored. Of several, each must be met. */
+  readonly error?: string | readonly string[] | undefined;
   /** The exact `cause` of such an error, as in an `ErrorGroup`. */
   readonly cause?: string | undefined;
-  /** Text in the prompt, a message, reasoning, a tool call, a judge's answer or an error. Case and line breaks are ignored. */
-  readonly text?: string | undefined;
-  /** Conditions such as `task.difficulty=hard`, `rewards.judge>=0.5` and `turns>20`, all of which must hold. */
+  /** Text in the prompt, a message, reasoning, a tool call, a judge's answer or an error. Case and line breaks are ignored. Of several, each must be there. */
+  readonly text?: string | readonly string[] | undefined;
+  /** Conditions such as `task.difficulty=hard`, `turns>20` and `assistant~sorry`, all of which must hold. `=~` needs `loadPatterns`. */
   readonly where?: readonly string[] | undefined;
 }
 
@@ -63,15 +64,16 @@ export function filtersByReward({ minReward, maxReward, where }: Omit<EpisodeFil
 
 /** A filter as a predicate on episodes. */
 export function episodeFilter(
-  { text, ...filter }: EpisodeFilter,
+  filter: EpisodeFilter,
   { rules }: RulesOptions = {},
-): (episode: Episode, placement?: Placement, run?: RunName) => boolean {
-  const matches = Object.values(filter).some((value) => value !== undefined) ? digestFilter(filter) : undefined;
-  const hasText = text === undefined ? undefined : textSearch(text);
-  const fields = conditionFields(filter).filter(isDataField);
-  return (episode, { kind, step } = {}, run = undefined) =>
-    (!matches || matches(Object.assign(digestEpisode(episode, { rules, kind, step, fields }), { run }))) &&
-    (!hasText || hasText(episode));
+): (episode: Episode, placement?: Placement, context?: EpisodeContext) => boolean {
+  const [search, rest] = [searchOf(filter), withoutSearch(filter)];
+  const matches = Object.values(rest).some((value) => value !== undefined) ? digestFilter(rest) : undefined;
+  const find = search && searcher(search);
+  const fields = conditionFields(rest).filter(isDataField);
+  return (episode, { kind, step } = {}, context = undefined) =>
+    (!matches || matches(withContext(digestEpisode(episode, { rules, kind, step, fields }), context))) &&
+    (!find || find(episode) !== undefined);
 }
 
 /** A filter as a predicate on digests. They hold no messages, so it cannot search for `text`. */
@@ -83,8 +85,10 @@ export function digestFilter(filter: Omit<EpisodeFilter, "text">): (episode: Epi
 /** A filter as a function from some episodes to those of them that it keeps, with all their traces. */
 export function selectionFilter(filter: Omit<EpisodeFilter, "text">): (selection: Selection) => Selection {
   const { failed, truncated, dropped, minReward, maxReward, agents, envs, steps, kind, tasks, cause } = filter;
-  const error = filter.error === undefined ? undefined : textPattern(filter.error);
-  const conditions = filter.where?.map(parseCondition) ?? [];
+  const errors = [filter.error ?? []].flat().map(textPattern);
+  const conditions = (filter.where ?? [])
+    .map(parseCondition)
+    .map(({ field, isMetBy }) => ({ ...fieldOf(field), isMetBy }));
   return (whole) => {
     const { tables } = whole;
     const { episodes, traces } = tables.columns;
@@ -106,12 +110,12 @@ export function selectionFilter(filter: Omit<EpisodeFilter, "text">): (selection
     }
     if (steps) keep((row) => steps.some(({ from, to }) => within(episodes.step[row] as number, from, to)));
     if (tasks) keep((row) => isAnyTask(tables.task(row), tasks));
-    if (error) keepErrors(whole, (met) => error.test(met.cause) || error.test(met.message));
+    for (const error of errors) keepErrors(whole, (met) => error.test(met.cause) || error.test(met.message));
     if (agents) keep((row) => judged.tracesOf(row).length > 0);
     if (cause !== undefined) keepErrors(judged, (met) => met.cause === cause);
     if (truncated !== undefined) keep((row) => countAt(traces.truncated, judged.tracesOf(row)) > 0 === truncated);
     if (dropped !== undefined) keep((row) => judged.tracesOf(row).some((at) => traces.dropped[at] !== 0) === dropped);
-    for (const { test } of conditions) keep((row) => test(judged, row));
+    for (const { values, isMetBy } of conditions) keep((row) => isMetBy(values(judged, row)));
     if ((minReward ?? maxReward) !== undefined) {
       keep((row) => within(judged.reward(row) ?? Number.NaN, minReward, maxReward));
     }

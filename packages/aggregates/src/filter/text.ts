@@ -1,6 +1,7 @@
 import type { Episode, Message, RecordedError, Trace } from "@episodekit/schema";
 import { isRecord } from "@episodekit/utils";
 import { unreadParts } from "../classic.ts";
+import { readingsOf, unescapeJson } from "../digest/texts.ts";
 import { messageText } from "../reply.ts";
 
 /** The start of an id is taken for one only if it is too long to be there by chance. */
@@ -8,7 +9,7 @@ const MIN_ID_PREFIX = 8;
 
 const EXCERPT = { before: 30, after: 100 };
 
-/** A run of white space, also as the JSON of a tool call's arguments spells it. */
+/** A run of white space, also as JSON spells it. */
 const SPACE = String.raw`(?:\s|\\[nrt])`;
 
 /** Finds `text` in any case, however its lines are broken. */
@@ -21,12 +22,17 @@ export function textPattern(text: string): RegExp {
   return new RegExp(spaced, "iu");
 }
 
-/** The first match in a text, on one line, with a little of what comes before it and more of what follows. */
+/** A match on one line, with a little of what comes before it and more of what follows. */
+export function excerptAt(text: string, index: number, length = 0): string {
+  const start = Math.max(0, index - EXCERPT.before);
+  const excerpt = text.slice(start, index + length + EXCERPT.after).toWellFormed();
+  return `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}`;
+}
+
+/** The excerpt of the first match in a text. */
 export function excerptAround(text: string, pattern: RegExp): string {
   const { index = 0, 0: match = "" } = pattern.exec(text) ?? {};
-  const start = Math.max(0, index - EXCERPT.before);
-  const excerpt = text.slice(start, index + match.length + EXCERPT.after).toWellFormed();
-  return `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}`;
+  return excerptAt(text, index, match.length);
 }
 
 export const isIdOrStart = (wanted: string, id: string) =>
@@ -36,7 +42,7 @@ export const isIdOrStart = (wanted: string, id: string) =>
  * Says whether the text is in anything that a person would read in an episode, or is its id. `onMatch` is given the
  * whole of the first text that has it.
  */
-export function textSearch(wanted: string, onMatch?: (text: string) => void): (episode: Episode) => boolean {
+function textSearch(wanted: string, onMatch?: (text: string) => void): (episode: Episode) => boolean {
   const pattern = textPattern(wanted);
   const isId = (id: string) => isIdOrStart(wanted, id);
   function inText(text: string | null | undefined): boolean {
@@ -47,9 +53,9 @@ export function textSearch(wanted: string, onMatch?: (text: string) => void): (e
   const inError = (error: RecordedError | null | undefined) =>
     inText(error?.type) || inText(error?.message) || inText(error?.traceback);
   const inMessage = (message: Message) =>
-    inText(messageText(message)) ||
+    (message.role === "tool" ? readingsOf(messageText(message)).some(inText) : inText(messageText(message))) ||
     inText(message.reasoning_content) ||
-    (message.tool_calls ?? []).some((call) => inText(call.name) || inText(call.arguments));
+    (message.tool_calls ?? []).some((call) => inText(call.name) || inText(unescapeJson(call.arguments)));
   const inTrace = (trace: Trace) =>
     isId(trace.id) ||
     inText(trace.root_reply) ||

@@ -27,6 +27,8 @@ const LAYOUT = {
     fields: "text",
     run: "text",
     runLabel: "text",
+    attempt: "number",
+    superseded: "flag",
     tracesStart: { rowOf: "traces" },
     tracesEnd: { rowOf: "traces" },
     errorsStart: { rowOf: "errors" },
@@ -113,6 +115,8 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
     episodes.fields[row] = this.code(this.#lastFields.json);
     episodes.run[row] = this.code(digest.run?.name ?? null);
     episodes.runLabel[row] = this.code(digest.run?.label ?? null);
+    episodes.attempt[row] = digest.attempt ?? NONE;
+    episodes.superseded[row] = Number(digest.superseded === true);
     episodes.errorsStart[row] = this.sizes.errors;
     episodes.errorsEnd[row] = this.#addErrors(digest.errors);
     episodes.tracesStart[row] = this.sizes.traces;
@@ -125,6 +129,11 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
   setRun({ name, label }: RunName, from: number): void {
     this.columns.episodes.run.fill(this.code(name), from, this.sizes.episodes);
     this.columns.episodes.runLabel.fill(this.code(label), from, this.sizes.episodes);
+  }
+
+  /** Gives an episode more fields, such as its labels. */
+  addFields(row: number, fields: readonly DataField[]): void {
+    this.columns.episodes.fields[row] = this.code(JSON.stringify([...this.fields(row), ...fields]));
   }
 
   #addTrace(trace: TraceDigest): void {

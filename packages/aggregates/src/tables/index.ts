@@ -14,11 +14,14 @@
 export { compareSelections } from "../compare/compare-selections.ts";
 export { leaderboardOf } from "../compare/leaderboard.ts";
 export { findField, taskFieldNames } from "../digest/data-fields.ts";
+export { withContext } from "../digest/digest.ts";
+export { isMessageField } from "../digest/texts.ts";
 export { totalsAt } from "../digest/totals.ts";
 export { combinedFields, FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
 export { FieldCheck, ownFieldNames } from "../filter/field-check.ts";
 export { conditionFields, filtersByReward, selectionFilter } from "../filter/filter.ts";
-export { excerptAround, isIdOrStart, textFinder, textPattern } from "../filter/text.ts";
+export { type Search, searcher, searchOf, withoutSearch } from "../filter/search.ts";
+export { excerptAround, isIdOrStart, textPattern } from "../filter/text.ts";
 export { meanReward } from "../stats/figures.ts";
 export { type Group, groupFigures, groupsOf } from "../stats/grouping.ts";
 export { groupBy } from "../stats/maps.ts";

@@ -36,14 +36,14 @@ export function arrayFiles(files: readonly RunFile[]): string[] {
   return [...folders].flatMap(inFolder).sort();
 }
 
-/** Equal for as long as the episodes, metrics and configs of these runs are. Undefined if that cannot be known. */
-export async function stampOfRuns(runs: readonly SavedRun[]): Promise<string | undefined> {
+/** Equal for as long as the episodes, metrics, configs and labels of these runs are. Undefined if that cannot be known. */
+export async function stampOfRuns(runs: readonly SavedRun[], labels: readonly string[]): Promise<string | undefined> {
   const parts: unknown[] = [];
   for (const run of runs) {
     if (run.path === "-") return undefined;
     const { files } = await openFiles(run);
     const metrics = METRICS_FILES.map((name) => join(run.path, name));
-    const others = [...arrayFiles(files), ...metrics];
+    const others = [...arrayFiles(files), ...metrics, ...labels];
     const paths = [...files.map(({ path }) => path), ...others];
     const stamps = [...files.map(stampOfFile), ...others.map(stampOf)];
     if (stamps.includes(undefined)) return undefined;

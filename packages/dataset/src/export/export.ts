@@ -31,15 +31,16 @@ export function startExport(source: Source, options: ExportOptions): Export {
     if (count > 0) summary.notes[what] = (summary.notes[what] ?? 0) + count;
   };
 
-  async function* bytes(): AsyncGenerator<Uint8Array> {
+  async function* bytesOf(prepared: Awaited<ReturnType<Source["prepare"]>>): AsyncGenerator<Uint8Array> {
     const [{ formatOf }, { addReports, createRedactor }] = await Promise.all([
       import("./formats.ts"),
       import("@episodekit/redact"),
     ]);
+    const { runs: read, contexts } = prepared;
     const { onFailure, writeHoldout, writeFile, ...plain } = options;
     // Without a config, only its first records say that a run is an evaluation.
     const runs = new Map(
-      source.runs.map(({ path, label, kind, config }) => [
+      read.map(({ path, label, kind, config }) => [
         path,
         { label, kind: config === undefined && kind === "eval" ? undefined : kind },
       ]),
@@ -47,6 +48,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
     const settings = {
       ...plain,
       runs,
+      contexts,
       writesFiles: writeFile !== undefined,
       rules: source.options.rules,
       redact: redactOptions(source, options),
@@ -59,16 +61,18 @@ export function startExport(source: Source, options: ExportOptions): Export {
     const skipped = { rejected: 0, filtered: 0 };
 
     async function* rows(): AsyncGenerator<unknown> {
-      for await (const { result, linesBefore } of source.scan({ name: "export", settings }, skipped)) {
+      for await (const { result, linesBefore } of source.scan({ name: "export", settings }, read, skipped)) {
         summary.episodes += result.episodes;
         skipped.filtered += result.filtered;
         source.progress.filtered += result.filtered;
+        for (const id of result.labelled) source.labelled.add(id);
         redacted = addReports(redacted, result.redaction);
         for (const [what, count] of result.notes) note(what, count);
         for (const failure of result.failures) onFailure?.({ ...failure, line: failure.line + linesBefore });
         note("failed", result.failures.length);
         yield* result.rows;
       }
+      note("unmatched-label", await source.countUnmatchedLabels());
     }
     async function* runRows(): AsyncGenerator<unknown> {
       const onProblem = (problem: ProblemItem) => {
@@ -97,6 +101,14 @@ export function startExport(source: Source, options: ExportOptions): Export {
     if (settings.redact) summary.redaction = { ...redacted, checked: summary.episodes };
     note("unread", skipped.rejected);
     note("filtered", skipped.filtered);
+  }
+  async function* bytes(): AsyncGenerator<Uint8Array> {
+    const prepared = await source.prepare(options.table === "metrics" ? { runs: [] } : options);
+    try {
+      yield* bytesOf(prepared);
+    } finally {
+      await prepared.close();
+    }
   }
   const chunks = bytes();
   return { summary, [Symbol.asyncIterator]: () => chunks };

@@ -1,8 +1,9 @@
-import type { RulesOptions } from "@episodekit/aggregates";
+import type { EpisodeContext, RulesOptions } from "@episodekit/aggregates";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import type { RedactOptions, Redactor } from "@episodekit/redact";
 import type { AtifNote, SampleNote, SftDialect, SftNote } from "@episodekit/samples";
 import type { Episode } from "@episodekit/schema";
+import type { Contexts } from "../contexts.ts";
 import type { Filter } from "../filter.ts";
 import type { JobItem, RunFacts } from "../scan/job.ts";
 
@@ -19,6 +20,9 @@ export type ExportNote =
   | "unread"
   | "failed"
   | "filtered"
+  | "duplicate"
+  | "superseded"
+  | "unmatched-label"
   | "trace-filtered"
   | "traceless-row"
   | "field-left-out"
@@ -82,6 +86,7 @@ export interface Settings
   readonly redact: RedactOptions | undefined;
   /** What the scan does not tell of each run, by its path. */
   readonly runs: ReadonlyMap<string, Pick<ExportRun, "label" | "kind">>;
+  readonly contexts: Contexts;
 }
 
 /** An episode's run. Its texts are redacted, but for `path`. */
@@ -101,7 +106,10 @@ export interface Output extends Pick<ExportOptions, "writeHoldout" | "writeFile"
   checkFields(fields: readonly string[]): Promise<void>;
 }
 
-type RowsOf<Row> = (item: JobItem, run: ExportRun) => readonly Row[];
+/** An episode to export. It is redacted, and so are the texts of its context. */
+export type ExportItem = JobItem & { readonly context: EpisodeContext };
+
+type RowsOf<Row> = (item: ExportItem, run: ExportRun) => readonly Row[];
 
 export interface Format<Row, Chosen = Row> {
   /** The filters that judge whole episodes. By default all of them. */

@@ -59,7 +59,7 @@ export async function compare(
   for (const [at, { label, runs }] of paths.entries()) {
     await source.ask({ ...filter, runs, taskField, fields: [clusterBy] }, async ({ snapshot, kept }) => {
       rejected += snapshot.rejected;
-      warnings.push(...inputWarnings(await inputChecks(snapshot)));
+      warnings.push(...inputWarnings(await inputChecks(snapshot, { labels: at === paths.length - 1 })));
       const [shared] = sameRun ? ranges.reduce((rest, inRange) => inRange(rest), kept).rows : [];
       if (shared !== undefined) {
         const { step } = kept.tables.digest(shared);

@@ -27,13 +27,13 @@ export async function diagnose(source: Source, question: Filter & ReportOptions)
   const ids = source.runs.some(({ path }) => path === "-");
   let read = new Snapshot(source.runs, {}, {});
   let filtered = 0;
-  for await (const { snapshot, all, kept } of source.batches({ ...filter, signals: true, ids })) {
+  for await (const { snapshot, all, kept } of source.batches({ ...question, signals: true, ids })) {
     addRows(diagnosis, snapshot, kept);
     filtered += all.rows.length - kept.rows.length;
     read = snapshot;
   }
   const { episodes, ...report } = await reportOf(diagnosis, read, question).finally(() => read.close());
-  // Runs are examined apart, so a copy in another run is not counted twice.
+  // Runs are examined apart, so a row without an id that another run has too is not counted twice.
   const warnings = inputWarnings(await inputChecks(read, { repeats: false }));
   return { episodes, rejected: read.rejected, filtered_out: filtered, warnings, ...report };
 }

@@ -14,7 +14,14 @@ export interface EpisodeQuestion extends Filter {
 export async function find(source: Source, { id, line, ...filter }: EpisodeQuestion): Promise<EpisodeItem | undefined> {
   let first: EpisodeItem | undefined;
   let rival: string | undefined;
-  for await (const { snapshot, kept } of source.batches({ ...filter, ids: id !== undefined, showsEpisodes: true })) {
+  // An id or a line asks for that episode, even if a resume abandoned it.
+  const included = { includeSuperseded: (id ?? line) !== undefined, includeDuplicates: line !== undefined };
+  for await (const { snapshot, kept } of source.batches({
+    ...included,
+    ...filter,
+    ids: id !== undefined,
+    showsEpisodes: true,
+  })) {
     for (const row of kept.rows) {
       if (line !== undefined && snapshot.origin(row).line !== line) continue;
       if (id === undefined) return await snapshot.item(row);

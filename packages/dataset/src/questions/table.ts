@@ -137,7 +137,7 @@ export async function* table(source: Source, name: TableName, filter: Filter): A
   }
   const { rowsOf, columns } = TABLES[name];
   const built = Object.entries(columns).map(([name, [type, read]]) => ({ name, type, read, values: [] as unknown[] }));
-  for await (const rows of source.batches({ ...filter, ids: true })) {
+  for await (const rows of source.batches({ ...filter, ids: true, whole: true })) {
     for (const row of rows.kept.rows) {
       for (const own of rowsOf({ row, digest: rows.kept.tables.digest(row), ...rows })) {
         for (const { values, read } of built) values.push(read(own) ?? null);

@@ -29,5 +29,8 @@ export interface Job<Result> extends Pick<ParserOptions, "perToken"> {
   readonly serial?: boolean;
   /** True if its results are small beside the input, so that a worker may take a whole file of any size. */
   readonly compact?: boolean;
-  start(run: RunFacts): Collector<Result>;
+  /** A collector that is `inTurn` runs on the calling thread after all earlier episodes, and its result is used. */
+  start(run: RunFacts, inTurn: boolean): Collector<Result>;
+  /** Is offered the results that were made ahead of their turn. If it returns false, they are made again in turn. */
+  accept?(results: readonly Result[]): boolean;
 }

@@ -66,6 +66,8 @@ export interface RangeSummary {
 export const derivesIds = (job: Job<unknown>, { updateFiles }: RunPlan) =>
   Boolean(job.exact || job.ids) || updateFiles.some(({ role }) => role === "effective");
 
+type ReaderOptions = RangeOptions & { readonly inTurn?: boolean };
+
 /** Reads one range of a run, as the serial reader would after the episodes that are `seen`, and runs a job on it. */
 export class RangeReader<Result> {
   readonly summary: RangeSummary = {
@@ -81,14 +83,14 @@ export class RangeReader<Result> {
   readonly #plan: RunPlan;
   readonly #updates: RunUpdates;
   readonly #seen: Seen;
-  readonly #options: RangeOptions;
+  readonly #options: ReaderOptions;
   readonly #reading: Reading;
   readonly #files: RecordFiles;
   #collector: Collector<Result> | undefined;
   #batch = emptyBatch();
   #reportedBytes = 0;
 
-  constructor(job: Job<Result>, plan: RunPlan, updates: RunUpdates, seen: Seen, options: RangeOptions = {}) {
+  constructor(job: Job<Result>, plan: RunPlan, updates: RunUpdates, seen: Seen, options: ReaderOptions = {}) {
     [this.#job, this.#plan, this.#updates, this.#seen, this.#options] = [job, plan, updates, seen, options];
     this.#reading = new Reading(plan.context, {
       lazy: !job.exact,
@@ -205,8 +207,12 @@ export class RangeReader<Result> {
     const exact = () => (this.#job.exact ? item.episode : exactEpisode(item, updates, this.#plan));
     const scanned = item as ScannedItem;
     scanned.exact = exact;
-    this.#collector ??= this.#job.start(this.#plan.facts);
+    this.#collector ??= this.#start();
     this.#collector.add(scanned);
+  }
+
+  #start(): Collector<Result> {
+    return this.#job.start(this.#plan.facts, this.#options.inTurn ?? false);
   }
 
   #isFull(): boolean {
@@ -215,7 +221,7 @@ export class RangeReader<Result> {
 
   #finish(bytesSoFar = this.summary.checksum.length): Batch<Result> {
     const { episodes, nonFinite, problems } = this.#batch;
-    const result = (this.#collector ?? this.#job.start(this.#plan.facts)).finish();
+    const result = (this.#collector ?? this.#start()).finish();
     const bytes = bytesSoFar - this.#reportedBytes;
     [this.#collector, this.#batch, this.#reportedBytes] = [undefined, emptyBatch(), bytesSoFar];
     return { result, episodes, nonFinite, problems, bytes };

@@ -3,15 +3,7 @@ import type { RunIndex, StoredRange } from "../cache/run-index.ts";
 import type { BlockPlace } from "../cache/storage.ts";
 import { type ByteRange, type RangeOptions, type SizedFile, splitFile } from "./byte-ranges.ts";
 import type { Job } from "./job.ts";
-import {
-  type Batch,
-  derivesIds,
-  RangeReader,
-  type RangeResult,
-  type RangeSummary,
-  type RunPlan,
-  type Seen,
-} from "./read-range.ts";
+import { type Batch, derivesIds, RangeReader, type RangeResult, type RunPlan, type Seen } from "./read-range.ts";
 import { asBuffer, openFiles, type RunConfig, readConfig } from "./reader-parts.ts";
 import { RunUpdates } from "./run-updates.ts";
 
@@ -129,7 +121,7 @@ export class RunScan<Result> {
 
     const storedBatches = stored && this.#index?.read(stored);
     const earlier = storedBatches ? { batches: storedBatches, summary: stored.summary } : await ahead;
-    const accepted = earlier && (await this.#accept(earlier.summary, storedBatches !== undefined));
+    const accepted = earlier && (await this.#accept(earlier, storedBatches !== undefined));
     const { batches, summary } = accepted ? earlier : await this.#read(work);
 
     const reused = accepted && storedBatches ? stored.blocks : undefined;
@@ -150,7 +142,10 @@ export class RunScan<Result> {
   }
 
   async #read(work: Task<Result>["work"]) {
-    const reader = new RangeReader(this.#options.job, this.plan, await this.updates(), this.#seen, this.#options);
+    const reader = new RangeReader(this.#options.job, this.plan, await this.updates(), this.#seen, {
+      ...this.#options,
+      inTurn: true,
+    });
     const batches =
       work === "orphans"
         ? reader.readOrphans()
@@ -161,7 +156,8 @@ export class RunScan<Result> {
   }
 
   /** Whether a range that was read at another time would come out the same now. If so, its episodes count as seen. */
-  async #accept({ ids, updatesChecksum, derived }: RangeSummary, isStored: boolean): Promise<boolean> {
+  async #accept({ summary, batches }: RangeResult<Result>, isStored: boolean): Promise<boolean> {
+    const { ids, updatesChecksum, derived } = summary;
     const seen = this.#seen;
     if (ids.length > 0 && !(isStored && this.#index?.untouched)) {
       const updates = await this.updates();
@@ -174,6 +170,7 @@ export class RunScan<Result> {
       if (before !== (counts.get(hash) ?? seen.occurrences.get(hash) ?? 0)) return false;
       counts.set(hash, before + 1);
     }
+    if (this.#options.job.accept?.(batches.map(({ result }) => result)) === false) return false;
     for (const id of ids) seen.ids.add(id);
     for (const [hash, count] of counts) seen.occurrences.set(hash, count);
     return true;

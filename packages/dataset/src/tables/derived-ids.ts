@@ -47,16 +47,15 @@ export class DerivedIds {
     return this.#before.get(row) as number;
   }
 
-  /** `ids`, with something in the place of each derived one that is equal for copies of a record in different files. */
-  async fingerprints(ids: readonly string[], fileOf: (row: number) => string): Promise<string[]> {
+  /** For each row without an id, in their order, something that is equal for copies of a record in different files. */
+  async fingerprints(fileOf: (row: number) => string): Promise<Map<number, string>> {
     const { derived, likeness } = this.#origins.columns.episodes;
-    const size = this.#origins.sizes.episodes;
-    const fingerprints = ids.slice(0, size);
-    const withoutId = range(0, size).filter((row) => derived[row]);
+    const withoutId = range(0, this.#origins.sizes.episodes).filter((row) => derived[row]);
+    const fingerprints = new Map(withoutId.map((row) => [row, ""]));
     for (const rows of groupBy(withoutId, (row) => likeness[row]).values()) {
       const differ = (of: (row: number) => string) => rows.some((row) => of(row) !== of(rows[0] as number));
       const needsHash = differ(fileOf) && differ((row) => this.#bytesKey(row));
-      for (const row of rows) fingerprints[row] = (needsHash && (await this.#hash(row))) || this.#bytesKey(row);
+      for (const row of rows) fingerprints.set(row, (needsHash && (await this.#hash(row))) || this.#bytesKey(row));
     }
     return fingerprints;
   }

@@ -1,16 +1,35 @@
-import type { EpisodeFilter, EpisodeSignals } from "@episodekit/aggregates";
-import { EpisodeTables, numberAt, range, Selection, selectionFilter, Tables } from "@episodekit/aggregates/tables";
+import type { EpisodeSignals } from "@episodekit/aggregates";
+import {
+  EpisodeTables,
+  numberAt,
+  range,
+  Selection,
+  searchOf,
+  selectionFilter,
+  Tables,
+  withoutSearch,
+} from "@episodekit/aggregates/tables";
 import type { DecodeOptions, EpisodeItem, SavedRun } from "@episodekit/reader";
+import { copyKey, SeenEpisodes } from "../duplicates.ts";
+import { type Filter, filterOf, namesLaunches } from "../filter.ts";
+import type { Labels } from "../labels.ts";
 import { isRejection } from "../rejection.ts";
 import { assemble, type ParsedRecord, Parser, type RunConfig, type RunFile, readConfig } from "../scan/reader-parts.ts";
 import { RecordFiles, type RecordPlace } from "../scan/record-files.ts";
 import type { Scanned } from "../scan/run-scan.ts";
-import type { Origin } from "../types.ts";
+import type { FoldOptions, Origin } from "../types.ts";
 import { DerivedIds } from "./derived-ids.ts";
+import { markLaunches } from "./launches.ts";
 import { ORIGINS, type TableSettings, type TablesResult } from "./tables-job.ts";
 
 /** So many episodes tell how many the runs will have. Growing step by step would leave as much garbage again. */
 const ROWS_TO_ESTIMATE_FROM = 2000;
+
+export interface SnapshotInputs extends Pick<DecodeOptions, "parquet"> {
+  readonly labels?: Labels | undefined;
+  /** The labelled ids that have been met. The snapshots of one dataset share it. */
+  readonly labelled?: Set<string>;
+}
 
 interface ReadRun {
   readonly run: SavedRun;
@@ -30,6 +49,12 @@ export class Snapshot {
   rejected = 0;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
   nonFinite = 0;
+  /** How many episodes are copies of an earlier one. */
+  duplicates = 0;
+  /** How many of the others a resume abandoned. It is known once the snapshot is whole. */
+  superseded = 0;
+  /** The rows of each run. It is empty until the snapshot is whole. */
+  readonly rowsByRun = new Map<SavedRun, readonly number[]>();
   /** How many episodes each run has. */
   readonly episodesByRun = new Map<SavedRun, number>();
   readonly #origins = new Tables(ORIGINS);
@@ -37,14 +62,19 @@ export class Snapshot {
   readonly #runs: ReadRun[] = [];
   readonly #files: RecordFiles;
   readonly #derived = new DerivedIds(this.#origins, async (row) => (await this.#parse(row, 0, true))[0]?.contentHash);
+  readonly #labels: Labels;
+  readonly #labelled: Set<string>;
+  readonly #seen = new SeenEpisodes();
   #bytesRead = 0;
   #hasDerivedIds = false;
   #reading: Promise<unknown> = Promise.resolve();
 
-  constructor(runs: readonly SavedRun[], settings: TableSettings, options: Pick<DecodeOptions, "parquet">) {
+  constructor(runs: readonly SavedRun[], settings: TableSettings, options: SnapshotInputs) {
     this.runs = runs;
     this.settings = settings;
     this.#files = new RecordFiles(options);
+    this.#labels = options.labels ?? new Map();
+    this.#labelled = options.labelled ?? new Set();
   }
 
   /** Adds a batch of the scan. */
@@ -73,7 +103,55 @@ export class Snapshot {
       this.#hasDerivedIds ||= episodes.derived[row] === 1;
       // The index may have an id that was derived beside other runs than these.
       if (episodes.derived[row] && !this.settings.ids) this.tables.columns.episodes.id[row] = "";
+      const id = this.tables.columns.episodes.id[row] as string;
+      if (!episodes.derived[row] && !this.#seen.add(id, episodes.signature[row] as number)) {
+        episodes.duplicate[row] = 1;
+        this.duplicates++;
+      }
+      const labels = this.#labels.get(id);
+      if (labels) {
+        this.tables.addFields(row, labels);
+        this.#labelled.add(id);
+      }
     }
+  }
+
+  /** Works out what depends on later episodes, once all have been appended. */
+  finish(): void {
+    const { episodes, traces } = this.tables.columns;
+    const { duplicate, ...origins } = this.#origins.columns.episodes;
+    const startOf = (row: number) => traces.start[episodes.tracesStart[row] as number] as number;
+    let end = 0;
+    for (const [run, count] of this.episodesByRun) {
+      const rows = range(end, end + count);
+      this.rowsByRun.set(run, rows);
+      if (count > 0) markLaunches(rows, run, this.origin(end).file, { ...origins, ...episodes, startOf });
+      end += count;
+    }
+    if (!episodes.superseded.includes(1)) return;
+    // A copy of a run that was made before the resume does not show it.
+    const rows = range(0, end);
+    const abandoned = new Set(rows.filter((row) => episodes.superseded[row]).map((row) => this.copyKey(row)));
+    for (const row of rows) {
+      if (!origins.derived[row] && abandoned.has(this.copyKey(row))) episodes.superseded[row] = 1;
+      if (episodes.superseded[row] && !duplicate[row]) this.superseded++;
+    }
+  }
+
+  /** Equal for the rows of an episode's copies. */
+  copyKey(row: number): string {
+    const { signature } = this.#origins.columns.episodes;
+    return copyKey(this.tables.columns.episodes.id[row] as string, signature[row] as number);
+  }
+
+  /** How many episodes have the id of a different one. */
+  get sharedIds(): number {
+    return this.#seen.sharedIds;
+  }
+
+  /** How many of the labelled ids no episode so far has. */
+  get unmatchedLabels(): number {
+    return this.#labels.size - this.#labelled.size;
   }
 
   /** Lets go of the rows so far, unless an id among them was not written: those of later rows depend on such a row. */
@@ -89,10 +167,24 @@ export class Snapshot {
     return this.#files.keep(bytes);
   }
 
-  /** The episodes that a filter keeps, of all or of some. Its `text` must be the one that the snapshot was made with. */
-  select({ text, ...filter }: EpisodeFilter = {}, among = new Selection(this.tables)): Selection {
+  /** Each episode once, of all or of some. */
+  distinct({ includeDuplicates }: Filter = {}, among = new Selection(this.tables)): Selection {
+    const { duplicate } = this.#origins.columns.episodes;
+    return includeDuplicates || this.duplicates === 0 ? among : among.filter((row) => duplicate[row] === 0);
+  }
+
+  /** The episodes that a question is about: each once, and those that a resume abandoned only if it asks for them. */
+  counted(question: FoldOptions = {}, among = this.distinct(question)): Selection {
+    const { superseded } = this.tables.columns.episodes;
+    const all = this.superseded === 0 || question.includeSuperseded || namesLaunches(question);
+    return all ? among : among.filter((row) => superseded[row] === 0);
+  }
+
+  /** The episodes that a filter keeps. What it searches for must be what the snapshot was made with. */
+  select(question: FoldOptions = {}, among = this.counted(question)): Selection {
+    const filter = filterOf(question) ?? {};
     const { match } = this.#origins.columns.episodes;
-    return selectionFilter(filter)(text === undefined ? among : among.filter((row) => match[row] !== 0));
+    return selectionFilter(withoutSearch(filter))(searchOf(filter) ? among.filter((row) => match[row] !== 0) : among);
   }
 
   run(row: number): SavedRun {
@@ -129,11 +221,9 @@ export class Snapshot {
     return id[row] as string;
   }
 
-  /** For each episode, what is equal for its copies: its id, or if that was not written, what stands for its content. */
-  fingerprints(): Promise<string[]> {
-    return this.#inTurn(() =>
-      this.#derived.fingerprints(this.tables.columns.episodes.id, (row) => this.origin(row).file),
-    );
+  /** For each row whose id was not written, what stands for its content. */
+  fingerprints(): Promise<ReadonlyMap<number, string>> {
+    return this.#inTurn(() => this.#derived.fingerprints((row) => this.origin(row).file));
   }
 
   /** Reads an episode again. A `lazy` one is good for figures, and not to keep. Rejects if it is no longer there. */

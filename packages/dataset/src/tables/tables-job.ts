@@ -6,16 +6,26 @@ import {
   digestSignals,
   type EpisodeDigest,
   lastReply,
+  loadPatterns,
   reward,
 } from "@episodekit/aggregates";
-import { EpisodeTables, type Layout, Tables, type TablesData, textFinder } from "@episodekit/aggregates/tables";
+import {
+  EpisodeTables,
+  type Layout,
+  type Search,
+  searcher,
+  Tables,
+  type TablesData,
+} from "@episodekit/aggregates/tables";
+import { isRecord } from "@episodekit/utils";
+import { signatureOf } from "../duplicates.ts";
 import type { Job, ScannedItem } from "../scan/job.ts";
 import type { Assembled, ParsedRecord } from "../scan/reader-parts.ts";
 
 /** What decides the content of a run's tables. Each combination has an index of its own, but for `ids`. */
 export interface TableSettings extends Omit<DigestOptions, "kind" | "step"> {
-  /** Text to look for. The tables hold no messages, so this is the one filter that the job itself applies. */
-  readonly text?: string | undefined;
+  /** The tables hold no messages, so this is the part of a filter that the job itself applies. */
+  readonly search?: Search | undefined;
   /** Also reads every message and token list, for a diagnosis. */
   readonly signals?: boolean | undefined;
   /** Derives every id that was not written, for a question that needs them all. */
@@ -32,7 +42,15 @@ export const ORIGINS = {
     /** If so, a hash that is equal for records of equal content, and the CRC-32 of the record's bytes. */
     likeness: "number",
     checksum: "number",
-    /** In a search, what stands around the first match. None if the episode does not have the text. */
+    /** If not, what is equal for its copies. */
+    signature: "number",
+    /** Whether an earlier row is a copy of it. The snapshot sets this. */
+    duplicate: "flag",
+    /** What tells the launches of a job apart. */
+    runId: "text",
+    arrivalStep: "number",
+    arrivalTime: "number",
+    /** In a search, what stands around the first match. None if the episode does not match. */
     match: "text",
     /** The records that it was written as, and then those that added to it. */
     recordsStart: { rowOf: "records" },
@@ -53,8 +71,12 @@ export interface TablesResult {
 /** Is given a record of a stream, and returns the offset at which it can be read again. */
 export type KeepRecord = (bytes: Uint8Array, derived: boolean) => number;
 
-export function tablesJob({ text, signals, ids, ...digesting }: TableSettings, keep?: KeepRecord): Job<TablesResult> {
-  const findText = text === undefined ? undefined : textFinder(text);
+export async function tablesJob(
+  { search, signals, ids, ...digesting }: TableSettings,
+  keep?: KeepRecord,
+): Promise<Job<TablesResult>> {
+  await loadPatterns(search ?? {});
+  const findText = search && searcher(search);
   const [figures, origins] = [new EpisodeTables(), new Tables(ORIGINS)];
   // One object serves every episode: a spread for each costs a twentieth of the scan.
   const options: DigestOptions & { kind?: EpisodeDigest["kind"]; step?: number | undefined } = digesting;
@@ -80,6 +102,17 @@ export function tablesJob({ text, signals, ids, ...digesting }: TableSettings, k
     episodes.derived[row] = Number(derived);
     episodes.likeness[row] = derived ? likenessOf(first, digest) : 0;
     episodes.checksum[row] = derived ? crc32(first.record.bytes) : 0;
+    episodes.signature[row] = derived
+      ? 0
+      : signatureOf(
+          episode,
+          digest.traces.map((trace) => trace.reward),
+        );
+    episodes.duplicate[row] = 0;
+    episodes.runId[row] = origins.code(episode.run?.id ?? null);
+    const arrival = episode.traces[0]?.info.arrival;
+    episodes.arrivalStep[row] = item.kind === "train" ? numberIn(arrival, "step") : Number.NaN;
+    episodes.arrivalTime[row] = numberIn(arrival, "time");
     episodes.match[row] = origins.code(findText?.(episode) ?? null);
     episodes.recordsStart[row] = origins.sizes.records;
     const kept = isStream && keep ? parts.map(({ record }) => keep(record.bytes, derived)) : undefined;
@@ -119,7 +152,10 @@ export function tablesJob({ text, signals, ids, ...digesting }: TableSettings, k
   };
 }
 
-const lacksId = ({ contentHash, episode }: ParsedRecord) =>
+const numberIn = (mark: unknown, key: string) =>
+  isRecord(mark) && typeof mark[key] === "number" ? mark[key] : Number.NaN;
+
+export const lacksId = ({ contentHash, episode }: ParsedRecord) =>
   contentHash !== undefined || episode.id === "" || episode.traces.some(({ id }) => id === "");
 
 /** Such an integer is text in a digest. The fields that were asked for come first there. */

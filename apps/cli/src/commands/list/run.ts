@@ -29,6 +29,7 @@ export async function run(
         `Dropped: ${format.count(dropped)} of ${format.plural(traces, "listed trace")} (${format.share(dropped / traces)}).`,
       );
     }
+    input.noteLeftOut();
     if (listed === flags.limit) return;
     if (input.filtered > 0 && !flags.json) {
       warn(`${format.count(listed)} of ${format.plural(listed + input.filtered, "episode")} matched.`);

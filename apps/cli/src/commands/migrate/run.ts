@@ -13,7 +13,7 @@ import { Report } from "./report.ts";
 
 export async function run(paths: readonly string[], flags: MigrateFlags): Promise<void> {
   const secrets = await secretsOf(flags);
-  const input = await openInput(paths, flags, { out: flags.out });
+  const input = await openInput(paths, flags, { out: flags.out, includeDuplicates: true, includeSuperseded: true });
   const redactor = createRedactor({ secrets, configs: input.runs.map((run) => run.config) });
   const report = new Report();
 

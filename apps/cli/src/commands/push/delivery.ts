@@ -1,5 +1,5 @@
 import { conditionFields, FieldCheck } from "@episodekit/aggregates/tables";
-import { itemFilter } from "@episodekit/dataset";
+import { itemFilter, prepareFilter, readLabels } from "@episodekit/dataset";
 import { PushConfigError, type PushOptions } from "@episodekit/push";
 import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { StartError } from "../../exit.ts";
@@ -23,15 +23,24 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
   const secrets = await secretsOf(flags);
   let keep: ((problem: ProblemItem) => void) | undefined;
   const named = { set_aside: 0, invalid: 0 };
-  const wanted = itemFilter(flags);
-  const fields = new FieldCheck(conditionFields({ where: flags.where }));
+  await prepareFilter(flags);
+  const [wanted, labels] = [itemFilter(flags), await readLabels(flags.labels)];
+  const names = conditionFields({ where: flags.where });
+  const late = names.find((name) => name === "attempt" || name === "superseded");
+  if (late) {
+    throw new StartError(
+      `Episodes are delivered as they are read, before ${late} is known. Push a file that export has made with this filter.`,
+    );
+  }
+  const fields = new FieldCheck(names);
   let seen = 0;
   const filter: PushOptions["filter"] =
     wanted &&
     ((item, run) => {
-      fields.addEpisode(item.episode);
+      const context = { run: { name: run.name, label: run.label }, labels: labels.get(item.episode.id) };
+      fields.addEpisode(item.episode, context);
       if (live && ++seen === EPISODES_BEFORE_FIELD_WARNING && fields.problem) say(`--where, so far: ${fields.problem}`);
-      return wanted(item, run);
+      return wanted(item, context);
     });
   const options = {
     sinks,
@@ -52,7 +61,7 @@ export async function deliveryOptions(flags: PushFlags, { say = warn, live = fla
     maxSpoolBytes: flags.maxSpool && flags.maxSpool * 2 ** 20,
     async onRuns(runs: readonly SavedRun[]) {
       if (process.stderr.isTTY) noteUnreadFiles(runs);
-      if (flags.rejects !== undefined) keep = await openRejects(flags.rejects, runs);
+      if (flags.rejects !== undefined) keep = await openRejects(flags.rejects, runs, flags.labels);
     },
     onProblem(problem) {
       keep?.(problem);

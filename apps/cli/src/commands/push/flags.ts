@@ -1,6 +1,6 @@
 import type { End } from "@episodekit/sink";
 import { type Command, Option } from "commander";
-import { addFilterFlags } from "../../filters.ts";
+import { addDeliveryFilterFlags } from "../../filters.ts";
 import { addRejectsFlag, type InputFlags } from "../../input.ts";
 import { collect, parsePositive } from "../../options.ts";
 import { addSecretFlags, type RedactionFlags } from "../../redaction-flags.ts";
@@ -50,5 +50,5 @@ export function addDeliveryFlags(command: Command, status: string): Command {
     .option("--no-metrics", "leave out a training run's metrics.jsonl")
     .option("--no-redact", "send secrets and home folder names as they are");
   addSecretFlags(command).option("--json", "print one JSON object for each run");
-  return addFilterFlags(addRejectsFlag(command));
+  return addDeliveryFilterFlags(addRejectsFlag(command));
 }

@@ -5,6 +5,7 @@ import {
   type TraceDigest,
   type TranscriptEntry,
   transcript,
+  unescapeJson,
 } from "@episodekit/aggregates";
 import type { EpisodeItem } from "@episodekit/reader";
 import type { ContentPart, RecordedError, Trace } from "@episodekit/schema";
@@ -90,7 +91,7 @@ function describeMessage(entry: TranscriptEntry): string[] {
     ...texts.flatMap((text) => (text === "" ? [] : quote(text))),
     ...(calls ?? []).flatMap((call) => [
       `${dim("calls")} ${paint("yellow", printable(call.name))}  ${facts([call.id])}`,
-      ...quote(call.arguments),
+      ...quote(unescapeJson(call.arguments)),
     ]),
     ...(entry.unread ?? []).flatMap((raw) => [dim("could not be read"), ...quote(fit(raw, RAW_WIDTH))]),
   ];

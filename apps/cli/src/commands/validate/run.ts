@@ -26,7 +26,13 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
     warn(formatProblem(problem));
     if (flags.json) problems.push({ file, line, path, message });
   };
-  const input = await openInput(paths, flags, { exact: false, noteUnread: true, onProblem });
+  const input = await openInput(paths, flags, {
+    exact: false,
+    noteUnread: true,
+    onProblem,
+    includeDuplicates: true,
+    includeSuperseded: true,
+  });
 
   const total: Findings = { episodes: 0, rejected: 0, generations: {} };
   const runs: (Findings & { path: string })[] = [];

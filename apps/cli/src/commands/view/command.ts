@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { labelsOption } from "../../filters.ts";
 import { addScanFlags, addSourceFlag } from "../../input.ts";
 import { rulesOption } from "../../options.ts";
 import { addSecretFlags } from "../../redaction-flags.ts";
@@ -20,6 +21,7 @@ export function registerView(program: Command): void {
     .argument("<path...>", "the runs, which may still be growing, or a folder of runs")
     .option("--port <number>", "the port on 127.0.0.1, or 0 for any (default: 7878 if it is free)", parsePort)
     .option("--tokenizer <file>", "the model's tokenizer.json, to show tokens as text")
+    .addOption(labelsOption().conflicts("out"))
     .addOption(rulesOption());
   addScanFlags(addSourceFlag(command))
     .addOption(

@@ -7,32 +7,38 @@ import {
   isDataField,
   Selection,
   taskFieldNames,
+  withContext,
 } from "@episodekit/aggregates/tables";
 import type { Cell, ColumnType } from "@episodekit/samples";
-import type { JobItem } from "../../scan/job.ts";
-import type { Settings } from "../format.ts";
+import type { ExportItem, Settings } from "../format.ts";
 
 /** An episode's value of each field that it has. A list is JSON text. */
 export type FieldCells = Map<string, FieldValue>;
 
 /** The fields that become columns without being named. */
-const automaticFields = ({ episode }: JobItem): string[] => taskFieldNames(episode);
+const automaticFields = ({ episode }: ExportItem): string[] => taskFieldNames(episode);
 
 /** Field names come from the records, so there is no end to them. */
 const MAX_AUTOMATIC_COLUMNS = 200;
 
+const isLabel = (name: string) => name.startsWith("labels.");
+
 /** Makes a function that gives an episode's cells. */
-export function fieldReader({ fields = [], rules }: Settings): (item: JobItem) => FieldCells {
+export function fieldReader({ fields = [], rules }: Settings): (item: ExportItem) => FieldCells {
   return (item) => {
-    const { episode, kind, step } = item;
+    const { episode, kind, step, context } = item;
     let selection: Selection | undefined;
     const cells: FieldCells = new Map();
-    for (const name of [...automaticFields(item), ...fields]) {
+    const labels = new Map(context.labels);
+    for (const name of [...automaticFields(item), ...labels.keys(), ...fields]) {
       let value: FieldValue | readonly FieldValue[] | undefined;
       // A list in the task's data stays a list even if it has one item, which the registry does not tell.
       if (isDataField(name)) value = findField(episode, name);
+      else if (isLabel(name)) value = labels.get(name) ?? undefined;
       else {
-        selection ??= new Selection(new EpisodeTables([digestEpisode(episode, { rules, kind, step })]));
+        selection ??= new Selection(
+          new EpisodeTables([withContext(digestEpisode(episode, { rules, kind, step }), context)]),
+        );
         const values = [...new Set(fieldOf(name).values(selection, 0))];
         value = values.length > 1 ? values : values[0];
       }
@@ -56,10 +62,13 @@ export class FieldColumns {
     for (const [name, type] of types) this.#widen(name, type);
   }
 
-  /** The automatic columns in the order in which they came, then the named ones, and how many were too many. */
+  /** The automatic columns in the order in which they came, then the labels and the named ones, and how many were too many. */
   columns(named: readonly string[], own: object) {
-    const automatic = [...this.#types.keys()].filter((name) => !named.includes(name));
-    const names = [...automatic.slice(0, MAX_AUTOMATIC_COLUMNS), ...named].filter((name) => !Object.hasOwn(own, name));
+    const unnamed = [...this.#types.keys()].filter((name) => !named.includes(name));
+    const automatic = unnamed.filter((name) => !isLabel(name));
+    const names = [...automatic.slice(0, MAX_AUTOMATIC_COLUMNS), ...unnamed.filter(isLabel), ...named].filter(
+      (name) => !Object.hasOwn(own, name),
+    );
     const columns = Object.fromEntries(
       names.map((name) => [name, declaredType(name) ?? this.#types.get(name) ?? "string"]),
     );
