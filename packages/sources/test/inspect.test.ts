@@ -127,3 +127,26 @@ test("an archive that would expand past the limit is refused before any of it is
   const { problems } = await read(file(zip([["header.json", header], ...entries])));
   expect(problems).toEqual([expect.stringContaining("expands past the limit")]);
 });
+
+test("a scorer's call in mid-attempt is extra usage, and the attempt goes on after it", async () => {
+  const call = (content) => ({
+    event: "model",
+    input: [],
+    output: { choices: [{ message: { role: "assistant", content } }], usage: {} },
+  });
+  const events = [
+    call("1"),
+    { event: "span_begin", id: "s", type: "scorer" },
+    call("grade"),
+    { event: "span_end", id: "s" },
+    call("2"),
+  ];
+  const { traces } = await read(log(sample(1, { events })));
+  expect(said(traces[0])).toEqual(["assistant*: 1", "assistant*: 2"]);
+  expect(traces[0].extra_usage).toHaveLength(1);
+});
+
+test("a reward that the log does not have is refused", async () => {
+  const { problems } = await read(fixture("other-tools/inspect/0.3.60.eval"), "inspect,reward=include");
+  expect(problems).toEqual([expect.stringContaining("Its scorers are includes, model_graded_qa")]);
+});

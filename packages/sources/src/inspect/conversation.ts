@@ -32,12 +32,16 @@ export class Conversation {
     const older = fields(sample.transcript);
     this.#attachments = fields(sample.attachments ?? older.content);
     const pool = items(fields(sample.events_data).messages);
-    let isScoring = false;
+    // Before events had an `origin`, only the span or step around a call showed that a scorer made it.
+    const scoring = new Set<unknown>();
     for (const event of items(sample.events ?? older.events)) {
-      isScoring ||= /^(span_begin|step)$/.test(`${event.event}`) && /^scorers?$/.test(`${event.type}`);
+      const isScorer = event.type === "scorer" || event.type === "scorers";
+      if (isScorer && (event.event === "span_begin" || event.action === "begin")) scoring.add(event.id ?? event.name);
+      else if (event.event === "span_end" || (isScorer && event.action === "end"))
+        scoring.delete(event.id ?? event.name);
       if (event.event !== "model") continue;
       const usage = event.cache === "read" ? undefined : toUsage(fields(event.output).usage);
-      if (event.origin == null ? !isScoring : event.origin === "agent") this.#addCall(event, pool, usage);
+      if (event.origin == null ? scoring.size === 0 : event.origin === "agent") this.#addCall(event, pool, usage);
       else if (usage) this.extraUsage.push(usage);
     }
     this.#addRest(items(sample.messages));

@@ -42,9 +42,10 @@ export function inspect(options: InspectOptions = {}): Source {
 function describe(header: Fields, { reward }: InspectOptions): RunDescription {
   const { eval: spec, plan, status = "started" } = header;
   const { task, model, config } = fields(spec);
-  const { scorer, mean } = headlineOf(header);
-  const scorers = items(fields(spec).scorers).map(({ name }) => `${name}`);
-  if (reward !== undefined && scorers.length > 0 && !scorers.some((name) => reward.startsWith(name))) {
+  const { scorer, key, mean } = headlineOf(header);
+  const listed = items(fields(header.results).scores ?? fields(spec).scorers);
+  const scorers = [...new Set(listed.map(({ scorer, name }) => `${scorer ?? name}`))];
+  if (reward !== undefined && scorers.length > 0 && !scorers.some((name) => `${reward}.`.startsWith(`${name}.`))) {
     throw new Error(`this log has no score named ${reward}. Its scorers are ${scorers.join(", ")}`);
   }
   const reducer = [fields(config).epochs_reducer ?? "mean"].flat()[0];
@@ -52,9 +53,9 @@ function describe(header: Fields, { reward }: InspectOptions): RunDescription {
   const notes = [
     status !== "success" && `The status of this Inspect log is "${status}", so it may lack samples.`,
     fields(config).log_samples === false && "Inspect was told not to log samples, so this log has no episodes.",
-    scorers.length > 1 &&
+    listed.length > 1 &&
       reward === undefined &&
-      `The reward is the score of ${scorer}, and the other scores are metrics. --source inspect,reward=NAME picks another.`,
+      `The reward is the score of ${key === undefined || key === scorer ? scorer : `${scorer}.${key}`}, and the other scores are metrics. --source inspect,reward=NAME picks another.`,
   ];
   return {
     kind: "eval",
