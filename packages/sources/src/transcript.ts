@@ -22,7 +22,7 @@ export class Transcript {
   /** The node that the next message follows. Undefined starts at the roots. */
   at: number | undefined;
   readonly #children = new Map<string, number>();
-  readonly #kinds = new Map<string, number>();
+  readonly #numbers = new Map<string, number>();
   readonly #kindOfMessage = new Map<Message, number>();
   readonly #unsupported: unknown[] = [];
   readonly #looseTokens: ({ node: number } & Tokens)[] = [];
@@ -47,11 +47,16 @@ export class Transcript {
   kindOf(message: Message): number {
     const known = this.#kindOfMessage.get(message);
     if (known !== undefined) return known;
-    const key = JSON.stringify([message.role, message.content ?? "", message.tool_calls, message.tool_call_id]);
-    const kind = this.#kinds.get(key) ?? this.#kinds.size;
-    this.#kinds.set(key, kind);
+    const { role, content, tool_calls, tool_call_id } = message;
+    // A long text is numbered as it is, since escaping it as JSON would cost more than the rest of its reading.
+    const said = Array.isArray(content) ? content : this.#numberOf(`${content ?? ""}`);
+    const kind = this.#numberOf(JSON.stringify([role, said, tool_calls, tool_call_id]));
     this.#kindOfMessage.set(message, kind);
     return kind;
+  }
+
+  #numberOf(text: string): number {
+    return this.#numbers.get(text) ?? this.#numbers.set(text, this.#numbers.size).size - 1;
   }
 
   #add(node: Node): number {

@@ -106,6 +106,7 @@ test("a search finds other tools' logs beside ours, under any name, and leaves t
     "gym/results.jsonl": readFileSync(fixture("other-tools/gym-rollouts.jsonl")),
     "ours.jsonl": ours,
     "run/traces.jsonl": ours,
+    "run/trajectory.json": { schema_version: "ATIF-v1.7", agent: {}, steps: [] },
     "run/copy.jsonl": readFileSync(fixture("other-tools/gym-rollouts.jsonl")),
     "sft.jsonl": jsonl({ messages: [{ role: "user", content: "Hi" }] }),
   });

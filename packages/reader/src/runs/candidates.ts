@@ -37,7 +37,7 @@ export interface Search {
   /** Is told of each folder that has `configs`, as a launch writes first, and no episodes. */
   readonly onLaunch?: (folder: Place) => unknown;
   /**
-   * Offers a folder, or a file of any name, that is in no run. If it is taken, this gives the files of its run, which
+   * Offers a folder, or a file of any name, that is no run and in none. If it is taken, this gives the files of its run, which
    * the search then passes over.
    */
   readonly offer?: (place: Place) => Promise<readonly string[] | undefined>;
@@ -70,9 +70,9 @@ export async function* candidatesBelow(label: string, search: Search = {}): Asyn
       const files = known ? [] : await listFiles({ path, label }, listings);
       const isRun = known || files.some((file) => file.role !== "annotations");
       const offersInside = offers && !isRun;
-      const isClaimed = offers && (await isTaken({ path, label }));
+      const isClaimed = offersInside && (await isTaken({ path, label }));
       const children = await childrenOf({ path, label }, isRun, files, listings, offersInside);
-      if (isRun && !known && !isClaimed) {
+      if (isRun && !known) {
         const others = children.filter(({ isFolder }) => !isFolder).map(({ place }) => place);
         yield { path, label, files, others, listings };
       }

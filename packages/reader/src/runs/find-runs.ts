@@ -95,7 +95,10 @@ async function runsBelow(root: Place, options: DecodeOptions): Promise<SavedRun[
     const start = await startOfRun(files, options);
     const count = runs.length;
     // Other tools' users name their files `results.jsonl` too.
-    if (start.episodes.length === 0) for (const { path, label } of [...files, ...others]) await offer({ path, label });
+    if (start.episodes.length === 0) {
+      if (await offer(place)) continue;
+      for (const { path, label } of [...files, ...others]) await offer({ path, label });
+    }
     if (files.some(({ path }) => runs.slice(count).some((run) => run.path === path))) continue;
     const unread: string[] = [];
     for (const other of others) if ((await firstEpisodes(runFile(other, ""), {})).length > 0) unread.push(other.label);
