@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { inspect } from "node:util";
 import { memorySink } from "@episodekit/sink/testing";
 import { chatServer, scratch } from "@episodekit/testkit";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openRun } from "./index.ts";
 
 // As if the optional peer were not installed.
@@ -60,6 +60,13 @@ test.each([
   await expect(openRun(config)).rejects.toMatchObject({
     problems: [{ path: "eval.env[0]", message: expect.stringMatching(message) }],
   });
+});
+
+test("a user of the wheel, who cannot add zeromq, is not told to run npm", async () => {
+  vi.stubEnv("EPISODEKIT_WHEEL", "1");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { config } = await setUp({ address: "tcp://127.0.0.1:1", tasks: "tasks.jsonl" });
+  await expect(openRun(config)).rejects.toThrow(/^(?!.*npm).*episodekit watch/s);
 });
 
 test.each(["ann:made-up-secret@", "made-up-secret@", ":made-up-secret@"])(

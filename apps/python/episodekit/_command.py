@@ -12,5 +12,5 @@ def command_line() -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    """This process's variables, and the interpreter under which the command runs a Python sink."""
-    return {**os.environ, "EPISODEKIT_PYTHON": sys.executable}
+    """This process's variables, the interpreter for Python sinks, and a mark that keeps npm out of messages."""
+    return {**os.environ, "EPISODEKIT_PYTHON": sys.executable, "EPISODEKIT_WHEEL": "1"}

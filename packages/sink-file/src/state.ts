@@ -26,5 +26,5 @@ export function readState(saved: unknown): State | undefined {
   if (saved === undefined) return undefined;
   const { data } = schema.safeParse(saved);
   if (data) return data;
-  throw new SinkError("fatal", "the saved state is not this release's. Upgrade @episodekit/sink-file");
+  throw new SinkError("fatal", "the saved state is not this release's. Upgrade episodekit");
 }

@@ -15,10 +15,15 @@ interface Pending {
   reject(error: unknown): void;
 }
 
+/** The wheel has no zeromq, and its user has no way to add it. */
+const WITHOUT_ENV_SERVERS = `episodekit from pip cannot run a verifiers environment itself. Run it with verifiers, and deliver its episodes as they come:
+  episodekit watch outputs --sink file,dir=copy -- vf-eval my-taskset --no-push`;
+
 export async function importZeroMq(): Promise<ZeroMq> {
   try {
     return await import("zeromq");
   } catch (cause) {
+    if (process.env.EPISODEKIT_WHEEL) throw new Error(WITHOUT_ENV_SERVERS, { cause });
     const remedy = "Install it beside episodekit: npm install zeromq";
     throw new Error(
       `an env server is reached through zeromq, which failed to load. ${remedy}\n${errorMessage(cause)}`,
