@@ -8,7 +8,7 @@ const suite = (name: string) => ({
 
 /** These start many processes or run long simulations, so they run apart from `npm test`. */
 const SLOW = [
-  "apps/cli/test/{analysis,cluster,export,pull,push,push-platform,reading,run,sinks,watch}.test.ts",
+  "apps/cli/test/{analysis,cluster,export,pull,push,push-platform,reading,reference,run,sinks,watch}.test.ts",
   "apps/cli/test/faults/*.test.ts",
   "packages/aggregates/src/compare/coverage.test.ts",
   "packages/monitor/test/process.test.ts",

@@ -57,45 +57,75 @@ const ofTraces = (name: "agent" | "model" | "stopCondition") => ({
 
 /** The fields that every episode can have, by name. */
 export const FIELDS: Readonly<Record<string, Field>> = {
+  /** The mean reward of its scored traces. */
   reward: number((selection, row) => selection.reward(row)),
+  /** The mean advantage that the trainer gave its scored traces. */
   advantage: number((selection, row, { traces: { advantage } }) => {
     const stamped = selection.scored(selection.tracesOf(row)).filter((trace) => !Number.isNaN(advantage[trace]));
     return meanAt(advantage, stamped);
   }),
+  /** How many replies its models gave. */
   turns: count((selection, row, { traces }) => sumAt(traces.turns, selection.tracesOf(row))),
+  /** The tokens that its models were given, each counted once. */
   input_tokens: tokens("inputTokens"),
+  /** The tokens that its models wrote. */
   output_tokens: tokens("outputTokens"),
+  /** Its input and output tokens together. */
   total_tokens: tokens("totalTokens"),
+  /** What providers billed for its agents' calls. */
   cost: cost("usage"),
+  /** What providers billed for calls outside its traces, such as a reward function's. */
   judge_cost: cost("extraUsage"),
+  /** How long it took. */
   seconds: number((selection, row) => selection.seconds(selection.tracesOf(row))),
+  /** How many traces it has. */
   traces: count((selection, row) => selection.tracesOf(row).length),
+  /** Its training step. */
   step: count((_, row, { episodes }) => numberAt(episodes.step, row)),
+  /** The version of the policy that began it. */
   policy_version: count((_, row, { episodes }) => numberAt(episodes.policyVersion, row)),
+  /** How many updates behind the trainer that policy was. */
   staleness: count(({ tables }, row, { episodes }) =>
     staleness(tables.kind(row), numberAt(episodes.step, row), numberAt(episodes.policyVersion, row)),
   ),
+  /** Whether it ended without a failure. */
   ok: boolean((_, row, { episodes }) => episodes.ok[row] === 1),
+  /** The opposite of `ok`. */
   failed: boolean((_, row, { episodes }) => episodes.ok[row] === 0),
+  /** Whether one of its traces was cut short by a limit. */
   truncated: boolean((selection, row, { traces }) => countAt(traces.truncated, selection.tracesOf(row)) > 0),
+  /** Whether a judge or a reward function dropped one of its traces. */
   dropped: boolean((selection, row, { traces }) => selection.tracesOf(row).some((at) => traces.dropped[at] !== 0)),
+  /** Whether the trainer used one of its traces. */
   effective: boolean((selection, row, { episodes, traces }) =>
     episodes.training[row] ? countAt(traces.effective, selection.tracesOf(row)) > 0 : null,
   ),
+  /** Which launch of the job wrote it. */
   attempt: count((_, row, { episodes }) => numberAt(episodes.attempt, row)),
+  /** Whether a resume went back and abandoned it. Such episodes are left out unless a filter asks for them. */
   superseded: boolean((_, row, { episodes }) => episodes.superseded[row] === 1),
+  /** The name of its run, or the run's path. */
   run: text(({ tables }, row, { episodes }) => [tables.text(episodes.run, row), tables.text(episodes.runLabel, row)]),
+  /** Its environment. */
   env: ofEpisode("env"),
+  /** The `task` label of a classic row, or else its `info.env_id`. */
   category: ofEpisode("category"),
+  /** `train` or `eval`. */
   kind: text(({ tables }, row) => tables.kind(row)),
+  /** The id of its group. Where none is recorded, `--by group` takes one task at one step. */
   group: ofEpisode("group"),
+  /** Its task's label, index or key. */
   task: text(({ tables }, row) => {
     const task = tables.task(row);
     return task && [taskLabel(task), task.index, task.key];
   }),
+  /** The name of each of its agents. Under `--by`, each row counts only that agent's traces. */
   agent: ofTraces("agent"),
+  /** The model of each of its agents. Under `--by`, each row counts only that model's traces. */
   model: ofTraces("model"),
+  /** Why each of its traces stopped. */
   stop_condition: ofTraces("stopCondition"),
+  /** The type of the error that made it fail. */
   error: text((selection, row, { episodes }) => (episodes.ok[row] ? null : failureOf(selection.outcome(row))?.type)),
 };
 

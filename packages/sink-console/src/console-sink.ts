@@ -4,7 +4,7 @@ import * as z from "zod";
 import { episodeLine, metricsLine, type Paint, summaryLines } from "./lines.ts";
 
 export interface ConsoleSinkOptions {
-  /** `stderr` keeps stdout free for data. */
+  /** Where the lines go. `stderr` keeps standard output free for data. */
   readonly stream: "stdout" | "stderr";
 }
 

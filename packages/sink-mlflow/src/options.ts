@@ -15,15 +15,15 @@ import * as z from "zod";
 import { savedLogin } from "./credentials.ts";
 
 const given = z.strictObject({
-  /** The tracking server's address. */
+  /** The tracking server's address. The default is `MLFLOW_TRACKING_URI`. */
   url: z.string().optional(),
-  /** The experiment's name. It is created if it is missing. */
+  /** The experiment, which is created if it is missing. The default is `MLFLOW_EXPERIMENT_NAME`, `MLFLOW_EXPERIMENT_ID` or `episodekit`. */
   experiment: z.string().min(1).optional(),
-  /** Added to every request. */
+  /** Headers for every request, each written as `headers.NAME=value`. */
   headers: z.record(z.string(), z.string()).default({}),
-  /** False sends the run without its episodes, which count as skipped. */
+  /** Sends the episodes as traces, which needs MLflow 3 with a SQL store. If false, they count as skipped. */
   traces: z.boolean().default(true),
-  /** How often a metric with no step is sent, once a run has logged many. 0 sends every value. */
+  /** How often a metric with no step is sent, once a run has logged many. The default is 300, and 0 sends every value. */
   steplessSeconds: z.number().min(0).optional(),
   ...spanOptions,
 });

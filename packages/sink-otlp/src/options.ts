@@ -24,12 +24,15 @@ const timeout = z.coerce
   .transform((given) => Math.ceil(given < 1000 ? given * 1000 : given));
 
 const given = z.strictObject({
-  /** The receiver's base address. `/v1/traces` is added unless it ends in that. */
+  /** The receiver's address. `/v1/traces` is added if it is missing. The default is `OTEL_EXPORTER_OTLP_ENDPOINT` or `http://localhost:4318`. */
   endpoint: z.string().optional(),
-  /** Added to those of `OTEL_EXPORTER_OTLP_HEADERS`. */
+  /** Headers beside those of `OTEL_EXPORTER_OTLP_HEADERS`, each written as `headers.NAME=value`. */
   headers: z.record(z.string(), z.string()).default({}),
+  /** The default is `OTEL_EXPORTER_OTLP_PROTOCOL` or `http/protobuf`. There is no gRPC. */
   protocol: protocol.optional(),
+  /** The default is `OTEL_EXPORTER_OTLP_COMPRESSION` or `none`. */
   compression: compression.optional(),
+  /** The default is `OTEL_SERVICE_NAME` or `episodekit`. */
   serviceName: z.string().min(1).optional(),
   /** Has no effect, since a server error is always tried again. */
   retryServerErrors: z.boolean().optional(),

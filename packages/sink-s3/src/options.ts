@@ -2,17 +2,21 @@ import { checkProxies, fileOf, reportingProblems, variable } from "@episodekit/h
 import * as z from "zod";
 
 export interface S3SinkOptions {
+  /** The bucket, which must exist. */
   readonly bucket: string;
-  /** The folder in the bucket, without a slash at either end. */
+  /** A folder in the bucket. */
   readonly prefix: string;
-  /** For a store other than AWS. */
+  /** The address of a store other than AWS. The default comes from the `AWS_*` variables or the AWS profile. */
   readonly endpoint?: string;
+  /** The default comes from the `AWS_*` variables or the AWS profile. */
   readonly region?: string;
   /** Puts the bucket in the path, not the host name. The default is true with an `endpoint`. */
   readonly pathStyle?: boolean;
-  /** Without these, credentials are found as the AWS SDK finds them. */
+  /** Without it, credentials are found as the AWS SDK finds them. */
   readonly accessKeyId?: string;
+  /** The secret of `accessKeyId`. */
   readonly secretAccessKey?: string;
+  /** The token of temporary credentials. */
   readonly sessionToken?: string;
 }
 

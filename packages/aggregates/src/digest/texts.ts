@@ -33,16 +33,24 @@ const callsTo = (trace: Trace, tool?: string) =>
   toolRequests(trace).filter(({ call }) => tool === undefined || call.name === tool);
 
 const TEXTS = {
+  /** Its system and developer messages. */
   system: (trace) => withRole(trace, "system", "developer").map(messageText),
+  /** Its user messages. */
   user: (trace) => withRole(trace, "user").map(messageText),
+  /** The replies that its models wrote. Examples in a prompt are not among them. */
   assistant: (trace) => [...sampled(trace).map(messageText), trace.root_reply],
+  /** The reasoning that came with those replies. */
   reasoning: (trace) => sampled(trace).map((message) => message.reasoning_content),
+  /** The name of each tool that was called. */
   tool: (trace) => callsTo(trace).map(({ call }) => call.name),
+  /** The arguments of each tool call. `tool_arguments.NAME` has those of one tool. */
   tool_arguments: (trace, tool) => callsTo(trace, tool).map(({ call }) => call.arguments),
+  /** What each tool answered. `tool_result.NAME` has the answers of one tool. */
   tool_result: (trace, tool) =>
     tool === undefined
       ? withRole(trace, "tool").map(messageText)
       : callsTo(trace, tool).map(({ reply }) => reply && messageText(reply)),
+  /** Why each model call ended, such as `length`. */
   finish_reason: ({ calls }) => calls.map((call) => call.finish_reason),
 } satisfies Record<string, (trace: Trace, tool?: string) => readonly (string | null | undefined)[]>;
 

@@ -15,7 +15,7 @@ export { compareSelections } from "../compare/compare-selections.ts";
 export { leaderboardOf } from "../compare/leaderboard.ts";
 export { findField, taskFieldNames } from "../digest/data-fields.ts";
 export { withContext } from "../digest/digest.ts";
-export { isMessageField } from "../digest/texts.ts";
+export { isMessageField, TEXT_FIELDS } from "../digest/texts.ts";
 export { totalsAt } from "../digest/totals.ts";
 export { combinedFields, FIELDS, type Field, fieldOf, holdsFields, isDataField, sorted, sortValue } from "../fields.ts";
 export { FieldCheck, ownFieldNames } from "../filter/field-check.ts";

@@ -4,9 +4,9 @@ import { type EpisodeSpans, episodeSpans, type SpanOptions } from "./episode-spa
 
 /** The options of a sink that say what goes into spans. */
 export const spanOptions = {
-  /** Sends prompts, replies, tools and their results. */
+  /** Sends prompts, replies, tools and their results. Changing it sends the run again. */
   messages: z.boolean().default(false),
-  /** Longer text is cut, and a longer image is left out. */
+  /** Longer text is cut and a longer image is left out, with a mark and a warning. */
   maxTextChars: z.int().min(1).default(100_000),
   /** The spans' `gen_ai.provider.name`. The default comes from each agent's `base_url`. */
   provider: z.string().min(1).optional(),

@@ -5,15 +5,19 @@ import { resolveSettings } from "./settings.ts";
 const text = z.string().min(1);
 
 const given = z.strictObject({
-  /** `auto` uses Traces, unless the account lacks it or the run is outside its time window. */
+  /** The Platform's API that takes the episodes. `auto` uses Traces, unless the account lacks it or the run is outside its time window. */
   route: z.enum(["auto", "traces", "legacy"]).default("auto"),
+  /** Your key, which is required. The default is `PRIME_API_KEY`. */
   apiKey: text.optional(),
-  /** An empty one is the personal account. */
+  /** The team's id, which a new training run needs. The default is `PRIME_TEAM_ID`. An empty one is your personal account. */
   team: z.string().optional(),
+  /** The API's address. The default is `PRIME_API_BASE`, `PRIME_API_BASE_URL`, `PRIME_BASE_URL` or `https://api.primeintellect.ai`. */
   baseUrl: text.optional(),
+  /** The address of Traces. The default is `PRIME_TRACES_URL`, or the production one while `baseUrl` is production. */
   tracesUrl: text.optional(),
+  /** The start of the link that is printed. The default is `PRIME_FRONTEND_URL` or `https://app.primeintellect.ai`. */
   frontendUrl: text.optional(),
-  /** A context of the `prime` command. */
+  /** A context of the `prime` command. The default is `PRIME_CONTEXT`. */
   context: text.optional(),
   /** The id of a run that a launcher made. False ignores the launcher's variables. */
   attach: z.union([z.literal(false), text]).optional(),
@@ -21,11 +25,13 @@ const given = z.strictObject({
   everySteps: z.int().min(1).default(1),
   /** Uploads a note of its size in place of each `data:image/` URL. */
   dropImages: z.boolean().default(false),
-  /** This run's share of the key's limit on metrics requests. */
+  /** The most requests with metrics in a minute. Lower it if runs share a key. Rows of one step are merged, so none is lost. */
   metricsPerMinute: z.int().min(1).default(60),
-  /** How often a metric with no step is uploaded, once a run has logged many. 0 uploads every value. */
+  /** How often a metric with no step is sent, once a run has logged many. The default is 300, and 0 sends every value. */
   steplessSeconds: z.number().min(0).optional(),
+  /** The description of an evaluation. */
   description: text.optional(),
+  /** The tags of an evaluation, as in `tags=["a",,"b"]`. */
   tags: z.array(text).default([]),
 });
 
