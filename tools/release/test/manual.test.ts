@@ -68,3 +68,9 @@ test("every link leads to a file, and to a heading in it", () => {
   );
   expect(broken).toEqual([]);
 });
+
+test("the index links to every guide and reference page", () => {
+  const index = read("docs/README.md");
+  const paths = pages.flatMap((page) => page.match(/(?<=^docs\/)(guides|reference)\/.*/)?.[0] ?? []);
+  expect(paths.filter((path) => !index.includes(`](${path})`))).toEqual([]);
+});

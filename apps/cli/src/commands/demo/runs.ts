@@ -76,7 +76,7 @@ export async function evaluate(dir: string, model: ToyModel) {
       played.push(...group.map(({ episode }) => episode));
     }
   }
-  const config = { group_size: GROUP_SIZE };
+  const config = { env: environments, group_size: GROUP_SIZE };
   await saveRun(dir, { kind: "eval", model: modelName, environments, config }, (monitor) => monitor.log(played));
   return mean(played.map(solverReward));
 }
