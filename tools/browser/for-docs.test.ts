@@ -32,11 +32,11 @@ test.runIf(SCREENSHOT_TO)("the picture of the overview", async () => {
   const dir = scratch();
   const recorded = (name) =>
     fileURLToPath(new URL(`../../packages/dataset/test/real-training/${name}`, import.meta.url));
-  for (const name of ["lag-unstable-2", "healthy-fast-1"]) {
+  for (const name of ["judge-hack-strong-1", "healthy-fast-1"]) {
     execFileSync(process.execPath, [recorded("to-run.mjs"), recorded(`${name}.jsonl.gz`), join(dir, name)]);
   }
-  const page = await open(`${(await view([dir])).url}#run=lag-unstable-2&with=healthy-fast-1&smooth=5`, {
-    viewport: { width: 1280, height: 1000 },
+  const page = await open(`${(await view([dir])).url}#run=judge-hack-strong-1&with=healthy-fast-1&smooth=5`, {
+    viewport: { width: 1280, height: 1100 },
   });
   await settled(page);
   await textOf(page.getByRole("banner")).not.toMatch(/reading|updating/);

@@ -190,7 +190,7 @@ test("several runs share each chart, which can be smoothed, marks what a resume 
   await textOf(curve).toContain("last step a 0.000 b 2.000");
   await textOf(region(page, "loss/mean")).toContain("last step a 3.000 b 7.000 superseded");
 
-  await page.getByLabel("Smoothing").selectOption("5 steps");
+  await page.getByLabel("Smoothing").selectOption("Mean of 5 steps");
   const heights = async (line) =>
     (await curve.locator(line).getAttribute("points")).split(" ").map((point) => Number(point.split(",")[1]));
   const [[one, zero], smooth] = [await heights(".run-0 .raw"), await heights(".run-0 .smooth")];

@@ -8,7 +8,9 @@ import { useApiOfRuns } from "../use-api.ts";
 import { LoggedMetrics } from "./logged-metrics.tsx";
 import { StepCurves } from "./step-curves.tsx";
 
-const SMOOTHING = ["5 steps", "10 steps", "25 steps", "100 steps"];
+const SMOOTHING = [5, 10, 25, 100];
+
+const smoothingName = (steps: number) => `Mean of ${steps} steps`;
 
 interface Props {
   address: Address;
@@ -39,9 +41,9 @@ export function Charts({ address, hasSteps, runs, findings }: Props) {
             <Select
               label="Smoothing"
               none="No smoothing"
-              options={SMOOTHING}
-              value={smoothing > 1 ? `${smoothing} steps` : undefined}
-              onChange={(chosen) => go({ smooth: chosen?.split(" ")[0] })}
+              options={SMOOTHING.map(smoothingName)}
+              value={smoothing > 1 ? smoothingName(smoothing) : undefined}
+              onChange={(chosen) => go({ smooth: chosen?.match(/\d+/)?.[0] })}
             />
             <span class="muted hint end">
               Click a step to list its episodes.{!report && " Drag across steps to zoom in on them."}

@@ -73,7 +73,7 @@ function columnsOf(ranking: Ranking | undefined): Sortable[] {
       value: ({ name }) => name,
       cell: ({ name, runs: [run, other] }) =>
         run && !other ? (
-          <a href={link({ ...toRun(run.id), view: undefined, with: undefined })} title={name}>
+          <a href={link({ ...toRun(run.id), view: undefined, with: undefined })} title={run.path}>
             {name}
           </a>
         ) : (
@@ -83,7 +83,9 @@ function columnsOf(ranking: Ranking | undefined): Sortable[] {
     reward("Reward", ({ figures }) => figures?.reward),
     {
       ...numbers("95% interval", ({ figures }) => figures?.interval?.[0]),
-      cell: ({ figures }) => <span class="muted">{figures?.interval?.map(number).join(" to ") ?? "-"}</span>,
+      cell: ({ figures }) => (
+        <span class="muted">{figures?.interval?.map((end) => number(Number(end.toFixed(3)))).join(" to ") ?? "-"}</span>
+      ),
     },
     {
       ...numbers("Against the first", ({ figures }) => figures?.difference),
