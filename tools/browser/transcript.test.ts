@@ -163,7 +163,7 @@ test("a failure opens on its agent, tools read as text, a match is found from an
   ]);
   expect(await page.locator(".tool pre").allTextContents()).toEqual(["FAILED test_sum", "one\ntwo"]);
 
-  await page.goto(`${url}#run=run&episode=long&text=needle&branch=1`);
+  await page.goto(`${url}#run=run&episode=long&where=assistant~needle&branch=1`);
   await textOf(page.locator(".message pre")).toBe("Go hay");
   await page.keyboard.press("n");
   await textOf(page.locator("mark.current")).toBe("needle");

@@ -76,8 +76,11 @@ async function answer({ runs, comparisons, ranking }: Report, name: keyof Answer
   }
 }
 
+/** A report has only the episodes that count, and not where they came from. */
+const OF_LIVE_RUNS = ["run", "attempt", "superseded"];
+
 function checkFields(all: Selection, fields: readonly string[]): void {
-  const absent = fields.find((name) => !holdsFields(all.tables, [name]));
+  const absent = fields.find((name) => OF_LIVE_RUNS.includes(name) || !holdsFields(all.tables, [name]));
   if (absent) missing(`"${absent}": it can be filtered by figures, rewards, metrics and a task's short fields`);
   const { problem } = new FieldCheck(fields, "episode of this report").add(all);
   if (problem) throw new RangeError(problem);
@@ -88,6 +91,8 @@ function browse({ episodes, findings }: ReportedRun, query: Query): Browsed {
   const text = query.text || undefined;
   const all = new Selection(new EpisodeTables(episodes.map(({ digest }) => digest)));
   checkFields(all, [...conditionFields(filter), ...shownFields(query)]);
+  if (filter.where?.some((condition) => /^[^=~]*=~/.test(condition)))
+    missing("the means to match a pattern: write ~ for =~");
   const view = (row: number) => episodes[row]?.view as EpisodeView;
   const ref = (row: number) => view(row).row.ref;
   const pattern = textPattern(text ?? "");

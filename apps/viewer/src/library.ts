@@ -109,7 +109,7 @@ export class Library {
   }
 
   async status(id: string | undefined): Promise<RunStatus> {
-    const [listed, status] = [this.#find(id), await this.open(id).status()];
+    const [listed, status] = [this.#find(id), await this.open(id).status(this.#listed.length === 1)];
     return { ...status, id: listed.id, failure: listed.stream?.failure ?? status.failure };
   }
 

@@ -1,7 +1,22 @@
 import { setTimeout } from "node:timers/promises";
 import type { EpisodeFilter } from "@episodekit/aggregates";
-import { conditionFields, EpisodeTables, holdsFields, isDataField } from "@episodekit/aggregates/tables";
-import { type Dataset, type DatasetOptions, openDataset, runWarnings, type SnapshotOptions } from "@episodekit/dataset";
+import {
+  conditionFields,
+  EpisodeTables,
+  holdsFields,
+  isDataField,
+  searchOf,
+  withoutSearch,
+} from "@episodekit/aggregates/tables";
+import {
+  type Dataset,
+  type DatasetOptions,
+  leftOutWarnings,
+  openDataset,
+  prepareFilter,
+  runWarnings,
+  type SnapshotOptions,
+} from "@episodekit/dataset";
 import type { DecodeOptions, ProblemItem, SavedRun } from "@episodekit/reader";
 import { describeProblem } from "@episodekit/schema";
 import { LRUCache } from "lru-cache";
@@ -52,7 +67,7 @@ export class OpenRun {
     void this.#usual.refresh();
   }
 
-  readonly #stamp = async () => (await openDataset(this.#run)).stamp();
+  readonly #stamp = async () => (await openDataset(this.#run, { labels: this.#options.labels })).stamp();
 
   #tables(settings: SnapshotOptions): Refreshed<RunTables> {
     const read = async (signal: AbortSignal) => {
@@ -67,20 +82,23 @@ export class OpenRun {
   }
 
   /** The tables that can answer for a filter and show some fields. A text, or a field that the usual ones lack, takes a reading of its own. */
-  async tables({ text, where }: EpisodeFilter = {}, shown: readonly string[] = []): Promise<RunTables> {
-    const fields = [...new Set([...conditionFields({ where }), ...shown])].filter(isDataField);
-    const key = JSON.stringify([text, fields]);
-    if (text === undefined && !this.#searches.has(key)) {
+  async tables(filter: EpisodeFilter = {}, shown: readonly string[] = []): Promise<RunTables> {
+    await prepareFilter(filter);
+    const wanted = searchOf(filter);
+    const fields = [...new Set([...conditionFields(withoutSearch(filter)), ...shown])].filter(isDataField);
+    const key = JSON.stringify([wanted, fields]);
+    if (!wanted && !this.#searches.has(key)) {
       const usual = await this.#usual.get();
       const { held } = await usual.remember(fields, () => ({ held: holdsFields(usual.snapshot.tables, fields) }));
       if (held) return usual;
     }
-    const search = this.#searches.get(key) ?? this.#tables({ text, fields });
+    const search = this.#searches.get(key) ?? this.#tables({ ...wanted, fields });
     this.#searches.set(key, search);
     return search.get();
   }
 
-  async status(): Promise<Omit<RunStatus, "id">> {
+  /** Beside other runs, a label that matches no episode of this one may be theirs, and only their ranking counts it. */
+  async status(isOnlyRun: boolean): Promise<Omit<RunStatus, "id">> {
     await Promise.race([this.#usual.refresh(), setTimeout(STATUS_WAIT_MS, undefined, { ref: false })]);
     const { value, version, reading, failure } = this.#usual;
     if (!value) {
@@ -90,8 +108,12 @@ export class OpenRun {
       return { ...nothing, episodes, version, read, updating: false, failure };
     }
     const { tables, rejected, nonFinite } = value.snapshot;
-    const { episodes } = tables.sizes;
-    const warnings = runWarnings(this.#run, episodes, nonFinite);
+    const { duplicates, superseded, unmatchedLabels } = value.snapshot;
+    const episodes = tables.sizes.episodes - duplicates - superseded;
+    const warnings = [
+      ...runWarnings(this.#run, tables.sizes.episodes - duplicates, nonFinite, { duplicates, superseded }),
+      ...(isOnlyRun ? leftOutWarnings({ unmatched_labels: unmatchedLabels }) : []),
+    ];
     const known = await value.remember("facets", () => facets(tables));
     return {
       ...known,

@@ -31,7 +31,7 @@ export class Rankings {
 
   get(question: RankQuestion): Promise<Ranking> {
     const key = JSON.stringify(question);
-    const stamp = async () => (await openDataset([...this.#present().values()])).stamp();
+    const stamp = async () => (await openDataset([...this.#present().values()], this.#options)).stamp();
     const ranking = this.#asked.get(key) ?? new Refreshed(stamp, (signal) => this.#rank(question, signal));
     this.#asked.set(key, ranking);
     return ranking.get();

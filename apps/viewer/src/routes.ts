@@ -39,9 +39,9 @@ export function routes(library: Library, decode: Decode | undefined): Hono {
     <Name extends keyof typeof BROWSING>(name: Name) =>
     async (query: Query) => {
       const { tables, select, remember } = await episodesOf(runOf(query), tableQuery(name, query));
-      const answer = () => BROWSING[name](tables.browse(select()), query) as Promise<Answers[Name]>;
+      const answer = (kept?: Selection) => BROWSING[name](tables.browse(kept), query) as Promise<Answers[Name]>;
       // Transcripts are large, and the page asks for them again only when the run has changed.
-      return name === "episode" || name === "group" ? answer() : remember([name, query], answer);
+      return name === "episode" || name === "group" ? answer() : remember([name, query], () => answer(select()));
     };
 
   const answers: { [Name in keyof Answers]: (query: Query) => Promise<Answers[Name]> | Answers[Name] } = {

@@ -45,10 +45,11 @@ export class RunTables {
     const all = new Selection(this.snapshot.tables);
     const { problem } = new FieldCheck([...conditionFields(filter), ...shown]).add(all);
     if (problem) throw new HTTPException(400, { message: problem });
-    return this.snapshot.select(filter, all).withAgents(filter.agents);
+    return this.snapshot.select({ ...filter, fields: shown }).withAgents(filter.agents);
   }
 
-  browse(kept = this.select({})): Browsed {
+  /** By default it has every episode once, superseded ones too. */
+  browse(kept = this.snapshot.distinct()): Browsed {
     const { snapshot } = this;
     this.#refs ??= new Refs(snapshot.tables);
     const { ref, find } = this.#refs;

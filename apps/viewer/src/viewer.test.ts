@@ -7,7 +7,7 @@ import { openDataset } from "@episodekit/dataset";
 import { fixture, quizRecord, scratch, writeRun } from "@episodekit/testkit";
 import { simulateRun } from "@episodekit/testkit/simulate";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { startViewer } from "./index.ts";
+import { createReport, startViewer } from "./index.ts";
 
 const singleA = fixture("sample-run/single-a");
 const PATIENT = { timeout: 30_000 };
@@ -352,4 +352,51 @@ test("a finding's key lists the episodes that show it and no others", async () =
   expect(matched).toBeGreaterThan(5);
   expect(rows.filter(({ id, ok }) => ok || !whole.episodes.includes(id))).toEqual([]);
   expect((await request("/api/rows?run=run&finding=gone")).status).toBe(404);
+});
+
+test("labels filter, sort and break down, follow their file, and those without an episode are counted", async () => {
+  const dir = scratch();
+  const [path, labels] = [writeRun(dir, "run", [quizRecord("a"), quizRecord("b")]), join(dir, "labels.csv")];
+  writeFileSync(labels, "episode_id,grade\na,2\nb,1\nnobody,3\n");
+  const { ask, ids } = await serve(path, { labels });
+  expect(await ids({ run: "run", sort: "labels.grade" })).toEqual(["b", "a"]);
+  expect((await ask("overview", { run: "run", by: "labels.grade" })).groups).toBe(2);
+  expect((await ask("episode", { run: "run", episode: "a" })).episode.about).toContainEqual(["labels.grade", "2"]);
+  expect((await ask("status", { run: "run" })).warnings).toEqual(["1 labelled id matched no episode."]);
+  writeFileSync(labels, "episode_id,grade\na,2\nb,5\n");
+  await expect.poll(() => ids({ run: "run", where: "labels.grade>4" }), PATIENT).toEqual(["b"]);
+  await expect(startViewer([path], { labels: path })).rejects.toThrow("episode_id");
+});
+
+test("a condition searches one role's texts, also with a pattern", async () => {
+  const saying = (role) =>
+    quizRecord(role, { trace: { nodes: [{ sampled: true, message: { role, content: "so sorry" } }] } });
+  const { ask, ids, request } = await serve(writeRun(scratch(), "run", [saying("user"), saying("assistant")]));
+  expect((await ask("rows", { run: "run", where: "assistant~sorry" })).rows).toMatchObject([
+    { id: "assistant", match: "so sorry" },
+  ]);
+  expect(await ids({ run: "run", where: "user=~^so+ s" })).toEqual(["user"]);
+  expect((await request("/api/rows?run=run&where=user=~(")).status).toBe(400);
+});
+
+test("episodes that a resume abandoned, and copies, are out of the page's and a report's figures until asked for", async () => {
+  const arrived = (id, step, reward) =>
+    quizRecord(id, { reward, run: atStep(step), trace: { info: { kind: "train", arrival: { step } } } });
+  const records = [arrived("a", 1, 1), arrived("b", 2, 0), arrived("c", 3, 0), arrived("d", 2, 1), arrived("d", 2, 1)];
+  const dir = join(scratch(), "run");
+  mkdirSync(join(dir, "monitors/file/traces/stream"), { recursive: true });
+  writeRun(join(dir, "monitors/file/traces/stream"), "00000", records);
+  const { ask, ids } = await serve(dir);
+  const [reported] = JSON.parse(/id="report">(.*?)<\/script>/s.exec((await createReport([dir])).html)[1]).runs;
+  for (const { status, curves } of [
+    reported,
+    { status: await ask("status", { run: "run" }), curves: await ask("curves", { run: "run" }) },
+  ]) {
+    expect(status).toMatchObject({
+      episodes: 2,
+      warnings: expect.arrayContaining([expect.stringContaining("2 superseded")]),
+    });
+    expect(curves.train.map(({ step, reward }) => `${step}:${reward}`)).toEqual(["1:1", "2:1"]);
+  }
+  expect(await ids({ run: "run", where: "superseded=true" })).toEqual(["b", "c"]);
 });

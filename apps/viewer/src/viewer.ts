@@ -1,8 +1,9 @@
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { RulesOptions } from "@episodekit/aggregates";
-import { type DatasetOptions, parquetRows } from "@episodekit/dataset";
+import { type DatasetOptions, parquetRows, readLabels, UsageError } from "@episodekit/dataset";
 import { type DecodeOptions, findRuns } from "@episodekit/reader";
 import { loadSources } from "@episodekit/sources";
 import { getRequestListener } from "@hono/node-server";
@@ -14,7 +15,7 @@ import { loadTokenizer } from "./tokenizer.ts";
 export interface ViewerOptions
   extends RulesOptions,
     Pick<DecodeOptions, "parquet">,
-    Pick<DatasetOptions, "threads" | "index" | "sources"> {
+    Pick<DatasetOptions, "threads" | "index" | "sources" | "labels"> {
   /** The default, 0, takes any free port. */
   readonly port?: number | undefined;
   /** The path of the model's tokenizer.json, or of its folder. Without it, tokens are shown as ids. */
@@ -30,11 +31,12 @@ export interface Viewer {
 
 /**
  * Serves the runs at these paths on 127.0.0.1, and those that start there later. Rejects if a path holds no run, the
- * tokenizer cannot be read, or the port cannot be had.
+ * tokenizer or the labels cannot be read, or the port cannot be had.
  */
 export async function startViewer(paths: readonly string[], options: ViewerOptions = {}): Promise<Viewer> {
-  const { port = 0, rules, parquet = parquetRows, threads, index, tokenizer } = options;
+  const { port = 0, rules, parquet = parquetRows, threads, index, tokenizer, labels } = options;
   const decode = tokenizer === undefined ? undefined : await loadTokenizer(tokenizer);
+  await checkLabels(labels);
   const sources = await loadSources(options.sources);
   const library = new Library(paths, await findRuns(paths, { parquet, sources }), {
     rules,
@@ -42,6 +44,7 @@ export async function startViewer(paths: readonly string[], options: ViewerOptio
     sources,
     threads,
     index,
+    labels,
   });
   const token = newToken();
   const app = await createApp(library, decode, token);
@@ -66,4 +69,10 @@ export async function startViewer(paths: readonly string[], options: ViewerOptio
       await Promise.all([closed, library.close()]);
     },
   };
+}
+
+async function checkLabels(labels: ViewerOptions["labels"]): Promise<void> {
+  await readLabels(labels);
+  const pipe = [labels ?? []].flat().find((path) => !statSync(path).isFile());
+  if (pipe) throw new UsageError(`The viewer reads labels again when they change, so ${pipe} must be a file.`);
 }

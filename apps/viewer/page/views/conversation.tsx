@@ -10,6 +10,7 @@ import { Select, Tabs } from "../parts/controls.tsx";
 import { ErrorBox, Message } from "../parts/message.tsx";
 import { Text } from "../parts/text.tsx";
 import { paletteOf, TokenLegend, TokenText } from "../parts/tokens.tsx";
+import { markedPattern } from "../texts.ts";
 import { useApi } from "../use-api.ts";
 
 interface Props {
@@ -42,7 +43,7 @@ export function Conversation({ trace: { passages, errors, answer, signals }, add
     const coloured = palette && own?.values[palette.signal];
     // Decoded tokens say all that the text does, but a search marks only the text.
     return (
-      <Message key={entry.node} entry={entry} textless={Boolean(coloured && own.texts && !address.text)}>
+      <Message key={entry.node} entry={entry} textless={Boolean(coloured && own.texts && !markedPattern(address))}>
         {coloured && <TokenText tokens={own} palette={palette} />}
       </Message>
     );

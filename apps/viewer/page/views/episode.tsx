@@ -21,7 +21,7 @@ import { Card, FieldList, Status, statusOf } from "../parts/blocks.tsx";
 import { StepLink, Tabs } from "../parts/controls.tsx";
 import { ErrorBox, Message } from "../parts/message.tsx";
 import { Search } from "../parts/text.tsx";
-import { textsOfTrace } from "../texts.ts";
+import { markedPattern, textsOfTrace } from "../texts.ts";
 import { useApi } from "../use-api.ts";
 import { useKeys, useQueuedKeys } from "../use-keys.ts";
 import { useMatches } from "../use-matches.ts";
@@ -95,7 +95,7 @@ function explainingTrace({ traces, row }: EpisodeView, { agent, cause, error }: 
 
 function Body({ episode, address }: { episode: EpisodeView; address: Address }) {
   const { row, errors, prompt, traces } = episode;
-  const pattern = useMemo(() => (address.text ? textPattern(address.text) : undefined), [address.text]);
+  const pattern = useMemo(() => markedPattern(address), [address.text, address.where]);
   const matching = useMemo(
     () => (pattern ? traces.filter((trace) => textsOfTrace(trace).some((text) => pattern.test(text))) : []),
     [traces, pattern],
@@ -104,7 +104,7 @@ function Body({ episode, address }: { episode: EpisodeView; address: Address }) 
   const chosen = traces[Number(address.trace) - 1] ?? matching[0] ?? explainingTrace(episode, address);
   const numberOf = (trace: TraceView) => String(traces.indexOf(trace) + 1);
 
-  const matches = useMatches(`${chosen?.title} ${address.branch} ${address.text}`, (distance) => {
+  const matches = useMatches(`${chosen?.title} ${address.branch} ${pattern}`, (distance) => {
     // The rest of this trace's matches may be in its other branches.
     const widens = address.branch !== undefined && matching.includes(chosen as TraceView);
     const other = widens ? chosen : matching.at((matching.indexOf(chosen as TraceView) + distance) % matching.length);

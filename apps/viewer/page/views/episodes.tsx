@@ -1,4 +1,3 @@
-import { textPattern } from "@episodekit/aggregates/tables";
 import { format } from "@episodekit/utils";
 import { wording } from "@episodekit/wording";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -9,6 +8,7 @@ import { Answer, Empty } from "../parts/answer.tsx";
 import { type Column, Status, Table } from "../parts/blocks.tsx";
 import { Field, Pager } from "../parts/controls.tsx";
 import { Marked, Search, withoutColours } from "../parts/text.tsx";
+import { markedPattern } from "../texts.ts";
 import { useApi } from "../use-api.ts";
 import { useQueuedKeys } from "../use-keys.ts";
 
@@ -79,12 +79,12 @@ export function Episodes({ address, status, cameFrom }: Props) {
     { name: "Status", cell: (row) => <Status of={row} /> },
     sortable("Reward", "reward", (row) => format.number(row.reward)),
     { name: "Prompt", kind: "fill", cell: (row) => <span class="muted">{row.prompt}</span> },
-    address.text
+    rows.some(({ match }) => match)
       ? {
           name: "Match",
           kind: "fill",
           cell: ({ match }) => (
-            <Search.Provider value={textPattern(address.text ?? "")}>
+            <Search.Provider value={markedPattern(address)}>
               <Marked text={match ?? ""} />
             </Search.Provider>
           ),

@@ -1,4 +1,5 @@
 import { format } from "@episodekit/utils";
+import { wording } from "@episodekit/wording";
 import type { ComponentChildren } from "preact";
 import type { Ranking, RankingRow, RunName } from "../../src/api.ts";
 import { type Address, link, toRun } from "../address.ts";
@@ -83,9 +84,7 @@ function columnsOf(ranking: Ranking | undefined): Sortable[] {
     reward("Reward", ({ figures }) => figures?.reward),
     {
       ...numbers("95% interval", ({ figures }) => figures?.interval?.[0]),
-      cell: ({ figures }) => (
-        <span class="muted">{figures?.interval?.map((end) => number(Number(end.toFixed(3)))).join(" to ") ?? "-"}</span>
-      ),
+      cell: ({ figures }) => <span class="muted">{wording.interval(figures?.interval ?? null)}</span>,
     },
     {
       ...numbers("Against the first", ({ figures }) => figures?.difference),
@@ -93,7 +92,7 @@ function columnsOf(ranking: Ranking | undefined): Sortable[] {
         figures?.difference_interval && (
           <>
             {signed(figures.difference)}{" "}
-            <span class="muted">({figures.difference_interval.map(signed).join(" to ")})</span>
+            <span class="muted">({wording.interval(figures.difference_interval, signed)})</span>
           </>
         ),
     },

@@ -3,7 +3,7 @@ import { attemptsKey, type EpisodeTables, Selection } from "@episodekit/aggregat
 import type { EpisodeItem } from "@episodekit/reader";
 import type { Episode, Message, Trace } from "@episodekit/schema";
 import { wording } from "@episodekit/wording";
-import type { Entry, EpisodeView, TraceView } from "../api.ts";
+import type { Entry, EpisodeView, Fields, TraceView } from "../api.ts";
 import { toRow } from "./browse.ts";
 import { signalsOf } from "./tokens.ts";
 
@@ -17,6 +17,10 @@ export function episodeView(
   const digest = tables.digest(row);
   const prompt = episode.traces.some(({ nodes }) => nodes.length > 0) ? [] : promptOf(episode);
   const fields = wording.episodeFields(episode, digest).filter(([name]) => name !== "prompt");
+  const context: Fields = [
+    ...(digest.superseded ? [["superseded", "a resume abandoned its step"] as const] : []),
+    ...digest.fields.flatMap(([name, value]) => (name.startsWith("labels.") ? [[name, String(value)] as const] : [])),
+  ];
   const agents = digest.traces.map(({ agent }) => agent);
   const title = (agent: string, index: number) =>
     agents.indexOf(agent) === agents.lastIndexOf(agent)
@@ -24,7 +28,7 @@ export function episodeView(
       : `${agent} ${agents.slice(0, index + 1).filter((other) => other === agent).length}`;
   return {
     row: toRow(entry, new Selection(tables, [row]), row),
-    about: [["file", `${file}:${line}`], ...fields],
+    about: [["file", `${file}:${line}`], ...fields, ...context],
     taskKey: digest.task?.key ?? null,
     group: attemptsKey(tables, row),
     prompt,

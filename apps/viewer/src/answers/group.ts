@@ -42,7 +42,10 @@ export function groupSummary(members: Selection): api.GroupSummary {
 }
 
 export async function group({ kept, view }: Browsed, query: Query): Promise<api.Group> {
-  const members = kept.filter((row) => attemptsKey(kept.tables, row) === query.group);
+  const all = kept.filter((row) => attemptsKey(kept.tables, row) === query.group);
+  // A step that was redone can give a task's attempts the key that the abandoned ones have.
+  const standing = all.filter((row) => kept.tables.columns.episodes.superseded[row] !== 1);
+  const members = standing.rows.length > 0 ? standing : all;
   const attempts = attemptsOf(members);
   const page = pageOf(query, attempts.length);
   const shown = attempts.slice(page.offset, page.offset + PAGE_SIZE);

@@ -1,7 +1,7 @@
 import { digestEpisode, digestSignals, type EpisodeSignals } from "@episodekit/aggregates";
 import { attemptsKey, EpisodeTables, groupBy, Selection, statsOf } from "@episodekit/aggregates/tables";
-import { diagnosisOf, isRejection, runWarnings } from "@episodekit/dataset";
-import { type EpisodeItem, readAt, readRun, type SavedRun } from "@episodekit/reader";
+import { diagnosisOf, openDataset, runWarnings } from "@episodekit/dataset";
+import { type EpisodeItem, readAt, type SavedRun } from "@episodekit/reader";
 import type { Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
 import { episodeView } from "../answers/episode-view.ts";
@@ -51,21 +51,17 @@ export async function reportRun(
   }
 
   const sample = new Sample<Kept>(maxBytes);
-  let [rejected, nonFinite] = [0, 0];
-  for await (const item of readRun(run, { parquet })) {
-    if (item.type === "problem") {
-      if (isRejection(item)) rejected++;
-      continue;
-    }
+  const dataset = await openDataset(run, { rules, index: false, ...(parquet && { parquet }) });
+  for await (const item of dataset.episodes()) {
     const { kind, step, file, line, location } = item;
     const episode = counting.episode(item.episode);
     const row = tables.add(digestEpisode(episode, { rules, kind, step }));
     places.push({ file, line, location });
     signals.push(digestSignals(episode));
-    nonFinite += item.nonFinite ?? 0;
     sample.offer(attemptsKey(tables, row) ?? episode.id, () => kept(row, episode));
   }
 
+  const { episodes: read, rejected, nonFinite, duplicates, superseded } = dataset.progress;
   const [all, refs] = [new Selection(tables), new Refs(tables)];
   const rows = { runs: [run], run: () => run, signals: (row: number) => signals[row], id: async () => "" };
   const findings = withKeys(await diagnosisOf(rows, all, { rules, allEpisodes: true }));
@@ -118,7 +114,7 @@ export async function reportRun(
       rejected,
       // A refused line was never redacted, and the reason can quote it.
       problems: [],
-      warnings: runWarnings(run, all.rows.length, nonFinite).map(other.text),
+      warnings: runWarnings(run, read - duplicates, nonFinite, { duplicates, superseded }).map(other.text),
       version: 0,
       read: null,
       updating: false,
