@@ -88,6 +88,7 @@ test("the tiles count only the agent that is chosen", async () => {
   const path = writeRun(scratch(), "run", [quizRecord("e", { traces: [trace("asker", 0), trace("solver", 1)] })]);
   const page = await open((await view([path])).url);
   await textOf(region(page, "Reward")).toBe("Reward 0.500 (0 to 1) over 2 traces");
+  await textOf(region(page, "Tokens")).toBe("Tokens - no usage was recorded");
   await page.getByLabel("Agent", { exact: true }).selectOption("solver");
   await textOf(region(page, "Reward")).toMatch(/^Reward 1.000 .*over 1 trace$/);
 });

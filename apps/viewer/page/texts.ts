@@ -1,6 +1,6 @@
 // The texts in which a search can match.
-import { messageText } from "@episodekit/aggregates";
-import { isMessageField, textPattern, unescapeJson } from "@episodekit/aggregates/tables";
+import { messageText, unescapeJson } from "@episodekit/aggregates";
+import { isMessageField, textPattern } from "@episodekit/aggregates/tables";
 import type { Message, RecordedError } from "@episodekit/schema";
 import type { EpisodeView, TraceView } from "../src/api.ts";
 import type { Address } from "./address.ts";

@@ -132,10 +132,14 @@ export interface Metrics {
   readonly omitted?: number;
 }
 
-export interface Row extends EpisodeTotals, Pick<EpisodeDigest, "id" | "env" | "kind" | "step" | "ok"> {
+export interface Row
+  extends Omit<EpisodeTotals, "totalTokens">,
+    Pick<EpisodeDigest, "id" | "env" | "kind" | "step" | "ok"> {
   /** What a link calls the episode: its id, with a suffix if the run has that id twice. */
   readonly ref: string;
   readonly task: string | null;
+  /** Null if no usage was recorded. */
+  readonly totalTokens: number | null;
   readonly prompt: string;
   readonly reply: string;
   /** In a search, the text around the first match. */

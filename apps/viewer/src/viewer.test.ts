@@ -400,3 +400,8 @@ test("episodes that a resume abandoned, and copies, are out of the page's and a 
   }
   expect(await ids({ run: "run", where: "superseded=true" })).toEqual(["b", "c"]);
 });
+
+test("the tokens of an episode without usage are unknown", async () => {
+  const { ask } = await serve(writeRun(scratch(), "run", [quizRecord("e")]));
+  expect((await ask("rows", { run: "run" })).rows[0].totalTokens).toBeNull();
+});

@@ -76,8 +76,8 @@ function Headline({ report }: Pick<Answers["overview"], "report">) {
       <Tile name="Truncated" value={share(report.avg_truncated)} note={ofAll(report.truncated)} />
       <Tile
         name="Tokens"
-        value={count(report.num_total_tokens)}
-        note={`${format.short(report.num_total_tokens / episodes)} per episode`}
+        value={count(usage && report.num_total_tokens)}
+        note={usage ? `${format.short(report.num_total_tokens / episodes)} per episode` : "no usage was recorded"}
       />
       <Tile
         name="Cost"

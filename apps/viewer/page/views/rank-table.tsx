@@ -84,7 +84,7 @@ function columnsOf(ranking: Ranking | undefined): Sortable[] {
     reward("Reward", ({ figures }) => figures?.reward),
     {
       ...numbers("95% interval", ({ figures }) => figures?.interval?.[0]),
-      cell: ({ figures }) => <span class="muted">{wording.interval(figures?.interval ?? null)}</span>,
+      cell: ({ figures }) => <span class="muted">{figures?.interval ? wording.interval(figures.interval) : "-"}</span>,
     },
     {
       ...numbers("Against the first", ({ figures }) => figures?.difference),

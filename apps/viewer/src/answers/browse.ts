@@ -19,7 +19,8 @@ export interface Browsed {
 export function toRow({ ref, reply, match }: api.Entry, selection: Selection, row: number): api.Row {
   const { id, env, kind, step, ok, task } = selection.tables.digest(row);
   const labels = { task: task && taskLabel(task), prompt: task?.prompt ?? "", reply, match };
-  return { ref, id, env, kind, step, ok, ...labels, ...totalsAt(selection, row) };
+  const totalTokens = sortValue(fieldOf("total_tokens"), selection, row) as number | null;
+  return { ref, id, env, kind, step, ok, ...labels, ...totalsAt(selection, row), totalTokens };
 }
 
 function inOrder({ kept }: Browsed, query: Query): readonly number[] {
