@@ -1,5 +1,6 @@
 import { type Episode, patch, type RecordProblem, type Trace, type TraceNode } from "@episodekit/schema";
 import { exactMember, exactObject, floatList, itemPicker, parseExact, writtenKeys } from "@episodekit/schema/exact";
+import { annotationScanner } from "@episodekit/schema/internal";
 import { errorMessage, isRecord } from "@episodekit/utils";
 import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 
@@ -25,17 +26,29 @@ export interface ArrayReference {
 /** For the path of each reference in an annotation, its values or why they cannot be read. */
 export type StoredArrays = ReadonlyMap<string, Float32Array | string>;
 
+export interface ParsedAnnotation {
+  readonly annotation: Annotation;
+  /** Whether its numbers keep their spelling. */
+  readonly exact: boolean;
+  /** Whether its branches are known to be sound. Their lists are then decoded only if they are read. */
+  readonly checked: boolean;
+}
+
+let scan: ReturnType<typeof annotationScanner> | undefined;
+
 export function parseAnnotation(
   bytes: Buffer,
   { exact }: { exact: boolean },
-): { annotation: Annotation } | { problem: RecordProblem } {
+): ParsedAnnotation | { problem: RecordProblem } {
   try {
-    const value = (exact ? undefined : tryParse(bytes)) ?? parseExact(bytes.toString());
+    scan ??= annotationScanner(PER_TOKEN);
+    const scanned = exact ? undefined : scan(bytes);
+    const value = scanned ?? (exact ? undefined : tryParse(bytes)) ?? parseExact(bytes.toString());
     if (!textAt(value, "trace_id"))
       return { problem: { code: "invalid-field", path: "trace_id", message: "expected a trace's id" } };
     if (!isRecord(member(value, "info") ?? {}))
       return { problem: { code: "invalid-field", path: "info", message: "expected an object" } };
-    return { annotation: value as Annotation };
+    return { annotation: value as Annotation, exact, checked: scanned !== undefined };
   } catch (error) {
     return { problem: { code: "invalid-json", path: "", message: `not valid JSON: ${errorMessage(error)}` } };
   }
@@ -51,9 +64,9 @@ const isReference = (value: unknown): value is ArrayReference =>
     (key) => Number.isSafeInteger(member(value, key)) && Number(member(value, key)) >= 0,
   );
 
-function* arraysIn({ branches }: Annotation) {
+function* arraysIn({ branches }: Annotation, fields: readonly PerTokenField[] = PER_TOKEN) {
   for (const [place, branch] of (Array.isArray(branches) ? branches : []).entries()) {
-    for (const field of PER_TOKEN) {
+    for (const field of fields) {
       const value = member(branch, field);
       if (value != null)
         yield { place, path: `branches[${place}].${field}`, index: member(branch, "index"), field, value };
@@ -67,7 +80,7 @@ function* arraysIn({ branches }: Annotation) {
  */
 export function withAnnotation(
   episode: Episode,
-  annotation: Annotation,
+  { annotation, exact, checked }: ParsedAnnotation,
   stored?: StoredArrays,
   fields: readonly PerTokenField[] = PER_TOKEN,
 ): { episode: Episode; problem?: RecordProblem } {
@@ -75,8 +88,9 @@ export function withAnnotation(
   const annotated = (trace: Trace) => {
     const changes = new Map<number, Record<string, NumberList>>();
     const paths = new Map<number, number[]>();
-    for (const { place, path, index, field, value } of arraysIn(annotation)) {
-      const values = stored?.get(path) ?? (isNumbers(value) ? value : "expected an array of numbers");
+    for (const { place, path, index, field, value } of arraysIn(annotation, checked ? fields : PER_TOKEN)) {
+      const values =
+        stored?.get(path) ?? (checked || isNumbers(value) ? (value as NumberList) : "expected an array of numbers");
       if (typeof index !== "number" || !Number.isInteger(index)) {
         problems.push({ path: `branches[${place}].index`, message: "expected an integer" });
       } else if (typeof values === "string") {
@@ -84,7 +98,7 @@ export function withAnnotation(
       } else if (fields.includes(field)) {
         const branch = paths.get(index) ?? pathOfBranch(trace.nodes, index);
         paths.set(index, branch);
-        for (const [node, list] of valuesByNode(trace.nodes, branch, values)) {
+        for (const [node, list] of valuesByNode(trace.nodes, branch, values, exact)) {
           changes.set(node, Object.assign(changes.get(node) ?? {}, { [field]: list }));
         }
       }
@@ -143,12 +157,21 @@ function deepMerge(base: JsonObject, update: JsonObject): JsonObject {
   return patch(base, exactObject(changes));
 }
 
+/** Returns a function that makes a list of the values of some tokens. Keeping their spelling costs more than the list. */
+function valuePicker(values: NumberList | Float32Array, exact: boolean): (tokens: readonly number[]) => NumberList {
+  const pick = (tokens: readonly number[]) => tokens.map((token) => values[token] as number);
+  if (!exact) return pick;
+  return values instanceof Float32Array ? (tokens) => floatList(pick(tokens)) : itemPicker(values);
+}
+
 /** A branch's list has a value for every token on its path. A node keeps those of its sampled tokens. */
-function valuesByNode(nodes: readonly TraceNode[], path: readonly number[], values: NumberList | Float32Array) {
-  const pick =
-    values instanceof Float32Array
-      ? (tokens: number[]) => floatList(tokens.map((token) => values[token] as number))
-      : itemPicker(values);
+function valuesByNode(
+  nodes: readonly TraceNode[],
+  path: readonly number[],
+  values: NumberList | Float32Array,
+  exact: boolean,
+) {
+  const pick = valuePicker(values, exact);
   const byNode: [node: number, values: NumberList][] = [];
   let start = 0;
   for (const index of path) {

@@ -85,7 +85,7 @@ function applyCopy(episode: Episode, update: RawRecord, parser: Parser): Applied
 function applyAnnotation(episode: Episode, update: UpdateRecord, parser: Parser): Applied {
   const parsed = annotationIn(update, { exact: !parser.lazy });
   if ("problem" in parsed) return parsed;
-  const { problem, episode: annotated } = withAnnotation(episode, parsed.annotation, update.arrays, parser.perToken);
+  const { problem, episode: annotated } = withAnnotation(episode, parsed, update.arrays, parser.perToken);
   return { episode: annotated, problem: problem && problemAt(update, problem) };
 }
 

@@ -6,6 +6,9 @@ export interface Utf8Bytes extends Uint8Array {
 /** Thrown at anything that the lazy decoder does not handle, valid or not. It is no `Error`, to cost no stack trace. */
 export const SURPRISE = Symbol("surprise");
 
+/** Reading past the end of the bytes is a surprise too. */
+export const isSurprise = (thrown: unknown) => thrown === SURPRISE || thrown instanceof RangeError;
+
 export const QUOTE = 34;
 const COMMA = 44;
 const COLON = 58;

@@ -12,7 +12,7 @@ import { normalize } from "../normalize/normalize.ts";
 import { type ParseResult, parseRecord } from "../parse-episode.ts";
 import { scoresNeedOrder } from "../score-order.ts";
 import { compile, type Hints } from "./compile.ts";
-import { Cursor, SURPRISE, type Utf8Bytes } from "./cursor.ts";
+import { Cursor, isSurprise, type Utf8Bytes } from "./cursor.ts";
 import { type Decoder, finish, type Pass, startPass } from "./decoder.ts";
 
 const HINTS: Hints = {
@@ -70,7 +70,7 @@ export function decodeLazily(bytes: Utf8Bytes, context: RecordContext = {}): Acc
     const result = needsAdapter(record) ? upgraded(record, pass, context) : current(record, pass);
     return result && !scoresNeedOrder(result.episode) ? result : undefined;
   } catch (thrown) {
-    if (thrown === SURPRISE || thrown instanceof RangeError) return undefined;
+    if (isSurprise(thrown)) return undefined;
     throw thrown;
   }
 }
