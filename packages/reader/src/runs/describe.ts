@@ -83,8 +83,10 @@ async function readStart(file: RunFile, options: RecordOptions): Promise<FileSta
   const limited = { ...options, onBytes, onPage, signal: enough.signal, maxDecompressedBytes: BYTES_TO_TRY };
   for await (const records of readRecords(file, limited)) {
     for (const record of records.slice(0, RECORDS_TO_TRY - tried)) {
-      for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed);
       tried++;
+      // Classic rows say nothing of their run, and in a tree of small runs these first ones are half of all.
+      if (episodes[0]?.generation.startsWith("v0") && !record.bytes.includes('"env')) continue;
+      for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed);
     }
     const [first] = episodes;
     const inPage = first?.record.outermost === false && first.generation.startsWith("platform") && pages.length === 0;
