@@ -6,6 +6,7 @@ import { collect } from "./options.ts";
 import { describeNonFinite, warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
+import { tuneCompiler } from "./tune-compiler.ts";
 
 /** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
 export interface InputFlags extends Filter, Omit<DatasetOptions, "onProblem"> {
@@ -80,6 +81,7 @@ export async function openInput(
   }: InputOptions = {},
 ): Promise<Input> {
   const { leftOutWarnings, openDataset, prepareFilter } = await import("@episodekit/dataset");
+  tuneCompiler();
   // Bad filters are refused before any file is written.
   await prepareFilter(flags);
   const dataset = await openDataset(paths, { ...flags, sources: flags.source, onProblem: reject });

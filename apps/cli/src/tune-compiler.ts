@@ -1,0 +1,18 @@
+import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * Node 20's optimising compiler takes half the CPU of a command that runs for a few seconds, since it compiles the same
+ * code for each thread. Once workers leave it no core of its own, this makes it start later and inline less. Later
+ * versions of V8 have other flags, and would print an error for these.
+ */
+export function tuneCompiler(): void {
+  if (!process.versions.node.startsWith("20.")) return;
+  let threads = 1;
+  process.on("worker", () => {
+    if (++threads !== availableParallelism()) return;
+    setFlagsFromString("--interrupt-budget=400000");
+    setFlagsFromString("--max-inlined-bytecode-size=100");
+    setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
+  });
+}
