@@ -56,7 +56,10 @@ export async function* scan<Result>(
         toRead += range ? sizeOf(range) : 0;
         // The end of a run that has only grown a little starts no workers.
         const count = toRead > tuning.rangeBytes ? Math.floor(unplanned / tuning.bytesPerWorker) : 0;
-        if (!workers && Math.min(count, threads - 1) > 0) workers = new Workers(spec, Math.min(count, threads - 1));
+        if (!workers && Math.min(count, threads - 1) > 0) {
+          workers = new Workers(spec, Math.min(count, threads - 1));
+          await workers.started();
+        }
         if (typeof task.work !== "string") unplanned -= sizeOf(task.work);
         yield task;
       }
@@ -79,6 +82,10 @@ export async function* scan<Result>(
     workers?.read({ plan, range }) as Promise<RangeResult<Result> | undefined>;
   const here = async (scan: RunScan<Result>, range: ByteRange) =>
     readAhead(job, scan.plan, await scan.updates(), range);
+  function feedWorkers(): void {
+    let waiting = queue.filter((task) => task.scan.rangeToReadAhead(task)).length;
+    while (workers?.takesOneOf(waiting--)) void begin(onWorker);
+  }
 
   const tasks = plan();
   try {
@@ -90,7 +97,7 @@ export async function* scan<Result>(
         queue.push(value);
       }
       if (tuning.workersOnly) await workers?.ready;
-      while (workers?.hasRoom && begin(onWorker));
+      feedWorkers();
 
       const [next] = queue;
       if (!next) return;
@@ -107,7 +114,7 @@ export async function* scan<Result>(
         yield batch;
         // Reading is synchronous. Timers, signals and the workers' messages get their turn here.
         await setImmediate();
-        while (workers?.hasRoom && begin(onWorker));
+        feedWorkers();
       }
     }
   } finally {

@@ -29,7 +29,9 @@ export class Workers {
   /** Resolves once every worker has loaded, or failed to. */
   readonly ready: Promise<unknown>;
   readonly #pool: Promise<Tinypool>;
+  /** How many tasks the workers that have loaded can hold, and how many they do. */
   #room = 0;
+  #busy = 0;
   #stopped = false;
 
   constructor(spec: JobSpec, count: number) {
@@ -47,15 +49,24 @@ export class Workers {
     this.ready = Promise.all(Array.from({ length: count }, load));
   }
 
-  get hasRoom(): boolean {
-    return this.#room > 0 && !this.#stopped;
+  /**
+   * Resolves once the threads have been started. That takes a dozen turns of the event loop, so a caller that reads a
+   * range in each turn must wait for it.
+   */
+  async started(): Promise<void> {
+    await this.#pool.catch(() => {});
+  }
+
+  /** Whether to send one of so many tasks that wait. The last few are not left queued while another thread is idle. */
+  takesOneOf(waiting: number): boolean {
+    return !this.#stopped && this.#busy < this.#room && this.#busy < waiting * this.count;
   }
 
   /** Undefined if the range has to be read in its turn, or the worker failed. */
   async read(task: WorkerTask): Promise<RangeResult<unknown> | undefined> {
-    this.#room--;
+    this.#busy++;
     const result = await this.#send(task);
-    this.#room++;
+    this.#busy--;
     return result;
   }
 
