@@ -61,6 +61,10 @@ export async function exportJob(settings: Settings): Promise<Job<ExportBatch>> {
       settings.text !== undefined ||
       contexts.labels.size + contexts.launches.size > 0,
     serial: format.serial,
+    // Only an exact format writes token lists.
+    perToken: exact ? undefined : [],
+    // Redaction reads every message.
+    readsMessages: Boolean(redactor),
     // A thread cannot know of earlier copies, so a range that has a duplicate is exported again in its turn.
     accept(results) {
       const [written, own] = [results.flatMap((result) => result.written), new SeenEpisodes()];

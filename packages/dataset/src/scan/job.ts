@@ -20,7 +20,7 @@ export interface Collector<Result> {
 }
 
 /** What a scan makes of the episodes. A collector may run on any thread, and its result may be thrown away. */
-export interface Job<Result> extends Pick<ParserOptions, "perToken"> {
+export interface Job<Result> extends Pick<ParserOptions, "perToken" | "readsMessages"> {
   /** True for a job that writes episodes out. Others get lazy ones, and must not keep or change them. */
   readonly exact?: boolean;
   /** Whether ids that were not written are derived. Otherwise they may be "". `exact` implies it. */

@@ -96,6 +96,7 @@ export class RangeReader<Result> {
       lazy: !job.exact,
       deriveIds: derivesIds(job, plan),
       perToken: job.perToken,
+      readsMessages: job.readsMessages,
       occurrences: seen.occurrences,
     });
     this.#files = new RecordFiles(options);

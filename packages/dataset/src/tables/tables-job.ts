@@ -139,6 +139,7 @@ export async function tablesJob(
   return {
     compact: true,
     ids,
+    readsMessages: signals || search !== undefined,
     perToken: signals ? ["trainer_logprobs"] : [],
     // A thread has one collector at a time, so they all use the same memory.
     start({ path }) {

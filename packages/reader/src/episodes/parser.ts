@@ -58,6 +58,8 @@ export interface ParserOptions extends Pick<ReadOptions, "exact" | "occurrences"
   readonly lazy?: boolean;
   /** With `lazy`, false leaves an id that was not written as "". Deriving it costs more than reading the record. */
   readonly deriveIds?: boolean;
+  /** With `lazy`, decodes messages at once, which is quicker for a caller that reads them all. */
+  readonly readsMessages?: boolean | undefined;
   /** Which of an annotation's lists of token values are put on the nodes. By default all. That decodes the nodes. */
   readonly perToken?: readonly PerTokenField[] | undefined;
 }
@@ -70,12 +72,14 @@ export class Parser {
   readonly #exact: boolean | undefined;
   readonly #occurrences: Map<string, number>;
   readonly #deriveIds: boolean;
+  readonly #readsMessages: boolean | undefined;
   /** It ends with the first record that does not stand alone, since scanning its like would be wasted. */
   #keepsJson: boolean;
 
   constructor(context: RecordContext, options: ParserOptions) {
     const { lazy = false, exact = !lazy, deriveIds = true, occurrences = new Map() } = options;
     this.#deriveIds = deriveIds;
+    this.#readsMessages = options.readsMessages;
     this.#keepsJson = options.keepJson ?? false;
     this.lazy = lazy;
     this.perToken = options.perToken;
@@ -95,7 +99,7 @@ export class Parser {
     const unreadable = faultOf(record);
     if (unreadable) return unreadable;
     if (!this.lazy) return (this.#keepsJson && this.#scanAlone(record)) || this.#parseText(record);
-    const scanned = scanEpisode(record.bytes, this.#contextOf(record));
+    const scanned = scanEpisode(record.bytes, this.#contextOf(record), this.#readsMessages);
     if (!scanned.ok) return refused(record, scanned.problem);
     return this.#deriveIds && lacksId(scanned.episode) ? this.#parseText(record) : parsed(scanned, record);
   }

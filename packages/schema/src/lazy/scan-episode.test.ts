@@ -24,6 +24,7 @@ const plain = (bytes) => parseEpisode(bytes.toString(), { exact: false });
 function agrees(bytes) {
   const scanned = isUtf8(bytes) ? decodeLazily(bytes) : undefined;
   if (scanned) expectSame(scanned, plain(bytes));
+  if (isUtf8(bytes)) expect(decodeLazily(bytes, {}, true)).toEqual(scanned);
   return scanned !== undefined;
 }
 

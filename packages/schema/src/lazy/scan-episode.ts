@@ -11,25 +11,23 @@ import { trace } from "../model/trace.ts";
 import { normalize } from "../normalize/normalize.ts";
 import { type ParseResult, parseRecord } from "../parse-episode.ts";
 import { scoresNeedOrder } from "../score-order.ts";
-import { compile, type Hints } from "./compile.ts";
+import { compile } from "./compile.ts";
 import { Cursor, isSurprise, type Utf8Bytes } from "./cursor.ts";
 import { type Decoder, finish, type Pass, startPass } from "./decoder.ts";
 
-const HINTS: Hints = {
-  deferred: new Set([
-    "message",
-    "token_ids",
-    "mask",
-    "is_content",
-    "logprobs",
-    "advantages",
-    "reference_logprobs",
-    "trainer_logprobs",
-    "entropies",
-    "loss_weights",
-  ]),
-  repeated: new Set(["env", "task", "run", "verifiers", "config", "runtime", "tools", "sampling"]),
-};
+const TOKEN_LISTS = [
+  "token_ids",
+  "mask",
+  "is_content",
+  "logprobs",
+  "advantages",
+  "reference_logprobs",
+  "trainer_logprobs",
+  "entropies",
+  "loss_weights",
+];
+
+const REPEATED = new Set(["env", "task", "run", "verifiers", "config", "runtime", "tools", "sampling"]);
 
 /** The adapters that read no spelling and no message, and so can run on what the lazy decoder gives. */
 const ENVELOPE_ADAPTERS = new Set(
@@ -38,7 +36,19 @@ const ENVELOPE_ADAPTERS = new Set(
 
 type Accepted = Extract<ParseResult, { ok: true }>;
 
-let decode: Decoder | undefined;
+/** By whether they decode messages at once. */
+const decoders = new Map<boolean, Decoder>();
+
+function decoderFor(readsMessages: boolean): Decoder {
+  let decode = decoders.get(readsMessages);
+  if (!decode) {
+    const deferred = new Set(readsMessages ? TOKEN_LISTS : ["message", ...TOKEN_LISTS]);
+    // Up to verifiers 0.3.0 an episode had no task of its own.
+    decode = compile(episodeSchema.partial({ task: true }), { deferred, repeated: REPEATED });
+    decoders.set(readsMessages, decode);
+  }
+  return decode;
+}
 
 /** The lazy decoder gives up on a row or a bare trace only after a whole pass, and its neighbours are likely alike. */
 let lastWasEnvelope = true;
@@ -50,9 +60,10 @@ let lastWasEnvelope = true;
  * Episodes may share objects: do not change them.
  *
  * @param bytes - One record, known to be valid UTF-8.
+ * @param readsMessages - Decodes messages at once, which is quicker for a caller that reads them all.
  */
-export function scanEpisode(bytes: Utf8Bytes, context?: RecordContext): ParseResult {
-  const decoded = lastWasEnvelope ? decodeLazily(bytes, context) : undefined;
+export function scanEpisode(bytes: Utf8Bytes, context?: RecordContext, readsMessages = false): ParseResult {
+  const decoded = lastWasEnvelope ? decodeLazily(bytes, context, readsMessages) : undefined;
   if (decoded) return decoded;
   const result = parseRecord(bytes.toString(), { context, exact: false, deriveIds: false });
   lastWasEnvelope = !result.ok || result.adapters.every((id) => ENVELOPE_ADAPTERS.has(id));
@@ -60,12 +71,14 @@ export function scanEpisode(bytes: Utf8Bytes, context?: RecordContext): ParseRes
 }
 
 /** Undefined for a record that is invalid, older than 0.3.0 or unusual in any way. */
-export function decodeLazily(bytes: Utf8Bytes, context: RecordContext = {}): Accepted | undefined {
-  // Up to verifiers 0.3.0 an episode had no task of its own.
-  decode ??= compile(episodeSchema.partial({ task: true }), HINTS);
+export function decodeLazily(
+  bytes: Utf8Bytes,
+  context: RecordContext = {},
+  readsMessages = false,
+): Accepted | undefined {
   const pass = startPass(new Cursor(bytes));
   try {
-    const record = decode(pass) as Episode & RawObject;
+    const record = decoderFor(readsMessages)(pass) as Episode & RawObject;
     if (!pass.cursor.isDone()) return undefined;
     const result = needsAdapter(record) ? upgraded(record, pass, context) : current(record, pass);
     return result && !scoresNeedOrder(result.episode) ? result : undefined;
