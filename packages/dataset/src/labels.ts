@@ -64,7 +64,7 @@ function jsonRows(text: string, path: string): Row[] {
 async function csvRows(text: string, path: string): Promise<Row[]> {
   const { parse } = await import("csv-parse/sync");
   // The header is the first line with a cell `episode_id`, and what stands beside that cell separates the cells.
-  const header = /(^|[,;\t]) *"?episode_id"? *([,;\t]|$)/im.exec(text);
+  const header = /(^|[,;\t]) *"?episode[_ -]?id"? *([,;\t]|$)/im.exec(text);
   if (!header) {
     throw new UsageError(`${path} has no column ${ID}. Labels are CSV with that header, or JSON Lines with that key.`);
   }
@@ -84,7 +84,7 @@ async function csvRows(text: string, path: string): Promise<Row[]> {
   } catch (cause) {
     throw new UsageError(`${path} is not CSV, counting from its header: ${errorMessage(cause)}`, { cause });
   }
-  const names = (rows.shift()?.[1] ?? []).map((name) => (name.toLowerCase() === ID ? ID : name));
+  const names = (rows.shift()?.[1] ?? []).map((name) => (/^episode[_ -]?id$/i.test(name) ? ID : name));
   const twice = names.find((name, at) => name !== "" && names.indexOf(name) < at);
   if (twice) throw new UsageError(`${path} has two columns named ${twice}.`);
   const readers = names.map((name, at) =>
@@ -108,7 +108,7 @@ async function csvRows(text: string, path: string): Promise<Row[]> {
 }
 
 /** How spreadsheets, R and pandas write that a number is missing. */
-const MISSING = /^(|#?N\/?A|NaN|null|None|-)$/i;
+const MISSING = /^(|#?N\/?A|#[A-Z/0]+[!?]|NaN|null|None|-)$/i;
 const TRUTH = /^(true|false)$/i;
 /** A leading zero, or more digits than a number holds, makes it a name. */
 const NUMBER = /^[-+]?(?!0\d|\d{16})(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;

@@ -137,7 +137,7 @@ describe("labels", () => {
     ],
     [
       "a spreadsheet's CSV",
-      "\ufeffMy review;;;\r\n\r\ncause;Episode_ID;score;hack\r\nformat, again;echo;0,5;FALSE\r\n;;;\r\nunsafe; remove ;10;TRUE\r\n;both;9\r\nunsafe;elsewhere;#N/A;\r\n",
+      "\ufeffMy review;;;\r\n\r\ncause;Episode ID;score;hack\r\nformat, again;echo;0,5;FALSE\r\n;;;\r\nunsafe; remove ;10;TRUE\r\n;both;9\r\nunsafe;elsewhere;#DIV/0!;#N/A\r\n",
     ],
   ])("in %s filter, break down, sort and become columns", async (_, content) => {
     const dataset = await labelled(content);

@@ -16,6 +16,9 @@ const ENV_WIDTH = 16;
 
 const id = (row: Row) => fit(wording.shortId(row.episode_id), MAX_ID_WIDTH);
 
+/** Null for turns whose usage was not recorded. */
+const tokensOf = (row: Row) => (row.usage || row.num_turns === 0 ? row.num_total_tokens : null);
+
 /** Why the episode failed, and why traces of it were dropped. Empty if neither happened. */
 function troubleOf({ failure, trace_dropped }: Row): string {
   const reasons = trace_dropped.filter((reason) => reason !== null);
@@ -43,7 +46,7 @@ export function chooseLayout(first: Row, runs: readonly SavedRun[], sort: string
     { name: "status", width: 9, cell: status },
     { name: "reward", width: 7, align: "right", cell: (row) => format.number(row.reward) },
     { name: "turns", width: 5, align: "right", cell: (row) => format.count(row.num_turns) },
-    { name: "tokens", width: 7, align: "right", cell: (row) => format.count(row.num_total_tokens) },
+    { name: "tokens", width: 7, align: "right", cell: (row) => format.count(tokensOf(row)) },
   ];
   const columns = optional.filter((column) => column !== false);
   if (sort !== undefined && !columns.some(({ name }) => name === sort)) columns.push(sortColumn(sort));

@@ -188,9 +188,9 @@ function spending(report: Report): string[] {
   const rows = [
     header("", "total", "per episode"),
     ...row("Turns", report.num_turns),
-    ...row("Input tokens", report.num_input_tokens, short, "each counted once"),
-    ...row("Output tokens", report.num_output_tokens),
-    ...row("Total tokens", report.num_total_tokens),
+    ...row("Input tokens", usage && report.num_input_tokens, short, "each counted once"),
+    ...row("Output tokens", usage && report.num_output_tokens),
+    ...row("Total tokens", usage && report.num_total_tokens),
     ...row("Billed: prompt", usage?.prompt_tokens, short, "as the provider reported every call"),
     ...row("Billed: cached", usage?.cached_input_tokens),
     ...row("Billed: completion", usage?.completion_tokens),
