@@ -8,6 +8,7 @@ export const QUOTE = 0x22;
 export const COMMA = 0x2c;
 export const BOM_START = 0xef;
 const COLON = 0x3a;
+const SPACE = 0x20;
 
 export const NOT_BLANK = byteSet((character) => !" \t\r".includes(character));
 const LINE_END = byteSet(() => false);
@@ -62,8 +63,9 @@ export function* skipValue(cursor: Cursor, { indent, inList, depth = 0 }: Place)
       return;
     } else if (byte === NEWLINE) {
       if (depth === 0 || (inString && !block)) return;
-      const next = yield* nextLine(cursor);
-      if (yield* startsAnother(cursor, next, layout)) return;
+      const inner = innerLine(cursor, layout);
+      const next = inner ?? (yield* nextLine(cursor));
+      if (!inner && (yield* startsAnother(cursor, next, layout))) return;
       if (next.first === QUOTE && layout.openArrays === 0) layout.keyIndent ??= next.indent;
       cursor.advance(next.distance);
       lineIndent = next.indent;
@@ -87,6 +89,15 @@ export function* skipValue(cursor: Cursor, { indent, inList, depth = 0 }: Place)
       }
     }
   }
+}
+
+/** The next line, if it has arrived and its indentation alone shows that it goes on with the value, as most do. */
+function innerLine(cursor: Cursor, { indent, openArrays }: Layout): Line | undefined {
+  let distance = 1;
+  while (cursor.at(distance) === SPACE && distance < LOOKAHEAD) distance++;
+  const first = cursor.at(distance);
+  const isInner = first > SPACE && distance - 1 > indent && (first !== OPEN_BRACE || openArrays > 0);
+  return isInner ? { distance, first, indent: distance - 1 } : undefined;
 }
 
 /** The first line that is not blank after the one that `ahead` is on. */
