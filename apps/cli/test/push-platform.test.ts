@@ -84,7 +84,7 @@ test("--retry adds to an evaluation that was kept open, and otherwise says that 
   const emulator = await platform();
   async function refuseOneAndRetry(...flags) {
     const args = ["push", RUN, "--sink", "platform,route=legacy,batch=1", "--state", scratch()];
-    emulator.faults.next("POST /evaluations/:id/samples", { status: 422 });
+    emulator.faults.next("POST /evaluations/:id/samples", { status: 413 });
     const { stderr } = await episodekit([...args, ...flags], { env: emulator.env });
     expect((await episodekit([...args, "--retry"], { env: emulator.env })).status).toBe(0);
     return stderr;

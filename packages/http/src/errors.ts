@@ -3,13 +3,12 @@ import { errorMessage } from "@episodekit/utils";
 
 /** A reply that acknowledges nothing. */
 export class HttpError extends SinkError {
-  readonly status: number;
+  declare readonly status: number;
   /** The text of the reply, without the request's credentials. */
   readonly body: string;
 
   constructor(kind: FailureKind, message: string, reply: { status: number; body: string; retryAfterMs?: number }) {
-    super(kind, message, { retryAfterMs: reply.retryAfterMs });
-    this.status = reply.status;
+    super(kind, message, { retryAfterMs: reply.retryAfterMs, status: reply.status });
     this.body = reply.body;
   }
 }

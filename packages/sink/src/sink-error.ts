@@ -11,6 +11,8 @@ export type FailureKind = "retry" | "ambiguous" | "rejected" | "fatal";
 export interface SinkErrorOptions extends ErrorOptions {
   /** How long the destination asked us to wait. */
   readonly retryAfterMs?: number;
+  /** The HTTP status. A `rejected` with 400 or 422 is believed only if it lasts, since it may be a passing fault. */
+  readonly status?: number;
 }
 
 /** The parts of an HTTP response that say what its failure means. A `fetch` response fits. */
@@ -19,22 +21,24 @@ export interface FailedResponse {
   readonly headers: { get(name: string): string | null };
 }
 
-/** A classified failure. The monitor reads only `kind` and `retryAfterMs`, so any error with those will do. */
+/** A classified failure. The monitor reads only `kind`, `retryAfterMs` and `status`, so any error with those will do. */
 export class SinkError extends Error {
   override readonly name = "SinkError";
   readonly kind: FailureKind;
   readonly retryAfterMs: number | undefined;
+  readonly status: number | undefined;
 
   constructor(kind: FailureKind, message: string, options: SinkErrorOptions = {}) {
     super(message, options);
     this.kind = kind;
     this.retryAfterMs = options.retryAfterMs;
+    this.status = options.status;
   }
 
   /** Classifies an HTTP failure by its status, and obeys its `Retry-After`. */
   static fromResponse(response: FailedResponse, message = `HTTP ${response.status}`): SinkError {
     const retryAfterMs = parseRetryAfter(response.headers.get("retry-after"));
-    return new SinkError(kindOfStatus(response.status), message, { retryAfterMs });
+    return new SinkError(kindOfStatus(response.status), message, { retryAfterMs, status: response.status });
   }
 }
 

@@ -1,9 +1,10 @@
 import type { Lines, NewMetrics, OpenBatch, RejectedEpisode, SinkProgress, Spool } from "../spool/contract.ts";
 import type { Warning, WarningDetails } from "../warning.ts";
 import type { Connection } from "./connection.ts";
-import { classify } from "./failure.ts";
+import { classify, type Failure } from "./failure.ts";
 import type { ProgressStore } from "./progress-store.ts";
 import { type CheckedReceipt, checkReceipt } from "./receipt.ts";
+import type { RefusalCheck } from "./refusal-check.ts";
 
 /** What the senders of episodes and of metrics share. */
 export interface SendContext {
@@ -11,6 +12,7 @@ export interface SendContext {
   readonly sink: string;
   readonly progressStore: ProgressStore;
   readonly connection: Connection;
+  readonly refusals: RefusalCheck;
   /** Commits the outcome of an attempt, however many tries that takes. */
   readonly record: (changes: Partial<SinkProgress>, refused?: readonly RejectedEpisode[]) => Promise<void>;
   readonly redact: (text: string) => string;
@@ -45,12 +47,12 @@ export async function attempt<T>(context: SendContext, batch: OpenBatch, marks: 
 export async function outcomeOf(
   { warn }: SendContext,
   write: () => Promise<unknown>,
-): Promise<CheckedReceipt | { refusal: string; cause: Error }> {
+): Promise<CheckedReceipt | { refusal: Failure }> {
   try {
     return checkReceipt(await write(), (problem) => warn("bad_sink", problem));
   } catch (error) {
-    const { kind, message, cause } = classify(error);
-    if (kind === "rejected") return { refusal: message, cause };
+    const failure = classify(error);
+    if (failure.kind === "rejected") return { refusal: failure };
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { stringifyEpisode } from "@episodekit/schema";
+import { SinkError } from "@episodekit/sink";
 import { backoffMs } from "@episodekit/utils";
 import { describe, expect, test, vi } from "vitest";
 import { account, episode, episodes, fail, ids, never, recorder, start, until } from "../../test/helpers.ts";
@@ -10,6 +11,10 @@ const script =
   (...steps) =>
   (...args) =>
     steps.shift()?.(...args);
+
+function badRequest() {
+  throw SinkError.fromResponse(new Response(null, { status: 400 }));
+}
 
 const whole = { lingerMs: 60_000 };
 
@@ -64,6 +69,26 @@ describe("failures", () => {
       expect(Math.max(...waits)).toBeLessThanOrEqual(most);
       expect(new Set(waits).size).toBeGreaterThan(1);
     }
+  });
+
+  test("an HTTP 400 that passes costs no episode and no row of metrics, and splits no batch", async () => {
+    const sink = recorder("r", {
+      write: script(...Array(10).fill(badRequest), undefined, ...Array(10).fill(badRequest)),
+    });
+    const { monitor } = await start([{ sink, batching: whole }]);
+    await monitor.logMetrics({ loss: 1 }, { step: 1 });
+    await monitor.flush();
+    await monitor.log(episodes(0, 4));
+    expect((await monitor.finish()).sinks[0]).toMatchObject({ ...account({ delivered: 4 }), dropped_metrics: 0 });
+    expect(new Set(sink.attempts.map(({ id, maybeDelivered }) => `${id} ${maybeDelivered}`)).size).toBe(2);
+  });
+
+  test("an HTTP 400 that lasts is waited for once, however many episodes it refuses", async () => {
+    const sink = recorder("r", { write: (members) => members.some((id) => id !== "e3") && badRequest() });
+    const { report } = await deliver(sink);
+    expect(report).toMatchObject(account({ delivered: 1, set_aside: 3 }));
+    // The whole batch goes 13 times, and then each half and each episode once.
+    expect(sink.attempts).toHaveLength(13 + 2 + 4);
   });
 
   test("a rejected batch is split until only the offenders are set aside, whole, and retry sends them", async () => {

@@ -10,6 +10,7 @@ import { Connection } from "./connection.ts";
 import { classify, type Failure } from "./failure.ts";
 import { MetricsSender } from "./metrics-sender.ts";
 import { ProgressStore } from "./progress-store.ts";
+import { RefusalCheck } from "./refusal-check.ts";
 import { Sender } from "./sender.ts";
 
 const LINGER_MS = 250;
@@ -79,6 +80,11 @@ export class Delivery {
       sink: sink.id,
       progressStore,
       connection: this.#connection,
+      refusals: new RefusalCheck({
+        backoff: options.backoff,
+        signal: this.#stop.signal,
+        onRetry: (message, cause) => this.#remind(message, cause),
+      }),
       record: (changes, refused) => this.#record(changes, refused),
       redact: this.#redact,
       redactLines: options.redactLines ?? (async (lines) => lines),

@@ -5,6 +5,8 @@ export interface Failure {
   readonly kind: FailureKind;
   readonly message: string;
   readonly retryAfterMs: number;
+  /** The HTTP status that the kind was read from, if any. */
+  readonly status?: unknown;
   readonly cause: Error;
 }
 
@@ -15,9 +17,9 @@ export function classify(thrown: unknown): Failure {
   const cause = copyError(thrown);
   const { message } = cause;
   try {
-    const { kind, retryAfterMs } = Object(thrown);
+    const { kind, retryAfterMs, status } = Object(thrown);
     const wait = Number.isFinite(retryAfterMs) ? retryAfterMs : 0;
-    return { kind: KINDS.includes(kind) ? kind : "ambiguous", message, retryAfterMs: wait, cause };
+    return { kind: KINDS.includes(kind) ? kind : "ambiguous", message, retryAfterMs: wait, status, cause };
   } catch {
     return { kind: "ambiguous", message, retryAfterMs: 0, cause };
   }

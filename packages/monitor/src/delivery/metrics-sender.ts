@@ -46,7 +46,7 @@ export class MetricsSender {
 
   /** Makes one call to the sink. Throws if the rows must be tried again. */
   async send(): Promise<void> {
-    const { progressStore, connection, record, warn } = this.#context;
+    const { progressStore, connection, refusals, record, warn } = this.#context;
     await connection.open();
     const { cursor: end, metrics: { cursor, open } = { cursor: end }, refusedMetrics = 0 } = progressStore.progress;
     const grouped = connection.groupsMetrics && !(open && open.id === this.#refusedGroup);
@@ -72,13 +72,15 @@ export class MetricsSender {
       problem: undefined,
     };
     if (!("refusal" in outcome)) return record({ ...settled, ...acknowledged(outcome) });
+    const { refusal } = outcome;
+    if (await refusals.shouldRetry(batch.id, refusal)) return record(marks.clean);
     if (rows.length > 1) {
       this.#refusedGroup = batch.id;
       return record(marks.clean);
     }
     await record({ ...settled, refusedMetrics: refusedMetrics + 1 });
     const row = JSON.stringify({ step: last.step, ...last.values });
-    warn("dropped", `the metrics ${row} were refused: ${outcome.refusal}`, { cause: outcome.cause });
+    warn("dropped", `the metrics ${row} were refused: ${refusal.message}`, { cause: refusal.cause });
   }
 
   async #read(after: Position, through: Position, limit: number): Promise<Row[]> {

@@ -20,7 +20,7 @@ export class Sender {
     this.#context = context;
   }
 
-  /** Resolves once the batch is settled or split. Throws if it must be tried again. Rows of metrics are passed over. */
+  /** Resolves once the batch is settled, split or due to go again. Throws if the attempt failed. Rows of metrics are passed over. */
   async send(open: OpenBatch, records: readonly SpoolRecord[]): Promise<void> {
     const [first] = records;
     if (first?.type === "end") return this.#finish(open, first);
@@ -38,7 +38,7 @@ export class Sender {
   }
 
   async #sendEpisodes(open: OpenBatch, wanted: readonly EpisodeRecord[]): Promise<void> {
-    const { spool, sink, connection, record } = this.#context;
+    const { spool, sink, connection, refusals, record } = this.#context;
     const lines = await spool.lines(sink, wanted);
     const { records } = lines;
     const [first] = records;
@@ -52,9 +52,11 @@ export class Sender {
       return this.#attempt(open, [open, ...this.#rest], () => connection.write(batch));
     });
     if (!("refusal" in outcome)) return this.#account(open, records, outcome, { changes: acknowledged(outcome) });
+    const { refusal } = outcome;
+    if (await refusals.shouldRetry(open.id, refusal)) return record({ open: [open, ...this.#rest] });
     if (records.length === 1) {
-      const receipt = { rejected: new Map([[first.id, outcome.refusal]]), skipped: new Set<string>() };
-      return this.#account(open, records, receipt, { cause: outcome.cause });
+      const receipt = { rejected: new Map([[first.id, refusal.message]]), skipped: new Set<string>() };
+      return this.#account(open, records, receipt, { cause: refusal.cause });
     }
     const middle = (records[Math.ceil(records.length / 2) - 1] as EpisodeRecord).position;
     const halves = [middle, open.through].map((through) => ({ ...open, id: randomUUID(), through }));
