@@ -57,7 +57,7 @@ export class Session {
         setup.onRun(run);
         return run;
       },
-      sinks: sinks.map(({ id, sink }) => ({ id, name: sink.name })),
+      sinks: sinks.map(({ id, sink, otherKeyIds }) => ({ id, name: sink.name, otherKeyIds })),
       segmentBytes: segmentBytes(limitsOf(options)),
       warn,
     });

@@ -30,10 +30,12 @@ export async function checkStateFits(state: string, runs: number): Promise<void>
   throw new PushConfigError(`${state} holds the state of one run, and there are several. Choose another --state.`);
 }
 
-/** For each sink, whether the spool in a folder has ever delivered to it. */
+/** For each sink, whether the spool in a folder has ever delivered to it, or holds a backlog for its former key. */
 export async function knownSinks(dir: string, sinks: readonly LoadedSink[]): Promise<boolean[]> {
   const stored = (await readStatus(dir))?.sinks ?? [];
-  return (await withFormerIds(dir, sinks)).map((sink) => stored.some(({ id }) => id === sink.id));
+  return (await withFormerIds(dir, sinks)).map((sink) =>
+    stored.some(({ id, pending }) => id === sink.id || (pending > 0 && sink.otherKeyIds?.includes(id))),
+  );
 }
 
 /**

@@ -279,6 +279,19 @@ export class DiskSpool implements Spool {
     }
   }
 
+  /** Queues for a sink whatever it lacks of the episodes that wait for another. Their lines are shared. */
+  async shareBacklog(from: string, sink: string): Promise<void> {
+    const { cursor, lost } = this.forSink(from);
+    for await (const lines of this.#deps.journal.scan(cursor)) {
+      const shared = [...lines].flatMap(({ entry, position }) => {
+        if (entry?.type !== "episode" || !entry.to.includes(from) || lost.has(position)) return [];
+        const to = this.ledger.lacking(entry.id, [sink]);
+        return to.length > 0 ? { entry: { ...entry, to, dropped: undefined, retries: undefined } } : [];
+      });
+      if (shared.length > 0) await this.#writes(() => this.#write(shared));
+    }
+  }
+
   /** Waits for the writes that have begun, and unlocks the folder. */
   async close(): Promise<void> {
     for (const mutex of this.#commits.values()) await mutex(() => {});

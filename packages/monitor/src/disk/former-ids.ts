@@ -4,14 +4,14 @@ import type { LoadedSink } from "../load/index.ts";
 import { FILE_MODE, ifPresent } from "./files.ts";
 import { Layout } from "./layout.ts";
 import { readProgress } from "./progress-file.ts";
-import { idForProject } from "./project-keys.ts";
+import { withProjectId } from "./project-keys.ts";
 
 /** The sinks, each under an earlier key where the folder holds progress that it made under that key. */
 export async function withFormerIds(dir: string, sinks: readonly LoadedSink[]): Promise<LoadedSink[]> {
   const layout = new Layout(dir);
   const unused = (await layout.sinks()).filter((id) => !sinks.some((loaded) => loaded.id === id));
   const keyed = sinks.map(async (loaded) => {
-    if (loaded.projectKey !== undefined) return { ...loaded, id: await idForProject(layout, loaded) };
+    if (loaded.projectKey !== undefined) return withProjectId(layout, loaded);
     if (unused.length === 0 || (await readProgress(layout.sink(loaded.id)))) return loaded;
     const id = (await findByFormerId(layout, loaded, unused)) ?? (await findByIdWithSecrets(layout, loaded, unused));
     return id === undefined ? loaded : { ...loaded, id };

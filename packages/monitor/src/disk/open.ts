@@ -16,7 +16,7 @@ export interface DiskSpoolOptions {
   /** Describes the run, given what the folder says of it. */
   readonly run: (stored: Run | undefined) => Run;
   /** Those that new records are queued for. The folder keeps what any others have left. */
-  readonly sinks: readonly { readonly id: string; readonly name: string }[];
+  readonly sinks: readonly { readonly id: string; readonly name: string; readonly otherKeyIds?: readonly string[] }[];
   readonly segmentBytes: number;
   /** Discards what the folder holds. */
   readonly fresh?: boolean;
@@ -53,6 +53,10 @@ export async function openDiskSpool(options: DiskSpoolOptions): Promise<DiskSpoo
 
     const sinks = options.sinks.map(({ id }) => id);
     const spool = new DiskSpool({ run, sinks, layout, journal, ledger, segments, lock, release, warn: options.warn });
+    // A new key may have replaced an old one, whose backlog would then wait for ever.
+    for (const { id, otherKeyIds = [] } of options.sinks) {
+      for (const other of otherKeyIds) await spool.shareBacklog(other, id);
+    }
     for (const sink of sinks) await verify(spool, sink);
     await spool.trim();
     return spool;

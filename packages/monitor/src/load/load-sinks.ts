@@ -31,6 +31,8 @@ export interface LoadedSink {
   readonly idWithSecrets?: string;
   /** The sink's `projectKey`, unless the user gave it an id. */
   readonly projectKey?: string;
+  /** The ids under which a spool knows this sink with another `projectKey`. */
+  readonly otherKeyIds?: readonly string[];
   readonly batching: Batching;
 }
 
