@@ -145,3 +145,20 @@ test("a run can be removed once it is finished, and a late producer is told so",
   expect((await late.finish()).sinks).toMatchObject([{ pending: 1, problem: expect.stringContaining("removed") }]);
   expect(sink.ids()).toEqual(ids(0, 2));
 });
+
+test("a relay with a rotated token goes on where the old token stopped", async () => {
+  const nats = closedAtEnd(await startNats());
+  const received = [];
+  const open = () => ({ write: async (batch) => void received.push(...batch.episodes.map(({ id }) => id)) });
+  const sink = { apiVersion: 1, name: "store", secrets: ({ login }) => [login], ignoresRepeats: () => true, open };
+  for (const [index, login] of ["first-token", "second-token"].entries()) {
+    const { stop } = relay(nats.url, { sink, options: { login } });
+    await produce(`${nats.url}/run`, index, index + 1);
+    await eventually(async () => {
+      const [{ sinks }] = await readRuns(`${nats.url}/run`);
+      expect(sinks).toMatchObject([{ delivered: index + 1 }]);
+    });
+    await stop();
+  }
+  expect(received).toEqual(ids(0, 2));
+});

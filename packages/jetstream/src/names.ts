@@ -13,6 +13,9 @@ export const RUNS = { stream: "episodekit-runs", subjects: "episodekit.runs.*" }
 /** A sink's id may hold a dot but no `=`, and for keys and consumers it is the other way round. */
 export const sinkToken = (sink: string) => sink.replaceAll(".", "=");
 
+/** The key of the record that holds the id under which a sink with a token keeps its progress. */
+export const aliasKey = (sink: string) => `alias.${sinkToken(sink)}`;
+
 export function namesOf(run: string) {
   const key = digest(run);
   const subject = `episodekit.run.${key}`;

@@ -11,7 +11,8 @@ import { createRedactor, emitWarning, secretsOfSinks, warnOnStderr } from "@epis
 import type { Run } from "@episodekit/sink";
 import pTimeout from "p-timeout";
 import type { Address } from "./address.ts";
-import { checkedAddress, secretsOf, toSinkError } from "./connect.ts";
+import { checkedAddress, isConflict, secretsOf, toSinkError } from "./connect.ts";
+import { aliasKey } from "./names.ts";
 import { retryUntilFatal } from "./retry.ts";
 import { Store } from "./store.ts";
 import { Worker } from "./worker.ts";
@@ -52,14 +53,10 @@ export async function runRelay<const Sinks extends readonly SinkEntry[] = readon
   if (!(maxRuns >= 1)) throw new RangeError("A relay must be able to hold a run.");
   const address = checkedAddress(options.url);
   if (address.run) throw new TypeError("A relay serves every run. Leave the /RUN out of its URL.");
-  // NATS holds a sink's progress under the key that releases 1.0 and 1.1 gave it, and has no way to find another.
-  const sinks = (await loadSinks(options.sinks, options)).map((sink) => ({
-    ...sink,
-    id: sink.idWithSecrets ?? sink.id,
-  }));
-  checkSinks(sinks, options);
+  const loaded = await loadSinks(options.sinks, options);
+  checkSinks(loaded, options);
 
-  const { text: redact } = createRedactor({ secrets: [...secretsOf(address), ...secretsOfSinks(sinks)] });
+  const { text: redact } = createRedactor({ secrets: [...secretsOf(address), ...secretsOfSinks(loaded)] });
   let remindedAt = Number.NEGATIVE_INFINITY;
   const onFailure = (error: unknown) => {
     if (performance.now() - remindedAt < REMINDER_MS) return;
@@ -69,12 +66,9 @@ export async function runRelay<const Sinks extends readonly SinkEntry[] = readon
   };
 
   while (!signal.aborted) {
-    const store = await retryUntilFatal(() => openStore(address), {
-      address,
-      signal,
-      onFailure,
-    });
-    if (!store) return;
+    const opened = await retryUntilFatal(() => openStore(address, loaded), { address, signal, onFailure });
+    if (!opened) return;
+    const { store, sinks } = opened;
     // The client gives up only when its credentials are refused, which connecting again then reports.
     const lost = new AbortController();
     void store.connection.closed().then(() => lost.abort());
@@ -88,15 +82,28 @@ export async function runRelay<const Sinks extends readonly SinkEntry[] = readon
 }
 
 /** Creating the shared streams here makes a permanent refusal end the relay, where a worker would try for ever. */
-async function openStore(address: Address): Promise<Store> {
+async function openStore(address: Address, loaded: readonly LoadedSink[]) {
   const store = await Store.connect(address, { reconnect: true });
   try {
     await store.prepare();
-    return store;
+    return { store, sinks: await Promise.all(loaded.map((sink) => withStoredId(store, sink))) };
   } catch (error) {
     await store.close();
     throw error;
   }
+}
+
+/**
+ * Releases 1.0 and 1.1 kept a sink's progress under an id that depends on its token. The first such id is noted in NATS,
+ * so that a rotated token goes on with that progress.
+ */
+async function withStoredId({ records }: Store, sink: LoadedSink): Promise<LoadedSink> {
+  const { id, idWithSecrets } = sink;
+  if (idWithSecrets === undefined || idWithSecrets === id) return sink;
+  await records.put(aliasKey(id), idWithSecrets, { previousSeq: 0 }).catch((error) => {
+    if (!isConflict(error)) throw error;
+  });
+  return { ...sink, id: (await records.get(aliasKey(id)))?.string() ?? idWithSecrets };
 }
 
 function checkSinks(sinks: readonly LoadedSink[], { acceptDuplicates }: RelayOptions): void {
