@@ -94,10 +94,11 @@ class Server:
 
     def hello(self, request: Message) -> Message:
         sink = self.sink_class = load_sink(self._path)
+        supports = {name for name, method in CAPABILITIES.items() if overrides(sink, method)}
         return {
             "protocol": PROTOCOL_VERSION,
             "name": sink.name or self._path.stem,
-            "supports": [name for name, method in CAPABILITIES.items() if overrides(sink, method)],
+            "supports": sorted(supports if sink.name else supports | {"destination"}),
             "max_bytes": sink.max_bytes,
             "max_episodes": sink.max_episodes,
             "linger_ms": None if sink.linger is None else round(sink.linger * 1000),
@@ -108,7 +109,19 @@ class Server:
             return {"problems": problems}
         sink = self.sink_class(**request["options"])
         secrets = [secret for secret in sink.secrets() if secret]
-        return {"destination": dict(sink.destination()), "secrets": secrets, "ignores_repeats": sink.ignores_repeats}
+        destination = dict(sink.destination())
+        if not overrides(self.sink_class, "destination"):
+            destination = self._default_destination(request["options"], secrets)
+        return {"destination": destination, "secrets": secrets, "ignores_repeats": sink.ignores_repeats}
+
+    def _default_destination(self, options: Message, secrets: list[str]) -> Message:
+        """Tells a sink with no name from one in another file of the same name. A rotated token does not change it."""
+        text = json.dumps(options, sort_keys=True)
+        for secret in secrets:
+            # An address that is secret as a whole, as a webhook's is, still tells one destination from another.
+            if "://" not in secret:
+                text = text.replace(json.dumps(secret)[1:-1], "")
+        return {"file": str(self._path.resolve()), "options": text}
 
     def open(self, request: Message) -> Message:
         sink = self.sink = self.sink_class(**request["options"])

@@ -114,7 +114,7 @@ class Sink:
     """
 
     name: str | None = None
-    """With the options, it keys the sink's progress. The default is the file's name."""
+    """With the options, it keys the sink's progress. Without a name, the file's path does."""
     max_bytes: int | None = None
     """The most bytes of JSON in a batch. The default is 8 MiB, and a longer episode travels alone."""
     max_episodes: int | None = None

@@ -1,5 +1,5 @@
 // Sinks in Python, under an interpreter that lacks the wheel, so that the command's own copy of the module is used.
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { episodekit, fixture, readJsonl, scratch } from "@episodekit/testkit";
 import { expect, test } from "vitest";
@@ -42,6 +42,23 @@ class Mine(episodekit.Sink):
   ]);
   expect(stderr).toContain("hello");
   expect(stderr).toContain("ZeroDivisionError: division by zero (mine.py, line 11)");
+});
+
+test("two files of one name each get the run, and a rotated token does not get it again", async () => {
+  const { cwd, push } = project(`
+class Mine(episodekit.Sink):
+    def __init__(self, login):
+        self.login = login
+    def secrets(self):
+        return [self.login]
+    def write(self, batch):
+        print(json.dumps(self.login), file=open("calls", "a"))
+`);
+  cpSync(join(cwd, "mine.py"), join(cwd, "other/mine.py"));
+  for (const sink of ["./mine.py,login=first-one", "./mine.py,login=rotated-one", "./other/mine.py,login=other-one"]) {
+    expect((await push(sink)).status).toBe(0);
+  }
+  expect(new Set(readJsonl(join(cwd, "calls")))).toEqual(new Set(["first-one", "other-one"]));
 });
 
 test("options are the parameters of __init__, by their types", async () => {
