@@ -30,7 +30,7 @@ const stateShape = z.object({
   sending: z.object({ batch: z.string(), checksum: count }).optional(),
   /** The episodes of a refused batch that Traces stored before it refused a later part. */
   storedAhead: z.array(z.string()).optional(),
-  /** The hashed ids of the latest traces, each with its episode's. */
+  /** The hashed ids of the latest traces, each with its episode's. Releases 1.0 and 1.1 did not write it. */
   traceOwners: z.string().optional(),
   /** The episodes that the batch on its way leaves out, for a trace with another's id. */
   sharingIds: z.array(z.string()).optional(),
@@ -67,7 +67,7 @@ type Address = Pick<State, "baseUrl" | "team">;
 
 export function freshState({ baseUrl, team }: Address): State {
   const marker = crypto.randomUUID();
-  return { version: 1, baseUrl, team, marker, doubtfulCreates: 0, traced: 0, rows: 0, rollouts: {} };
+  return { version: 1, baseUrl, team, marker, doubtfulCreates: 0, traced: 0, rows: 0, rollouts: {}, traceOwners: "" };
 }
 
 /** A saved state, if it is ours to go on from. */

@@ -159,3 +159,14 @@ test.each(["504-after-commit", "reset-before-commit"])(
     expect([host.emulator.episodeIds(), host.state.traced]).toEqual([["a"], 1]);
   },
 );
+
+test("a batch that release 1.1 left in doubt, and that was redacted since, is stored once", async () => {
+  const host = await drive();
+  const withText = (text) => batchOf([episode("a", { text })], { id: "batch" });
+  host.emulator.faults.next(UPLOAD, "504-after-commit");
+  await expect(host.write(withText("secret"))).rejects.toMatchObject({ kind: "ambiguous" });
+  await host.restart();
+  host.state = { ...host.state, sending: undefined, traceOwners: undefined };
+  await host.write(doubtful(withText("[REDACTED]")));
+  expect(host.emulator.episodeIds()).toEqual(["a"]);
+});

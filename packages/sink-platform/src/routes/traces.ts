@@ -73,10 +73,12 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
    * more. Otherwise the digest already keeps them from being stored twice.
    */
   async function storedWithOtherBytes(runId: string, batch: EpisodeBatch, signal: AbortSignal) {
-    const { sending } = upload.state;
+    const { sending, traceOwners } = upload.state;
     const checksum = crc32(batch.jsonl());
-    if (sending?.batch !== batch.id) await upload.save({ sending: { batch: batch.id, checksum } });
-    if (sending?.batch !== batch.id || sending.checksum === checksum) return [];
+    // Releases 1.0 and 1.1 noted no checksum, so the bytes of a batch that they left in doubt are unknown.
+    const isUnknown = batch.maybeDelivered && !sending && traceOwners === undefined;
+    if (!isUnknown && sending?.batch !== batch.id) await upload.save({ sending: { batch: batch.id, checksum } });
+    if (!isUnknown && (sending?.batch !== batch.id || sending.checksum === checksum)) return [];
     const options = { query: { raw: "true" }, headers: ofTeam, reply: storedEpisode, signal };
     const isStored = async ({ id }: Episode) =>
       (await traces.call("GET", path`/episodes/${id}`, options).catch(ignoreUnreadable))?.run?.id === runId;
