@@ -26,7 +26,15 @@ export async function* readMetrics(
 /** One row, or what a line holds if a relaunch has added a row to one that a kill tore. */
 export function rowsOf(record: RawRecord): (MetricsItem | ProblemItem)[] {
   const row = rowOf(record);
-  return (row.type === "problem" && splitLine(record)?.map(rowOf)) || [row];
+  if (row.type !== "problem") return [row];
+  return splitLine(record)?.map(rowOf) ?? [row, ...rowAtEnd(record)];
+}
+
+/** Rows differ in their names, so one that follows a torn row is known by its step or time. */
+function rowAtEnd(record: RawRecord): MetricsItem[] {
+  const start = record.bytes.lastIndexOf('{"');
+  const row = start > 0 && rowOf({ ...record, bytes: record.bytes.subarray(start) });
+  return row && row.type === "metrics" && (row.step ?? row.time) !== undefined ? [row] : [];
 }
 
 function rowOf(record: RawRecord): MetricsItem | ProblemItem {
