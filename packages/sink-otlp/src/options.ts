@@ -34,8 +34,6 @@ const given = z.strictObject({
   compression: compression.optional(),
   /** The default is `OTEL_SERVICE_NAME` or `episodekit`. */
   serviceName: z.string().min(1).optional(),
-  /** Has no effect, since a server error is always tried again. */
-  retryServerErrors: z.boolean().optional(),
   ...spanOptions,
 });
 

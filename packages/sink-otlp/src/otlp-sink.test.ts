@@ -136,6 +136,8 @@ test.each([
   [{ status: 200, headers: { "content-type": "text/html" }, body: "<p>Sign in" }, { kind: "fatal" }],
   [{ status: 200, body: "Please log in" }, { kind: "fatal" }],
   [{ status: 200, body: '{"message":"Please log in"}' }, { kind: "fatal" }],
+  [{ status: 200, body: '{"status":"unauthorized"}' }, { kind: "fatal" }],
+  [{ status: 200, body: '{"success":false}' }, { kind: "fatal" }],
 ])("%o is %o", async (reply, failure) => {
   const { receiver, write } = await open();
   receiver.intercept = () => reply;

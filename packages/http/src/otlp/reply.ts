@@ -13,6 +13,7 @@ const WHOLE: Acknowledgement = { rejected: 0, message: "" };
 const PARTIAL_SUCCESS_TAG = 0x0a;
 /** Receivers add members of their own to a reply. These are the ones that a login or a gateway complains in. */
 const COMPLAINTS = ["error", "errors", "detail", "message", "msg", "redirect"];
+const FAILED = /^([45]\d\d$|error|fail|unauth|forbidden|denied)/i;
 const FINE = /^"?(ok|success|accepted)?"?$/i;
 
 /** What a successful reply says, or undefined if it is not a receiver's. Some answer protobuf with JSON or `OK`. */
@@ -29,6 +30,7 @@ export function readAcknowledgement(reply: Reply): Acknowledgement | undefined {
 function fromJson(reply: unknown): Acknowledgement | undefined {
   if (!isRecord(reply)) return undefined;
   if (COMPLAINTS.some((name) => reply[name] && !FINE.test(`${reply[name]}`))) return undefined;
+  if (reply.ok === false || reply.success === false || FAILED.test(`${reply.status}`)) return undefined;
   // Protobuf's JSON allows both spellings of a name.
   const partial = Object(reply.partialSuccess ?? reply.partial_success);
   const rejected = Number(partial.rejectedSpans ?? partial.rejected_spans) || 0;
