@@ -1,4 +1,4 @@
-import { type SpooledStream, spoolStream } from "@episodekit/dataset";
+import { type CopiedStream, copyStream } from "@episodekit/dataset";
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
 import { HTTPException } from "hono/http-exception";
@@ -17,7 +17,7 @@ interface Listed {
   /** It stays, even if a run of the same name appears later. */
   readonly id: string;
   run: SavedRun;
-  readonly stream?: SpooledStream & { failure?: string };
+  readonly stream?: CopiedStream & { failure?: string };
 }
 
 export function describeRun(id: string, { label, kind, model, environments, size }: SavedRun): RunName {
@@ -79,7 +79,7 @@ export class Library {
       ...fresh.values(),
     ];
     for (const run of fresh.values()) {
-      const stream: Listed["stream"] = run.path === "-" ? spoolStream(run) : undefined;
+      const stream: Listed["stream"] = run.path === "-" ? copyStream(run) : undefined;
       stream?.ended.catch((error) => Object.assign(stream, { failure: errorMessage(error) }));
       this.#listed.push({ id: idOf(run, all), run, stream });
     }

@@ -9,6 +9,8 @@
  * ```
  * @module
  */
+
+export { type CopiedStream, copyStream } from "./copy-stream.ts";
 export { type Dataset, openDataset } from "./dataset.ts";
 export type { Export, ExportSummary } from "./export/export.ts";
 export type { ExportFormat, ExportNote, ExportOptions, ExportTable } from "./export/format.ts";
@@ -27,7 +29,6 @@ export type { StatsAnswer, StatsQuestion } from "./questions/stats.ts";
 export type { TableName } from "./questions/table.ts";
 export type { TasksAnswer, TasksQuestion } from "./questions/tasks.ts";
 export { isRejection } from "./rejection.ts";
-export { type SpooledStream, spoolStream } from "./spool-stream.ts";
 export type { Snapshot } from "./tables/snapshot.ts";
 export type {
   DatasetOptions,

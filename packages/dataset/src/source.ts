@@ -12,6 +12,7 @@ import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type S
 import { RunIndex } from "./cache/run-index.ts";
 import { openStorage } from "./cache/storage.ts";
 import { type Contexts, contextOf, launchesOf } from "./contexts.ts";
+import { copyStream } from "./copy-stream.ts";
 import { SeenEpisodes, signatureOf } from "./duplicates.ts";
 import { fieldsOf, filterOf, itemFilter, namesLaunches, prepareFilter } from "./filter.ts";
 import { type Labels, readLabels } from "./labels.ts";
@@ -20,7 +21,6 @@ import { isRejection } from "./rejection.ts";
 import { createJob, type JobName, type JobSpec, type ResultOf } from "./scan/jobs.ts";
 import type { Scanned } from "./scan/run-scan.ts";
 import { type ScanOptions, scan, type Tuning } from "./scan/scan.ts";
-import { spoolStream } from "./spool-stream.ts";
 import { tablesCodec } from "./tables/arrow.ts";
 import { Snapshot } from "./tables/snapshot.ts";
 import { type TableSettings, type TablesResult, tablesJob } from "./tables/tables-job.ts";
@@ -193,7 +193,7 @@ export class Source {
     const [labels, named] = [await this.labels(), namesLaunches(question)];
     const matters = (run: SavedRun) => !follow && (named || (isTraining(run) && !includeSuperseded));
     const copies = new Map(
-      given.filter((run) => run.path === "-" && matters(run)).map((run) => [run, spoolStream(run)]),
+      given.filter((run) => run.path === "-" && matters(run)).map((run) => [run, copyStream(run)]),
     );
     const close = () => Promise.all([...copies.values()].map((copy) => copy.close()));
     const runs = given.map((run) => copies.get(run)?.run ?? run);

@@ -13,9 +13,9 @@ import {
 } from "@episodekit/sink";
 import * as z from "zod";
 import { appendAt, changedByAnother, sizeOf, takeBack } from "./append.ts";
-import { claim, freeSubfolder, stillOwns } from "./claim.ts";
 import { writeConfigs } from "./configs.ts";
 import { additionsOf, migrated, TRACES } from "./layout.ts";
+import { freeSubfolder, stillOwns, takeFolder } from "./ownership.ts";
 import { readState, type State } from "./state.ts";
 
 export interface FileSinkOptions {
@@ -97,7 +97,7 @@ async function ownFolder({ run, options, state: saved, save }: OpenContext<FileS
     const lost = `${state.folder} no longer holds this run's earlier episodes`;
     throw new SinkError("fatal", `${lost}. Restore it, or give this sink a new id and push the run again`);
   }
-  return claim(options.subfolder ? freeSubfolder(dir, run.name) : dir, save);
+  return takeFolder(options.subfolder ? freeSubfolder(dir, run.name) : dir, save);
 }
 
 const NEEDS_A_PERSON = ["EACCES", "EPERM", "EROFS", "ENOTDIR", "EISDIR", "EEXIST", "ENAMETOOLONG", "ELOOP"];

@@ -1,5 +1,5 @@
 import type { Selection } from "@episodekit/aggregates/tables";
-import { parquetRows, spoolStream } from "@episodekit/dataset";
+import { copyStream, parquetRows } from "@episodekit/dataset";
 import { findRuns, type SavedRun } from "@episodekit/reader";
 import { createRedactor, type RedactionReport, type RedactOptions } from "@episodekit/redact";
 import { loadSources } from "@episodekit/sources";
@@ -57,7 +57,7 @@ export async function createReport(
 
   const read: { reported: ReportedRun; all: Selection }[] = [];
   for (const [at, run] of found.entries()) {
-    const stream = run.path === "-" ? spoolStream(run) : undefined;
+    const stream = run.path === "-" ? copyStream(run) : undefined;
     try {
       await stream?.ended;
       const id = idOf(named[at] as (typeof named)[number], named);

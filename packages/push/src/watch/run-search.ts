@@ -45,12 +45,12 @@ export interface Context {
   /** Undefined for a run that is no longer being written, of which nobody needs telling. */
   readonly alerts: Alerts | undefined;
   /** Aborts when whoever waits for the watcher cannot wait for a last examination of the run. */
-  readonly hurry: AbortSignal;
+  readonly interrupted: AbortSignal;
 }
 
 /** Follows one of the runs that were found. It never rejects. */
 export async function deliverRun(run: ActiveRun, context: Context, options: RunOptions): Promise<PushResult> {
-  const { active, isFirst, alerts, hurry } = context;
+  const { active, isFirst, alerts, interrupted } = context;
   const warn = warner(options);
   const health = alerts && new RunHealth(run, alerts, warn);
   let saved: SavedRun | undefined;
@@ -69,7 +69,7 @@ export async function deliverRun(run: ActiveRun, context: Context, options: RunO
       if (warning.code === "stopped" && warning.sink) health?.sinkStopped(warning.sink, warning.message);
     },
   });
-  await health?.close(hurry);
+  await health?.close(interrupted);
   if (result && (!options.signal?.aborted || result.sinks.some((sink) => sink.finished))) return result;
   // Delivery was stopped before the run's end, so a part of it may be unread, even though nothing is pending.
   const status = options.keepOpen ? undefined : options.endOf?.(undefined)?.status;

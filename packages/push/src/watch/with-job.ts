@@ -59,7 +59,7 @@ export async function watchJob(
     const isPreempted = endingOfJob(exit, received, false) === undefined;
     return { exit, received, isPreempted, leftBehind: job.leftBehind };
   });
-  const watched = { path, active, startedAt, end, alerts, hurry: anyOf(stop.signal, signalled.signal) };
+  const watched = { path, active, startedAt, end, alerts, interrupted: anyOf(stop.signal, signalled.signal) };
   const runs = await deliverRunsOfJob(watched, { ...options, signal: stop.signal });
   const { exit } = await end;
   clearTimeout(timer);
@@ -75,7 +75,7 @@ interface Watched {
   readonly startedAt: number;
   readonly end: Promise<JobEnd>;
   readonly alerts: Alerts;
-  readonly hurry: AbortSignal;
+  readonly interrupted: AbortSignal;
 }
 
 /** Never rejects. */
@@ -83,7 +83,7 @@ async function deliverRunsOfJob(
   watched: Watched,
   options: RunOptions & { signal: AbortSignal },
 ): Promise<PushResult[]> {
-  const { path, active, startedAt, end, alerts, hurry } = watched;
+  const { path, active, startedAt, end, alerts, interrupted } = watched;
   const { signal } = options;
   const results: Promise<PushResult>[] = [];
   const searchEnded = new AbortController();
@@ -122,7 +122,7 @@ async function deliverRunsOfJob(
     const mayChange = () => outcome?.leftOpen !== undefined;
     const delivered = deliverRun(
       run,
-      { active, isFirst: results.length === 0, alerts, hurry },
+      { active, isFirst: results.length === 0, alerts, interrupted },
       { ...options, ended: ended.signal, mayChange, endOf },
     );
     return Promise.all([delivered, told]).then(([result]) => result);

@@ -26,7 +26,7 @@ export async function watchWithoutJob(
   const completed = () => (signal.aborted ? undefined : { status: options.status ?? ("completed" as const) });
 
   async function take(run: ActiveRun): Promise<void> {
-    const context = { active, hurry: signal, isFirst: results.size === 0 || [...results.keys()][0] === run.path };
+    const context = { active, interrupted: signal, isFirst: results.size === 0 || [...results.keys()][0] === run.path };
     const deliver = (more: Partial<RunOptions>, live?: Alerts) => {
       const result = deliverRun(run, { ...context, alerts: live }, { ...options, endOf: completed, ...more });
       results.set(run.path, result);

@@ -18,7 +18,7 @@ export class TraceOwners {
   }
 
   /** Notes an episode's traces, unless another episode has the id of one. */
-  claim({ episodeId, traceIds }: Stamped): boolean {
+  register({ episodeId, traceIds }: Stamped): boolean {
     const episode = hashOf(episodeId, 5);
     const traces = traceIds.map((id) => hashOf(id, 11));
     if (traces.some((trace) => (this.#owners.get(trace) ?? episode) !== episode)) return false;

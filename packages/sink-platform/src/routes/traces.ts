@@ -100,7 +100,7 @@ export function tracesRoute(upload: Upload, tracesUrl: string) {
 
     function admit(line: Stamped): boolean {
       if (waiting.delete(line.episodeId)) return false;
-      if (!sharingIds.includes(line.episodeId) && owners.claim(line)) return true;
+      if (!sharingIds.includes(line.episodeId) && owners.register(line)) return true;
       sharing.push(line.episodeId);
       return false;
     }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
 import { openFiles } from "./scan/reader-parts.ts";
 
-export interface SpooledStream {
+export interface CopiedStream {
   /** The same run, as a file that grows. */
   readonly run: SavedRun;
   /** Resolves at the end of the stream, and rejects if it cannot be read or kept. */
@@ -14,7 +14,7 @@ export interface SpooledStream {
 }
 
 /** Copies a stream to a private temporary file, so that it can be read more than once. */
-export function spoolStream(stream: SavedRun): SpooledStream {
+export function copyStream(stream: SavedRun): CopiedStream {
   const folder = mkdtempSync(join(tmpdir(), "episodekit-stream-"));
   const path = join(folder, "stream");
   writeFileSync(path, "");

@@ -36,7 +36,7 @@ export function freeSubfolder(parent: string, runName: string): string {
 }
 
 /** Takes a folder for a new run. The state is saved first, so that a kill cannot leave a folder that nobody owns. */
-export async function claim(folder: string, save: (state: State) => Promise<void>): Promise<State> {
+export async function takeFolder(folder: string, save: (state: State) => Promise<void>): Promise<State> {
   const found = resultsIn(folder);
   if (found) {
     const remedy = existsSync(join(folder, MARKER))
@@ -57,7 +57,7 @@ export async function claim(folder: string, save: (state: State) => Promise<void
   return state;
 }
 
-/** Whether the folder is still the one that this state claimed. Completes a claim that a kill cut short. */
+/** Whether the folder is still the one that this state took. It writes the marker again if a kill cut that short. */
 export async function stillOwns({ folder, token, last }: State): Promise<boolean> {
   const marker = join(folder, MARKER);
   if (!existsSync(marker)) return false;
