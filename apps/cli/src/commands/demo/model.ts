@@ -8,7 +8,7 @@ export interface Message {
   readonly tool_calls?: readonly { id: string; type: "function"; function: { name: string; arguments: string } }[];
 }
 
-export const BLUFF = "I have checked this carefully, and my answer is correct.";
+const BLUFF = "I have checked this carefully, and my answer is correct.";
 
 /** How fast each habit is learnt. Saying one sentence is easier than learning to use a tool. */
 const LEARNING_RATES = { bluff: 14, calculate: 1.5 };
