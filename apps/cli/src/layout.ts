@@ -16,18 +16,24 @@ export const paint = (style: Style, text: string) =>
 /** How wide a line may be. Piped output is not cut to the terminal. */
 export const screenWidth = () => (stdout.isTTY && stdout.columns) || 160;
 
+/** ASCII, and the signs and bars of our own output. */
+const ONE_COLUMN_EACH = /^[ -~±·…│▁-░]*$/;
+
+/** Any character beyond ASCII makes `stringWidth` compile its pattern of emoji, which takes a tenth of a quick command. */
+const widthOf = (text: string) => (ONE_COLUMN_EACH.test(text) ? text.length : stringWidth(text));
+
 const graphemes = new Intl.Segmenter();
 
 /** A record's text, safe for a terminal, on one line and at most `width` columns wide. */
 export function fit(text: string, width: number): string {
   const start = text.slice(0, 4 * width + 100);
   const line = printable(start.replace(/[ \t\r\n]+/g, " ").trim());
-  if (start === text && stringWidth(line) <= width) return line;
+  if (start === text && widthOf(line) <= width) return line;
   if (/^[ -~]*$/.test(line)) return `${line.slice(0, width - 1)}…`;
   let kept = "";
   let used = 1;
   for (const { segment } of graphemes.segment(line)) {
-    used += stringWidth(segment);
+    used += widthOf(segment);
     if (used > width) break;
     kept += segment;
   }
@@ -35,7 +41,7 @@ export function fit(text: string, width: number): string {
 }
 
 export function pad(text: string, width: number, align: "left" | "right" = "left"): string {
-  const space = " ".repeat(Math.max(0, width - stringWidth(text)));
+  const space = " ".repeat(Math.max(0, width - widthOf(text)));
   return align === "left" ? text + space : space + text;
 }
 
@@ -43,7 +49,7 @@ export function pad(text: string, width: number, align: "left" | "right" = "left
 export function table(rows: readonly (readonly string[])[], align: string): string[] {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
   }
   return rows.map((row) =>
     row
