@@ -6,7 +6,10 @@ import { collect } from "./options.ts";
 import { describeNonFinite, warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
-import { tuneCompiler } from "./tune-compiler.ts";
+import { keepHeapSmall, tuneCompiler } from "./tune-v8.ts";
+
+/** From this much input on, the garbage that V8 would let grow is a large part of the memory. */
+const LARGE_INPUT_BYTES = 512 << 20;
 
 /** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
 export interface InputFlags extends Filter, Omit<DatasetOptions, "onProblem"> {
@@ -101,6 +104,7 @@ export async function openInput(
   }
 
   const size = runs.some((run) => run.path === "-") ? 0 : runs.reduce((n, run) => n + run.size, 0);
+  if (size >= LARGE_INPUT_BYTES) keepHeapSmall();
   const fraction = () => (size > 0 ? dataset.progress.bytes / size : undefined);
   const text = () => `${dataset.progress.episodes.toLocaleString("en")} episodes`;
   const showBar = () => showProgress(() => ({ fraction: fraction(), text: text() }));

@@ -1,9 +1,9 @@
 import { createServer } from "node:net";
-import { setFlagsFromString } from "node:v8";
 import { startViewer, type ViewerOptions } from "@episodekit/viewer";
 import { EXIT, StartError, starting } from "../../exit.ts";
 import { print, warn } from "../../output.ts";
 import type { RedactionFlags } from "../../redaction-flags.ts";
+import { keepHeapSmall } from "../../tune-v8.ts";
 
 /** Tried first, so that a link still works after a restart and on a colleague's machine. */
 const USUAL_PORT = 7878;
@@ -17,8 +17,8 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
   if (flags.redact || flags.maxMb !== undefined) {
     throw new StartError("--max-mb, --secrets-file and --secret-env go with --out. The live page is not redacted.");
   }
-  // By default V8 lets garbage grow to several times what is alive, and the viewer runs for days beside a training run.
-  setFlagsFromString("--heap-growing-percent=25");
+  // The viewer runs for days beside a training run.
+  keepHeapSmall();
   const viewer = await starting(async () =>
     startViewer(paths, { ...flags, sources: flags.source, port: await choosePort(flags.port) }),
   );

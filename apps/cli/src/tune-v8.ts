@@ -16,3 +16,8 @@ export function tuneCompiler(): void {
     setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
   });
 }
+
+/** By default V8 lets garbage grow to several times what is alive. Collecting it sooner costs a little time. */
+export function keepHeapSmall(): void {
+  setFlagsFromString("--heap-growing-percent=25");
+}
