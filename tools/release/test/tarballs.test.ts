@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { codeBlocks, condaProgram, fixture, root, scratch } from "@episodekit/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { INTERNAL } from "../checks/api-reports.mjs";
 import { entryPoints, publishedPackages } from "../checks/workspace.mjs";
 import { emptyProject, expectWorkingCommand, npmPackage, run, shell } from "./project.ts";
 
@@ -42,6 +43,9 @@ describe.each(libraries)("$name", (manifest) => {
     expect(await run(packed, tool("attw"), "--profile", "esm-only", tarball)).toContain("🟢");
   });
 
+  // A package that promises users nothing has no install line. The others load it.
+  if (INTERNAL.test(manifest.name)) return;
+
   test("installs alone, loads by import and require on Node 20 and 24, and its README's example runs", async () => {
     const readme = readFileSync(join(dir, "README.md"), "utf8");
     const lines = /^npm --prefix path\/to\/clone run package -- (.+) --out vendor\n(npm install .+)$/m;
@@ -69,6 +73,7 @@ describe.each(libraries)("$name", (manifest) => {
     const example = needsMore ? projectWith(names.split(" ")) : alone;
     if (needsMore) await shell(example, install);
     cpSync(fixture("sample-run/single-a/traces.jsonl"), join(example, "traces.jsonl"));
+    cpSync(fixture("other-tools/harbor/job"), join(example, "logs"), { recursive: true });
     writeFileSync(join(example, "example.ts"), codeBlocks(readme, "ts")[0]);
     await compile(example, "example.ts");
     await run(example, process.execPath, "example.js");
