@@ -1,5 +1,5 @@
 // A secrets file is a list of secrets, or settings in a usual notation: `.env`, a shell script, INI, TOML, YAML, JSON,
-// `.netrc` or CSV. Where a line could be either, both readings count.
+// `.netrc`, `.pgpass` or CSV. Where a line could be either, both readings count.
 import { readFile } from "node:fs/promises";
 import { errorMessage } from "@episodekit/utils";
 import { StartError } from "./exit.ts";
@@ -9,7 +9,11 @@ type Setting = readonly [name: string, value: string];
 /** Blank lines, comments, `[section]`, YAML's `---` and a lone bracket. */
 const NO_VALUE = /^(?:(?:#+|;|\/\/)(?: .*)?|\[\[?[\w ."-]+\]\]?|---|[[\]{},"']*)$/;
 const ASSIGNMENT =
-  /^(?:- +|export +|set +|ENV +|declare +-x +|\$env:)?["']?(\/\/[^\s=]+:_\w+|[\w./@-]+|[A-Za-z]+(?: [A-Za-z]+){1,3})["']?\s*(?::?=(?!=*$)|:(?!\/\/))\s*(.*)$/;
+  /^(?:- +|export +|(?:set|ENV|ARG|readonly|local) +|declare +-\w+ +|\$env:)?["']?(\/\/[^\s=]+:_\w+|[\w./@-]+|[A-Za-z]+(?: [A-Za-z]+){1,3})["']?\s*(?::?=(?!=*$)|:(?!\/\/))\s*(.*)$/;
+/** A Dockerfile, csh and fish put only a space between a variable and its value. */
+const SPACED = /^(?:ENV|setenv|set +-\w+) +(\w+) +(.*)$/;
+/** A line of `.pgpass`: host, port, database, user and password. */
+const PGPASS = /^[^\s:]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(.+)$/;
 const NETRC = /^(?:machine|default|login|password)\s/;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)'/g;
 const CREDENTIAL = /pass|pwd|secret|token|key|auth|cred|(?:\b|_)(?:pin|pw)\b/i;
@@ -50,7 +54,9 @@ function secretsIn(text: string): string[] {
 }
 
 function secretsInLine(line: string): string[] {
-  const [, name, rest = ""] = ASSIGNMENT.exec(line) ?? [];
+  const ofPostgres = PGPASS.exec(line)?.[1];
+  if (ofPostgres) return [line, ofPostgres.replace(/\\(.)/g, "$1")];
+  const [, name, rest = ""] = SPACED.exec(line) ?? ASSIGNMENT.exec(line) ?? [];
   if (name === undefined) {
     const password = NETRC.test(line) ? /\bpassword\s+(\S+)/.exec(line)?.[1] : undefined;
     // The line may be an item of a list, or the last line of a quoted value.

@@ -32,6 +32,10 @@ test.each([
   "DATABASE_URL=postgres://me:§@db/x",
   "//registry.example/:_authToken=§",
   "API key: §",
+  "ENV DB_LOGIN §",
+  "set -gx DB_LOGIN '§'",
+  "readonly DB_LOGIN=§",
+  "db.example:5432:*:me:§",
 ])("the file %j protects its value, and no ordinary word", async (template) => {
   const redactor = createRedactor({ env: {}, secrets: await read(template.replace("§", "plum-tart")) });
   expect(redactor.text("Try plum-tart: true, json, [default], database")).toBe(
