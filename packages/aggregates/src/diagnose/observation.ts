@@ -27,7 +27,7 @@ export interface Observation {
   readonly reward: number | null;
   readonly advantage: number | null;
   /** The mean over those traces of each reward, and of each metric that may be a score. */
-  readonly components: readonly (readonly [Component, number])[];
+  readonly components: readonly ComponentValue[];
   readonly turns: number;
   readonly outputTokens: number;
   /** The policy versions under which it started and ended. */
@@ -50,6 +50,8 @@ export interface Component {
   readonly weight: number | null;
 }
 
+type ComponentValue = readonly [Component, number];
+
 export interface Task {
   readonly number: number;
   readonly label: string;
@@ -66,6 +68,8 @@ export interface Slice {
 
 /** A field with more values than this, such as an answer or an id, does not divide tasks into kinds. */
 export const MAX_SLICES = 32;
+
+const MAX_SHARED_VALUES = 16;
 
 const NO_TOOLS: readonly ToolUse[] = [];
 const mean = (values: readonly number[]) => sumOf(values, (value) => value) / values.length;
@@ -89,6 +93,7 @@ export class Observer {
   readonly #scores = new Map<string, Component>();
   /** Null for a metric that is no score. */
   readonly #metrics = new Map<string, Component | null>();
+  readonly #pairs = new Map<Component, Map<number, ComponentValue>>();
   readonly #limits: readonly string[];
 
   constructor(options: RulesOptions) {
@@ -132,7 +137,7 @@ export class Observer {
       garbled: read.some((trace) => trace.garbled),
       characters: sumOf(read, (trace) => trace.characters),
       answerHash: read.at(-1)?.answerHash ?? null,
-      tools: read.some(({ tools }) => tools.length > 0) ? read.flatMap(({ tools }) => tools) : NO_TOOLS,
+      tools: read.some(({ tools }) => tools.length > 0) ? read.flatMap(({ tools }) => tools).slice() : NO_TOOLS,
       entropy: meanOfKnown(read, (trace) => trace.entropy),
       mismatch: meanOfKnown(read, (trace) => trace.mismatch),
     };
@@ -168,9 +173,16 @@ export class Observer {
         if (metric) values.push([metric, value]);
       }
     }
-    if (traces.length === 1) return values;
+    // A list that has been pushed to keeps room to grow, and its copy does not.
+    if (traces.length === 1) return values.map((pair) => this.#shared(pair));
     const byComponent = new Map<Component, number[]>();
     for (const [component, value] of values) entry(byComponent, component, () => []).push(value);
     return [...byComponent].map(([component, all]) => [component, mean(all)]);
+  }
+
+  /** Most components take a few values. A pair of its own for each episode would take much of a diagnosis's memory. */
+  #shared(pair: ComponentValue): ComponentValue {
+    const known = entry(this.#pairs, pair[0], () => new Map<number, ComponentValue>());
+    return known.size < MAX_SHARED_VALUES ? entry(known, pair[1], () => pair) : (known.get(pair[1]) ?? pair);
   }
 }
