@@ -1,5 +1,6 @@
 import { createMonitor, type LoadedSink, type Monitor, readStatus } from "@episodekit/monitor";
 import type { SavedRun } from "@episodekit/reader";
+import { allEnvironments } from "@episodekit/reader/follow";
 import type { End, Run } from "@episodekit/sink";
 import { deliver } from "./deliver.ts";
 import { beforeWork } from "./errors.ts";
@@ -55,8 +56,10 @@ export async function pushRun(saved: SavedRun, options: RunOptions): Promise<Pus
     if (empty && (options.fresh || !(await readStatus(dir)))) return nothingToPush(saved, source, options);
 
     const { name, kind, model, config } = saved;
-    const kept = saved.environments.filter((id) => options.onlyEnvironments?.includes(id));
-    const environments = kept.length > 0 ? kept : saved.environments;
+    const named = options.run?.environments ?? (await allEnvironments(saved, { signal, parquet: options.parquet }));
+    if (signal.aborted) return undefined;
+    const kept = named.filter((id) => options.onlyEnvironments?.includes(id));
+    const environments = kept.length > 0 ? kept : named;
     const monitor = await openMonitor(dir, { name, kind, model, environments, config }, options);
     options.onOpen?.(monitor, dir);
     await noteModel(dir, saved);

@@ -83,3 +83,10 @@ test("a sink that gets one environment is told of that one alone", async () => {
     [["code"], 2],
   ]);
 });
+
+test("a run with no config is sent under the environments of all its records", async () => {
+  const told = [];
+  const open = ({ run }) => told.push(run.environments) && { write: async () => {} };
+  await project().pushRun([...Array(40).fill("math"), "code"], { sinks: [{ apiVersion: 1, name: "all", open }] });
+  expect(told).toEqual([["math", "code"]]);
+});

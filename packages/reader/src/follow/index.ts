@@ -3,6 +3,7 @@
  * they settle, and whether they have finished. To only read a growing run, use `readRun` with `follow`.
  * @packageDocumentation
  */
+export { allEnvironments } from "../runs/describe.ts";
 export { episodeIds, snapshotOf } from "../runs/identity.ts";
 export { type ActiveRun, ActiveRuns, kindOfRunAt, runsWrittenNear } from "./active-runs.ts";
 export { type FollowSettledOptions, followSettled } from "./follow-settled.ts";

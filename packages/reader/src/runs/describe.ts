@@ -7,7 +7,7 @@ import { type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
 import { type RunConfig, readConfig } from "./config.ts";
 import { type Listings, smallFileChunks } from "./disk.ts";
-import { type ListedFile, nameOfFolder, type RunFile, runFile } from "./layout.ts";
+import { type ListedFile, listFiles, nameOfFolder, type RunFile, runFile } from "./layout.ts";
 import { describePage } from "./page.ts";
 
 const RECORDS_TO_TRY = 16;
@@ -56,6 +56,25 @@ export async function describeStream(pipe: Pipe, label: string, options: DecodeO
   const run = { ...place, ...summary(await readConfig(place), start, basename(label)), size: 0 };
   pipes.set(run, pipe);
   return run;
+}
+
+/**
+ * The environments that a run's config names, or else those of all its records. A run's own description has only those
+ * of its first records, and a stream can give no more.
+ */
+export async function allEnvironments(run: SavedRun, options: RecordOptions = {}): Promise<readonly string[]> {
+  if (run.path === "-" || (await readConfig(run)).environments.length > 0) return run.environments;
+  const found = new Set(run.environments);
+  const parser = new Parser({}, { exact: false, lazy: true, deriveIds: false });
+  for (const file of await listFiles(run)) {
+    if (file.role === "annotations") continue;
+    for await (const records of readRecords(file, options)) {
+      for (const parsed of records.flatMap((record) => parser.parse(record))) {
+        if (parsed.type === "part" && parsed.episode.env.id) found.add(parsed.episode.env.id);
+      }
+    }
+  }
+  return [...found];
 }
 
 interface FileStart extends Pick<SavedRun, "page"> {
