@@ -93,6 +93,15 @@ test("a model that dies is told of within five steps, before its episodes are de
   ]);
 });
 
+test("an incident that is found when the job exits is told before the job's end", async () => {
+  const run = project();
+  run.writeSteps(1, 20, healthy);
+  run.writeSteps(21, 25, () => scored(0));
+  const job = ["sh", "-c", 'echo >> "$0/monitors/file/traces/stream/00000.jsonl"; exit 3', run.dir];
+  await watch(run.dir, job, run.options);
+  expect(run.alerts).toMatchObject([{ finding: { onset: 21 } }, { code: "ended" }]);
+});
+
 test("a webhook and a command get the alert redacted, and no mention of Slack's is live in it", async () => {
   const [run, hook, log] = [project(), await webhook([503]), join(scratch(), "alerts.jsonl")];
   const errors = [{ type: "ProviderError", message: `<!channel> refused ${SECRET}` }];

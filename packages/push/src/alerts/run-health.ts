@@ -32,6 +32,7 @@ export class RunHealth {
   #told: Told | undefined;
   /** What has been told before there was a spool to keep it beside. */
   readonly #toldEarly = new Set<string>();
+  #onOpened = () => {};
   #worker: { readonly thread: Worker; readonly exited: Promise<unknown> } | undefined;
 
   constructor(run: ActiveRun, alerts: Alerts, warn: (warning: PushWarning) => void) {
@@ -62,6 +63,7 @@ export class RunHealth {
       });
     });
     this.#worker = { thread, exited: new Promise((resolve) => thread.on("exit", resolve)) };
+    this.#onOpened();
   }
 
   /** A sink's trouble is told once, until the sink has taken something again. */
@@ -71,12 +73,21 @@ export class RunHealth {
     this.#once(`sink ${id} ${lastSuccess ?? ""}`, { code: "sink-stopped", text }, false);
   }
 
+  /** Call it once the run has ended. It resolves when the last incidents have been raised, or `signal` has aborted. */
+  async examined(signal: AbortSignal): Promise<void> {
+    const opened = new Promise<void>((resolve) => {
+      this.#onOpened = resolve;
+    });
+    if (!this.#worker) await unlessAborted(opened, anyOf(signal, this.#closed.signal));
+    this.#tell("ended");
+    if (this.#worker) await unlessAborted(this.#worker.exited, signal);
+  }
+
   /** Gives the examination time to reach the run's end, unless `signal` has aborted. */
   async close(signal: AbortSignal): Promise<void> {
     this.#closed.abort();
     if (!this.#worker) return;
-    this.#tell("ended");
-    await unlessAborted(this.#worker.exited, anyOf(signal, AbortSignal.timeout(LAST_LOOK_MS)));
+    await this.examined(anyOf(signal, AbortSignal.timeout(LAST_LOOK_MS)));
     await this.#worker.thread.terminate();
   }
 

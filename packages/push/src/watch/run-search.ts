@@ -1,8 +1,7 @@
 import type { SavedRun } from "@episodekit/reader";
 import type { ActiveRun, ActiveRuns } from "@episodekit/reader/follow";
 import { errorMessage } from "@episodekit/utils";
-import type { Alerts } from "../alerts/alerts.ts";
-import { RunHealth } from "../alerts/run-health.ts";
+import type { RunHealth } from "../alerts/run-health.ts";
 import { followRun } from "../follow-run.ts";
 import { withSubfolders } from "../outputs.ts";
 import { emptyResult, type RunOptions } from "../push-run.ts";
@@ -43,16 +42,15 @@ export interface Context {
   /** Only the first run may have a file sink's folder to itself. */
   readonly isFirst: boolean;
   /** Undefined for a run that is no longer being written, of which nobody needs telling. */
-  readonly alerts: Alerts | undefined;
+  readonly health: RunHealth | undefined;
   /** Aborts when whoever waits for the watcher cannot wait for a last examination of the run. */
   readonly interrupted: AbortSignal;
 }
 
 /** Follows one of the runs that were found. It never rejects. */
 export async function deliverRun(run: ActiveRun, context: Context, options: RunOptions): Promise<PushResult> {
-  const { active, isFirst, alerts, interrupted } = context;
+  const { active, isFirst, health, interrupted } = context;
   const warn = warner(options);
-  const health = alerts && new RunHealth(run, alerts, warn);
   let saved: SavedRun | undefined;
   const result = await followRun(run, {
     ...options,

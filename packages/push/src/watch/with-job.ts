@@ -1,6 +1,6 @@
 import { type ActiveRun, ActiveRuns, RunProgress } from "@episodekit/reader/follow";
 import type { Alerts } from "../alerts/alerts.ts";
-import { minutesOf } from "../alerts/run-health.ts";
+import { minutesOf, RunHealth } from "../alerts/run-health.ts";
 import { DEFAULT_DEADLINE_MS } from "../deliver.ts";
 import type { RunOptions } from "../push-run.ts";
 import type { PushResult, WatchOptions, WatchResult } from "../types.ts";
@@ -21,6 +21,8 @@ const SIGNAL_LAG_MS = 200;
 const STOPS_DELIVERY: readonly NodeJS.Signals[] = ["SIGINT", "SIGQUIT", "SIGTERM"];
 /** A job that has written nothing for this long may be writing somewhere else. */
 const NO_RUN_MS = 2 * 60_000;
+/** How long the alert of a job's end waits for the incidents of its last steps, which explain it. */
+const ENDED_WAIT_MS = 10_000;
 
 /** Runs the job, and delivers the runs that it writes. */
 export async function watchJob(
@@ -101,6 +103,7 @@ async function deliverRunsOfJob(
 
   const follow = (run: ActiveRun) => {
     const ended = new AbortController();
+    const health = new RunHealth(run, alerts, warner(options));
     let outcome: { readonly job: JobEnd; readonly leftOpen: LeftOpen | undefined } | undefined;
     const told = Promise.all([end, searched]).then(async ([job]) => {
       const oneOfSeveral = results.length > 1;
@@ -112,6 +115,7 @@ async function deliverRunsOfJob(
       if (!alerts.hasTargets) return;
       const work = await new RunProgress(run).work().catch(() => "unknown");
       const status = endOf(work === "unknown" ? undefined : work === "done")?.status;
+      await health.examined(anyOf(interrupted, AbortSignal.timeout(ENDED_WAIT_MS)));
       void alerts.raise(endedAlert(run.label, job.exit, status));
     });
     const endOf: NonNullable<RunOptions["endOf"]> = (madeAllSteps) => {
@@ -122,7 +126,7 @@ async function deliverRunsOfJob(
     const mayChange = () => outcome?.leftOpen !== undefined;
     const delivered = deliverRun(
       run,
-      { active, isFirst: results.length === 0, alerts, interrupted },
+      { active, isFirst: results.length === 0, health, interrupted },
       { ...options, ended: ended.signal, mayChange, endOf },
     );
     return Promise.all([delivered, told]).then(([result]) => result);

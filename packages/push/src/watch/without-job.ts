@@ -1,5 +1,6 @@
 import { type ActiveRun, ActiveRuns, RunProgress } from "@episodekit/reader/follow";
 import type { Alerts } from "../alerts/alerts.ts";
+import { RunHealth } from "../alerts/run-health.ts";
 import type { RunOptions } from "../push-run.ts";
 import type { PushResult, WatchOptions, WatchResult } from "../types.ts";
 import { anyOf } from "../waiting.ts";
@@ -28,7 +29,8 @@ export async function watchWithoutJob(
   async function take(run: ActiveRun): Promise<void> {
     const context = { active, interrupted: signal, isFirst: results.size === 0 || [...results.keys()][0] === run.path };
     const deliver = (more: Partial<RunOptions>, live?: Alerts) => {
-      const result = deliverRun(run, { ...context, alerts: live }, { ...options, endOf: completed, ...more });
+      const health = live && new RunHealth(run, live, warner(options));
+      const result = deliverRun(run, { ...context, health }, { ...options, endOf: completed, ...more });
       results.set(run.path, result);
       return result;
     };
