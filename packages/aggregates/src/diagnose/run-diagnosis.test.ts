@@ -180,3 +180,14 @@ describe("incidents", () => {
     expect(diagnosis.report()).toEqual(diagnosed({ make, logged }).report());
   });
 });
+
+test("one failed call long before a tool comes into use is not the onset of its failures", () => {
+  const make = ({ step, group, member }) => {
+    const isStray = step === 11 && group + member === 0;
+    const errors = isStray || step >= 58 || (step >= 53 && member < 2) || group + member === 0 ? 1 : 0;
+    const tools = isStray || step > 50 ? [{ name: "calculator", calls: 1, errors, cause: null }] : [];
+    return { read: { tools } };
+  };
+  const { findings } = diagnosed({ make, steps: 80 }).report();
+  expect(findings.find(({ code }) => code === "tool-errors").onset).toBeGreaterThan(50);
+});

@@ -9,6 +9,8 @@ export interface Course {
 
 /** The standard errors by which the flank of a change must differ from the baseline to count as a part of it. */
 const MARGIN = 3;
+/** Two steps with data that are this many times further apart than the others are on average have a gap between them. */
+const GAP = 4;
 
 /**
  * The course of a change that shows in the stretch from `start` to `end`. Its edges are where the cumulative excess
@@ -38,6 +40,16 @@ export function courseOf(series: Series, start: number, end: number, baseline: S
 
   const first = Math.min(end - 1, edge(end, earliest, 1 / 2));
   const after = Math.max(first + 1, edge(first, series.length, 1 / 2));
-  const { from: onset, to: last } = series.stepsOf(withFlank(first, earliest), withFlank(after, series.length));
+  const sinceGap = Math.max(earliest, afterLastGap(series, first));
+  const { from: onset, to: last } = series.stepsOf(withFlank(first, sinceGap), withFlank(after, series.length));
   return { onset, halfway: series.steps[first] as number, last };
+}
+
+/** A stray case long before a change, such as the one early call of a tool, is no part of its flank. */
+function afterLastGap({ steps, length }: Series, before: number): number {
+  const distance = (from: number, to: number) => (steps[to] as number) - (steps[from] as number);
+  const usual = distance(0, length - 1) / (length - 1);
+  let at = before;
+  while (at > 0 && distance(at - 1, at) <= GAP * usual) at--;
+  return at;
 }
