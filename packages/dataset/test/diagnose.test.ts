@@ -245,6 +245,13 @@ test("ok episodes that made no model call are found, and stats warns of them", a
   expect(warnings).toEqual([expect.stringContaining("40 of 100 ok episodes made no model call")]);
 });
 
+test("a run that was saved without transcripts gets no such warning beside runs that have them", async () => {
+  const bare = runOf([1, 0].map((reward, example_id) => ({ example_id, reward, prompt: [], completion: [] })));
+  const { episodes, warnings } = await (await openDataset([fixture("cases/empty-episodes"), bare])).stats();
+  expect(episodes).toBe(102);
+  expect(warnings).toContainEqual(expect.stringContaining("40 of 102 ok episodes made no model call"));
+});
+
 test("a task whose grader always fails is named, and so is one whose attempts agree against the label", async () => {
   const { findings } = await diagnose(fixture("cases/broken-task/run"));
   expect(

@@ -55,6 +55,7 @@ test("stats gives the tool's own mean where it differs, and the flag that matche
     return (await (await openDataset(path)).stats(question)).warnings;
   };
   expect(await warningsOf(1)).toEqual([expect.stringMatching(/1 failed episode .* reports 1.000; --ok/)]);
+  expect((await (await openDataset(path)).rank()).warnings).toContainEqual(expect.stringContaining("reports 1.000"));
   expect(await warningsOf(1, { ok: true })).toEqual([]);
   expect(await warningsOf(0.75, { ok: true })).toEqual([
     expect.stringMatching(/reports a mean of 0.750, since .* epochs/),

@@ -46,7 +46,7 @@ async function answer(source: Source, { snapshot, all, kept }: Rows, options: St
   const checks = await inputChecks(snapshot);
   const warnings = [
     ...inputWarnings(checks),
-    ...emptyEpisodeWarnings(kept),
+    ...emptyEpisodeWarnings(snapshot, kept),
     ...sourceNotes(snapshot, all, kept),
     ...coverageWarnings(kept, options.by ?? []),
   ];
