@@ -10,7 +10,12 @@ export interface Contexts {
   readonly labels: Labels;
   /** By `copyKey`. An episode that is not here is of the first launch, and stands. */
   readonly launches: ReadonlyMap<string, Pick<EpisodeContext, "attempt" | "superseded">>;
+  readonly annotatedCopies: ReadonlyMap<string, string>;
 }
+
+/** Whether a later run has a copy of the episode with more annotations, which counts in its place. */
+export const isOutdated = ({ annotatedCopies }: Contexts, label: string, { id }: Episode, signature: number) =>
+  annotatedCopies.size > 0 && (annotatedCopies.get(copyKey(id, signature)) ?? label) !== label;
 
 /** The launches of a whole snapshot's episodes. Without `attempts`, it has only those that are superseded. */
 export function launchesOf(snapshot: Snapshot, attempts: boolean): Contexts["launches"] {

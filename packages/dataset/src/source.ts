@@ -11,7 +11,7 @@ import {
 import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
 import { RunIndex } from "./cache/run-index.ts";
 import { openStorage } from "./cache/storage.ts";
-import { type Contexts, contextOf, launchesOf } from "./contexts.ts";
+import { type Contexts, contextOf, isOutdated, launchesOf } from "./contexts.ts";
 import { copyStream } from "./copy-stream.ts";
 import { SeenEpisodes, signatureOf } from "./duplicates.ts";
 import { fieldsOf, filterOf, itemFilter, namesLaunches, prepareFilter } from "./filter.ts";
@@ -96,8 +96,9 @@ export class Source {
    */
   async *batches(question: TablesQuestion): AsyncGenerator<Rows> {
     const check = new FieldCheck(fieldsOf(question));
-    // Only the end of a training run tells which of its episodes a resume abandoned.
-    const mayLeaveOut = !question.includeSuperseded && (question.runs ?? this.runs).some(isTraining);
+    // Only the end of a training run tells which of its episodes a resume abandoned, and which copies are annotated.
+    const { runs = this.runs } = question;
+    const mayLeaveOut = (!question.includeSuperseded || runs.length > 1) && runs.some(isTraining);
     const { snapshot, complete } =
       question.whole || mayLeaveOut || namesLaunches(question)
         ? { snapshot: await this.snapshot(question), complete: true }
@@ -191,7 +192,8 @@ export class Source {
     await prepareFilter(question);
     const { runs: given = this.runs, includeSuperseded, follow } = question;
     const [labels, named] = [await this.labels(), namesLaunches(question)];
-    const matters = (run: SavedRun) => !follow && (named || (isTraining(run) && !includeSuperseded));
+    const matters = (run: SavedRun) =>
+      !follow && (named || (isTraining(run) && (!includeSuperseded || given.length > 1)));
     const copies = new Map(
       given.filter((run) => run.path === "-" && matters(run)).map((run) => [run, copyStream(run)]),
     );
@@ -201,8 +203,10 @@ export class Source {
     const quiet = new Source(runs.filter(matters), { ...this.options, index, labels: undefined, onProblem: undefined });
     try {
       await Promise.all([...copies.values()].map((copy) => copy.ended));
-      const launches = await quiet.ask({ ids: true }, ({ snapshot }) => launchesOf(snapshot, named));
-      return { runs, contexts: { labels, launches } satisfies Contexts, close };
+      const contexts = await quiet.ask({ ids: true }, ({ snapshot }): Contexts => {
+        return { labels, launches: launchesOf(snapshot, named), annotatedCopies: snapshot.annotatedCopies };
+      });
+      return { runs, contexts, close };
     } catch (error) {
       await close();
       throw error;
@@ -280,7 +284,8 @@ export class Source {
           const signature = signatureOf(episode);
           const context = contextOf(contexts, run, episode, signature);
           if (context.labels) this.labelled.add(episode.id);
-          if (!includeDuplicates && !seen.add(episode.id, signature)) this.progress.duplicates++;
+          const outdated = isOutdated(contexts, run.label, episode, signature);
+          if (!includeDuplicates && (outdated || !seen.add(episode.id, signature))) this.progress.duplicates++;
           else if (context.superseded && !takesSuperseded) this.progress.superseded++;
           else if (wanted && !wanted(item, context)) this.progress.filtered++;
           else yield item;

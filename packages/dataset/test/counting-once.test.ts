@@ -153,6 +153,25 @@ describe("the steps that a resume redid", () => {
     expect(await listed(run)).toEqual(["a", "b", "c"]);
   });
 
+  test("leave the annotated copy of an episode to count, whichever run comes first", async () => {
+    const records = [arrived("a", 1, 10), arrived("b", 1, 20)];
+    const [bare, annotated] = [writeJob(records).run, writeJob(records).run];
+    const folder = join(annotated, "monitors/file/traces/annotations/orchestrator");
+    mkdirSync(folder, { recursive: true });
+    writeRun(folder, "00000", [{ version: 1, trace_id: records[0].traces[0].id, info: { advantage: 0.5 } }]);
+    for (const paths of [
+      [bare, annotated],
+      [annotated, bare],
+    ]) {
+      expect(await stats(paths)).toMatchObject({ episodes: 2, duplicates: 2 });
+      expect(await listed(paths, { where: ["advantage>0"] })).toEqual(["a"]);
+      const items = await all((await openDataset(paths)).episodes());
+      expect(items.map(({ episode }) => episode.traces[0].info.advantage).sort()).toEqual([0.5, undefined]);
+      const data = await exported(paths);
+      expect(data.lines.map((line) => JSON.parse(line).traces[0].info.advantage).sort()).toEqual([0.5, undefined]);
+    }
+  });
+
   test("are the same beside a copy from before the resume, and in a file of any order", async () => {
     const [before, after] = [writeJob(resumed.slice(0, 12)).run, writeJob(resumed).run];
     expect(await stats([before, after])).toMatchObject({ episodes: 12, avg_reward: 1, duplicates: 12, superseded: 6 });

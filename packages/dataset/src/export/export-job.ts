@@ -1,7 +1,7 @@
 import type { DataField, EpisodeContext } from "@episodekit/aggregates";
 import { addReports, createRedactor, type RedactionReport } from "@episodekit/redact";
 import { errorMessage } from "@episodekit/utils";
-import { contextOf } from "../contexts.ts";
+import { contextOf, isOutdated } from "../contexts.ts";
 import { SeenEpisodes, signatureOf } from "../duplicates.ts";
 import { itemFilter, namesLaunches, prepareFilter } from "../filter.ts";
 import type { Job, ScannedItem } from "../scan/job.ts";
@@ -86,6 +86,7 @@ export async function exportJob(settings: Settings): Promise<Job<ExportBatch>> {
           const { episode } = item;
           const signature = signatureOf(episode);
           if (!includeDuplicates && !item.parts.some(lacksId)) {
+            if (isOutdated(contexts, label, episode, signature)) return tell("duplicate");
             if (!inTurn) written.push([episode.id, signature]);
             else if (!seen.add(episode.id, signature)) return tell("duplicate");
           }

@@ -55,6 +55,8 @@ export class Snapshot {
   superseded = 0;
   /** The rows of each run. It is empty until the snapshot is whole. */
   readonly rowsByRun = new Map<SavedRun, readonly number[]>();
+  /** By `copyKey`, the label of the run whose copy counts, where that is not the first. It is filled with `rowsByRun`. */
+  readonly annotatedCopies = new Map<string, string>();
   /** How many episodes each run has. */
   readonly episodesByRun = new Map<SavedRun, number>();
   readonly #origins = new Tables(ORIGINS);
@@ -128,6 +130,7 @@ export class Snapshot {
       if (count > 0) markLaunches(rows, run, this.origin(end).file, { ...origins, ...episodes, startOf });
       end += count;
     }
+    if (this.duplicates > 0) this.#preferAnnotated();
     if (!episodes.superseded.includes(1)) return;
     // A copy of a run that was made before the resume does not show it.
     const rows = range(0, end);
@@ -135,6 +138,29 @@ export class Snapshot {
     for (const row of rows) {
       if (!origins.derived[row] && abandoned.has(this.copyKey(row))) episodes.superseded[row] = 1;
       if (episodes.superseded[row] && !duplicate[row]) this.superseded++;
+    }
+  }
+
+  /** A copy of a run may have been made before the trainer wrote its annotations, so the run that has most counts. */
+  #preferAnnotated(): void {
+    const { duplicate, derived, updatesStart, recordsEnd } = this.#origins.columns.episodes;
+    const { advantage } = this.tables.columns.traces;
+    const all = new Selection(this.tables);
+    // An exported copy has its annotations in the record itself.
+    const advantages = (row: number) => all.tracesOf(row).filter((trace) => Number.isFinite(advantage[trace])).length;
+    const updates = (row: number) => (recordsEnd[row] as number) - (updatesStart[row] as number);
+    const counted = new Map<string, number>();
+    for (const row of all.rows) {
+      if (derived[row]) continue;
+      const key = this.copyKey(row);
+      const earlier = counted.get(key);
+      if (earlier !== undefined) {
+        const gain = advantages(row) - advantages(earlier) || updates(row) - updates(earlier);
+        if (gain <= 0 || this.run(row) === this.run(earlier)) continue;
+        [duplicate[earlier], duplicate[row]] = [1, 0];
+        this.annotatedCopies.set(key, this.run(row).label);
+      }
+      counted.set(key, row);
     }
   }
 

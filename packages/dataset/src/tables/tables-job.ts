@@ -44,7 +44,7 @@ export const ORIGINS = {
     checksum: "number",
     /** If not, what is equal for its copies. */
     signature: "number",
-    /** Whether an earlier row is a copy of it. The snapshot sets this. */
+    /** Whether another row is the copy of it that counts. The snapshot sets this. */
     duplicate: "flag",
     /** What tells the launches of a job apart. */
     runId: "text",
