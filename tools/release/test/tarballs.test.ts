@@ -73,7 +73,7 @@ describe.each(libraries)("$name", (manifest) => {
     const example = needsMore ? projectWith(names.split(" ")) : alone;
     if (needsMore) await shell(example, install);
     cpSync(fixture("sample-run/single-a/traces.jsonl"), join(example, "traces.jsonl"));
-    cpSync(fixture("other-tools/harbor/job"), join(example, "logs"), { recursive: true });
+    cpSync(fixture("other-tools/harbor"), join(example, "logs"), { recursive: true });
     writeFileSync(join(example, "example.ts"), codeBlocks(readme, "ts")[0]);
     await compile(example, "example.ts");
     await run(example, process.execPath, "example.js");
