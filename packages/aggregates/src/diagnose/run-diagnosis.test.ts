@@ -183,10 +183,9 @@ describe("incidents", () => {
 
 test("one failed call long before a tool comes into use is not the onset of its failures", () => {
   const make = ({ step, group, member }) => {
-    const isStray = step === 11 && group + member === 0;
-    const errors = isStray || step >= 58 || (step >= 53 && member < 2) || group + member === 0 ? 1 : 0;
-    const tools = isStray || step > 50 ? [{ name: "calculator", calls: 1, errors, cause: null }] : [];
-    return { read: { tools } };
+    const use = (calls, errors) => ({ read: { tools: [{ name: "calculator", calls, errors, cause: null }] } });
+    if (step === 11 && group + member === 0) return use(1, 1);
+    if (step > 50) return use(4, step >= 60 ? 4 : Number(step > 52 || member < 2));
   };
   const { findings } = diagnosed({ make, steps: 80 }).report();
   expect(findings.find(({ code }) => code === "tool-errors").onset).toBeGreaterThan(50);
