@@ -85,7 +85,8 @@ function headline(report: Report): string[] {
   const { episodes, traces, scored_traces, reward_standard_error: error, episodes_without_traces: empty } = report;
   const { dropped_traces: dropped, trainable_traces: trainable } = report;
   const over = plural(scored_traces, trainable > 0 && trainable < traces ? "trainable trace" : "trace");
-  const zeros = report.traces_without_reward > 0 ? ` (${count(report.traces_without_reward)} unscored, as 0)` : "";
+  const unscored = `${count(report.traces_without_reward)} unscored${report.avg_reward === null ? "" : ", as 0"}`;
+  const zeros = report.traces_without_reward > 0 ? ` (${unscored})` : "";
   const reward = paint("bold", number(report.avg_reward)) + (error ? ` ± ${number(error)}` : "");
   const clusters = printable(report.cluster_by);
   const interval = report.reward_interval && wording.interval(report.reward_interval);
