@@ -26,7 +26,9 @@ const INSPECT_JSON = /^\s*\{\s*("\w+":\s*[\w"]+,\s*)*"eval":\s*\{[\s\S]*"(create
 
 export async function inspect(file: LogPath): Promise<boolean> {
   const head = mayBeLog(file) ? await file.head() : "";
-  return INSPECT_ARCHIVE.test(head) || INSPECT_JSON.test(head);
+  if (INSPECT_ARCHIVE.test(head) || INSPECT_JSON.test(head)) return true;
+  // Another program may have saved the log again with its keys in another order.
+  return file.named && startsWith(file, ["eval", "status", "samples"]);
 }
 
 const TRIAL_RESULT = ["trial_name", "task_name"];

@@ -150,3 +150,8 @@ test("a reward that the log does not have is refused", async () => {
   const { problems } = await read(fixture("other-tools/inspect/0.3.60.eval"), "inspect,reward=include");
   expect(problems).toEqual([expect.stringContaining("Its scorers are includes, model_graded_qa")]);
 });
+
+test("a log that was saved again with its samples before its header is read alike", async () => {
+  const { runs, traces, problems } = await read(file({ logging: [], samples: [sample(1), sample(2)], ...header }));
+  expect([runs[0].environments, traces.length, problems]).toEqual([["t"], 2, []]);
+});

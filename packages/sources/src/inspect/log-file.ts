@@ -13,7 +13,9 @@ export interface InspectLog {
 export async function openLog(file: LogPath): Promise<InspectLog> {
   if (!(await file.head()).startsWith("PK")) {
     const { members, items } = await file.withList("samples");
-    return { header: fields(members), samples: items, close() {} };
+    // Inspect writes the header first. If it has been moved, the log was recognised by being read whole.
+    const header = fields(fields(members).eval ? members : await file.first());
+    return { header, samples: items, close() {} };
   }
   const archive = await Archive.open(file.path);
   try {
