@@ -77,7 +77,9 @@ test.each(["0.3", "0.4"])("the conformance folders of rules %s list their expect
     (name) => name.endsWith("0.4.0") === (rules === "0.4"),
   );
   const folders = generations.map((generation) => fixture(`conformance/${generation}`));
-  const { stdout, stderr, status } = await episodekit(["list", ...folders, "--json", "--rules", rules]);
+  // The generations hold the same episodes.
+  const flags = ["--json", "--include-duplicates", "--rules", rules];
+  const { stdout, stderr, status } = await episodekit(["list", ...folders, ...flags]);
   expect([status, stderr]).toEqual([0, ""]);
   const rows = parseLines(stdout);
 

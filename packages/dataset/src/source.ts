@@ -57,6 +57,10 @@ const DERIVED_ID = /^[\da-f]{8,32}$/;
 
 const isTraining = ({ kind }: SavedRun) => kind === "train";
 
+/** Whether a training episode could turn out to be superseded, or to have a better annotated copy in another run. */
+const mayLeaveOutTraining = ({ includeSuperseded, includeDuplicates }: FoldOptions, runs: readonly SavedRun[]) =>
+  !includeSuperseded || (!includeDuplicates && runs.length > 1);
+
 /** The runs of a dataset, and the ways through them that its questions share. */
 export class Source {
   readonly runs: readonly SavedRun[];
@@ -98,7 +102,7 @@ export class Source {
     const check = new FieldCheck(fieldsOf(question));
     // Only the end of a training run tells which of its episodes a resume abandoned, and which copies are annotated.
     const { runs = this.runs } = question;
-    const mayLeaveOut = (!question.includeSuperseded || runs.length > 1) && runs.some(isTraining);
+    const mayLeaveOut = mayLeaveOutTraining(question, runs) && runs.some(isTraining);
     const { snapshot, complete } =
       question.whole || mayLeaveOut || namesLaunches(question)
         ? { snapshot: await this.snapshot(question), complete: true }
@@ -190,10 +194,9 @@ export class Source {
    */
   async prepare(question: FoldOptions & Pick<EpisodesOptions, "follow">) {
     await prepareFilter(question);
-    const { runs: given = this.runs, includeSuperseded, follow } = question;
+    const { runs: given = this.runs, follow } = question;
     const [labels, named] = [await this.labels(), namesLaunches(question)];
-    const matters = (run: SavedRun) =>
-      !follow && (named || (isTraining(run) && (!includeSuperseded || given.length > 1)));
+    const matters = (run: SavedRun) => !follow && (named || (isTraining(run) && mayLeaveOutTraining(question, given)));
     const copies = new Map(
       given.filter((run) => run.path === "-" && matters(run)).map((run) => [run, copyStream(run)]),
     );
