@@ -87,7 +87,7 @@ function columnsOf(ranking: Ranking | undefined): Sortable[] {
       cell: ({ figures }) => <span class="muted">{figures?.interval ? wording.interval(figures.interval) : "-"}</span>,
     },
     {
-      ...numbers("Against the first", ({ figures }) => figures?.difference),
+      ...numbers("Against the best", ({ figures }) => figures?.difference),
       cell: ({ figures }) =>
         figures?.difference_interval && (
           <>

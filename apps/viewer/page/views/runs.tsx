@@ -117,7 +117,7 @@ function Basis({ ranking: { rows, envs, shared_tasks: shared } }: { ranking: Ran
   return (
     <p class="muted">
       {shared > 0 &&
-        `Rewards are over ${plural(shared, "shared task")}${weights}. Rows that these cannot tell apart share a rank. `}
+        `Rewards are over ${plural(shared, "shared task")}${weights}. Rows that are too close to tell apart share a rank. `}
       {(counted < envs.length || rows.some(({ rank, reward }) => rank === null && reward !== null)) &&
         "A reward in brackets is over the row's own tasks, and is in no rank."}
     </p>

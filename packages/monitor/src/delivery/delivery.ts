@@ -232,9 +232,13 @@ export class Delivery {
   async #fail({ kind, message, retryAfterMs, cause }: Failure): Promise<"stopped" | "fatal"> {
     if (kind === "fatal") {
       this.problem = this.#redact(message);
-      this.#warn("stopped", `stopped: ${message}\nWhat it lacks is kept. Put this right, then resume the run.`, {
-        cause,
-      });
+      this.#warn(
+        "stopped",
+        `stopped: ${message}\nIts undelivered episodes are kept. Fix the cause, then resume the run.`,
+        {
+          cause,
+        },
+      );
     } else {
       this.#noteRetry(message, cause);
     }

@@ -36,12 +36,12 @@ export function describeRanks({ by, rows, envs, shared_tasks, warnings }: RankAn
       row.date?.slice(0, 10) ?? "-",
     ];
   };
-  const names = ["rank", printable(by), "reward", "95% interval", "against the first"];
+  const names = ["rank", printable(by), "reward", "95% interval", "against the best"];
   const columns = header(...names, ...shown.map(({ name }) => fit(name, ENV_WIDTH)), "missing", "failed", "date");
   const counted = envs.filter((env) => env.shared_tasks > 0).length;
   const notes = [
     shared_tasks > 0 &&
-      `Rewards are over ${plural(shared_tasks, "shared task")}${counted > 1 ? `, and ${counted} environments weigh the same` : ""}. Rows that these cannot tell apart share a rank.`,
+      `Rewards are over ${plural(shared_tasks, "shared task")}${counted > 1 ? `, and ${counted} environments weigh the same` : ""}. Rows that are too close to tell apart share a rank.`,
     (counted < envs.length || rows.some((row) => row.rank === null && row.reward !== null)) &&
       "A reward in brackets is over the row's own tasks, and is in no rank.",
     envs.length > shown.length && `--json has ${plural(envs.length - shown.length, "more environment")}.`,
