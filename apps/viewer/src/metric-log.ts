@@ -1,5 +1,5 @@
-import { groupBy } from "@episodekit/aggregates/tables";
 import { type MetricsItem, readMetrics, type SavedRun } from "@episodekit/reader";
+import { groupBy } from "@episodekit/utils";
 import type { MetricCurve, MetricPoints } from "./api.ts";
 
 interface LoggedRow extends Pick<MetricsItem, "step" | "time" | "producer"> {

@@ -1,6 +1,7 @@
 export { type Backoff, backoffMs } from "./backoff.ts";
 export { errorCode, errorMessage } from "./errors.ts";
 export { format } from "./format.ts";
+export { groupBy } from "./group-by.ts";
 export { isRecord } from "./is-record.ts";
 export { containsPath, parsePluginSpec } from "./plugin-spec.ts";
 export { LONGEST_TIMER_MS, type SleepOptions, sleep } from "./sleep.ts";

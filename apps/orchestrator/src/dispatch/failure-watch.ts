@@ -1,5 +1,5 @@
 import type { Episode } from "@episodekit/schema";
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@episodekit/utils";
 import { causes } from "./failures.ts";
 
 /**

@@ -1,6 +1,5 @@
 import { join, resolve } from "node:path";
-import { errorMessage } from "@episodekit/utils";
-import { groupBy } from "../collections.ts";
+import { errorMessage, groupBy } from "@episodekit/utils";
 import { safeName } from "../config/check-config.ts";
 import { importDefault } from "../config/import-module.ts";
 import type { EnvConfig, ModelConfig, ResolvedConfig } from "../config/schema.ts";

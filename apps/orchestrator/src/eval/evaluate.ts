@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Episode, Task } from "@episodekit/schema";
-import { groupBy, interleave, sum } from "../collections.ts";
+import { groupBy } from "@episodekit/utils";
+import { interleave, sum } from "../collections.ts";
 import type { RunContext } from "../context.ts";
 import { createDispatcher, failureSample } from "../dispatch/create-dispatcher.ts";
 import { describeFailure, everythingFailed } from "../dispatch/failure-watch.ts";

@@ -1,4 +1,5 @@
-import { groupBy, sum } from "../collections.ts";
+import { groupBy } from "@episodekit/utils";
+import { sum } from "../collections.ts";
 import { COUNTS, type EpisodeFigures, isDropped, keepTraces, type TraceFigures } from "./figures.ts";
 import { distribution, type Metrics, merged, prefixed, share } from "./statistics.ts";
 

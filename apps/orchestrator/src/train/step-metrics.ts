@@ -1,4 +1,5 @@
-import { groupBy, max, mean, sum } from "../collections.ts";
+import { groupBy } from "@episodekit/utils";
+import { max, mean, sum } from "../collections.ts";
 import type { Group } from "../dispatch/group.ts";
 import { cohortMetrics } from "../metrics/cohort.ts";
 import type { EpisodeFigures, TraceFigures } from "../metrics/figures.ts";

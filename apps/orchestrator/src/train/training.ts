@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@episodekit/utils";
 import type { EvalConfig, TrainConfig } from "../config/schema.ts";
 import type { RunContext } from "../context.ts";
 import { createDispatcher, failureSample } from "../dispatch/create-dispatcher.ts";

@@ -1,9 +1,10 @@
 import { digestEpisode, digestSignals, type EpisodeSignals } from "@episodekit/aggregates";
-import { attemptsKey, EpisodeTables, groupBy, Selection, statsOf } from "@episodekit/aggregates/tables";
+import { attemptsKey, EpisodeTables, Selection, statsOf } from "@episodekit/aggregates/tables";
 import { diagnosisOf, openDataset, runWarnings } from "@episodekit/dataset";
 import { type EpisodeItem, readAt, type SavedRun } from "@episodekit/reader";
 import type { Redactor } from "@episodekit/redact";
 import type { Episode } from "@episodekit/schema";
+import { groupBy } from "@episodekit/utils";
 import { episodeView } from "../answers/episode-view.ts";
 import * as figures from "../answers/figures.ts";
 import { examplesOf, withExamples } from "../answers/finding-episodes.ts";

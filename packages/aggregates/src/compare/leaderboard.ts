@@ -1,11 +1,12 @@
 import { exactObject } from "@episodekit/schema/exact";
+import { groupBy } from "@episodekit/utils";
 import type { FieldName } from "../fields.ts";
 import { compareValues } from "../order.ts";
 import { type Interval, rewardRange, scoreInterval } from "../stats/clustered-mean.ts";
 import { clusterFinder } from "../stats/clusters.ts";
 import { meanReward } from "../stats/figures.ts";
 import { type Group, groupsOf } from "../stats/grouping.ts";
-import { entry, groupBy, increment } from "../stats/maps.ts";
+import { entry, increment } from "../stats/maps.ts";
 import { taskTable } from "../stats/task-table.ts";
 import type { EpisodeTables } from "../tables/episode-tables.ts";
 import { countAt, type Selection } from "../tables/selection.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "../stats/maps.ts";
+import { groupBy } from "@episodekit/utils";
 
 /** The tasks that one row of a leaderboard has. */
 type Tasks = ReadonlyMap<number, { readonly env: string }>;

@@ -1,5 +1,6 @@
+import { groupBy } from "@episodekit/utils";
 import { type ClusteredMean, clusteredMean } from "../stats/clustered-mean.ts";
-import { entry, groupBy } from "../stats/maps.ts";
+import { entry } from "../stats/maps.ts";
 
 /** A task's score, or the difference between two of its scores. */
 export interface TaskValue {

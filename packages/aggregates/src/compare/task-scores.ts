@@ -1,8 +1,9 @@
+import { groupBy } from "@episodekit/utils";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { TaskDigest } from "../digest/task.ts";
 import type { FieldName } from "../fields.ts";
 import { clusterFinder } from "../stats/clusters.ts";
-import { entry, groupBy } from "../stats/maps.ts";
+import { entry } from "../stats/maps.ts";
 import { type TaskRow, taskTable } from "../stats/task-table.ts";
 import { EpisodeTables } from "../tables/episode-tables.ts";
 import { countAt, meanAt, Selection } from "../tables/selection.ts";

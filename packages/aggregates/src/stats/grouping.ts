@@ -1,3 +1,4 @@
+import { groupBy } from "@episodekit/utils";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import { excerpt, taskLabel } from "../digest/task.ts";
 import { combinedFields, type FieldName, fieldOf } from "../fields.ts";
@@ -5,7 +6,7 @@ import { compareValues } from "../order.ts";
 import { numberAt } from "../tables/episode-tables.ts";
 import type { Selection } from "../tables/selection.ts";
 import { type Figures, figuresOf } from "./figures.ts";
-import { entry, groupBy } from "./maps.ts";
+import { entry } from "./maps.ts";
 import { soleModels } from "./run-models.ts";
 import { type NamedMean, scoreFigures } from "./scores.ts";
 import type { FigureOptions } from "./task-figures.ts";

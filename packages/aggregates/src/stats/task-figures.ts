@@ -1,9 +1,10 @@
+import { groupBy } from "@episodekit/utils";
 import type { FieldName } from "../fields.ts";
 import { passAtK, passHatK } from "../pass-at-k.ts";
 import type { Selection } from "../tables/selection.ts";
 import { clusteredMean, type Interval, rewardRange, scoreInterval } from "./clustered-mean.ts";
 import { clusterFinder } from "./clusters.ts";
-import { entry, groupBy, increment } from "./maps.ts";
+import { entry, increment } from "./maps.ts";
 import { soleModels } from "./run-models.ts";
 import { groupOf, type PassOptions, passTest, type TaskRow, taskTable } from "./task-table.ts";
 

@@ -1,10 +1,10 @@
+import { groupBy } from "@episodekit/utils";
 import type { FieldValue } from "../digest/data-fields.ts";
 import { type TaskDigest, taskLabel } from "../digest/task.ts";
 import { type FieldName, fieldOf } from "../fields.ts";
 import { roughly } from "../order.ts";
 import { type EpisodeTables, numberAt } from "../tables/episode-tables.ts";
 import { countAt, type Selection } from "../tables/selection.ts";
-import { groupBy } from "./maps.ts";
 
 /** One task of one environment. */
 export interface TaskRow {

@@ -24,7 +24,6 @@ export { type Search, searcher, searchOf, withoutSearch } from "../filter/search
 export { excerptAround, isIdOrStart, textPattern } from "../filter/text.ts";
 export { meanReward } from "../stats/figures.ts";
 export { type Group, groupFigures, groupsOf } from "../stats/grouping.ts";
-export { groupBy } from "../stats/maps.ts";
 export { statsFields, statsOf } from "../stats/run-stats.ts";
 export { attemptsKey, taskCode, taskOutcomes, taskTable } from "../stats/task-table.ts";
 export { type Column, type Layout, Tables, type TablesData } from "./columns.ts";

@@ -1,7 +1,7 @@
 import type { TaskDigest } from "@episodekit/aggregates";
-import { groupBy, range } from "@episodekit/aggregates/tables";
+import { range } from "@episodekit/aggregates/tables";
 import type { SavedRun } from "@episodekit/reader";
-import { isRecord } from "@episodekit/utils";
+import { groupBy, isRecord } from "@episodekit/utils";
 
 function numberAt(holder: unknown, ...path: string[]): number | undefined {
   const value = path.reduce((found, key) => (isRecord(found) ? found[key] : undefined), holder);

@@ -1,4 +1,5 @@
-import { groupBy, range, type Tables } from "@episodekit/aggregates/tables";
+import { range, type Tables } from "@episodekit/aggregates/tables";
+import { groupBy } from "@episodekit/utils";
 import type { ORIGINS } from "./tables-job.ts";
 
 /** Rows without an id that may be identical, and how many of them have been counted. */

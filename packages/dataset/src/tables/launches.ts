@@ -1,6 +1,7 @@
 // Which launch of a job wrote each episode of a run, and which episodes a resume abandoned.
-import { groupBy } from "@episodekit/aggregates/tables";
+
 import type { SavedRun } from "@episodekit/reader";
+import { groupBy } from "@episodekit/utils";
 
 /** The columns that tell, by row. A number is NaN where it was not recorded. */
 export interface LaunchColumns {

@@ -8,6 +8,7 @@ import {
   taskKey,
 } from "@episodekit/aggregates";
 import { parseEpisode, stringifyExact, type Trace } from "@episodekit/schema";
+import { groupBy } from "@episodekit/utils";
 import type { StoredEpisode, StoredRow, StoredTrace, StoredUpload } from "./store.ts";
 
 /** A trace as the reads know it. */
@@ -30,16 +31,6 @@ export function catalogOf(uploads: readonly StoredUpload[]): Catalog {
   const traces = newestFirst(uploads.flatMap((it) => it.traces).map((it) => [`${it.summary.trace_id}`, index(it)]));
   const episodes = newestFirst(uploads.flatMap((it) => it.episodes).map((it) => [it.id, it]));
   return { traces, episodes, members: groupBy(traces.values(), ({ summary }) => summary.episode_id) };
-}
-
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 /** How the service derives its scores and totals is not public, so these are ours. Without bodies there are none. */

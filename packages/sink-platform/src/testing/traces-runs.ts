@@ -1,6 +1,7 @@
+import { groupBy } from "@episodekit/utils";
 import * as z from "zod";
 import { query, type Request, type Routes } from "./http.ts";
-import { type Catalog, groupBy, type IndexedTrace } from "./traces-catalog.ts";
+import type { Catalog, IndexedTrace } from "./traces-catalog.ts";
 import { byResult, byStep, byTime, filtered, page } from "./traces-query.ts";
 import { coded } from "./traces-upload.ts";
 
