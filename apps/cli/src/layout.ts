@@ -16,8 +16,8 @@ export const paint = (style: Style, text: string) =>
 /** How wide a line may be. Piped output is not cut to the terminal. */
 export const screenWidth = () => (stdout.isTTY && stdout.columns) || 160;
 
-/** ASCII, and the signs and bars of our own output. */
-const ONE_COLUMN_EACH = /^[ -~±·…│▁-░]*$/;
+/** ASCII, accented Latin letters, and the signs and bars of our own output. */
+const ONE_COLUMN_EACH = /^[ -~±·À-ɏ…│▁-░]*$/;
 
 /** Any character beyond ASCII makes `stringWidth` compile its pattern of emoji, which takes a tenth of a quick command. */
 const widthOf = (text: string) => (ONE_COLUMN_EACH.test(text) ? text.length : stringWidth(text));
@@ -29,7 +29,7 @@ export function fit(text: string, width: number): string {
   const start = text.slice(0, 4 * width + 100);
   const line = printable(start.replace(/[ \t\r\n]+/g, " ").trim());
   if (start === text && widthOf(line) <= width) return line;
-  if (/^[ -~]*$/.test(line)) return `${line.slice(0, width - 1)}…`;
+  if (ONE_COLUMN_EACH.test(line)) return `${line.slice(0, width - 1)}…`;
   let kept = "";
   let used = 1;
   for (const { segment } of graphemes.segment(line)) {
@@ -48,12 +48,17 @@ export function pad(text: string, width: number, align: "left" | "right" = "left
 /** Lines up cells that are already safe to print. `align` has an `l` or an `r` for each column; the rest are `r`. */
 export function table(rows: readonly (readonly string[])[], align: string): string[] {
   const widths: number[] = [];
+  // The last column is often a long text, which is slow to measure and has nothing to its right.
+  const columns = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const isPadded = (column: number) => column < columns - 1 || align[column] !== "l";
   for (const row of rows) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
+    row.forEach((cell, column) => {
+      if (isPadded(column)) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
+    });
   }
   return rows.map((row) =>
     row
-      .map((cell, column) => pad(cell, widths[column] ?? 0, align[column] === "l" ? "left" : "right"))
+      .map((cell, column) => (isPadded(column) ? pad(cell, widths[column] ?? 0, align[column] === "l" ? "left" : "right") : cell))
       .join("  ")
       .trimEnd(),
   );

@@ -19,6 +19,6 @@ function chanceAllAmong(n: number, among: number, k: number): number {
 }
 
 function checkCounts(n: number, c: number, k: number): void {
-  if ([n, c, k].every(Number.isInteger) && c >= 0 && c <= n && k >= 1 && k <= n) return;
+  if (Number.isInteger(n) && Number.isInteger(c) && Number.isInteger(k) && c >= 0 && c <= n && k >= 1 && k <= n) return;
   throw new RangeError(`Expected whole numbers with 0 <= c <= n and 1 <= k <= n, but got n=${n}, c=${c}, k=${k}.`);
 }

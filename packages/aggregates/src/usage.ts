@@ -16,6 +16,8 @@ export function billedTokens(usage: Usage): number {
   return promptSize(usage) + usage.completion_tokens;
 }
 
+type Optional = number | null | undefined;
+
 /** A running sum of usages. An optional field is present if any of them reported it. */
 export class UsageSum {
   found = false;
@@ -27,26 +29,32 @@ export class UsageSum {
 
   add(usage: Usage | null | undefined): void {
     if (!usage) return;
+    const { prompt_tokens, completion_tokens, cached_input_tokens, reasoning_tokens, cost } = usage;
+    this.addCounts(prompt_tokens, completion_tokens, cached_input_tokens, reasoning_tokens, cost);
+  }
+
+  addCounts(prompt: number, completion: number, cached: Optional, reasoning: Optional, cost: Optional): void {
     this.found = true;
-    this.prompt += usage.prompt_tokens;
-    this.completion += usage.completion_tokens;
-    if (usage.cached_input_tokens != null) this.cached = (this.cached ?? 0) + usage.cached_input_tokens;
-    if (usage.reasoning_tokens != null) this.reasoning = (this.reasoning ?? 0) + usage.reasoning_tokens;
-    if (usage.cost != null) {
+    this.prompt += prompt;
+    this.completion += completion;
+    if (cached != null) this.cached = (this.cached ?? 0) + cached;
+    if (reasoning != null) this.reasoning = (this.reasoning ?? 0) + reasoning;
+    if (cost != null) {
       this.cost ??= new Sum();
-      this.cost.add(usage.cost);
+      this.cost.add(cost);
     }
   }
 
   total(): Usage | null {
     if (!this.found) return null;
-    return {
+    const total: { -readonly [Name in keyof Usage]: Usage[Name] } = {
       prompt_tokens: this.prompt,
       completion_tokens: this.completion,
-      ...(this.cached !== undefined && { cached_input_tokens: this.cached }),
-      ...(this.reasoning !== undefined && { reasoning_tokens: this.reasoning }),
-      ...(this.cost && { cost: this.cost.value }),
     };
+    if (this.cached !== undefined) total.cached_input_tokens = this.cached;
+    if (this.reasoning !== undefined) total.reasoning_tokens = this.reasoning;
+    if (this.cost) total.cost = this.cost.value;
+    return total;
   }
 }
 

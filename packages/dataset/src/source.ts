@@ -95,8 +95,7 @@ export class Source {
   }
 
   /**
-   * `ask` for a question that takes the episodes as they are read, and may stop early. Problems come in between. A
-   * batch's rows are good only until the next is asked for, but for those whose id is "", which stay.
+   * `ask` for a question that takes the episodes as they are read, and may stop early. Problems come in between.
    */
   async *batches(question: TablesQuestion): AsyncGenerator<Rows> {
     const check = new FieldCheck(fieldsOf(question));
@@ -108,7 +107,7 @@ export class Source {
         ? { snapshot: await this.snapshot(question), complete: true }
         : await this.#start(question);
     try {
-      for await (const read of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question, true)) {
+      for await (const read of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question)) {
         if (check.add(read).problem && complete) break;
         const distinct = snapshot.distinct(question, read);
         const all = snapshot.counted(question, distinct);
@@ -171,7 +170,7 @@ export class Source {
     return empty({ ...usual, fields });
   }
 
-  #storage(run: SavedRun, { ids: _, ...settings }: TableSettings) {
+  #storage(run: SavedRun, { ids: _ids, signals: _signals, ...settings }: TableSettings) {
     const holdsMessages = settings.search !== undefined || settings.fields?.some(isMessageField);
     return this.options.index === false || holdsMessages ? undefined : openStorage(run, settings);
   }
@@ -216,7 +215,7 @@ export class Source {
     }
   }
 
-  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion, forgets = false): AsyncGenerator<Selection> {
+  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion): AsyncGenerator<Selection> {
     const { runs, settings, tables } = snapshot;
     const job = await tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
     const indexOf: ScanOptions<TablesResult>["indexOf"] = (run, config, files) => {
@@ -225,7 +224,6 @@ export class Source {
     };
     const spec = { name: "tables", settings } as const;
     for await (const batch of scan(runs, { ...this.options, job, spec, indexOf })) {
-      if (forgets) snapshot.forget();
       const first = tables.sizes.episodes;
       snapshot.append(batch);
       this.#count(batch);

@@ -19,5 +19,5 @@ export function showing(selection: Selection, { findings }: Findings, key: strin
   if (!finding)
     throw new HTTPException(404, { message: "The run has no such finding now. Its overview has the present ones." });
   const ids = new Set(finding.episodes);
-  return selection.filter((row) => ids.has(selection.tables.columns.episodes.id[row] as string));
+  return selection.filter((row) => ids.has(selection.tables.columns.episodes.id.at(row)));
 }

@@ -7,7 +7,7 @@ export class Refs {
   readonly #firstRows = new Map<string, number>();
 
   constructor(tables: EpisodeTables) {
-    this.#ids = tables.columns.episodes.id;
+    this.#ids = Array.from({ length: tables.sizes.episodes }, (_, row) => tables.columns.episodes.id.at(row));
     for (let row = tables.sizes.episodes - 1; row >= 0; row--) this.#firstRows.set(this.#ids[row] as string, row);
   }
 

@@ -1,6 +1,7 @@
 import { measuresSuccess } from "../metric-names.ts";
 import { entry } from "../stats/maps.ts";
 import { type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
+import type { TaskValue } from "./task-mean.ts";
 import type { NamedSum, TaskScore } from "./task-scores.ts";
 
 /** B against A in one named reward, before weighting, or in one metric. */
@@ -31,10 +32,13 @@ export function compareComponents(a: Side, b: Side, paired: boolean, confidence:
     const [ofA, ofB] = [sumsByName(a, kind), sumsByName(b, kind)];
     return [...new Set([...ofA.keys(), ...ofB.keys()])].map((name) => {
       const [inA, inB] = [ofA.get(name) ?? NO_SUMS, ofB.get(name) ?? NO_SUMS];
-      const means = (side: Side, own: SumsByTask, other: SumsByTask) =>
-        [...own].flatMap(([task, { sum, episodes }]) =>
-          !paired || other.has(task) ? { value: sum / episodes, cluster: side[task]?.[0]?.cluster } : [],
-        );
+      function means(side: Side, own: SumsByTask, other: SumsByTask): TaskValue[] {
+        const tasks: TaskValue[] = [];
+        own.forEach(({ sum, episodes }, task) => {
+          if (!paired || other.has(task)) tasks.push({ value: sum / episodes, cluster: side[task]?.[0]?.cluster });
+        });
+        return tasks;
+      }
       const [x, y] = [means(a, inA, inB), means(b, inB, inA)];
       return {
         name,
@@ -52,15 +56,21 @@ type SumsByTask = ReadonlyMap<number, NamedSum>;
 
 const NO_SUMS: SumsByTask = new Map();
 
+const pool = (a: NamedSum, b: NamedSum): NamedSum => ({
+  sum: a.sum + b.sum,
+  episodes: a.episodes + b.episodes,
+  penalty: a.penalty || b.penalty,
+});
+
 function sumsByName(side: Side, kind: ComponentComparison["kind"]): Map<string, SumsByTask> {
   const names = new Map<string, Map<number, NamedSum>>();
   for (const [task, pooled] of side.entries()) {
-    for (const [name, { sum, episodes, penalty }] of pooled.flatMap((score) => [...score[`${kind}s`]])) {
-      const byTask = entry(names, name, () => new Map<number, NamedSum>());
-      const total = entry(byTask, task, () => ({ sum: 0, episodes: 0, penalty }));
-      total.sum += sum;
-      total.episodes += episodes;
-      total.penalty ||= penalty;
+    for (const score of pooled) {
+      (kind === "reward" ? score.rewards : score.metrics).forEach((own, name) => {
+        const byTask = entry(names, name, () => new Map<number, NamedSum>());
+        const earlier = byTask.get(task);
+        byTask.set(task, earlier ? pool(earlier, own) : own);
+      });
     }
   }
   return names;

@@ -1,6 +1,6 @@
 import { type ClusteredMean, extent, type Interval, rewardRange } from "../stats/clustered-mean.ts";
 import { criticalValue, twoSidedP } from "./student-t.ts";
-import { type TaskValue, taskMean } from "./task-mean.ts";
+import { plainMean, type TaskValue, taskMean } from "./task-mean.ts";
 
 /** Sums of the same rewards in another order can differ by this share of their size. */
 const ROUNDING = 1e-12;
@@ -30,7 +30,7 @@ export function difference(a: number, b: number): number {
 }
 
 const valuesOf = (tasks: Tasks) => tasks.map(({ value }) => value);
-const meanOf = (tasks: Tasks) => (tasks.length === 0 ? null : taskMean(tasks).mean);
+const meanOf = (tasks: Tasks) => (tasks.length === 0 ? null : plainMean(tasks));
 
 /**
  * The largest share of all tasks that could be unlike every one that was drawn: Clopper and Pearson's limit for none

@@ -79,13 +79,18 @@ function scoreOf(selection: Selection, { env, rows }: TaskRow, cluster: string |
 function namedSums(selection: Selection, rows: readonly number[], kind: "scores" | "metrics"): Map<string, NamedSum> {
   const { name, value, weight } = selection.tables.columns.values;
   const sums = new Map<string, NamedSum>();
+  function add(own: readonly number[]): void {
+    const last = own[own.length - 1] as number;
+    const penalty = (weight[last] as number) < 0;
+    const named = entry(sums, selection.tables.text(name, last) as string, () => ({ sum: 0, episodes: 0, penalty }));
+    named.sum += meanAt(value, own) as number;
+    named.episodes++;
+  }
   for (const row of rows) {
-    for (const [text, own] of groupBy(selection.values(row, kind), (at) => selection.tables.text(name, at) as string)) {
-      const penalty = (weight[own.at(-1) as number] as number) < 0;
-      const named = entry(sums, text, () => ({ sum: 0, episodes: 0, penalty }));
-      named.sum += meanAt(value, own) as number;
-      named.episodes++;
-    }
+    const values = selection.values(row, kind);
+    // One trace has each name once.
+    if (selection.tracesOf(row).length === 1) for (const at of values) add([at]);
+    else groupBy(values, (at) => name[at]).forEach(add);
   }
   return sums;
 }

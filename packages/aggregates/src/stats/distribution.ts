@@ -1,3 +1,4 @@
+import { lastAtMost } from "@episodekit/utils";
 import { Sum } from "../sum.ts";
 
 /** Up to this many different values each get a bar of their own, if they repeat as grades and small counts do. */
@@ -24,11 +25,12 @@ export interface DistributionReport {
 }
 
 /** How these numbers are spread. Those that are not finite are left out, and it is null if none is left. */
-export function distributionOf(numbers: readonly number[]): DistributionReport | null {
+export function distributionOf(numbers: ArrayLike<number>): DistributionReport | null {
   const sum = new Sum();
   const finite = new Float64Array(numbers.length);
   let count = 0;
-  for (const value of numbers) {
+  for (let at = 0; at < numbers.length; at++) {
+    const value = numbers[at] as number;
     if (!Number.isFinite(value)) continue;
     sum.add(value);
     // Adding zero turns -0 into 0.
@@ -51,7 +53,7 @@ function bars(sorted: Float64Array, min: number, max: number): HistogramBar[] {
   const distinct: HistogramBar[] = [];
   for (let start = 0; start < sorted.length && distinct.length <= MAX_DISTINCT_BARS; ) {
     const from = sorted[start] as number;
-    const end = sorted.lastIndexOf(from) + 1;
+    const end = lastAtMost(sorted, from) + 1;
     distinct.push({ from, to: from, count: end - start });
     start = end;
   }
@@ -63,6 +65,6 @@ function bars(sorted: Float64Array, min: number, max: number): HistogramBar[] {
   const width = decade * ([1, 2, 5].find((factor) => factor * decade >= least) ?? 10);
   const first = cell(min, width);
   const counts = new Array<number>(cell(max, width) - first + 1).fill(0);
-  for (const value of sorted) (counts[cell(value, width) - first] as number)++;
+  for (let at = 0; at < sorted.length; at++) (counts[cell(sorted[at] as number, width) - first] as number)++;
   return counts.map((count, i) => ({ from: round((first + i) * width), to: round((first + i + 1) * width), count }));
 }

@@ -49,13 +49,13 @@ export interface Figures extends TaskFigures {
 /** The mean reward of a selection, and what it is taken over. */
 export function meanReward(selection: Selection) {
   const { reward, scoresStart, metricsStart } = selection.tables.columns.traces;
-  const traces = selection.scored(selection.traces);
+  const traces = selection.scoredTraces;
   const sum = new Sum();
   let unrewarded = 0;
-  for (const trace of traces) {
+  traces.forEach((trace) => {
     sum.add(reward[trace] as number);
     if (scoresStart[trace] === metricsStart[trace]) unrewarded++;
-  }
+  });
   // A judge is never given a reward, and a 0 would read as a result.
   return { traces, unrewarded, mean: unrewarded === traces.length ? null : sum.value / traces.length };
 }
@@ -63,18 +63,17 @@ export function meanReward(selection: Selection) {
 export function figuresOf(selection: Selection, options: FigureOptions): Figures {
   const { rows, traces } = selection;
   const { episodes, traces: columns, usages } = selection.tables.columns;
-  let [truncated, withoutTraces, withoutTask, withCost, dropped] = [0, 0, 0, 0, 0];
-  for (const row of rows) {
+  let [truncated, withoutTraces, withCost] = [0, 0, 0];
+  rows.forEach((row) => {
     const own = selection.tracesOf(row);
     if (own.length === 0) withoutTraces++;
     if (countAt(columns.truncated, own) > 0) truncated++;
-    if (episodes.taskKey[row] === 0) withoutTask++;
-  }
-  for (const trace of traces) {
+  });
+  traces.forEach((trace) => {
     const usage = columns.usage[trace] as number;
     if (usage >= 0 && !Number.isNaN(usages.cost[usage])) withCost++;
-    if (columns.dropped[trace] !== 0) dropped++;
-  }
+  });
+  const dropped = countAt(columns.dropped, traces);
   const failed = rows.length - countAt(episodes.ok, rows);
   const reward = meanReward(selection);
   return {
@@ -83,7 +82,7 @@ export function figuresOf(selection: Selection, options: FigureOptions): Figures
     failed,
     truncated,
     episodes_without_traces: withoutTraces,
-    episodes_without_task: withoutTask,
+    episodes_without_task: rows.length - countAt(episodes.taskKey, rows),
     trainable_traces: countAt(columns.trainable, traces),
     failed_traces: traces.length - countAt(columns.ok, traces),
     traces_with_cost: withCost,

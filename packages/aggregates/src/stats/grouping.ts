@@ -70,12 +70,12 @@ export function groupFigures(
   { rewards, metrics } = scoreFigures(selection),
 ): GroupFigures {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const row of selection.rows) {
+  selection.rows.forEach((row) => {
     const reward = selection.reward(row);
-    if (reward === null) continue;
+    if (reward === null) return;
     low = Math.min(low, reward);
     high = Math.max(high, reward);
-  }
+  });
   const range = figures.avg_reward === null || low > high ? null : ([low, high] as const);
   // With a leading spread, V8 would give each row a hidden class of its own, and there may be one for every task.
   return Object.assign(name, figures, { rewards, metrics, reward_range: range });
@@ -87,14 +87,14 @@ const labelOf = (key: Group["key"]) => excerpt(String(key ?? "")) || "(none)";
 function byValue(selection: Selection, field: FieldName): Group[] {
   const { values } = fieldOf(field);
   const groups = new Map<string | null, { key: Group["key"]; rows: number[] }>();
-  for (const row of selection.rows) {
+  selection.rows.forEach((row) => {
     const own = values(selection, row);
     for (const value of own.length > 0 ? own : [null]) {
       const key = typeof value === "boolean" ? String(value) : value;
       const { rows } = entry(groups, key === null ? null : String(key), () => ({ key, rows: [] }));
-      if (rows.at(-1) !== row) rows.push(row);
+      if (rows[rows.length - 1] !== row) rows.push(row);
     }
-  }
+  });
   return [...groups.values()].map(({ key, rows }) => ({
     key,
     label: labelOf(key),

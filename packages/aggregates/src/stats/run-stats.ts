@@ -42,7 +42,7 @@ export interface StatsReport extends Figures, ScoreFigures {
 export function statsOf(
   selection: Selection,
   options: StatsOptions = {},
-  idOf = (row: number) => selection.tables.columns.episodes.id[row] as string,
+  idOf = (row: number) => selection.tables.columns.episodes.id.at(row),
 ): StatsReport {
   const { by = [], passThreshold = 1, passOn = "reward", clusterBy = "task" } = options;
   const { tables, rows, traces } = selection;
@@ -72,15 +72,16 @@ export function statsOf(
 
 function distributionsOf(selection: Selection, figures: Figures): StatsReport["distributions"] {
   const columns = selection.tables.columns.traces;
-  const [turns, tokens, seconds]: [number[], number[], number[]] = [[], [], []];
-  for (const row of selection.rows) {
+  const perEpisode = () => new Float64Array(selection.rows.length).fill(Number.NaN);
+  const [turns, tokens, seconds] = [perEpisode(), perEpisode(), perEpisode()];
+  selection.rows.forEach((row, at) => {
     const traces = selection.tracesOf(row);
-    if (traces.length === 0) continue;
-    turns.push(sumAt(columns.turns, traces));
-    tokens.push(sumAt(columns.totalTokens, traces));
-    seconds.push(selection.seconds(traces) ?? Number.NaN);
-  }
-  const rewards = selection.scored(selection.traces).map((trace) => columns.reward[trace] as number);
+    if (traces.length === 0) return;
+    turns[at] = sumAt(columns.turns, traces);
+    tokens[at] = sumAt(columns.totalTokens, traces);
+    seconds[at] = selection.seconds(traces) ?? Number.NaN;
+  });
+  const rewards = new Float64Array(selection.scoredTraces.map((trace) => columns.reward[trace] as number));
   return {
     reward: figures.avg_reward === null ? null : distributionOf(rewards),
     turns: distributionOf(turns),
@@ -92,7 +93,9 @@ function distributionsOf(selection: Selection, figures: Figures): StatsReport["d
 /** How many traces have each text of a column. */
 function commonestFirst({ tables, traces }: Selection, column: Int32Array): Record<string, number> {
   const counts = new Map<string, number>();
-  for (const trace of traces) if (column[trace] !== 0) increment(counts, tables.text(column, trace) as string);
+  traces.forEach((trace) => {
+    if (column[trace] !== 0) increment(counts, tables.text(column, trace) as string);
+  });
   return exactObject([...counts].sort(([, a], [, b]) => b - a)) as Record<string, number>;
 }
 

@@ -37,12 +37,12 @@ export function scoreFigures(selection: Selection): ScoreFigures {
     // The sum is a plain one, because `from_episodes` in prime-runs adds metrics plainly.
     named.sum = named.before + (values.value[at] as number);
   }
-  for (const trace of selection.scored(selection.traces)) {
+  selection.scoredTraces.forEach((trace) => {
     for (let at = traces.scoresStart[trace] as number; at < (traces.valuesEnd[trace] as number); at++) {
       add(at < (traces.metricsStart[trace] as number) ? rewards : metrics, trace, at);
       add(merged, trace, at);
     }
-  }
+  });
 
   const report = <Value>(sums: typeof merged, shape: (mean: number, traces: number) => Value) =>
     exactObject(

@@ -63,28 +63,29 @@ export function taskFigures(selection: Selection, options: FigureOptions, scored
   const [passes, clusterOf] = [passTest(selection, options), clusterFinder(selection, options.clusterBy)];
   const clusters = new Map<unknown, RewardSum>();
   const emptySum = () => ({ traces: 0, reward: 0 });
-  const splitByModel = modelSplitter(selection);
+  const byModel = modelFinder(selection);
+  const byGroup = (row: number) => groupOf(tables, row);
   const attempts: Attempts[] = [];
-  for (const { env, rows } of tasks) {
-    if (rows.length === 0) continue;
-    for (const row of rows) {
+  tasks.forEach(({ env, rows }) => {
+    if (rows.length === 0) return;
+    rows.forEach((row) => {
       const cluster = entry(clusters, clusterOf(row) ?? rows, emptySum);
-      for (const trace of selection.tracesOf(row)) {
-        if (!isScored(trace)) continue;
+      selection.tracesOf(row).forEach((trace) => {
+        if (!isScored(trace)) return;
         cluster.traces++;
         cluster.reward += reward[trace] as number;
+      });
+    });
+    let passedInAll = 0;
+    for (const ofModel of byModel ? split(rows, byModel) : [rows]) {
+      for (const members of split(ofModel, byGroup)) {
+        const passed = members.filter(passes).length;
+        attempts.push({ env, group: byGroup(members[0] as number), episodes: members.length, passed });
+        passedInAll += passed;
       }
     }
-    let passedInAll = 0;
-    for (const [group, members] of splitByModel(rows).flatMap((own) => [
-      ...groupBy(own, (row) => groupOf(tables, row)),
-    ])) {
-      const passed = members.filter(passes).length;
-      attempts.push({ env, group, episodes: members.length, passed });
-      passedInAll += passed;
-    }
     solved[passedInAll === 0 ? "none" : passedInAll === rows.length ? "all" : "some"]++;
-  }
+  });
   return {
     tasks: tasks.length,
     ...rewardError(clusters.values(), rewardRange(scored.map((trace) => reward[trace] as number))),
@@ -94,13 +95,19 @@ export function taskFigures(selection: Selection, options: FigureOptions, scored
   };
 }
 
-/** Splits the attempts at a task by the model of their run, since those of two models are neither's pass@k. */
-function modelSplitter(selection: Selection): (rows: readonly number[]) => (readonly number[])[] {
+/** Rows by a key that they nearly always share. */
+function split(rows: readonly number[], keyOf: (row: number) => unknown): (readonly number[])[] {
+  const first = keyOf(rows[0] as number);
+  return rows.every((row) => keyOf(row) === first) ? [rows] : [...groupBy(rows, keyOf).values()];
+}
+
+/** Gives the model of an episode's run, since the attempts of two models are neither's pass@k. Undefined for one run. */
+function modelFinder(selection: Selection): ((row: number) => unknown) | undefined {
   const { runLabel } = selection.tables.columns.episodes;
   const first = runLabel[selection.rows[0] ?? 0];
-  if (selection.rows.every((row) => runLabel[row] === first)) return (rows) => [rows];
+  if (selection.rows.every((row) => runLabel[row] === first)) return undefined;
   const models = soleModels(selection);
-  return (rows) => [...groupBy(rows, (row) => models.get(runLabel[row] as number)).values()];
+  return (row) => models.get(runLabel[row] as number);
 }
 
 /** The error and the interval of the mean of some clusters' rewards. */

@@ -25,7 +25,11 @@ export function taskTable(selection: Selection): TaskRow[] {
   const tasks = groupBy(selection.rows, (row) => taskCode(tables, row));
   tasks.delete(null);
   const isKept = (row: number) => selection.dropped(row) === null;
-  return Array.from(tasks.values(), (rows) => ({ env: tables.env(rows[0] as number), rows: rows.filter(isKept) }));
+  const anyDropped = countAt(tables.columns.traces.dropped, selection.traces) > 0;
+  return Array.from(tasks.values(), (rows) => ({
+    env: tables.env(rows[0] as number),
+    rows: anyDropped ? rows.filter(isKept) : rows,
+  }));
 }
 
 export interface PassOptions {

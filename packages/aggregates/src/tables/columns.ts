@@ -1,3 +1,5 @@
+import { Strings } from "./strings.ts";
+
 /**
  * What a column holds.
  * - `number`: any number, with NaN for none.
@@ -12,28 +14,35 @@ type ColumnKind = "number" | "integer" | "flag" | "text" | "string" | { readonly
 /** The columns of some tables, by the tables' names. */
 export type Layout = Readonly<Record<string, Readonly<Record<string, ColumnKind>>>>;
 
-export type Column = Float64Array | Int32Array | Uint8Array | string[];
+type Numbers = Float64Array | Int32Array | Uint8Array;
+type Column = Numbers | Strings;
 
 type ColumnOf<Kind> = Kind extends "number"
   ? Float64Array
   : Kind extends "flag"
     ? Uint8Array
     : Kind extends "string"
-      ? string[]
+      ? Strings
       : Int32Array;
 
 export type Columns<Kinds> = { -readonly [Name in keyof Kinds]: ColumnOf<Kinds[Name]> };
 
-/** Tables as plain data, which `postMessage` can carry. A column has one item for each row. An empty table has none. */
+export interface TableData {
+  readonly rows: number;
+  /** A column that never varies is its one value, and one of strings is a single text. */
+  readonly columns: Readonly<Record<string, Numbers | number | string>>;
+}
+
+/** Tables as plain data, which `postMessage` can carry. They are in the order of their layout. */
 export interface TablesData {
   readonly texts: readonly (string | null)[];
-  readonly tables: Readonly<Record<string, Readonly<Record<string, Column>>>>;
+  readonly tables: readonly TableData[];
 }
 
 const MAX_RESERVED_ROWS = 2 ** 22;
 
 function emptyColumn(kind: ColumnKind, rows: number): Column {
-  if (kind === "string") return [];
+  if (kind === "string") return new Strings();
   return new (kind === "number" ? Float64Array : kind === "flag" ? Uint8Array : Int32Array)(rows);
 }
 
@@ -74,8 +83,8 @@ export class Tables<TableLayout extends Layout> {
     const columns: Record<string, Column> = this.columns[table];
     for (const [name, kind] of Object.entries<ColumnKind>(this.#layout[table] ?? {})) {
       const longer = emptyColumn(kind, capacity);
-      if (Array.isArray(longer)) continue;
-      longer.set(columns[name] as ArrayLike<number>);
+      if (longer instanceof Strings) continue;
+      longer.set(columns[name] as Numbers);
       columns[name] = longer;
     }
     this.#capacities[table] = capacity;
@@ -99,29 +108,37 @@ export class Tables<TableLayout extends Layout> {
 
   /** Adds the rows of tables that have the same layout. */
   append({ texts, tables }: TablesData): void {
-    const codes = Int32Array.from(texts.map((text) => this.code(text)));
+    const codes = texts.map((text) => this.code(text));
     const before: Record<string, number> = { ...this.sizes };
-    for (const [table, kinds] of Object.entries(this.#layout)) {
-      const [added, start] = [tables[table] ?? {}, before[table] as number];
-      const end = start + (Object.values(added)[0]?.length ?? 0);
-      if (end === start) continue;
+    for (const [at, [table, kinds]] of Object.entries(this.#layout).entries()) {
+      const { rows, columns } = tables[at] as TableData;
+      const start = before[table] as number;
+      const end = start + rows;
       if (end > (this.#capacities[table] as number)) this.#grow(table, 2 * end);
       this.sizes[table as keyof TableLayout] = end;
-      for (const [name, kind] of Object.entries(kinds)) {
-        const [from, into] = [added[name], this.columns[table]?.[name] as Column];
-        if (Array.isArray(into)) copyStrings(from as string[], into, start);
-        else if (kind === "text") copyCodes(from as Int32Array, into as Int32Array, start, codes);
-        else if (typeof kind === "string") into.set(from as ArrayLike<number>, start);
-        else copyRowNumbers(from as Int32Array, into as Int32Array, start, before[kind.rowOf] as number);
+      for (const name in columns) {
+        const from = columns[name] as TableData["columns"][string];
+        const kind = kinds[name] as ColumnKind;
+        if (typeof from === "string") {
+          (this.columns[table]?.[name] as Strings).append(from, start);
+          continue;
+        }
+        const into = (this.columns[table]?.[name] as Numbers).subarray(start, end);
+        if (typeof from === "number") into.fill(from);
+        else into.set(from);
+        if (kind === "text") recode(into as Int32Array, codes);
+        else if (typeof kind === "object") shift(into as Int32Array, before[kind.rowOf] as number);
       }
     }
   }
 
   /** A copy of the rows. */
   data(): TablesData {
-    const copy = (columns: Record<string, Column>, table: string) =>
-      this.sizes[table] === 0 ? {} : mapValues(columns, (column) => column.slice(0, this.sizes[table]));
-    return { texts: [...this.texts], tables: mapValues(this.columns as Record<string, Record<string, Column>>, copy) };
+    const tables = Object.entries<Record<string, Column>>(this.columns).map(([table, columns]) => {
+      const rows = this.sizes[table] as number;
+      return { rows, columns: rows === 0 ? {} : mapValues(columns, (column) => copyOf(column, rows)) };
+    });
+    return { texts: [...this.texts], tables };
   }
 
   /** Removes every row, and keeps the memory for the next ones. */
@@ -133,19 +150,19 @@ export class Tables<TableLayout extends Layout> {
   }
 }
 
-function copyStrings(from: readonly string[], into: string[], start: number): void {
-  for (let row = 0; row < from.length; row++) into[start + row] = from[row] as string;
+function copyOf(column: Column, rows: number): TableData["columns"][string] {
+  if (column instanceof Strings) return column.pack(rows);
+  const first = column[0] as number;
+  for (let row = 1; row < rows; row++) if (!Object.is(column[row], first)) return column.slice(0, rows);
+  return first;
 }
 
-function copyCodes(from: Int32Array, into: Int32Array, start: number, codes: Int32Array): void {
-  for (let row = 0; row < from.length; row++) into[start + row] = codes[from[row] as number] as number;
+function recode(column: Int32Array, codes: readonly number[]): void {
+  for (let row = 0; row < column.length; row++) column[row] = codes[column[row] as number] as number;
 }
 
-function copyRowNumbers(from: Int32Array, into: Int32Array, start: number, shift: number): void {
-  for (let row = 0; row < from.length; row++) {
-    const target = from[row] as number;
-    into[start + row] = target < 0 ? target : target + shift;
-  }
+function shift(column: Int32Array, by: number): void {
+  for (let row = 0; row < column.length; row++) if ((column[row] as number) >= 0) (column[row] as number) += by;
 }
 
 function mapValues<Source extends object, Value>(

@@ -3,6 +3,7 @@ import type { DataField } from "../digest/data-fields.ts";
 import type { EpisodeDigest, RunName, TraceDigest } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
 import type { TaskDigest } from "../digest/task.ts";
+import { UsageSum } from "../usage.ts";
 import { type Layout, Tables } from "./columns.ts";
 
 /** The columns are the members of the digests. The rows that belong to a row go from its `…Start` up to its `…End`. */
@@ -77,8 +78,8 @@ export function numberAt(column: Float64Array, row: number): number | null {
 }
 
 export function range(start: number | undefined, end: number | undefined): number[] {
-  const rows: number[] = [];
-  for (let row = start as number; row < (end as number); row++) rows.push(row);
+  const rows = new Array<number>(Math.max(0, (end as number) - (start as number)));
+  for (let at = 0; at < rows.length; at++) rows[at] = (start as number) + at;
   return rows;
 }
 
@@ -97,7 +98,7 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
     const { episodes } = this.columns;
     const { task, fields } = digest;
     if (fields !== this.#lastFields.fields) this.#lastFields = { json: JSON.stringify(fields), fields };
-    episodes.id[row] = digest.id;
+    episodes.id.set(row, digest.id);
     episodes.envId[row] = this.code(digest.envId);
     episodes.env[row] = this.code(digest.env);
     episodes.training[row] = Number(digest.kind === "train");
@@ -208,7 +209,7 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
   digest(row: number): EpisodeDigest {
     const { episodes } = this.columns;
     return {
-      id: episodes.id[row] as string,
+      id: episodes.id.at(row),
       envId: this.text(episodes.envId, row) as string,
       env: this.env(row),
       kind: this.kind(row),
@@ -242,14 +243,14 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
       inputTokens: traces.inputTokens[row] as number,
       outputTokens: traces.outputTokens[row] as number,
       totalTokens: traces.totalTokens[row] as number,
-      usage: this.usage(traces.usage[row] as number),
+      usage: this.usage(traces.usage, [row]),
       agentSeconds: traces.agentSeconds[row] as number,
       modelSeconds: traces.modelSeconds[row] as number,
       start: traces.start[row] as number,
       end: traces.end[row] as number,
       errors: this.errors(traces, row),
       dropped: this.text(traces.dropped, row),
-      extraUsage: this.usage(traces.extraUsage[row] as number),
+      extraUsage: this.usage(traces.extraUsage, [row]),
       unreadParts: traces.unreadParts[row] as number,
       weights: scores.map((at) => values.weight[at] as number),
       advantage: numberAt(traces.advantage, row),
@@ -285,18 +286,23 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
     return this.#lastFields.fields;
   }
 
-  /** The usage at a row of `usages`, or null for -1. */
-  usage(row: number): Usage | null {
-    if (row < 0) return null;
+  /** The sum of the usages that a column names at some rows of `traces`. Null if they have none. */
+  usage(column: Int32Array, traces: readonly number[]): Usage | null {
+    const sum = new UsageSum();
+    for (let at = 0; at < traces.length; at++) this.#addUsageTo(sum, column[traces[at] as number] as number);
+    return sum.total();
+  }
+
+  #addUsageTo(sum: UsageSum, row: number): void {
+    if (row < 0) return;
     const { prompt, completion, cached, reasoning, cost } = this.columns.usages;
-    const usage: { -readonly [Name in keyof Usage]: Usage[Name] } = {
-      prompt_tokens: prompt[row] as number,
-      completion_tokens: completion[row] as number,
-    };
-    if (!Number.isNaN(cached[row])) usage.cached_input_tokens = cached[row];
-    if (!Number.isNaN(reasoning[row])) usage.reasoning_tokens = reasoning[row];
-    if (!Number.isNaN(cost[row])) usage.cost = cost[row];
-    return usage;
+    sum.addCounts(
+      prompt[row] as number,
+      completion[row] as number,
+      numberAt(cached, row),
+      numberAt(reasoning, row),
+      numberAt(cost, row),
+    );
   }
 
   /** The errors of a row of `episodes` or of `traces`. */

@@ -26,6 +26,6 @@ export { meanReward } from "../stats/figures.ts";
 export { type Group, groupFigures, groupsOf } from "../stats/grouping.ts";
 export { statsFields, statsOf } from "../stats/run-stats.ts";
 export { attemptsKey, taskCode, taskOutcomes, taskTable } from "../stats/task-table.ts";
-export { type Column, type Layout, Tables, type TablesData } from "./columns.ts";
+export { type Layout, type TableData, Tables, type TablesData } from "./columns.ts";
 export { EpisodeTables, numberAt, range } from "./episode-tables.ts";
 export { Selection } from "./selection.ts";

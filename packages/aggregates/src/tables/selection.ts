@@ -1,7 +1,6 @@
 import type { Usage } from "@episodekit/schema";
 import type { EpisodeDigest } from "../digest/digest.ts";
 import type { EpisodeOutcome } from "../digest/failure.ts";
-import { UsageSum } from "../usage.ts";
 import { EpisodeTables, range } from "./episode-tables.ts";
 
 /** Rows of the table of traces. */
@@ -16,6 +15,7 @@ export class Selection {
   readonly rows: readonly number[];
   readonly #keepsTrace: ((trace: number) => boolean) | undefined;
   #traces: number[] | undefined;
+  #scored: Traces | undefined;
 
   /** By default it has every episode. */
   constructor(
@@ -53,8 +53,14 @@ export class Selection {
   get traces(): Traces {
     if (this.#traces) return this.#traces;
     this.#traces = [];
-    for (const row of this.rows) this.#addTraces(row, this.#traces);
+    for (let at = 0; at < this.rows.length; at++) this.#addTraces(this.rows[at] as number, this.#traces);
     return this.#traces;
+  }
+
+  /** Those of all its traces that are `scored`. */
+  get scoredTraces(): Traces {
+    this.#scored ??= this.scored(this.traces);
+    return this.#scored;
   }
 
   tracesOf(row: number): Traces {
@@ -77,15 +83,15 @@ export class Selection {
   judged(traces: Traces): Traces {
     if (traces.length < 2) return traces;
     const { trainable } = this.tables.columns.traces;
-    const chosen = traces.filter((trace) => trainable[trace] === 1);
-    return chosen.length > 0 ? chosen : traces;
+    const count = countAt(trainable, traces);
+    return count === 0 || count === traces.length ? traces : traces.filter((trace) => trainable[trace] === 1);
   }
 
   /** Those of these traces that rewards and metrics are averaged over: the judged ones that were not dropped. */
   scored(traces: Traces): Traces {
     const { dropped } = this.tables.columns.traces;
-    if (traces.length === 1 && dropped[traces[0] as number] === 0) return traces;
-    return this.judged(traces).filter((trace) => dropped[trace] === 0);
+    const judged = this.judged(traces);
+    return countAt(dropped, judged) === 0 ? judged : judged.filter((trace) => dropped[trace] === 0);
   }
 
   /** Why an episode has no reward although it has traces: every trace that it is judged by was dropped. Else null. */
@@ -103,8 +109,10 @@ export class Selection {
   /** The rows of `values` that hold the scores or the metrics of an episode's scored traces. */
   values(row: number, kind: "scores" | "metrics"): number[] {
     const { scoresStart, metricsStart, valuesEnd } = this.tables.columns.traces;
-    const [start, end] = kind === "scores" ? [scoresStart, metricsStart] : [metricsStart, valuesEnd];
-    return this.scored(this.tracesOf(row)).flatMap((trace) => range(start[trace], end[trace]));
+    const traces = this.scored(this.tracesOf(row));
+    const valuesOf = (trace: number) =>
+      kind === "scores" ? range(scoresStart[trace], metricsStart[trace]) : range(metricsStart[trace], valuesEnd[trace]);
+    return traces.length === 1 ? valuesOf(traces[0] as number) : traces.flatMap(valuesOf);
   }
 
   /** From the start of the first of these traces to the end of the last. Null if they have no times. */
@@ -112,7 +120,8 @@ export class Selection {
     const { start, end } = this.tables.columns.traces;
     let first = Number.POSITIVE_INFINITY;
     let last = 0;
-    for (const trace of traces) {
+    for (let at = 0; at < traces.length; at++) {
+      const trace = traces[at] as number;
       if ((start[trace] as number) > 0) first = Math.min(first, start[trace] as number);
       last = Math.max(last, end[trace] as number);
     }
@@ -120,10 +129,7 @@ export class Selection {
   }
 
   usage(traces: Traces, kind: "usage" | "extraUsage" = "usage"): Usage | null {
-    const column = this.tables.columns.traces[kind];
-    const sum = new UsageSum();
-    for (const trace of traces) sum.add(this.tables.usage(column[trace] as number));
-    return sum.total();
+    return this.tables.usage(this.tables.columns.traces[kind], traces);
   }
 
   /** How an episode and its traces ended, with their errors. */
@@ -163,10 +169,10 @@ export function sumAt(column: Float64Array, rows: readonly number[]): number {
   return sum;
 }
 
-/** How many of these rows of a `flag` column are set. */
-export function countAt(column: Uint8Array, rows: readonly number[]): number {
+/** How many of these rows of a `flag` or `text` column are set. */
+export function countAt(column: Uint8Array | Int32Array, rows: readonly number[]): number {
   let count = 0;
-  for (let at = 0; at < rows.length; at++) count += column[rows[at] as number] as number;
+  for (let at = 0; at < rows.length; at++) if (column[rows[at] as number] !== 0) count++;
   return count;
 }
 

@@ -43,5 +43,5 @@ export async function find(source: Source, { id, line, ...filter }: EpisodeQuest
 
 /** An episode's own id, then those of its traces. */
 function idsAt(snapshot: Snapshot, row: number, traces: readonly number[]): string[] {
-  return [snapshot.tables.columns.episodes.id[row] as string, ...traces.map((trace) => snapshot.traceId(trace))];
+  return [snapshot.tables.columns.episodes.id.at(row), ...traces.map((trace) => snapshot.traceId(trace))];
 }

@@ -60,6 +60,8 @@ export interface RangeSummary {
   updatesChecksum: number;
   /** Whether an id that was not written was left as "". */
   lacksIds: boolean;
+  /** Whether its job read the messages. One that does can use no result of one that did not. */
+  readMessages: boolean;
 }
 
 /** Without an id of its own, a copy in `effective` finds its episode by the derived one. */
@@ -78,6 +80,7 @@ export class RangeReader<Result> {
     derived: [],
     updatesChecksum: 0,
     lacksIds: false,
+    readMessages: false,
   };
   readonly #job: Job<Result>;
   readonly #plan: RunPlan;
@@ -92,6 +95,7 @@ export class RangeReader<Result> {
 
   constructor(job: Job<Result>, plan: RunPlan, updates: RunUpdates, seen: Seen, options: ReaderOptions = {}) {
     [this.#job, this.#plan, this.#updates, this.#seen, this.#options] = [job, plan, updates, seen, options];
+    this.summary.readMessages = job.readsMessages === true;
     this.#reading = new Reading(plan.context, {
       lazy: !job.exact,
       deriveIds: derivesIds(job, plan),

@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { DecodeOptions } from "@episodekit/reader";
-import { errorMessage } from "@episodekit/utils";
+import { errorMessage, lastAtMost } from "@episodekit/utils";
 import {
   AnnotationArrays,
   namelessFile,
@@ -116,14 +116,3 @@ export class RecordFiles {
 }
 
 const EMPTY: Buffer = Buffer.alloc(0);
-
-/** The index of the last of some ascending numbers that is at most `bound`, or -1. */
-function lastAtMost(numbers: readonly number[], bound: number): number {
-  let [low, high] = [0, numbers.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((numbers[middle] as number) <= bound) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
-}

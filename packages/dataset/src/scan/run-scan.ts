@@ -84,7 +84,9 @@ export class RunScan<Result> {
 
   *tasks(): Generator<Task<Result>> {
     const { job, rangeBytes } = this.#options;
-    const usable = (stored: StoredRange | undefined) => (job.ids && stored?.summary.lacksIds ? undefined : stored);
+    const lacks = ({ summary }: StoredRange) =>
+      (job.ids && summary.lacksIds) || (job.readsMessages && !summary.readMessages);
+    const usable = (stored: StoredRange | undefined) => (stored && lacks(stored) ? undefined : stored);
     const step = (work: "update problems" | "orphans") => ({
       scan: this,
       work,

@@ -1,6 +1,6 @@
-import { range, type Tables } from "@episodekit/aggregates/tables";
+import { range } from "@episodekit/aggregates/tables";
 import { groupBy } from "@episodekit/utils";
-import type { ORIGINS } from "./tables-job.ts";
+import type { Origins } from "./origins.ts";
 
 /** Rows without an id that may be identical, and how many of them have been counted. */
 interface Lookalikes {
@@ -14,14 +14,14 @@ interface Lookalikes {
  * hash costs more than reading the record, so it is taken only where two rows have the same `likeness`.
  */
 export class DerivedIds {
-  readonly #origins: Tables<typeof ORIGINS>;
+  readonly #origins: Origins;
   readonly #hashRecord: (row: number) => Promise<string | undefined>;
   readonly #lookalikes = new Map<number, Lookalikes>();
   readonly #hashes = new Map<string, string | undefined>();
   readonly #before = new Map<number, number>();
   #rowsSorted = 0;
 
-  constructor(origins: Tables<typeof ORIGINS>, hashRecord: (row: number) => Promise<string | undefined>) {
+  constructor(origins: Origins, hashRecord: (row: number) => Promise<string | undefined>) {
     this.#origins = origins;
     this.#hashRecord = hashRecord;
   }

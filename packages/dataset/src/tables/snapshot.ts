@@ -6,7 +6,6 @@ import {
   Selection,
   searchOf,
   selectionFilter,
-  Tables,
   withoutSearch,
 } from "@episodekit/aggregates/tables";
 import type { DecodeOptions, EpisodeItem, SavedRun } from "@episodekit/reader";
@@ -20,7 +19,8 @@ import type { Scanned } from "../scan/run-scan.ts";
 import type { FoldOptions, Origin } from "../types.ts";
 import { DerivedIds } from "./derived-ids.ts";
 import { markLaunches } from "./launches.ts";
-import { ORIGINS, type TableSettings, type TablesResult } from "./tables-job.ts";
+import { Origins } from "./origins.ts";
+import type { TableSettings, TablesResult } from "./tables-job.ts";
 
 /** So many episodes tell how many the runs will have. Growing step by step would leave as much garbage again. */
 const ROWS_TO_ESTIMATE_FROM = 2000;
@@ -59,7 +59,7 @@ export class Snapshot {
   readonly annotatedCopies = new Map<string, string>();
   /** How many episodes each run has. */
   readonly episodesByRun = new Map<SavedRun, number>();
-  readonly #origins = new Tables(ORIGINS);
+  readonly #origins = new Origins();
   /** The run of each row. */
   readonly #runs: ReadRun[] = [];
   readonly #files: RecordFiles;
@@ -67,8 +67,9 @@ export class Snapshot {
   readonly #labels: Labels;
   readonly #labelled: Set<string>;
   readonly #seen = new SeenEpisodes();
+  /** By the checksum of an id. Only the ids that share one are read and compared. */
+  readonly #firstRows = new Map<number, number>();
   #bytesRead = 0;
-  #hasDerivedIds = false;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(runs: readonly SavedRun[], settings: TableSettings, options: SnapshotInputs) {
@@ -97,25 +98,36 @@ export class Snapshot {
     const last = this.#runs.at(-1);
     const read = last?.run === run ? last : { run, files: new Map(files.map((file) => [file.name, file])) };
     const { episodes, records } = this.#origins.columns;
+    const { id } = this.tables.columns.episodes;
     for (let row = start; row < this.tables.sizes.episodes; row++) {
       this.#runs.push(read);
       for (let at = episodes.recordsStart[row] as number; at < (episodes.updatesStart[row] as number); at++) {
         (records.line[at] as number) += linesBefore;
       }
-      this.#hasDerivedIds ||= episodes.derived[row] === 1;
       // The index may have an id that was derived beside other runs than these.
-      if (episodes.derived[row] && !this.settings.ids) this.tables.columns.episodes.id[row] = "";
-      const id = this.tables.columns.episodes.id[row] as string;
-      if (!episodes.derived[row] && !this.#seen.add(id, episodes.signature[row] as number)) {
+      if (episodes.derived[row] && !this.settings.ids) id.set(row, "");
+      if (!episodes.derived[row] && this.#isCopy(row)) {
         episodes.duplicate[row] = 1;
         this.duplicates++;
       }
-      const labels = this.#labels.get(id);
+      const labels = this.#labels.size > 0 && this.#labels.get(id.at(row));
       if (labels) {
         this.tables.addFields(row, labels);
-        this.#labelled.add(id);
+        this.#labelled.add(id.at(row));
       }
     }
+  }
+
+  #isCopy(row: number): boolean {
+    const { checksum, signature } = this.#origins.columns.episodes;
+    const first = this.#firstRows.get(checksum[row] as number);
+    if (first === undefined) {
+      this.#firstRows.set(checksum[row] as number, row);
+      return false;
+    }
+    const { id } = this.tables.columns.episodes;
+    this.#seen.add(id.at(first), signature[first] as number);
+    return !this.#seen.add(id.at(row), signature[row] as number);
   }
 
   /** Works out what depends on later episodes, once all have been appended. */
@@ -167,7 +179,7 @@ export class Snapshot {
   /** Equal for the rows of an episode's copies. */
   copyKey(row: number): string {
     const { signature } = this.#origins.columns.episodes;
-    return copyKey(this.tables.columns.episodes.id[row] as string, signature[row] as number);
+    return copyKey(this.tables.columns.episodes.id.at(row), signature[row] as number);
   }
 
   /** How many episodes have the id of a different one. */
@@ -178,14 +190,6 @@ export class Snapshot {
   /** How many of the labelled ids no episode so far has. */
   get unmatchedLabels(): number {
     return this.#labels.size - this.#labelled.size;
-  }
-
-  /** Lets go of the rows so far, unless an id among them was not written: those of later rows depend on such a row. */
-  forget(): void {
-    if (this.#hasDerivedIds) return;
-    this.tables.clear();
-    this.#origins.clear();
-    this.#runs.length = 0;
   }
 
   /** Keeps a record of a stream, so that its episode can be read again. */
@@ -226,7 +230,7 @@ export class Snapshot {
 
   /** The id at a row of the table of traces. One that was not written is right only with the setting `ids`. */
   traceId(trace: number): string {
-    return this.#origins.columns.traces.id[trace] as string;
+    return this.#origins.columns.traces.id.at(trace);
   }
 
   /** In a search, the text around an episode's first match. */
@@ -236,15 +240,15 @@ export class Snapshot {
 
   /** Undefined without the setting `signals`. */
   signals(row: number): EpisodeSignals | undefined {
-    const json = this.#origins.columns.signals.json[row];
-    return json === undefined ? undefined : JSON.parse(json);
+    const { tracesStart, tracesEnd } = this.tables.columns.episodes;
+    return this.settings.signals ? this.#origins.signals(row, tracesStart[row], tracesEnd[row]) : undefined;
   }
 
   /** An episode's id. One that was not written is derived now, unless the snapshot has the setting `ids`. */
   async id(row: number): Promise<string> {
     const { id } = this.tables.columns.episodes;
-    id[row] ||= (await this.item(row, { lazy: true })).episode.id;
-    return id[row] as string;
+    if (id.at(row) === "") id.set(row, (await this.item(row, { lazy: true })).episode.id);
+    return id.at(row);
   }
 
   /** For each row whose id was not written, what stands for its content. */
@@ -261,7 +265,7 @@ export class Snapshot {
         range(updatesStart[row], recordsEnd[row]).map((at) => this.#place(row, at)),
       );
       const item = assemble(parts, updates, await this.#parser(row, lazy)).at(-1);
-      const id = this.tables.columns.episodes.id[row];
+      const id = this.tables.columns.episodes.id.at(row);
       if (item?.type !== "episode" || (id && item.episode.id !== id)) throw this.#changed(row);
       const { type, episode, file, line, kind, step, generation, location } = item;
       return { type, episode, file, line, kind, step, generation, location: JSON.stringify(location) };

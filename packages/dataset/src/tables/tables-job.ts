@@ -11,18 +11,17 @@ import {
 } from "@episodekit/aggregates";
 import {
   EpisodeTables,
-  type Layout,
   type Search,
   searcher,
-  Tables,
   type TablesData,
 } from "@episodekit/aggregates/tables";
 import { isRecord } from "@episodekit/utils";
 import { signatureOf } from "../duplicates.ts";
 import type { Job, ScannedItem } from "../scan/job.ts";
 import type { Assembled, ParsedRecord } from "../scan/reader-parts.ts";
+import { Origins } from "./origins.ts";
 
-/** What decides the content of a run's tables. Each combination has an index of its own, but for `ids`. */
+/** What decides the content of a run's tables. Each combination has an index of its own, but for `ids` and `signals`. */
 export interface TableSettings extends Omit<DigestOptions, "kind" | "step"> {
   /** The tables hold no messages, so this is the part of a filter that the job itself applies. */
   readonly search?: Search | undefined;
@@ -31,37 +30,6 @@ export interface TableSettings extends Omit<DigestOptions, "kind" | "step"> {
   /** Derives every id that was not written, for a question that needs them all. */
   readonly ids?: boolean | undefined;
 }
-
-/** What is known of episodes besides their figures. Its `episodes` and `traces` have the rows of `EpisodeTables`. */
-export const ORIGINS = {
-  episodes: {
-    generation: "text",
-    nonFinite: "integer",
-    /** Whether one of its ids was not written. */
-    derived: "flag",
-    /** If so, a hash that is equal for records of equal content, and the CRC-32 of the record's bytes. */
-    likeness: "number",
-    checksum: "number",
-    /** If not, what is equal for its copies. */
-    signature: "number",
-    /** Whether another row is the copy of it that counts. The snapshot sets this. */
-    duplicate: "flag",
-    /** What tells the launches of a job apart. */
-    runId: "text",
-    arrivalStep: "number",
-    arrivalTime: "number",
-    /** In a search, what stands around the first match. None if the episode does not match. */
-    match: "text",
-    /** The records that it was written as, and then those that added to it. */
-    recordsStart: { rowOf: "records" },
-    updatesStart: { rowOf: "records" },
-    recordsEnd: { rowOf: "records" },
-  },
-  traces: { id: "string" },
-  records: { file: "text", offset: "number", length: "integer", line: "number", plain: "flag", taskIndex: "number" },
-  /** A row for each episode if `signals` were asked for. */
-  signals: { json: "string" },
-} as const satisfies Layout;
 
 export interface TablesResult {
   readonly figures: TablesData;
@@ -77,7 +45,7 @@ export async function tablesJob(
 ): Promise<Job<TablesResult>> {
   await loadPatterns(search ?? {});
   const findText = search && searcher(search);
-  const [figures, origins] = [new EpisodeTables(), new Tables(ORIGINS)];
+  const [figures, origins] = [new EpisodeTables(), new Origins()];
   // One object serves every episode: a spread for each costs a twentieth of the scan.
   const options: DigestOptions & { kind?: EpisodeDigest["kind"]; step?: number | undefined } = digesting;
   const askedFor = digesting.fields?.length ?? 0;
@@ -101,7 +69,7 @@ export async function tablesJob(
     episodes.nonFinite[row] = item.nonFinite ?? 0;
     episodes.derived[row] = Number(derived);
     episodes.likeness[row] = derived ? likenessOf(first, digest) : 0;
-    episodes.checksum[row] = derived ? crc32(first.record.bytes) : 0;
+    episodes.checksum[row] = crc32(derived ? first.record.bytes : episode.id);
     episodes.signature[row] = derived
       ? 0
       : signatureOf(
@@ -118,8 +86,8 @@ export async function tablesJob(
     const kept = isStream && keep ? parts.map(({ record }) => keep(record.bytes, derived)) : undefined;
     episodes.updatesStart[row] = addRecords(location[1], kept);
     episodes.recordsEnd[row] = addRecords(location[2]);
-    for (const { id } of episode.traces) traces.id[origins.addRow("traces")] = id;
-    if (signals) origins.columns.signals.json[origins.addRow("signals")] = JSON.stringify(digestSignals(episode));
+    for (const { id } of episode.traces) traces.id.set(origins.addRow("traces"), id);
+    if (signals) origins.addSignals(digestSignals(episode));
   }
 
   function addRecords(spans: Assembled["location"][1], offsets?: number[]): number {
