@@ -9,12 +9,17 @@ import { setFlagsFromString } from "node:v8";
 export function tuneCompiler(): void {
   if (!process.versions.node.startsWith("20.")) return;
   let threads = 1;
-  process.on("worker", () => {
-    if (++threads !== availableParallelism()) return;
-    setFlagsFromString("--interrupt-budget=400000");
-    setFlagsFromString("--max-inlined-bytecode-size=100");
-    setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
-  });
+  // A worker that starts after a change of flags cannot use Node's precompiled modules.
+  process.on("worker", (worker) =>
+    worker.once("online", () => {
+      if (++threads !== availableParallelism()) return;
+      setFlagsFromString("--interrupt-budget=130000");
+      setFlagsFromString("--max-inlined-bytecode-size=100");
+      setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
+      // An inlined `map` makes another kind of array than the built-in one, and all code that meets it is compiled again.
+      setFlagsFromString("--no-turbo-inline-array-builtins");
+    }),
+  );
 }
 
 /** By default V8 lets garbage grow to several times what is alive. Collecting it sooner costs a little time. */

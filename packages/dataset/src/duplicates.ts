@@ -1,7 +1,7 @@
 // The copies of an episode, as overlapping copies of a run have them.
-import { crc32 } from "node:zlib";
 import { lastReply, modelName, reward } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
+import { hashOf } from "./hash.ts";
 
 /** An id of this length is a UUID. A shorter one, such as `e1`, may well be another episode's too. */
 const UNIQUE_ID_LENGTH = 32;
@@ -14,7 +14,7 @@ export function signatureOf({ id, env, run, task, traces }: Episode, rewards = t
   const total = rewards.reduce((sum, one) => sum + one, traces.length);
   if (id.length >= UNIQUE_ID_LENGTH || id === "") return total;
   const attempts = traces.map((trace) => [modelName(trace), trace.timing.start, lastReply(trace)]);
-  return crc32(JSON.stringify([total, env.id, run?.id, task.data.idx, attempts]));
+  return hashOf([total, env.id, run?.id, task.data.idx, attempts]);
 }
 
 /** Equal for the copies of an episode. */

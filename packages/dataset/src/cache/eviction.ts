@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 const DEFAULT_MAX_MIB = 8192;
 const MAX_IDLE_MS = 30 * 24 * 3600_000;
-/** After a sweep, the next waits this many times as long as it took: a tree of runs commits once for each run. */
+/** After a sweep, the next waits this many times as long as it took: the viewer reads a live run again and again. */
 const PAUSE_FACTOR = 20;
 
 export function maxIndexBytes(): number {
@@ -12,11 +12,18 @@ export function maxIndexBytes(): number {
 }
 
 let nextSweep = 0;
+let grown: string | undefined;
+
+/** Notes that an index has been written in this folder. */
+export function noteGrowth(root: string): void {
+  grown = root;
+}
 
 /** Removes the indexes that have gone unused the longest until the rest fit the cap, and any unused for a month. */
-export function evict(root: string): void {
-  const started = performance.now();
-  if (started < nextSweep) return;
+export function evict(): void {
+  const [root, started] = [grown, performance.now()];
+  if (root === undefined || started < nextSweep) return;
+  grown = undefined;
   const folders = readdirSync(root).flatMap((name) => measure(join(root, name)));
   let total = 0;
   for (const { path, size, usedMs } of folders.sort((a, b) => b.usedMs - a.usedMs)) {

@@ -22,7 +22,7 @@ import { crc32, deflateSync, inflateSync } from "node:zlib";
 import type { SavedRun } from "@episodekit/reader";
 import { buildId } from "../build-id.ts";
 import { readSpan } from "../scan/reader-parts.ts";
-import { evict, maxIndexBytes } from "./eviction.ts";
+import { maxIndexBytes, noteGrowth } from "./eviction.ts";
 
 const MANIFEST = "manifest";
 const OWNER_ONLY = { file: { mode: 0o600 }, folder: { mode: 0o700, recursive: true } };
@@ -114,7 +114,7 @@ export class Storage {
       renameSync(draft, join(folder, MANIFEST));
       const kept = new Set([MANIFEST, ...places.map((place) => place.pack)]);
       for (const name of readdirSync(folder)) if (!kept.has(name)) rmSync(join(folder, name), { force: true });
-      if (this.#written > 0) evict(dirname(folder));
+      if (this.#written > 0) noteGrowth(dirname(folder));
     });
   }
 }

@@ -40,11 +40,15 @@ function isPlainText({ path, conversion }: RunFile): boolean {
   }
 }
 
-/** Cuts a file, from `start` on, before lines that open a record. A file that cannot be cut is one range. */
-export function* splitFile(file: SizedFile, start: number, rangeBytes: number): Generator<ByteRange> {
+/**
+ * Cuts a file, from `start` on, before lines that open a record. A file that cannot be cut is one range. Each range has a
+ * cost of its own, so they grow to `longest` bytes, but are short at both ends: for a quick first result, and an even finish.
+ */
+export function* splitFile(file: SizedFile, start: number, rangeBytes: number, longest: number): Generator<ByteRange> {
   const canSplit = file.size - start > rangeBytes && isPlainText(file);
   for (let from: number | undefined = start; from !== undefined; ) {
-    const end: number | undefined = canSplit ? nextOpeningLine(file, from + rangeBytes) : undefined;
+    const length: number = Math.max(rangeBytes, Math.min(longest, from - start, Math.floor((file.size - from) / 8)));
+    const end: number | undefined = canSplit ? nextOpeningLine(file, from + length) : undefined;
     yield { file, start: from, end };
     from = end;
   }
@@ -62,31 +66,40 @@ function nextOpeningLine({ path, size }: SizedFile, from: number): number | unde
   return undefined;
 }
 
+/** Buffers that no reading is using. New ones would make V8 collect garbage every few megabytes. */
+const spare: Buffer[] = [];
+
 /**
  * The records of a file from the start of a range, which is on line 1. It goes on past the range's end for as long as
- * it is asked to, but never past byte `limit` of a plain file.
+ * it is asked to, but never past byte `limit` of a plain file. Their bytes are good only until it is asked for more.
  */
 export async function* recordsFrom(
   range: ByteRange,
-  checksum: Checksum,
+  checksum: Checksum | undefined,
   options: RangeOptions,
   limit = Number.POSITIVE_INFINITY,
 ): AsyncGenerator<RawRecord[]> {
   const { file, start } = range;
   const onChunk = (chunk: Buffer) => {
+    if (!checksum) return;
     checksum.length += chunk.length;
     checksum.crc = crc32(chunk, checksum.crc);
   };
   if (!options.chunks && isPlainText(file)) {
-    const chunks = readChunks(range, limit, checksum);
-    for await (const records of readRecords(file, { ...options, chunks, onChunk, start: { offset: start, line: 1 } })) {
-      for (const record of records) (record as { plain: boolean }).plain = true;
-      yield records;
+    const buffers = [0, 1].map(() => spare.pop() ?? Buffer.allocUnsafe(MAX_READ_BYTES));
+    const chunks = readChunks(range, limit, checksum, buffers);
+    try {
+      for await (const records of readRecords(file, { ...options, chunks, onChunk, start: { offset: start, line: 1 } })) {
+        for (const record of records) (record as { plain: boolean }).plain = true;
+        yield records;
+      }
+    } finally {
+      spare.push(...buffers);
     }
     return;
   }
 
-  checksum.atEnd = true;
+  if (checksum) checksum.atEnd = true;
   let linesBefore: number | undefined;
   for await (const records of readRecords(file, { ...options, onChunk })) {
     // A range starts in the middle only if prime-rl has compressed its file since that was split.
@@ -97,18 +110,18 @@ export async function* recordsFrom(
 }
 
 /** Reads synchronously, because a thread has nothing else to do, and a trip to the I/O pool costs more than the read. */
-async function* readChunks({ file, start, end = file.size }: ByteRange, limit: number, checksum: Checksum): Chunks {
+async function* readChunks({ file, start, end = file.size }: ByteRange, limit: number, checksum: Checksum | undefined, buffers: Buffer[]): Chunks {
   const descriptor = openSync(file.path, "r");
   try {
     for (let position = start; position < limit; ) {
       const length = Math.min(Math.max(Math.abs(end - position), MIN_READ_BYTES), MAX_READ_BYTES, limit - position);
-      const buffer = Buffer.allocUnsafe(length);
+      const buffer = buffers.reverse()[0] as Buffer;
       const count = readSync(descriptor, buffer, 0, length, position);
       if (count === 0) break;
       position += count;
       yield buffer.subarray(0, count);
     }
-    checksum.atEnd = true;
+    if (checksum) checksum.atEnd = true;
   } finally {
     closeSync(descriptor);
   }

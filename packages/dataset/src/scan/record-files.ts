@@ -12,11 +12,29 @@ import {
 } from "./reader-parts.ts";
 
 const MAX_OPEN_FILES = 32;
+const READ_AHEAD_BYTES = 64 << 10;
 
 /** Where a record is. */
 export type RecordPlace = Pick<RawRecord, "file" | "offset" | "line" | "plain" | "last" | "before" | "taskIndex"> & {
   readonly length: number;
 };
+
+interface OpenFile {
+  readonly descriptor: number;
+  /** The bytes that were read last, and where they start. */
+  start: number;
+  bytes: Buffer;
+}
+
+/** Annotations are small and nearly in their episodes' order, so one read serves many. */
+function readNear(file: OpenFile, offset: number, length: number): Buffer {
+  if (offset < file.start || offset + length > file.start + file.bytes.length) {
+    const isNear = Math.abs(offset - file.start) < 2 * READ_AHEAD_BYTES;
+    file.bytes = readFrom(file.descriptor, offset, length + (isNear ? READ_AHEAD_BYTES : 0));
+    file.start = offset;
+  }
+  return file.bytes.subarray(offset - file.start, offset - file.start + length);
+}
 
 /** A file that cannot be read from the middle, as far as it has been copied to the temporary file. */
 interface Copied {
@@ -30,7 +48,7 @@ interface Copied {
 /** Reads records at their places, in any order. Those of a compressed or Parquet file come from a temporary copy. */
 export class RecordFiles {
   readonly #options: Pick<DecodeOptions, "parquet">;
-  readonly #descriptors = new Map<string, number>();
+  readonly #opened = new Map<string, OpenFile>();
   readonly #copied = new Map<string, Copied>();
   readonly #arrays = new AnnotationArrays();
   #temporary: { readonly descriptor: number; size: number } | undefined;
@@ -53,9 +71,10 @@ export class RecordFiles {
     for (const { file, offset, length, line, plain, last, before, taskIndex } of places) {
       const record = { bytes: EMPTY, file, offset, line, plain, last, before, taskIndex };
       try {
-        const descriptor = file.path === "-" ? this.#temporary?.descriptor : plain ? this.#open(file.path) : undefined;
-        record.bytes =
-          descriptor === undefined ? await this.#readCopy(file, offset, length) : readFrom(descriptor, offset, length);
+        const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
+        if (open) record.bytes = readNear(open, offset, length);
+        else if (file.path === "-" && this.#temporary) record.bytes = readFrom(this.#temporary.descriptor, offset, length);
+        else record.bytes = await this.#readCopy(file, offset, length);
       } catch (error) {
         Object.assign(record, { fileFault: true, fault: `cannot be read again: ${errorMessage(error)}` });
       }
@@ -65,12 +84,12 @@ export class RecordFiles {
   }
 
   /** Undefined if the file has gone, as a chunk does when prime-rl compresses it. */
-  #open(path: string): number | undefined {
-    const known = this.#descriptors.get(path);
+  #open(path: string): OpenFile | undefined {
+    const known = this.#opened.get(path);
     if (known !== undefined || this.#copied.has(path)) return known;
-    if (this.#descriptors.size >= MAX_OPEN_FILES) this.#closeFiles();
+    if (this.#opened.size >= MAX_OPEN_FILES) this.#closeFiles();
     try {
-      return this.#descriptors.set(path, openSync(path, "r")).get(path);
+      return this.#opened.set(path, { descriptor: openSync(path, "r"), start: 0, bytes: EMPTY }).get(path);
     } catch {
       return undefined;
     }
@@ -100,8 +119,8 @@ export class RecordFiles {
   }
 
   #closeFiles(): void {
-    for (const descriptor of this.#descriptors.values()) closeSync(descriptor);
-    this.#descriptors.clear();
+    for (const { descriptor } of this.#opened.values()) closeSync(descriptor);
+    this.#opened.clear();
   }
 
   /** It can be used again afterwards, but not for what `keep` was given. */

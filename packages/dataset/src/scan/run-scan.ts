@@ -100,7 +100,8 @@ export class RunScan<Result> {
         yield { scan: this, work, stored: usable(stored) };
         start = work.end;
       }
-      if (start !== undefined) for (const work of splitFile(file, start, rangeBytes)) yield { scan: this, work };
+      if (start === undefined) continue;
+      for (const work of splitFile(file, start, rangeBytes, rangeBytes * (job.compact ? 4 : 1))) yield { scan: this, work };
     }
     if (hasUpdates) yield step("orphans");
   }

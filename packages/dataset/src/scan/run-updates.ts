@@ -1,9 +1,8 @@
 import { crc32 } from "node:zlib";
 import type { ProblemItem } from "@episodekit/reader";
+import { mix } from "../hash.ts";
 import { type RangeOptions, recordsFrom, type SizedFile } from "./byte-ranges.ts";
 import { type RawRecord, type RunFile, type Update, Updates } from "./reader-parts.ts";
-
-const FNV_PRIME = 0x01000193;
 
 /** Where a run's annotations and `effective` copies are, by the id of the trace or episode that they add to. */
 export class RunUpdates {
@@ -16,11 +15,7 @@ export class RunUpdates {
     const run = new RunUpdates();
     for (const file of files) {
       run.#nameHashes.set(file, crc32(file.name));
-      const [range, checksum] = [
-        { file, start: 0, end: undefined },
-        { length: 0, crc: 0, atEnd: false },
-      ];
-      for await (const records of recordsFrom(range, checksum, options, file.size)) {
+      for await (const records of recordsFrom({ file, start: 0, end: undefined }, undefined, options, file.size)) {
         for (const record of records) for (const problem of run.#updates.add(record)) run.problems.push(problem);
       }
     }
@@ -35,9 +30,7 @@ export class RunUpdates {
   checksum(id: string): number {
     let sum = 0;
     for (const { file, offset, line, checksum } of this.of(id)) {
-      for (const part of [this.#nameHashes.get(file) ?? 0, offset, line, checksum]) {
-        sum = 1 + (Math.imul(sum ^ part, FNV_PRIME) >>> 0);
-      }
+      sum = 1 + (mix(mix(mix(mix(sum, this.#nameHashes.get(file) ?? 0), offset), line), checksum) >>> 0);
     }
     return sum;
   }
@@ -49,5 +42,5 @@ export class RunUpdates {
 }
 
 function placeOf({ bytes, file, offset, line, plain, last, before }: RawRecord) {
-  return { length: bytes.length, file, offset, line, plain, last, before };
+  return { length: bytes.length, file, offset, line, plain, last, before, checksum: 0 };
 }

@@ -1,5 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { SavedRun } from "@episodekit/reader";
+import { evict } from "../cache/eviction.ts";
+import { attempt } from "../cache/storage.ts";
 import type { ByteRange } from "./byte-ranges.ts";
 import type { JobSpec } from "./jobs.ts";
 import { type RangeResult, readAhead } from "./read-range.ts";
@@ -119,6 +121,7 @@ export async function* scan<Result>(
     }
   } finally {
     current?.close();
+    attempt(evict);
     await workers?.close();
   }
 }

@@ -9,7 +9,7 @@ const LAYOUT = {
     derived: "flag",
     /** If so, a hash that is equal for records of equal content. */
     likeness: "integer",
-    /** The CRC-32 of its id or, if that is derived, of its record's bytes. */
+    /** A hash of its id or, if that is derived, of its record's bytes. */
     checksum: "integer",
     /** If its ids were written, what is equal for its copies. */
     signature: "number",

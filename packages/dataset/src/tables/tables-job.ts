@@ -17,6 +17,7 @@ import {
 } from "@episodekit/aggregates/tables";
 import { isRecord } from "@episodekit/utils";
 import { signatureOf } from "../duplicates.ts";
+import { hashOf } from "../hash.ts";
 import type { Job, ScannedItem } from "../scan/job.ts";
 import type { Assembled, ParsedRecord } from "../scan/reader-parts.ts";
 import { Origins } from "./origins.ts";
@@ -69,7 +70,7 @@ export async function tablesJob(
     episodes.nonFinite[row] = item.nonFinite ?? 0;
     episodes.derived[row] = Number(derived);
     episodes.likeness[row] = derived ? likenessOf(first, digest) : 0;
-    episodes.checksum[row] = crc32(derived ? first.record.bytes : episode.id);
+    episodes.checksum[row] = derived ? crc32(first.record.bytes) : hashOf(episode.id);
     episodes.signature[row] = derived
       ? 0
       : signatureOf(
@@ -140,14 +141,8 @@ function likenessOf({ episode, generation }: ParsedRecord, { task }: EpisodeDige
   const traces = episode.traces.map((trace) => {
     const { start, agent } = trace.timing;
     // A classic row's `info` is a column of its own, but for what the adapter has kept under `legacy`.
-    const info = generation.startsWith("v0") ? hashOf({ ...trace.info, legacy: null }) : 0;
-    return [trace.nodes.length, reward(trace).toPrecision(6), start, agent.end, info, lastReply(trace)];
+    const info = generation.startsWith("v0") ? { ...trace.info, legacy: null } : null;
+    return [trace.nodes.length, Math.fround(reward(trace)), start, agent.end, info, lastReply(trace)];
   });
-  return crc32(`${task?.promptHash} ${traces}`);
-}
-
-/** A hash of plain data that ignores the order of its members. */
-function hashOf(value: unknown): number {
-  if (typeof value !== "object" || value === null) return crc32(String(value));
-  return Object.values(value).reduce((sum: number, member) => (sum + hashOf(member)) >>> 0, 0);
+  return hashOf([task?.promptHash, traces]);
 }

@@ -7,6 +7,7 @@ import { UnpackedFile } from "../bytes/unpacked-file.ts";
 import type { RawRecord } from "../records.ts";
 import { type ArrayReference, parseAnnotation, referencesIn, type StoredArrays } from "./annotations.ts";
 
+const BIN_KEY = Buffer.from('"bin"');
 const FLOAT_BYTES = 4;
 /** More tokens than any branch has. A damaged count must not be allocated. */
 const MAX_COUNT = 2 ** 26;
@@ -27,7 +28,7 @@ export class AnnotationArrays {
   async attach(records: readonly RawRecord[]): Promise<UpdateRecord[]> {
     const updates: UpdateRecord[] = [];
     for (const record of records) {
-      const refers = record.file.role === "annotations" && record.bytes.includes('"bin"');
+      const refers = record.file.role === "annotations" && record.bytes.includes(BIN_KEY);
       updates.push(refers ? { ...record, arrays: await this.#arraysOf(record) } : record);
     }
     return updates;

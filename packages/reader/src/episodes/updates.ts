@@ -13,9 +13,11 @@ import { splitLine } from "./split-line.ts";
 const COPY_HEAD = /^\{"id": ?"([\w-]+)", ?"env":/;
 const ANNOTATION_HEAD = /^\{"version": ?\d+, ?"trace_id": ?"([\w-]+)"/;
 
+const ANNOTATION_START = Buffer.from('{"version"');
+
 export interface Update extends StoredRecord {
   /** The CRC-32 of its bytes, which tells whether an episode that was indexed with it is still the same. */
-  readonly checksum: number;
+  checksum: number;
 }
 
 /** The copies in `effective` and the annotations, by the id of the episode or trace that they add to. */
@@ -36,36 +38,36 @@ export class Updates {
   /** Returns the problems, if it cannot tell what the record adds to. */
   add(record: RawRecord): ProblemItem[] {
     // Only the start of most records is looked at here, which would not show that the line holds two.
-    const mayHoldTwo = record.file.role === "annotations" && record.bytes.includes('{"version"', 1);
+    const mayHoldTwo = record.file.role === "annotations" && record.bytes.includes(ANNOTATION_START, 1);
     const pieces = mayHoldTwo && tryParse(record.bytes) === undefined ? splitLine(record) : undefined;
-    return (pieces ?? [record]).flatMap((piece) => this.#addOne(piece));
+    return pieces ? pieces.flatMap((piece) => this.#addOne(piece)) : this.#addOne(record);
+  }
+
+  #keep(id: string, record: RawRecord): [] {
+    // The one plain chunk of a live run's annotations is about to be compressed.
+    const update = this.#store.put(record, { fileMayGo: record.file.role === "annotations" }) as Update;
+    update.checksum = crc32(record.bytes);
+    const earlier = this.#byId.get(id);
+    if (earlier) earlier.push(update);
+    else this.#byId.set(id, [update]);
+    return [];
   }
 
   #addOne(record: RawRecord): ProblemItem[] {
-    const keep = (id: string, kept: RawRecord) => {
-      // The one plain chunk of a live run's annotations is about to be compressed.
-      const stored = this.#store.put(kept, { fileMayGo: kept.file.role === "annotations" });
-      this.#byId.set(id, [...this.peek(id), Object.assign(stored, { checksum: crc32(kept.bytes) })]);
-    };
     const head = record.fault ? "" : record.bytes.toString("latin1", 0, 160);
     if (record.file.role === "annotations") {
       const id = ANNOTATION_HEAD.exec(head)?.[1];
       const result = id === undefined ? annotationIn(record) : { annotation: { trace_id: id } };
-      if ("problem" in result) return [result.problem];
-      keep(result.annotation.trace_id, record);
-      return [];
+      return "problem" in result ? [result.problem] : this.#keep(result.annotation.trace_id, record);
     }
 
     const id = COPY_HEAD.exec(head)?.[1] ?? (record.fault ? undefined : writtenId(tryParse(record.bytes)));
-    if (id !== undefined) {
-      keep(id, record);
-      return [];
-    }
-    return this.#parser.parse(record).flatMap((part) => {
-      if (part.type === "problem") return part;
-      keep(part.episode.traces[0]?.id ?? part.episode.id, part.record);
-      return [];
-    });
+    if (id !== undefined) return this.#keep(id, record);
+    return this.#parser
+      .parse(record)
+      .flatMap((part) =>
+        part.type === "problem" ? part : this.#keep(part.episode.traces[0]?.id ?? part.episode.id, part.record),
+      );
   }
 
   peek(id: string): readonly Update[] {

@@ -121,6 +121,13 @@ export class Cursor {
     return this.at();
   }
 
+  /** At a line end, the line after it without its own line end, if all of that has arrived. */
+  nextLine(): Buffer | undefined {
+    const start = this.offset - this.#base + 1;
+    const end = this.#bytes[start - 1] === NEWLINE ? this.#bytes.indexOf(NEWLINE, start) : -1;
+    return end < 0 ? undefined : this.#bytes.subarray(start, end);
+  }
+
   mark(): void {
     this.#mark = this.offset;
   }

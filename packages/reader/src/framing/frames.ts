@@ -87,11 +87,25 @@ export class Framer {
 
   *#sequence(): Waiting<void> {
     for (let first = true; ; first = false) {
+      while (this.#wholeLine()) first = false;
       const byte = yield* this.#next(false);
       if (byte === END) return;
       if (byte === OPEN_BRACKET && (yield* this.#opensList(first))) yield* this.#list(true);
       else if (byte !== OPEN_BRACE || !(yield* this.#page())) yield* this.#record(byte);
     }
+  }
+
+  /** Takes the next line if it has arrived and is one record from brace to brace. That spares the slower steps below. */
+  #wholeLine(): boolean {
+    const cursor = this.#cursor;
+    const bytes = this.#options.thorough ? undefined : cursor.nextLine();
+    if (!bytes || bytes[0] !== OPEN_BRACE || bytes[bytes.length - 1] !== CLOSE_BRACE) return false;
+    if (bytes.length > this.#options.maxRecordBytes || mayBePage(bytes)) return false;
+    cursor.advance();
+    this.#indent = 0;
+    this.#found.push({ bytes, offset: cursor.offset, line: cursor.line, fault: undefined, last: false, outermost: true });
+    cursor.offset += bytes.length;
+    return true;
   }
 
   *#record(first: number): Waiting<void> {
@@ -195,6 +209,15 @@ export class Framer {
     cursor.unmark();
     return frame;
   }
+}
+
+/** A page's first bracket opens its `samples`. */
+function mayBePage(line: Buffer): boolean {
+  let at = 1;
+  while (at < line.length && at < LOOKAHEAD && !BRACKET[line[at] as number]) at++;
+  if (line[at] !== OPEN_BRACKET) return false;
+  while (at > 0 && line[at] !== QUOTE) at--;
+  return line[at - 8] === QUOTE && line.toString("latin1", at - 7, at) === "samples";
 }
 
 function closesPage(rest: Buffer): boolean {

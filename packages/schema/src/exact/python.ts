@@ -9,8 +9,11 @@ export function pythonNumber(token: string): string {
   return value.toExponential().replace(/(?<=e[+-])\d$/, "0$&");
 }
 
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+
 /** A JSON string under `ensure_ascii`. */
 export function asciiString(text: string): string {
+  if (!NEEDS_ESCAPE.test(text)) return `"${text}"`;
   const json = JSON.stringify(text);
   return json.replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

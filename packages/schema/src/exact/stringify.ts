@@ -28,8 +28,20 @@ const PYTHON_SORTED: Style = {
   comma: ", ",
   colon: ": ",
   string: asciiString,
-  keys: (object) => Object.keys(object).sort(byCodePoint),
+  keys: (object) => sortedKeys(Object.keys(object)),
 };
+
+/** Most objects have a few keys, which `sort` takes longer to set up for than this takes to order. */
+function sortedKeys(keys: string[]): string[] {
+  if (keys.length > 16) return keys.sort(byCodePoint);
+  for (let end = 1; end < keys.length; end++) {
+    const key = keys[end] as string;
+    let at = end;
+    for (; at > 0 && byCodePoint(keys[at - 1] as string, key) > 0; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
 
 export interface StringifyOptions {
   /** Spell floats and escapes as Python's compact `json.dumps` does, for when the byte count must be its own. */
@@ -86,8 +98,9 @@ function writeObject(value: object, style: Style, depth: number): string | undef
   }
 
   if (typeof members.toJSON === "function") return write(members.toJSON(), style, depth + 1);
-  if (value instanceof Map) return write(Object.fromEntries(value), style, depth + 1);
-  if (Symbol.iterator in value) return write([...(value as Iterable<unknown>)], style, depth + 1);
+  if (Object.getPrototypeOf(value) !== Object.prototype && Symbol.iterator in value) {
+    return write(value instanceof Map ? Object.fromEntries(value) : [...(value as Iterable<unknown>)], style, depth + 1);
+  }
 
   for (const key of style.keys(value)) {
     const member = writeMember(members[key], key, spelling, style, depth);

@@ -38,7 +38,8 @@ const MAX_DEPTH = 64;
 const SAFE_DIGITS = 15;
 /** With an exponent of two digits at most, a number of this many characters is finite. */
 const MAX_NUMBER_LENGTH = 64;
-const POWERS_OF_TEN = Array.from({ length: SAFE_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+/** Those that a double holds exactly. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 const byteSet = (characters: string) =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(characters.includes(String.fromCharCode(byte))));
@@ -235,12 +236,14 @@ export class Cursor {
         fraction = fraction * 10 + (byte - ZERO);
       }
     }
-    const isPlain = places > 0 && (byte | 32) !== LETTER_E && (bytes[digitsStart] === ZERO ? digits === 1 : digits > 0);
-    if (isPlain && digits <= SAFE_DIGITS) {
+    const isWellFormed = (places > 0 || at === digitsStart + digits) && digits > 0;
+    const isPlain = isWellFormed && (byte | 32) !== LETTER_E && (digits === 1 || bytes[digitsStart] !== ZERO);
+    if (isPlain && digits <= SAFE_DIGITS && places < POWERS_OF_TEN.length) {
       const scale = POWERS_OF_TEN[places] as number;
+      const mantissa = whole * scale + fraction;
       this.at = at;
       // One division of two exact integers is rounded correctly.
-      if (digits + places <= SAFE_DIGITS) return (sign * (whole * scale + fraction)) / scale;
+      if (mantissa < Number.MAX_SAFE_INTEGER - 9) return (sign * mantissa) / scale;
       // A timestamp. From 2^30 up, nine places cannot come near enough to a tie for the first rounding to matter.
       if (whole >= 2 ** 30 && places <= 9) return sign * (whole + fraction / scale);
     }
