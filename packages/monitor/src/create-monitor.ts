@@ -26,7 +26,7 @@ export async function createMonitor<const Sinks extends readonly SinkEntry[] = r
   const sinks = await withFormerIds(options.dir, await loadSinks(options.sinks, options));
   const { run = {}, onWarning = warnOnStderr } = options;
   if (run.kind) for (const loaded of sinks) loaded.sink.checkKind?.(run.kind, loaded.options);
-  const preparer = new Preparer(redactorSettings(options, sinks));
+  const preparer = new Preparer(redactorSettings(options, sinks), options.cores);
   const redactText = preparer.redactor?.text ?? String;
   let runId: string | undefined;
   const setup: SessionSetup = {

@@ -4,8 +4,8 @@ import type { LogReceipt } from "./intake/log-call.ts";
 import type { Report } from "./report.ts";
 import type { DrainOptions } from "./session.ts";
 
-/** An episode, or its JSON. */
-type Loggable = EpisodeInput | string;
+/** An episode, or its JSON as text or in UTF-8. */
+type Loggable = EpisodeInput | string | Uint8Array;
 
 export interface LogOptions {
   /** The training step. */

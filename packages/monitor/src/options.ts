@@ -29,6 +29,8 @@ export interface MonitorOptions extends LoadOptions {
    * again: `log` waits while the sink makes progress, and leaves it behind when it does not.
    */
   readonly whenFull?: "drop" | "wait";
+  /** How many cores may check and redact episodes, up to 4. By default all but one, which is left to your program. */
+  readonly cores?: number;
   /** Discards what the folder holds, and starts a new run. */
   readonly fresh?: boolean;
   /** Sends again what these sinks have set aside. */
@@ -66,6 +68,7 @@ const optionsSchema = z.object({
   timeoutMs: positive.optional(),
   deadlineMs: duration.optional(),
   maxSpoolBytes: positive.optional(),
+  cores: z.int("a whole number from 1").min(1, "a whole number from 1").optional(),
   whenFull: oneOf("drop", "wait").optional(),
 });
 

@@ -220,7 +220,7 @@ export class SpoolingMonitor implements Monitor {
 }
 
 const isList = (value: unknown): value is Iterable<unknown> =>
-  typeof value === "object" && value !== null && Symbol.iterator in value;
+  typeof value === "object" && value !== null && Symbol.iterator in value && !(value instanceof Uint8Array);
 
 const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === "object" && value !== null && Symbol.asyncIterator in value && !isList(value);

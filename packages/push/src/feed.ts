@@ -7,13 +7,13 @@ import { stringifyEpisode } from "@episodekit/schema";
 const WINDOW_BYTES = 8 * 1024 * 1024;
 const METRICS_ROW_BYTES = 8192;
 /** A batch takes dozens of turns of the event loop to deliver, so long turns would leave the sinks idle. */
-const TURN_BYTES = 128 * 1024;
+const TURN_MS = 2;
 
 /** Logs every item. Calls overlap, so that many episodes share a write, but only up to a window. */
 export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | MetricsItem>, signal: AbortSignal) {
   const turns: { readonly logged: Promise<unknown>; readonly bytes: number }[] = [];
   let logged: Promise<unknown> | undefined;
-  let [turnBytes, windowBytes] = [0, 0];
+  let [turnBytes, windowBytes, turnEnds] = [0, 0, 0];
   for await (const item of items) {
     if (signal.aborted) return;
     if (item.type === "episode") {
@@ -25,7 +25,7 @@ export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | 
       logged = monitor.logMetrics(item.values, { step: item.step, time: item.time ?? 0, producer: item.producer });
       turnBytes += METRICS_ROW_BYTES;
     }
-    if (turnBytes < TURN_BYTES) continue;
+    if (performance.now() < turnEnds) continue;
     turns.push({ logged, bytes: turnBytes });
     windowBytes += turnBytes;
     turnBytes = 0;
@@ -35,6 +35,7 @@ export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | 
       await oldest?.logged;
       windowBytes -= oldest?.bytes ?? windowBytes;
     }
+    turnEnds = performance.now() + TURN_MS;
   }
   await logged;
 }

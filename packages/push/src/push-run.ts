@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { createMonitor, type LoadedSink, type Monitor, readStatus } from "@episodekit/monitor";
 import type { SavedRun } from "@episodekit/reader";
 import { allEnvironments } from "@episodekit/reader/follow";
@@ -135,5 +136,7 @@ export function openMonitor(dir: string, described: Partial<Run>, options: PushO
   const { sinks, cwd, builtins, redact, backoff, timeoutMs, deadlineMs, maxSpoolBytes, fresh, retry } = options;
   const passedOn = { sinks, cwd, builtins, redact, backoff, timeoutMs, deadlineMs, maxSpoolBytes, fresh, retry };
   const run = { ...described, name, model, environments };
-  return beforeWork(() => createMonitor({ ...passedOn, dir, run, whenFull: "wait", onWarning: warner(options) }));
+  // A run that is followed has a job beside it, which needs the cores more.
+  const cores = options.follow ? undefined : availableParallelism();
+  return beforeWork(() => createMonitor({ ...passedOn, dir, run, cores, whenFull: "wait", onWarning: warner(options) }));
 }

@@ -64,8 +64,8 @@ export interface EpisodeItem {
   readonly location: string;
   /** The record that it was read from, decompressed and without its line end. Absent if several records make it up. */
   readonly bytes?: Uint8Array;
-  /** Under `keepJson`, a record that `parseEpisode` reads as this episode. `episode` is then as with `exact: false`. */
-  readonly json?: string;
+  /** Under `keepJson`, `bytes` where `parseEpisode` reads them as this episode. `episode` is then as with `exact: false`. */
+  readonly json?: Uint8Array;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. Absent if none. */
   readonly nonFinite?: number;
 }

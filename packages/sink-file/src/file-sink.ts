@@ -3,9 +3,9 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { crc32 } from "node:zlib";
 import {
-  type Batch,
   defineSink,
   type Json,
+  type MetricsBatch,
   type OpenContext,
   type Sink,
   SinkError,
@@ -14,7 +14,7 @@ import {
 import * as z from "zod";
 import { appendAt, changedByAnother, sizeOf, takeBack } from "./append.ts";
 import { writeConfigs } from "./configs.ts";
-import { additionsOf, migrated, TRACES } from "./layout.ts";
+import { type Addition, additionOfMetrics, additionsOf, migrated, TRACES } from "./layout.ts";
 import { freeSubfolder, stillOwns, takeFolder } from "./ownership.ts";
 import { readState, type State } from "./state.ts";
 
@@ -51,14 +51,13 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
     if (run.kind === "eval") await appendFile(join(folder, TRACES), "");
   }
 
-  async function write(batch: Batch): Promise<State> {
-    const additions = additionsOf(options.migrate ? migrated(batch) : batch, run);
+  async function append(id: string, additions: readonly Addition[]): Promise<State> {
     let { last } = state;
     const checksum = additions.reduce((sum, { bytes }) => crc32(bytes, sum), 0);
     // The bytes differ if `migrate` or the redaction changed between two attempts.
     const sameBytes =
       last?.spans[0]?.length === additions[0]?.bytes.length && (last?.checksum ?? checksum) === checksum;
-    if (last?.batch !== batch.id || !sameBytes) {
+    if (last?.batch !== id || !sameBytes) {
       for (const span of last?.done === false ? last.spans : []) await takeBack(join(folder, span.file), span);
       const spans = [];
       for (const { file, bytes } of additions) {
@@ -67,7 +66,7 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
         if (before && start !== before.start + before.length) throw changedByAnother(join(folder, file));
         spans.push({ file, start, length: bytes.length });
       }
-      last = { batch: batch.id, done: false, checksum, spans };
+      last = { batch: id, done: false, checksum, spans };
       await save({ ...state, last });
       state = { ...state, last };
     }
@@ -78,8 +77,17 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
     return state;
   }
 
+  const writeMetrics = async (rows: readonly MetricsBatch[]) => ({
+    state: await classified(append(rows.at(-1)?.id ?? "", [additionOfMetrics(rows)])),
+  });
+
   return {
-    write: async (batch) => ({ state: await classified(write(batch)) }),
+    async write(batch) {
+      if (batch.type === "metrics") return writeMetrics([batch]);
+      const additions = await additionsOf(options.migrate ? migrated(batch) : batch, run);
+      return { state: await classified(append(batch.id, additions)) };
+    },
+    writeMetrics,
     finish: async () => ({ url: pathToFileURL(folder).href }),
   };
 }

@@ -44,10 +44,10 @@ function digestOf(value: unknown, walk: Walk, inAnnotation: boolean): number {
   if (typeof value !== "object" || value === null) return value === true ? 2 : value === false ? 3 : 4;
   let digest = 5;
   if (Array.isArray(value)) {
-    for (const item of value) digest = mix(digest, digestOf(item, walk, inAnnotation));
+    for (let at = 0; at < value.length; at++) digest = mix(digest, digestOf(value[at], walk, inAnnotation));
     return mix(digest, value.length);
   }
-  for (const key of Object.keys(value)) {
+  for (const key in value) {
     const member = (value as Record<string, unknown>)[key];
     if (member == null) continue;
     const before = walk.values;

@@ -50,7 +50,8 @@ export class LogCall {
     try {
       const { id } = Object(value);
       if (typeof id === "string") givenId = id;
-      return [{ type: "episode", kind, step, value: snapshot(value), onStored, onRejected }];
+      const copy = value instanceof Uint8Array ? Buffer.from(value) : snapshot(value);
+      return [{ type: "episode", kind, step, value: copy, onStored, onRejected }];
     } catch (error) {
       onRejected(error);
       return [];

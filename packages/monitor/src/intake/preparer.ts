@@ -16,17 +16,17 @@ const MAX_WORKERS = 4;
 /** How much JSON the main thread prepares in one turn of the event loop. */
 const TURN_BYTES = 32 * 1024;
 
-/** All monitors of a process share one pool. Idle workers keep no process alive, and end after a minute. */
-let pool: Promise<Tinypool> | undefined;
+/** The monitors of a process share a pool for each number of workers. Idle workers keep no process alive, and end after a minute. */
+const pools = new Map<number, Promise<Tinypool>>();
 
-async function startPool(): Promise<Tinypool> {
+async function startPool(maxThreads: number): Promise<Tinypool> {
   const { Tinypool } = await import("tinypool");
   const started = new Tinypool({
     filename: WORKER.href,
     // The caller's own flags, such as `--input-type`, can keep a worker from starting.
     execArgv: [],
     minThreads: 0,
-    maxThreads: Math.max(1, Math.min(MAX_WORKERS, availableParallelism() - 1)),
+    maxThreads,
     concurrentTasksPerWorker: 64,
     idleTimeout: 60_000,
   });
@@ -47,6 +47,7 @@ interface Hints {
 export class Preparer {
   readonly redactor: GuardedRedactor | undefined;
   readonly #redaction: Task["redaction"];
+  readonly #workers: number;
   readonly #occurrences = new Map<string, number>();
   /** A hook cannot be sent to a worker, and a worker that has failed is not tried again. */
   #canUseWorkers: boolean;
@@ -57,7 +58,8 @@ export class Preparer {
   #counts = addReports();
   #checked = 0;
 
-  constructor(settings: RedactOptions | undefined) {
+  constructor(settings: RedactOptions | undefined, cores = availableParallelism() - 1) {
+    this.#workers = Math.max(1, Math.min(MAX_WORKERS, cores));
     this.redactor = settings && createGuardedRedactor(settings);
     this.#redaction = settings && { id: randomUUID(), settings };
     this.#canUseWorkers = settings?.hook === undefined;
@@ -103,7 +105,8 @@ export class Preparer {
 
   async #inWorker(lines: readonly Uint8Array[]): Promise<(Prepared | undefined)[]> {
     try {
-      pool ??= startPool();
+      const pool = pools.get(this.#workers) ?? startPool(this.#workers);
+      pools.set(this.#workers, pool);
       const results: TaskResult[] = await (await pool).run({ lines, redaction: this.#redaction } satisfies Task);
       return lines.map((given, index) => results[index] && { ...results[index], line: results[index].line ?? given });
     } catch {

@@ -6,8 +6,10 @@ import { Notifier } from "../waiting.ts";
 import type { Prepared } from "./prepare.ts";
 import type { PrepareResult, Preparer } from "./preparer.ts";
 
-/** How much JSON is written in one turn of the event loop, and handed to the preparer at once. */
-const CHUNK_BYTES = 256 * 1024;
+/** How much JSON is handed to the preparer at once. Each hand-over, and the write that follows, has a fixed cost. */
+const CHUNK_BYTES = 1024 * 1024;
+/** How long one turn of the event loop goes on writing JSON. */
+const TURN_MS = 2;
 /** What a row of metrics, or an episode that has failed, counts for in these sizes. */
 const MIN_BYTES = 128;
 /** How much may be on its way between the preparer and the disk. */
@@ -40,7 +42,7 @@ type Waiting = Logged | (() => void);
 interface Chunk {
   readonly items: (Omit<LoggedEpisode, "value"> | NewMetrics)[];
   /** The JSON of each episode among the items. */
-  readonly episodes: string[];
+  readonly episodes: (string | Uint8Array)[];
   readonly resolvers: (() => void)[];
   bytes: number;
 }
@@ -90,10 +92,11 @@ export class IntakeQueue {
   #takeChunk(): Chunk {
     const chunk: Chunk = { items: [], episodes: [], resolvers: [], bytes: 0 };
     const limit = Math.min(CHUNK_BYTES, this.#options.writeBytes);
+    const turnEnds = performance.now() + TURN_MS;
     let taken = 0;
     for (const item of this.#waiting) {
       if (typeof item === "function") chunk.resolvers.push(item);
-      else if (chunk.bytes < limit) chunk.bytes += Math.max(MIN_BYTES, addToChunk(chunk, item));
+      else if (chunk.bytes === 0 || (chunk.bytes < limit && performance.now() < turnEnds)) chunk.bytes += Math.max(MIN_BYTES, addToChunk(chunk, item));
       else break;
       taken++;
     }
@@ -145,7 +148,7 @@ function addToChunk(chunk: Chunk, item: Logged): number {
   }
   const { value, ...rest } = item;
   try {
-    const json = typeof value === "string" ? value : stringifyExact(value);
+    const json = typeof value === "string" || value instanceof Uint8Array ? value : stringifyExact(value);
     chunk.episodes.push(json);
     chunk.items.push(rest);
     return json.length;

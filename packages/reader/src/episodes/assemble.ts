@@ -52,7 +52,7 @@ export function toItem(assembled: Assembled | ProblemItem): ReadItem {
   const item = { type, episode, file, line, kind, step, generation, location: JSON.stringify(location) };
   // Not enumerable, so that an item that is printed or serialised does not repeat its episode.
   Object.defineProperty(item, "bytes", { value: bytes });
-  if (parts[0]?.standsAlone) Object.defineProperty(item, "json", { value: bytes?.toString() });
+  if (parts[0]?.standsAlone) Object.defineProperty(item, "json", { value: bytes });
   return nonFinite ? Object.assign(item, { nonFinite }) : item;
 }
 

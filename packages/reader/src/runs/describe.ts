@@ -3,7 +3,7 @@ import { episodeModel, runKind } from "@episodekit/aggregates";
 import type { Pipe } from "../bytes/pipe.ts";
 import { type ParsedRecord, Parser } from "../episodes/parser.ts";
 import { placeRecord } from "../episodes/placement.ts";
-import { type RecordOptions, readRecords } from "../records.ts";
+import { type RawRecord, type RecordOptions, readRecords } from "../records.ts";
 import type { DecodeOptions, SavedRun } from "../types.ts";
 import { type RunConfig, readConfig } from "./config.ts";
 import { type Listings, smallFileChunks } from "./disk.ts";
@@ -58,6 +58,9 @@ export async function describeStream(pipe: Pipe, label: string, options: DecodeO
   return run;
 }
 
+/** How upstream begins an episode. Reading its environment from there saves parsing a run before its first episode. */
+const ENV_FIRST = /^\{"id": ?"[\w-]*", ?"env": ?\{"id": ?"([ !#-[\]-~]+)"/;
+
 /**
  * The environments that a run's config names, or else those of all its records. A run's own description has only those
  * of its first records, and a stream can give no more.
@@ -69,7 +72,8 @@ export async function allEnvironments(run: SavedRun, options: RecordOptions = {}
   for (const file of await listFiles(run)) {
     if (file.role === "annotations") continue;
     for await (const records of readRecords(file, options)) {
-      for (const parsed of records.flatMap((record) => parser.parse(record))) {
+      const isKnown = ({ bytes }: RawRecord) => found.has(ENV_FIRST.exec(bytes.toString("latin1", 0, 256))?.[1] ?? "");
+      for (const parsed of records.flatMap((record) => (isKnown(record) ? [] : parser.parse(record)))) {
         if (parsed.type === "part" && parsed.episode.env.id) found.add(parsed.episode.env.id);
       }
     }
