@@ -11,6 +11,7 @@ import {
 import {
   type Dataset,
   type DatasetOptions,
+  diagnosisOf,
   leftOutWarnings,
   openDataset,
   prepareFilter,
@@ -56,13 +57,12 @@ export class OpenRun {
   constructor(run: SavedRun, options: OpenRunOptions) {
     this.#run = run;
     this.#options = options;
-    this.#usual = this.#tables({});
+    this.#usual = this.#tables({ signals: true });
     this.metrics = new Refreshed(this.#stamp, () => MetricTable.read(run));
-    this.findings = new Refreshed<Findings>(this.#stamp, async (signal) => {
-      // A diagnosis reads every message, so it begins when the run's figures are known.
-      await this.#usual.get();
-      const dataset = await openDataset(run, { ...options, signal });
-      return withKeys(await dataset.diagnose({ allEpisodes: true }));
+    const version = () => this.#usual.get().then(() => String(this.#usual.version));
+    this.findings = new Refreshed<Findings>(version, async () => {
+      const { snapshot } = await this.#usual.get();
+      return withKeys(await diagnosisOf(snapshot, snapshot.counted(), { rules: options.rules, allEpisodes: true }));
     });
     void this.#usual.refresh();
   }

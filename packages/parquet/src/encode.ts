@@ -53,14 +53,15 @@ function toBits(cells: readonly Cell[], isSet: (cell: Cell) => boolean): Uint8Ar
 
 function toUtf8(cells: readonly Cell[]): { data: Uint8Array; valueOffsets: Int32Array } {
   const texts = cells.map((cell) => (cell === null || typeof cell === "string" ? (cell ?? "") : refuse(cell)));
-  const data = Buffer.allocUnsafe(texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0));
+  // One UTF-16 unit takes three bytes at most.
+  const room = Buffer.allocUnsafe(3 * texts.reduce((length, text) => length + text.length, 0));
   const valueOffsets = new Int32Array(texts.length + 1);
   let end = 0;
-  for (const [index, text] of texts.entries()) {
-    end += data.write(text, end);
+  texts.forEach((text, index) => {
+    if (text !== "") end += room.write(text, end);
     valueOffsets[index + 1] = end;
-  }
-  return { data, valueOffsets };
+  });
+  return { data: room.subarray(0, end), valueOffsets };
 }
 
 function toInt64(cell: Cell): bigint {

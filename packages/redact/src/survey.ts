@@ -72,6 +72,9 @@ export class Survey {
   readonly replaced: RedactionKind[] = [];
   readonly #homes: Record<Owner, string[]> = { config: [], task: [], other: [] };
 
+  /** The last task in which nothing was masked. A trace's is often its episode's, and need not be walked again. */
+  #plainTask: unknown;
+
   /** A home folder that the task names is part of the problem, unless the host's config or traceback has it too. */
   get homes(): string[] {
     const { config, task, other } = this.#homes;
@@ -90,10 +93,12 @@ export class Survey {
       return this.#string(String(value), label, layout.owner) === REDACTED ? REDACTED : value;
     }
     if (typeof value !== "object" || value === null) return value;
+    if (value === this.#plainTask && layout === task && label.name === "task") return value;
     if (depth > MAX_DEPTH) throw new RangeError("the value is circular, or nested too deeply");
-    return Array.isArray(value)
-      ? this.#list(value, label, layout, depth + 1)
-      : this.#object(value as Record<string, unknown>, label, layout, depth + 1);
+    if (Array.isArray(value)) return value.length === 0 ? value : this.#list(value, label, layout, depth + 1);
+    const masked = this.#object(value as Record<string, unknown>, label, layout, depth + 1);
+    if (masked === value && layout === task && label.name === "task") this.#plainTask = value;
+    return masked;
   }
 
   #object(object: Record<string, unknown>, parent: Label, layout: Layout, depth: number): unknown {

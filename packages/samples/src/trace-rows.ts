@@ -152,7 +152,9 @@ export function traceRows(episode: Episode, options: TraceRowOptions = {}): Trac
     return {
       episode_id: episode.id,
       trace_id: trace?.id ?? null,
-      ...keys,
+      run_id: keys.run_id,
+      kind: keys.kind,
+      step: keys.step,
       env_id: episode.env.id,
       env_name: episode.env.name ?? null,
       group_id: episode.group?.id ?? null,

@@ -1,3 +1,4 @@
+import { groupBy } from "@episodekit/utils";
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { failureOf } from "../digest/failure.ts";
 import { taskLabel } from "../digest/task.ts";
@@ -26,8 +27,10 @@ export interface Observation {
   /** The mean of `rewards`, and the advantage of the first. */
   readonly reward: number | null;
   readonly advantage: number | null;
-  /** The mean over those traces of each reward, and of each metric that may be a score. */
-  readonly components: readonly ComponentValue[];
+  /** Each reward of those traces, and each metric that may be a score. Like episodes share the list. */
+  readonly components: readonly Component[];
+  /** The mean of each of those. */
+  readonly componentValues: readonly number[];
   readonly turns: number;
   readonly outputTokens: number;
   /** The policy versions under which it started and ended. */
@@ -50,8 +53,6 @@ export interface Component {
   readonly weight: number | null;
 }
 
-type ComponentValue = readonly [Component, number];
-
 export interface Task {
   readonly number: number;
   readonly label: string;
@@ -68,8 +69,6 @@ export interface Slice {
 
 /** A field with more values than this, such as an answer or an id, does not divide tasks into kinds. */
 export const MAX_SLICES = 32;
-
-const MAX_SHARED_VALUES = 16;
 
 const NO_TOOLS: readonly ToolUse[] = [];
 const mean = (values: readonly number[]) => sumOf(values, (value) => value) / values.length;
@@ -93,7 +92,7 @@ export class Observer {
   readonly #scores = new Map<string, Component>();
   /** Null for a metric that is no score. */
   readonly #metrics = new Map<string, Component | null>();
-  readonly #pairs = new Map<Component, Map<number, ComponentValue>>();
+  #lastComponents: readonly Component[] = [];
   readonly #limits: readonly string[];
 
   constructor(options: RulesOptions) {
@@ -114,6 +113,7 @@ export class Observer {
     const arrivalStep = digest.kind === "train" ? (signals?.arrivalStep ?? step) : step;
     const task = this.#taskOf(digest);
     const groupKey = group && step !== null ? `${digest.env}\n${group}` : `${task.number} ${arrivalStep}`;
+    const { components, componentValues } = this.#componentsOf(scored);
     const turns = sumOf(traces, (trace) => trace.turns);
     const outputTokens = sumOf(traces, (trace) => trace.outputTokens);
     return {
@@ -128,7 +128,8 @@ export class Observer {
       rewards: scored.map((trace) => trace.reward),
       reward: meanOfKnown(scored, (trace) => trace.reward),
       advantage: scored[0]?.advantage ?? null,
-      components: this.#componentsOf(scored),
+      components,
+      componentValues,
       turns,
       outputTokens,
       policyStart: digest.policyVersion ?? null,
@@ -162,27 +163,31 @@ export class Observer {
     });
   }
 
-  #componentsOf(traces: readonly TraceDigest[]): Observation["components"] {
-    const values: [Component, number][] = [];
+  #componentsOf(traces: readonly TraceDigest[]): Pick<Observation, "components" | "componentValues"> {
+    let components: Component[] = [];
+    let values: number[] = [];
     for (const { scores, weights, metrics } of traces) {
-      for (const [at, [name, score]] of scores.entries()) {
-        values.push([entry(this.#scores, name, () => ({ name, weight: weights?.[at] ?? 1 })), score]);
-      }
+      scores.forEach(([name, score], at) => {
+        components.push(entry(this.#scores, name, () => ({ name, weight: weights?.[at] ?? 1 })));
+        values.push(score);
+      });
       for (const [name, value] of metrics) {
         const metric = entry(this.#metrics, name, () => (mayBeScore(name) ? { name, weight: null } : null));
-        if (metric) values.push([metric, value]);
+        if (!metric) continue;
+        components.push(metric);
+        values.push(value);
       }
     }
+    if (traces.length > 1) {
+      const places = groupBy(components.keys(), (at) => components[at] as Component);
+      values = Array.from(places.values(), (own) => mean(own.map((at) => values[at] as number)));
+      components = [...places.keys()];
+    }
+    const last = this.#lastComponents;
+    if (last.length !== components.length || last.some((one, at) => one !== components[at])) {
+      this.#lastComponents = components.slice();
+    }
     // A list that has been pushed to keeps room to grow, and its copy does not.
-    if (traces.length === 1) return values.map((pair) => this.#shared(pair));
-    const byComponent = new Map<Component, number[]>();
-    for (const [component, value] of values) entry(byComponent, component, () => []).push(value);
-    return [...byComponent].map(([component, all]) => [component, mean(all)]);
-  }
-
-  /** Most components take a few values. A pair of its own for each episode would take much of a diagnosis's memory. */
-  #shared(pair: ComponentValue): ComponentValue {
-    const known = entry(this.#pairs, pair[0], () => new Map<number, ComponentValue>());
-    return known.size < MAX_SHARED_VALUES ? entry(known, pair[1], () => pair) : (known.get(pair[1]) ?? pair);
+    return { components: this.#lastComponents, componentValues: values.slice() };
   }
 }

@@ -40,8 +40,9 @@ export class Population {
     this.byArrival.add(episode.arrivalStep, episode);
     entry(this.byTask, episode.task, () => []).push(episode);
     for (const reward of episode.rewards) this.rewards.add(reward);
-    for (const [component, value] of episode.components)
-      entry(this.components, component, () => new Extent()).add(value);
+    episode.components.forEach((component, at) => {
+      entry(this.components, component, () => new Extent()).add(episode.componentValues[at] as number);
+    });
     this.hasSignals ||= episode.loops !== null;
     this.hasCalls ||= episode.called;
   }

@@ -33,14 +33,16 @@ interface Part {
   readonly kind: Scope["kind"];
   readonly observer: Observer;
   readonly byEnv: Map<string, Population>;
+  /** The episodes of all environments. They wait in `unpooled` until there are several to examine together. */
   readonly all: Population;
+  readonly unpooled: Observation[];
   readonly log: TrainerLog;
 }
 
 type Result = Scope & Outcome;
 
 /**
- * Looks for signs of trouble in the episodes and metrics that it is given. It keeps about a kilobyte of each episode.
+ * Looks for signs of trouble in the episodes and metrics that it is given. It keeps about half a kilobyte of each episode.
  *
  * @example
  * ```ts
@@ -65,11 +67,11 @@ export class RunDiagnosis {
   /** Without `signals`, the checks that need messages or token lists are skipped. Runs are examined apart. */
   add(digest: EpisodeDigest, signals?: EpisodeSignals, run?: DiagnosedRun): this {
     const { kind, env, traces } = digest;
-    const { observer, byEnv, all } = this.#partOf(kind, run);
+    const { observer, byEnv, unpooled } = this.#partOf(kind, run);
     const judged = withAgents(digest, this.#options.filter?.agents);
     const observation = observer.observe(judged, signals, (trace) => signals?.traces[traces.indexOf(trace)]);
     entry(byEnv, env, () => new Population()).add(observation);
-    all.add(observation);
+    unpooled.push(observation);
     this.#episodes++;
     return this;
   }
@@ -111,12 +113,14 @@ export class RunDiagnosis {
         observer: new Observer(this.#options),
         byEnv: new Map(),
         all: new Population(),
+        unpooled: [],
         log: new TrainerLog(),
       };
     });
   }
 
-  #examine({ run, kind, byEnv, all, log }: Part, { check, envs, biasedBy }: Registration): Result[] {
+  #examine({ run, kind, byEnv, all, unpooled, log }: Part, { check, envs, biasedBy }: Registration): Result[] {
+    if (byEnv.size > 1) for (const observation of unpooled.splice(0)) all.add(observation);
     const biased = this.#filteredBy.some((name) => biasedBy?.test(name));
     const examine = (env: string | null, episodes: Population, alpha: number): Result => ({
       run: run?.label ?? null,

@@ -16,10 +16,10 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, sep } from "node:path";
-import { inspect } from "node:util";
 import { deserialize, serialize } from "node:v8";
 import { crc32, deflateSync, inflateSync } from "node:zlib";
 import type { SavedRun } from "@episodekit/reader";
+import { stringifyExact } from "@episodekit/schema";
 import { buildId } from "../build-id.ts";
 import { readSpan } from "../scan/reader-parts.ts";
 import { maxIndexBytes, noteGrowth } from "./eviction.ts";
@@ -28,7 +28,7 @@ const MANIFEST = "manifest";
 const OWNER_ONLY = { file: { mode: 0o600 }, folder: { mode: 0o700, recursive: true } };
 
 /** A smaller input is read sooner than its index is. */
-const MIN_INPUT_BYTES = 64 << 10;
+const MIN_INPUT_BYTES = 16 << 10;
 
 /** Where a block's bytes are kept. */
 export interface BlockPlace {
@@ -38,11 +38,8 @@ export interface BlockPlace {
   readonly crc: number;
 }
 
-/** A short name for plain data. Unlike JSON, it tells the infinities apart, and ignores the order of keys. */
-export function keyOf(value: unknown): string {
-  const text = inspect(value, { depth: null, maxArrayLength: null, maxStringLength: null, sorted: true });
-  return hash("sha256", text).slice(0, 32);
-}
+/** A short name for JSON data. */
+export const keyOf = (value: unknown): string => hash("sha256", stringifyExact(value)).slice(0, 32);
 
 /** The cache's folder for what `name` stands for about this run. Undefined if the run goes without an index. */
 export function openStorage(run: SavedRun, name: unknown): Storage | undefined {

@@ -1,9 +1,9 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import type { DecodeOptions } from "@episodekit/reader";
 import { errorMessage, lastAtMost } from "@episodekit/utils";
 import {
   AnnotationArrays,
-  namelessFile,
+  TempFile,
   type RawRecord,
   type RunFile,
   readFrom,
@@ -51,7 +51,7 @@ export class RecordFiles {
   readonly #opened = new Map<string, OpenFile>();
   readonly #copied = new Map<string, Copied>();
   readonly #arrays = new AnnotationArrays();
-  #temporary: { readonly descriptor: number; size: number } | undefined;
+  #temporary: TempFile | undefined;
 
   constructor(options: Pick<DecodeOptions, "parquet">) {
     this.#options = options;
@@ -59,10 +59,8 @@ export class RecordFiles {
 
   /** Keeps the bytes of a record of a stream. Returns the offset that its place must have. */
   keep(bytes: Uint8Array): number {
-    this.#temporary ??= { descriptor: namelessFile(), size: 0 };
-    writeFileSync(this.#temporary.descriptor, bytes);
-    this.#temporary.size += bytes.length;
-    return this.#temporary.size - bytes.length;
+    this.#temporary ??= new TempFile();
+    return this.#temporary.append(bytes).offset;
   }
 
   /** An annotation comes with its arrays. A record that cannot be read has a `fault`. */
@@ -73,7 +71,7 @@ export class RecordFiles {
       try {
         const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
         if (open) record.bytes = readNear(open, offset, length);
-        else if (file.path === "-" && this.#temporary) record.bytes = readFrom(this.#temporary.descriptor, offset, length);
+        else if (file.path === "-" && this.#temporary) record.bytes = this.#temporary.read({ offset, length });
         else record.bytes = await this.#readCopy(file, offset, length);
       } catch (error) {
         Object.assign(record, { fileFault: true, fault: `cannot be read again: ${errorMessage(error)}` });
@@ -115,7 +113,7 @@ export class RecordFiles {
     // A record that was glued to another starts inside that one's line.
     const at = lastAtMost(offsets, offset);
     if (at < 0 || !this.#temporary) throw new Error("the file no longer holds it");
-    return readFrom(this.#temporary.descriptor, (positions[at] as number) + offset - (offsets[at] as number), length);
+    return this.#temporary.read({ offset: (positions[at] as number) + offset - (offsets[at] as number), length });
   }
 
   #closeFiles(): void {
@@ -128,7 +126,7 @@ export class RecordFiles {
     const endings = [...this.#copied.values()].map(({ records }) => records.return?.());
     this.#copied.clear();
     this.#closeFiles();
-    if (this.#temporary) closeSync(this.#temporary.descriptor);
+    this.#temporary?.close();
     this.#temporary = undefined;
     await Promise.all([...endings, this.#arrays.close()]);
   }

@@ -28,6 +28,8 @@ async function startPool(maxThreads: number): Promise<Tinypool> {
     minThreads: 0,
     maxThreads,
     concurrentTasksPerWorker: 64,
+    // All that a worker makes is garbage by the next episode.
+    resourceLimits: { maxYoungGenerationSizeMb: 16 },
     idleTimeout: 60_000,
   });
   // A worker's failure also rejects its tasks, which is where it is handled.

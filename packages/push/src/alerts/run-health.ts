@@ -49,7 +49,8 @@ export class RunHealth {
     this.#monitor = monitor;
     void this.#worker?.thread.terminate();
     const { hook: _, ...redaction } = this.#alerts.redaction;
-    const thread = new Worker(WORKER, { workerData: { run: saved, redaction } satisfies WorkerSetup, execArgv: [] });
+    const workerData: WorkerSetup = { run: saved, redaction };
+    const thread = new Worker(WORKER, { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 12 } });
     const told = this.#told;
     thread.on("message", (findings: Finding[]) => {
       for (const incident of told.newIncidents({ findings })) {

@@ -85,6 +85,8 @@ export function withAnnotation(
   fields: readonly PerTokenField[] = PER_TOKEN,
 ): { episode: Episode; problem?: RecordProblem } {
   const problems = Array.isArray(annotation.branches ?? []) ? [] : [{ path: "branches", message: "expected an array" }];
+  // Keeping the spelling of an object's own numbers costs more than the copy.
+  const change = <T extends object>(object: T, changes: Partial<T>) => (exact ? patch(object, changes) : { ...object, ...changes });
   const annotated = (trace: Trace) => {
     const changes = new Map<number, Record<string, NumberList>>();
     const paths = new Map<number, number[]>();
@@ -104,14 +106,14 @@ export function withAnnotation(
       }
     }
     const info = deepMerge(trace.info, infoOf(annotation)) as Trace["info"];
-    if (changes.size === 0) return info === trace.info ? trace : patch(trace, { info });
-    const nodes = trace.nodes.map((node, index) => (changes.has(index) ? patch(node, changes.get(index) ?? {}) : node));
-    return patch(trace, { nodes, info });
+    if (changes.size === 0) return info === trace.info ? trace : change(trace, { info });
+    const nodes = trace.nodes.map((node, index) => (changes.has(index) ? change(node, changes.get(index) ?? {}) : node));
+    return change(trace, { nodes, info });
   };
   const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
   const changed = traces.some((trace, index) => trace !== episode.traces[index]);
   return {
-    episode: changed ? patch(episode, { traces }) : episode,
+    episode: changed ? change(episode, { traces }) : episode,
     problem: problems[0] && { code: "invalid-field", ...problems[0] },
   };
 }

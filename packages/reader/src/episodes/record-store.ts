@@ -1,9 +1,9 @@
-import { closeSync, existsSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { errorMessage } from "@episodekit/utils";
+import { errorCode, errorMessage } from "@episodekit/utils";
 import { type Chunks, fileChunks } from "../bytes/chunks.ts";
 import { decode } from "../bytes/decode.ts";
-import { namelessFile, readFrom, readSpan } from "../bytes/spans.ts";
+import { readSpan } from "../bytes/spans.ts";
+import { TempFile } from "../bytes/temp-file.ts";
 import { UnpackedFile } from "../bytes/unpacked-file.ts";
 import type { RawRecord } from "../records.ts";
 
@@ -11,15 +11,14 @@ const SEGMENT_BYTES = 64 << 20;
 const BYTES_BETWEEN_PAUSES = 1 << 20;
 
 interface Segment {
-  readonly descriptor: number;
-  size: number;
+  readonly file: TempFile;
   records: number;
 }
 
 /** A record without its bytes. */
 export interface StoredRecord extends Omit<RawRecord, "bytes"> {
   readonly length: number;
-  readonly copy?: { readonly segment: Segment; readonly position: number };
+  readonly copy?: { readonly segment: Segment; readonly offset: number };
 }
 
 /**
@@ -34,11 +33,9 @@ export class RecordStore {
 
   put({ bytes, ...record }: RawRecord, { fileMayGo = false } = {}): StoredRecord {
     if (record.plain && !fileMayGo) return { length: bytes.length, ...record };
-    if (!this.#current || this.#current.size >= SEGMENT_BYTES) this.#current = this.#newSegment();
+    if (!this.#current || this.#current.file.size >= SEGMENT_BYTES) this.#current = this.#newSegment();
     const segment = this.#current;
-    const copy = { segment, position: segment.size };
-    writeFileSync(segment.descriptor, bytes);
-    segment.size += bytes.length;
+    const copy = { segment, offset: segment.file.append(bytes).offset };
     segment.records++;
     return { length: bytes.length, copy, ...record };
   }
@@ -76,9 +73,13 @@ export class RecordStore {
   }
 
   async #bytesOf({ copy, plain, file: { path }, offset, length }: StoredRecord): Promise<Buffer> {
-    if (copy) return readFrom(copy.segment.descriptor, copy.position, length);
-    // A plain chunk may have been compressed since.
-    if (plain && existsSync(path)) return readSpan(path, offset, length);
+    if (copy) return copy.segment.file.read({ offset: copy.offset, length });
+    try {
+      if (plain) return readSpan(path, offset, length);
+    } catch (error) {
+      // A plain chunk may have been compressed since.
+      if (errorCode(error) !== "ENOENT") throw error;
+    }
     const unpacked =
       this.#unpacked.get(path) ?? new UnpackedFile({ startFor: () => 0, decodeFrom: () => decoded(path) });
     this.#unpacked.set(path, unpacked);
@@ -96,13 +97,13 @@ export class RecordStore {
 
   #newSegment(): Segment {
     if (this.#current?.records === 0) this.#free(this.#current);
-    const segment = { descriptor: namelessFile(), size: 0, records: 0 };
+    const segment = { file: new TempFile(), records: 0 };
     this.#segments.add(segment);
     return segment;
   }
 
   #free(segment: Segment): void {
-    if (this.#segments.delete(segment)) closeSync(segment.descriptor);
+    if (this.#segments.delete(segment)) segment.file.close();
   }
 }
 

@@ -90,6 +90,8 @@ export async function firstEpisodes(file: RunFile, options: RecordOptions): Prom
   return (await readStart(file, options)).episodes;
 }
 
+const mayNameRun = (row: Buffer) => row.includes('"env_name"') || row.includes('"traces"');
+
 /** Of a stream it waits for no more than one episode, unless that is in a page of samples, whose total may come last. */
 async function readStart(file: RunFile, options: RecordOptions): Promise<FileStart> {
   const parser = new Parser({}, { ...options, exact: false, lazy: true, deriveIds: false });
@@ -108,7 +110,7 @@ async function readStart(file: RunFile, options: RecordOptions): Promise<FileSta
     for (const record of records.slice(0, RECORDS_TO_TRY - tried)) {
       tried++;
       // Classic rows say nothing of their run, and in a tree of small runs these first ones are half of all.
-      if (episodes[0]?.generation.startsWith("v0") && !record.bytes.includes('"env')) continue;
+      if (episodes[0]?.generation.startsWith("v0") && !mayNameRun(record.bytes)) continue;
       for (const parsed of parser.parse(record)) if (parsed.type === "part") episodes.push(parsed);
     }
     const [first] = episodes;

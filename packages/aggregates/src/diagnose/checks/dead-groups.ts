@@ -1,4 +1,5 @@
 import { format } from "@episodekit/utils";
+import { entry } from "../../stats/maps.ts";
 import { type Observation, sumOf } from "../observation.ts";
 import { Extent, groupsOf } from "../population.ts";
 import { type Check, NOT_TRAINED_ON } from "./check.ts";
@@ -20,9 +21,11 @@ function scoredGroups(episodes: readonly Observation[]) {
 
 export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewards, components }, alpha }) => {
   if (kind === "eval" && timeline.hasSteps) return NOT_TRAINED_ON;
+  const known = new Map<readonly Observation[], ReturnType<typeof scoredGroups>>();
+  const groupsIn = (some: readonly Observation[]) => entry(known, some, () => scoredGroups(some));
   const sizes = timeline.summarise({
     name: "group sizes",
-    read: (some) => scoredGroups(some).map((group) => group.rewards.count),
+    read: (some) => groupsIn(some).map((group) => group.rewards.count),
   });
   const size = sumOf(sizes, ({ value }) => sumOf(value, (one) => one)) / sumOf(sizes, ({ value }) => value.length);
   // With pass-or-fail rewards, chance alone makes at least this share of groups equal.
@@ -36,9 +39,9 @@ export const deadGroups: Check = ({ kind, episodes: { byArrival: timeline, rewar
     name,
     variant: best,
     read: (some: readonly Observation[]) =>
-      scoredGroups(some).map(({ rewards: { low, high }, ...group }): Case => {
+      groupsIn(some).map(({ rewards: { low, high }, cluster, episodes }): Case => {
         const dead = high - low <= TOLERANCE && counts(high);
-        return { ...group, total: Number(dead), of: 1, cause: dead ? `reward ${format.short(high)}` : null };
+        return { cluster, episodes, total: Number(dead), of: 1, cause: dead ? `reward ${format.short(high)}` : null };
       }),
     unit: "group",
     role: "dead-groups" as const,

@@ -41,11 +41,20 @@ export const eachEpisode =
   (shows: (episode: Observation) => boolean | string | null) =>
   (episodes: readonly Observation[]): Case[] => {
     const cases: Case[] = [];
+    // Neighbours of one cluster that do not show it are one case, which spares an object for nearly every episode.
+    let healthy: { episodes: []; cluster: number; total: 0; of: number } | undefined;
     for (const episode of episodes) {
       const shown = shows(episode);
-      const cause = typeof shown === "string" ? shown : null;
-      if (shown !== null)
-        cases.push({ episodes: [episode], cluster: episode.cluster, total: Number(shown !== false), of: 1, cause });
+      const { cluster } = episode;
+      if (shown === null) continue;
+      if (shown !== false) {
+        cases.push({ episodes: [episode], cluster, total: 1, of: 1, cause: shown === true ? null : shown });
+      } else if (healthy?.cluster === cluster) {
+        healthy.of++;
+      } else {
+        healthy = { episodes: [], cluster, total: 0, of: 1 };
+        cases.push(healthy);
+      }
     }
     return cases;
   };

@@ -25,7 +25,7 @@ export function rewardComponents(episodes: Population): RewardComponent[] {
     .map(
       ([component, extent]): RewardComponent => ({
         name: `${component.weight === null ? "metrics" : "rewards"}.${component.name}`,
-        read: ({ components }) => components.find(([own]) => own === component)?.[1] ?? null,
+        read: ({ components, componentValues }) => componentValues[components.indexOf(component)] ?? null,
         component,
         extent,
       }),

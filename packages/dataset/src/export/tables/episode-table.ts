@@ -15,7 +15,7 @@ import {
 } from "@episodekit/samples";
 import type { Episode } from "@episodekit/schema";
 import type { Format } from "../format.ts";
-import { type Extent, TempFile } from "../temp-file.ts";
+import { type Extent, TempFile } from "../../scan/reader-parts.ts";
 import { cellOf, type FieldCells, FieldColumns, fieldReader } from "./field-columns.ts";
 import type { AnyColumns, TableWriter } from "./writers.ts";
 
@@ -94,7 +94,7 @@ export function episodeTable<Part>(table: Table, writer: TableWriter<Part>): For
         await output.checkFields(absent);
         output.onNote("field-left-out", leftOut);
         function* parts() {
-          for (const extent of stored) yield withFields(deserialize(file.readBytes(extent)), columns, writer);
+          for (const extent of stored) yield withFields(deserialize(file.read(extent)), columns, writer);
         }
         yield* writer.write(parts(), { ...own, ...columns });
       } finally {

@@ -7,7 +7,7 @@ import { asFloat } from "@episodekit/schema/exact";
 import { type Filter, filterOf } from "../../filter.ts";
 import type { JobItem } from "../../scan/job.ts";
 import type { ExportNote, ExportRun, OnNote, Settings } from "../format.ts";
-import type { Extent, TempFile } from "../temp-file.ts";
+import type { Extent, TempFile } from "../../scan/reader-parts.ts";
 
 /** A trace that gives rows. */
 export interface Attempt {

@@ -3,7 +3,7 @@ import { dpoRow, type SftRow, withNumberedCalls } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
 import { asFloat, parseExact } from "@episodekit/schema/exact";
 import type { ExportNote, Format, OnNote, Settings } from "../format.ts";
-import { TempFile } from "../temp-file.ts";
+import { TempFile } from "../../scan/reader-parts.ts";
 import {
   attemptsOf,
   type Candidate,
@@ -71,7 +71,7 @@ async function* pairs(candidates: AsyncIterable<DpoCandidate>, { minGap = 0, wit
         onNote(pair.length === 1 ? "lone-attempt" : "no-gap");
         continue;
       }
-      const [chosen, rejected] = pair.map(({ extent }) => JSON.parse(file.read(extent))) as [
+      const [chosen, rejected] = pair.map(({ extent }) => JSON.parse(file.read(extent).toString())) as [
         DpoCandidate,
         DpoCandidate,
       ];

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type DpoRow, type SftMessage, type SftRow, withNumberedCalls } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
 import { exactObject } from "@episodekit/schema/exact";
@@ -29,7 +29,6 @@ export interface LineOptions {
 }
 
 const CONVERSATIONS = new Set(["messages", "prompt", "chosen", "rejected"]);
-const sha256 = (text: string) => createHash("sha256").update(text).digest();
 
 export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, ...options }: LineOptions): Line {
   const notes = [...options.notes];
@@ -47,8 +46,8 @@ export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, ...option
     text,
     notes,
     shape: JSON.stringify(shapeOf(written)),
-    digest: sha256(hasIds ? stringifyExact(mapConversations(withNumberedCalls)) : text).toString("base64", 0, 18),
-    lot: task === null ? 0 : sha256(task).readUInt32BE() / 2 ** 32,
+    digest: hash("sha256", hasIds ? stringifyExact(mapConversations(withNumberedCalls)) : text, "base64"),
+    lot: task === null ? 0 : hash("sha256", task, "buffer").readUInt32BE() / 2 ** 32,
   };
 }
 

@@ -1,7 +1,7 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
 import type { Format, Settings } from "../format.ts";
-import { TempFile } from "../temp-file.ts";
+import { TempFile } from "../../scan/reader-parts.ts";
 import {
   type Attempt,
   attemptsOf,
@@ -74,7 +74,7 @@ export const bestSft: Format<SftCandidate, Line> = {
         onNote("no-success", successes.filter((ranked) => ranked.length === 0).length);
         onNote("not-best", passedOver + kept.flat().length - successes.flat().length);
         for (const { extent } of successes.flat().sort((a, b) => a.extent.offset - b.extent.offset)) {
-          const { lines }: SftCandidate = JSON.parse(file.read(extent));
+          const { lines }: SftCandidate = JSON.parse(file.read(extent).toString());
           yield* lines;
         }
       } finally {

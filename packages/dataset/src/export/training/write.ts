@@ -3,7 +3,7 @@ import { patch, stringifyExact } from "@episodekit/schema";
 import { parseExact } from "@episodekit/schema/exact";
 import type { OnNote, Output, Settings } from "../format.ts";
 import { encodeLines } from "../lines.ts";
-import { type Extent, TempFile } from "../temp-file.ts";
+import { type Extent, TempFile } from "../../scan/reader-parts.ts";
 import type { Line } from "./line.ts";
 import { ColumnShapes } from "./shapes.ts";
 
@@ -62,7 +62,7 @@ function* inLoadableOrder(lines: readonly StoredLine[], file: TempFile): Generat
   const ordered = bytesBefore < INFERRED_BYTES ? lines : [...novel, ...lines.filter((line) => !novel.has(line))];
 
   for (const [index, line] of ordered.entries()) {
-    let text = file.read(line);
+    let text = file.read(line).toString();
     // A missing column would load as `None`, which TRL cannot take for a list of images.
     if (columns.has("images") && !line.shape.includes('"images":')) text = `${text.slice(0, -1)},"images":[]}`;
     yield index === 0 ? withTextKept(text, columns) : text;
