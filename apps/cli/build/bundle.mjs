@@ -18,6 +18,10 @@ function isOptionalPeer(specifier, importer) {
   return packageOf(importer).peerDependenciesMeta?.[name]?.optional === true;
 }
 
+/** What every reading of a run uses is one chunk. As forty small ones, it makes a quick command a tenth slower. */
+const READING = /packages.(reader.dist.read-run|dataset.dist.(scan.read-range|tables.(tables-job|snapshot)))\.js$/;
+const codeSplitting = { groups: [{ name: "read", test: READING }] };
+
 rmSync(dir, { recursive: true, force: true });
 await build({
   input: fileURLToPath(new URL("../src/main.ts", import.meta.url)),
@@ -30,5 +34,11 @@ await build({
   },
   checks: { pluginTimings: false, ineffectiveDynamicImport: false },
   // Function names and line breaks stay, so that a stack trace can be read.
-  output: { dir, comments: false, keepNames: true, minify: { mangle: true, codegen: { removeWhitespace: false } } },
+  output: {
+    dir,
+    codeSplitting,
+    comments: false,
+    keepNames: true,
+    minify: { mangle: true, codegen: { removeWhitespace: false } },
+  },
 });

@@ -1,48 +1,14 @@
-import type { Dataset, DatasetOptions, EpisodesOptions, Filter } from "@episodekit/dataset";
+import { type Dataset, type EpisodesOptions, leftOutWarnings, openDataset, prepareFilter } from "@episodekit/dataset";
 import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
-import { type Command, InvalidArgumentError } from "commander";
 import { EXIT } from "./exit.ts";
-import { collect } from "./options.ts";
-import { describeNonFinite, warn } from "./output.ts";
+import type { InputFlags } from "./input-flags.ts";
+import { describeNonFinite, formatProblem, noteUnreadFiles, warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
 import { keepHeapSmall, tuneCompiler } from "./tune-v8.ts";
 
 /** From this much input on, the garbage that V8 would let grow is a large part of the memory. */
 const LARGE_INPUT_BYTES = 512 << 20;
-
-/** The values of the flags that `addInputFlags` and `addFilterFlags` declare. */
-export interface InputFlags extends Filter, Omit<DatasetOptions, "onProblem"> {
-  readonly rejects?: string;
-  readonly source?: readonly string[];
-}
-
-/** Adds the flags of a command that asks a dataset. This file is light enough for a `command.ts`. */
-export function addInputFlags(command: Command): Command {
-  return addScanFlags(addRejectsFlag(command));
-}
-
-/** The input flags of a command that reads whole episodes, on one thread and with no index. */
-export function addRejectsFlag(command: Command): Command {
-  return addSourceFlag(command).option("--rejects <file>", "keep the lines that could not be read in this file");
-}
-
-export function addSourceFlag(command: Command): Command {
-  const description = "read another tool's log with ./mine.mjs, or give a built-in source options: NAME[,key=value...]";
-  return command.option("--source <spec>", description, collect);
-}
-
-/** Adds the flags for how a dataset is read. No result depends on them. */
-export function addScanFlags(command: Command): Command {
-  return command
-    .option("--threads <n>", "read with at most this many threads (default: one for each core)", parseThreads)
-    .option("--no-index", "neither use nor write the index in ~/.cache/episodekit");
-}
-
-function parseThreads(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Expected a whole number from 1.");
-}
 
 export interface InputOptions extends Pick<EpisodesOptions, "exact" | "includeDuplicates" | "includeSuperseded"> {
   /** The value of `--out`. It is refused if writing there would change an input or the rejects. */
@@ -83,7 +49,6 @@ export async function openInput(
     ...options
   }: InputOptions = {},
 ): Promise<Input> {
-  const { leftOutWarnings, openDataset, prepareFilter } = await import("@episodekit/dataset");
   tuneCompiler();
   // Bad filters are refused before any file is written.
   await prepareFilter(flags);
@@ -137,15 +102,4 @@ export async function openInput(
     read: (run) => read([run]),
     [Symbol.asyncIterator]: () => read(runs),
   };
-}
-
-export function noteUnreadFiles(runs: readonly SavedRun[]): void {
-  for (const file of runs.flatMap((run) => run.unread ?? [])) {
-    warn(`${file} also holds episodes. It is not part of its folder's run, and is read only if you name it.`);
-  }
-}
-
-/** A problem as `file:line: field: cause`. */
-export function formatProblem({ file, line, path, message }: ProblemItem): string {
-  return `${file}:${line}: ${path === "" ? "" : `${path}: `}${message}`;
 }

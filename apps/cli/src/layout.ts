@@ -58,7 +58,9 @@ export function table(rows: readonly (readonly string[])[], align: string): stri
   }
   return rows.map((row) =>
     row
-      .map((cell, column) => (isPadded(column) ? pad(cell, widths[column] ?? 0, align[column] === "l" ? "left" : "right") : cell))
+      .map((cell, column) =>
+        isPadded(column) ? pad(cell, widths[column] ?? 0, align[column] === "l" ? "left" : "right") : cell,
+      )
       .join("  ")
       .trimEnd(),
   );

@@ -1,3 +1,4 @@
+import type { ProblemItem, SavedRun } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
 import { clearProgress } from "./progress.ts";
 
@@ -41,3 +42,14 @@ export const counted = (count: number, noun: string) =>
 
 export const describeNonFinite = (numbers: number) =>
   `${counted(numbers, "number")} became null: JSON has no NaN or Infinity.`;
+
+export function noteUnreadFiles(runs: readonly SavedRun[]): void {
+  for (const file of runs.flatMap((run) => run.unread ?? [])) {
+    warn(`${file} also holds episodes. It is not part of its folder's run, and is read only if you name it.`);
+  }
+}
+
+/** A problem as `file:line: field: cause`. */
+export function formatProblem({ file, line, path, message }: ProblemItem): string {
+  return `${file}:${line}: ${path === "" ? "" : `${path}: `}${message}`;
+}

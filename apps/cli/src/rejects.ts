@@ -1,12 +1,11 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import type { ProblemItem, SavedRun } from "@episodekit/reader";
+import { belongsToRun, type ProblemItem, type SavedRun } from "@episodekit/reader";
 import { StartError } from "./exit.ts";
 
 /** Throws a `StartError` if writing to this path, the value of `flag`, would change an input. */
 export async function refuseToOverwrite(path: string, flag: string, runs: readonly SavedRun[]): Promise<void> {
-  const { belongsToRun } = await import("@episodekit/reader");
   for (const run of runs) {
     if (!(await belongsToRun(run, path))) continue;
     throw new StartError(

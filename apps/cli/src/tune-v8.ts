@@ -23,6 +23,6 @@ export function tuneCompiler(): void {
 }
 
 /** By default V8 lets garbage grow to several times what is alive. Collecting it sooner costs a little time. */
-export function keepHeapSmall(): void {
-  setFlagsFromString("--heap-growing-percent=25");
+export function keepHeapSmall(garbagePercent = 25): void {
+  setFlagsFromString(`--heap-growing-percent=${garbagePercent}`);
 }

@@ -138,5 +138,7 @@ export function openMonitor(dir: string, described: Partial<Run>, options: PushO
   const run = { ...described, name, model, environments };
   // A run that is followed has a job beside it, which needs the cores more.
   const cores = options.follow ? undefined : availableParallelism();
-  return beforeWork(() => createMonitor({ ...passedOn, dir, run, cores, whenFull: "wait", onWarning: warner(options) }));
+  return beforeWork(() =>
+    createMonitor({ ...passedOn, dir, run, cores, whenFull: "wait", onWarning: warner(options) }),
+  );
 }

@@ -1,6 +1,7 @@
-import { constants } from "node:fs";
+import { constants, createReadStream } from "node:fs";
 import { mkdir, open, stat, truncate } from "node:fs/promises";
 import { dirname } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { SinkError } from "@episodekit/sink";
 import type { Span } from "./state.ts";
 
@@ -11,6 +12,11 @@ export async function sizeOf(path: string): Promise<number> {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return 0;
     throw error;
   }
+}
+
+export async function endsWith(path: string, bytes: Uint8Array): Promise<boolean> {
+  const start = (await sizeOf(path)) - bytes.length;
+  return start >= 0 && (await buffer(createReadStream(path, { start }))).equals(bytes);
 }
 
 /**

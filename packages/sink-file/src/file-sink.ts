@@ -12,7 +12,7 @@ import {
   type Writer,
 } from "@episodekit/sink";
 import * as z from "zod";
-import { appendAt, changedByAnother, sizeOf, takeBack } from "./append.ts";
+import { appendAt, changedByAnother, endsWith, sizeOf, takeBack } from "./append.ts";
 import { writeConfigs } from "./configs.ts";
 import { type Addition, additionOfMetrics, additionsOf, migrated, TRACES } from "./layout.ts";
 import { freeSubfolder, stillOwns, takeFolder } from "./ownership.ts";
@@ -77,9 +77,16 @@ async function open(context: OpenContext<FileSinkOptions>): Promise<Writer> {
     return state;
   }
 
-  const writeMetrics = async (rows: readonly MetricsBatch[]) => ({
-    state: await classified(append(rows.at(-1)?.id ?? "", [additionOfMetrics(rows)])),
-  });
+  async function appendMetrics(rows: readonly MetricsBatch[]): Promise<State> {
+    const { id, maybeDelivered } = rows.at(-1) as MetricsBatch;
+    const addition = additionOfMetrics(rows);
+    // Episodes may have come since the first attempt, so that the state no longer tells of it. No other rows have.
+    const isForgotten = maybeDelivered && state.last?.spans[0]?.file !== addition.file;
+    return isForgotten && (await endsWith(join(folder, addition.file), addition.bytes))
+      ? state
+      : append(id, [addition]);
+  }
+  const writeMetrics = async (rows: readonly MetricsBatch[]) => ({ state: await classified(appendMetrics(rows)) });
 
   return {
     async write(batch) {

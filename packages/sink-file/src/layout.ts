@@ -57,7 +57,9 @@ async function effectiveLines(jsonl: Buffer): Promise<Buffer> {
     const { traces } = scanned.episode;
     if (!traces.some(wasUsed)) continue;
     const episode = traces.every(wasUsed) ? undefined : toEpisode(line.toString());
-    copies.push(episode ? encode([stringifyEpisode(patch(episode, { traces: episode.traces.filter(wasUsed) }))]) : line);
+    copies.push(
+      episode ? encode([stringifyEpisode(patch(episode, { traces: episode.traces.filter(wasUsed) }))]) : line,
+    );
   }
   return Buffer.concat(copies);
 }

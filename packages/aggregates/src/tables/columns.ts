@@ -30,7 +30,7 @@ export type Columns<Kinds> = { -readonly [Name in keyof Kinds]: ColumnOf<Kinds[N
 export interface TableData {
   readonly rows: number;
   /** A column that never varies is its one value, and one of strings is a single text. */
-  readonly columns: Readonly<Record<string, Numbers | number | string>>;
+  readonly columns: Readonly<Record<string, Numbers | Uint16Array | number | string>>;
 }
 
 /** Tables as plain data, which `postMessage` can carry. They are in the order of their layout. */
@@ -116,14 +116,15 @@ export class Tables<TableLayout extends Layout> {
       const end = start + rows;
       if (end > (this.#capacities[table] as number)) this.#grow(table, 2 * end);
       this.sizes[table as keyof TableLayout] = end;
+      const own: Record<string, Column> = this.columns[table as keyof TableLayout];
       for (const name in columns) {
         const from = columns[name] as TableData["columns"][string];
         const kind = kinds[name] as ColumnKind;
         if (typeof from === "string") {
-          (this.columns[table]?.[name] as Strings).append(from, start);
+          (own[name] as Strings).append(from, start);
           continue;
         }
-        const into = (this.columns[table]?.[name] as Numbers).subarray(start, end);
+        const into = (own[name] as Numbers).subarray(start, end);
         if (typeof from === "number") into.fill(from);
         else into.set(from);
         if (kind === "text") recode(into as Int32Array, codes);
@@ -150,11 +151,18 @@ export class Tables<TableLayout extends Layout> {
   }
 }
 
+/** The first rows of a column, in as few bytes as hold them. */
 function copyOf(column: Column, rows: number): TableData["columns"][string] {
   if (column instanceof Strings) return column.pack(rows);
   const first = column[0] as number;
-  for (let row = 1; row < rows; row++) if (!Object.is(column[row], first)) return column.slice(0, rows);
-  return first;
+  let [varies, bits] = [false, 0];
+  for (let row = 0; row < rows; row++) {
+    const value = column[row] as number;
+    varies ||= !Object.is(value, first);
+    bits |= Object.is(value, value & 0xffff) ? value : -1;
+  }
+  if (!varies) return first;
+  return bits < 0 ? column.slice(0, rows) : new (bits > 0xff ? Uint16Array : Uint8Array)(column.subarray(0, rows));
 }
 
 function recode(column: Int32Array, codes: readonly number[]): void {

@@ -89,7 +89,12 @@ export async function* recordsFrom(
     const buffers = [0, 1].map(() => spare.pop() ?? Buffer.allocUnsafe(MAX_READ_BYTES));
     const chunks = readChunks(range, limit, checksum, buffers);
     try {
-      for await (const records of readRecords(file, { ...options, chunks, onChunk, start: { offset: start, line: 1 } })) {
+      for await (const records of readRecords(file, {
+        ...options,
+        chunks,
+        onChunk,
+        start: { offset: start, line: 1 },
+      })) {
         for (const record of records) (record as { plain: boolean }).plain = true;
         yield records;
       }
@@ -110,7 +115,12 @@ export async function* recordsFrom(
 }
 
 /** Reads synchronously, because a thread has nothing else to do, and a trip to the I/O pool costs more than the read. */
-async function* readChunks({ file, start, end = file.size }: ByteRange, limit: number, checksum: Checksum | undefined, buffers: Buffer[]): Chunks {
+async function* readChunks(
+  { file, start, end = file.size }: ByteRange,
+  limit: number,
+  checksum: Checksum | undefined,
+  buffers: Buffer[],
+): Chunks {
   const descriptor = openSync(file.path, "r");
   try {
     for (let position = start; position < limit; ) {

@@ -3,11 +3,11 @@ import type { DecodeOptions } from "@episodekit/reader";
 import { errorMessage, lastAtMost } from "@episodekit/utils";
 import {
   AnnotationArrays,
-  TempFile,
   type RawRecord,
   type RunFile,
   readFrom,
   readRecords,
+  TempFile,
   type UpdateRecord,
 } from "./reader-parts.ts";
 
@@ -70,7 +70,8 @@ export class RecordFiles {
       const record = { bytes: EMPTY, file, offset, line, plain, last, before, taskIndex };
       try {
         const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
-        if (open) record.bytes = readNear(open, offset, length);
+        if (open && file.role === "episodes") record.bytes = readFrom(open.descriptor, offset, length);
+        else if (open) record.bytes = readNear(open, offset, length);
         else if (file.path === "-" && this.#temporary) record.bytes = this.#temporary.read({ offset, length });
         else record.bytes = await this.#readCopy(file, offset, length);
       } catch (error) {

@@ -101,7 +101,8 @@ export class RunScan<Result> {
         start = work.end;
       }
       if (start === undefined) continue;
-      for (const work of splitFile(file, start, rangeBytes, rangeBytes * (job.compact ? 4 : 1))) yield { scan: this, work };
+      for (const work of splitFile(file, start, rangeBytes, rangeBytes * (job.compact ? 4 : 1)))
+        yield { scan: this, work };
     }
     if (hasUpdates) yield step("orphans");
   }

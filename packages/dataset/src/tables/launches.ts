@@ -27,7 +27,8 @@ export function markLaunches(rows: readonly number[], run: SavedRun, file: strin
     markJob(rows, run, columns);
     return;
   }
-  if (run.kind !== "train" && run.config === undefined) return void attempt.fill(1, rows[0], (rows.at(-1) as number) + 1);
+  if (run.kind !== "train" && run.config === undefined)
+    return void attempt.fill(1, rows[0], (rows.at(-1) as number) + 1);
   for (const [at, own] of [...groupBy(rows, (row) => runId[row]).values()].entries()) {
     // A resumed `vf-eval` writes under a new run id. Without a config, several ids are several runs in one file.
     for (const row of own) attempt[row] = run.config === undefined ? 1 : at + 1;

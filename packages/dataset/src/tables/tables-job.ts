@@ -9,12 +9,7 @@ import {
   loadPatterns,
   reward,
 } from "@episodekit/aggregates";
-import {
-  EpisodeTables,
-  type Search,
-  searcher,
-  type TablesData,
-} from "@episodekit/aggregates/tables";
+import { EpisodeTables, type Search, searcher, type TablesData } from "@episodekit/aggregates/tables";
 import { isRecord } from "@episodekit/utils";
 import { signatureOf } from "../duplicates.ts";
 import { hashOf } from "../hash.ts";

@@ -8,8 +8,8 @@ import type { PrepareResult, Preparer } from "./preparer.ts";
 
 /** How much JSON is handed to the preparer at once. Each hand-over, and the write that follows, has a fixed cost. */
 const CHUNK_BYTES = 1024 * 1024;
-/** How long one turn of the event loop goes on writing JSON. */
-const TURN_MS = 2;
+/** How much JSON is written from objects in one turn of the event loop. */
+const TURN_BYTES = 256 * 1024;
 /** What a row of metrics, or an episode that has failed, counts for in these sizes. */
 const MIN_BYTES = 128;
 /** How much may be on its way between the preparer and the disk. */
@@ -92,11 +92,11 @@ export class IntakeQueue {
   #takeChunk(): Chunk {
     const chunk: Chunk = { items: [], episodes: [], resolvers: [], bytes: 0 };
     const limit = Math.min(CHUNK_BYTES, this.#options.writeBytes);
-    const turnEnds = performance.now() + TURN_MS;
+    const hasRoomFor = (item: Logged) => chunk.bytes < Math.min(limit, isEncoded(item) ? limit : TURN_BYTES);
     let taken = 0;
     for (const item of this.#waiting) {
       if (typeof item === "function") chunk.resolvers.push(item);
-      else if (chunk.bytes === 0 || (chunk.bytes < limit && performance.now() < turnEnds)) chunk.bytes += Math.max(MIN_BYTES, addToChunk(chunk, item));
+      else if (hasRoomFor(item)) chunk.bytes += Math.max(MIN_BYTES, addToChunk(chunk, item));
       else break;
       taken++;
     }
@@ -139,6 +139,8 @@ export class IntakeQueue {
     this.#storing = false;
   }
 }
+
+const isEncoded = (item: Logged) => item.type === "episode" && item.value instanceof Uint8Array;
 
 /** Gives the length of the JSON that was added. The copy of an episode is let go once it is written. */
 function addToChunk(chunk: Chunk, item: Logged): number {

@@ -86,7 +86,8 @@ export function withAnnotation(
 ): { episode: Episode; problem?: RecordProblem } {
   const problems = Array.isArray(annotation.branches ?? []) ? [] : [{ path: "branches", message: "expected an array" }];
   // Keeping the spelling of an object's own numbers costs more than the copy.
-  const change = <T extends object>(object: T, changes: Partial<T>) => (exact ? patch(object, changes) : { ...object, ...changes });
+  const change = <T extends object>(object: T, changes: Partial<T>) =>
+    exact ? patch(object, changes) : { ...object, ...changes };
   const annotated = (trace: Trace) => {
     const changes = new Map<number, Record<string, NumberList>>();
     const paths = new Map<number, number[]>();
@@ -107,7 +108,9 @@ export function withAnnotation(
     }
     const info = deepMerge(trace.info, infoOf(annotation)) as Trace["info"];
     if (changes.size === 0) return info === trace.info ? trace : change(trace, { info });
-    const nodes = trace.nodes.map((node, index) => (changes.has(index) ? change(node, changes.get(index) ?? {}) : node));
+    const nodes = trace.nodes.map((node, index) =>
+      changes.has(index) ? change(node, changes.get(index) ?? {}) : node,
+    );
     return change(trace, { nodes, info });
   };
   const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));

@@ -103,7 +103,14 @@ export class Framer {
     if (bytes.length > this.#options.maxRecordBytes || mayBePage(bytes)) return false;
     cursor.advance();
     this.#indent = 0;
-    this.#found.push({ bytes, offset: cursor.offset, line: cursor.line, fault: undefined, last: false, outermost: true });
+    this.#found.push({
+      bytes,
+      offset: cursor.offset,
+      line: cursor.line,
+      fault: undefined,
+      last: false,
+      outermost: true,
+    });
     cursor.offset += bytes.length;
     return true;
   }

@@ -99,7 +99,11 @@ function writeObject(value: object, style: Style, depth: number): string | undef
 
   if (typeof members.toJSON === "function") return write(members.toJSON(), style, depth + 1);
   if (Object.getPrototypeOf(value) !== Object.prototype && Symbol.iterator in value) {
-    return write(value instanceof Map ? Object.fromEntries(value) : [...(value as Iterable<unknown>)], style, depth + 1);
+    return write(
+      value instanceof Map ? Object.fromEntries(value) : [...(value as Iterable<unknown>)],
+      style,
+      depth + 1,
+    );
   }
 
   for (const key of style.keys(value)) {

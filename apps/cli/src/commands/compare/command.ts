@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { addFilterFlags, parseNumber } from "../../filters.ts";
-import { addInputFlags } from "../../input.ts";
+import { addInputFlags } from "../../input-flags.ts";
 import { clusterByOption } from "../../options.ts";
 
 function parseConfidence(text: string): number {

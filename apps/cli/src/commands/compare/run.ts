@@ -1,6 +1,7 @@
 import type { CompareQuestion } from "@episodekit/dataset";
 import { EXIT, StartError } from "../../exit.ts";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson, warn } from "../../output.ts";
 import { describeComparison } from "./text.ts";
 

@@ -1,5 +1,6 @@
 import { EXIT } from "../../exit.ts";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson } from "../../output.ts";
 import { describeDiagnosis } from "./text.ts";
 

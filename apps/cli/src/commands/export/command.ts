@@ -1,7 +1,7 @@
 import type { ExportFormat, ExportOptions, ExportTable } from "@episodekit/dataset";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
-import { addInputFlags, type InputFlags } from "../../input.ts";
+import { addInputFlags, type InputFlags } from "../../input-flags.ts";
 import { rulesOption } from "../../options.ts";
 import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 

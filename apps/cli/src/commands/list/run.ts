@@ -1,6 +1,7 @@
 import type { ListQuestion, ListRow } from "@episodekit/dataset";
 import { format } from "@episodekit/utils";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson, warn } from "../../output.ts";
 
 export async function run(

@@ -1,6 +1,6 @@
 import type { MigrationTarget } from "@episodekit/schema";
 import { type Command, Option } from "commander";
-import { addRejectsFlag, type InputFlags } from "../../input.ts";
+import { addRejectsFlag, type InputFlags } from "../../input-flags.ts";
 import { addRedactFlags, type RedactionFlags } from "../../redaction-flags.ts";
 
 const TARGETS = ["0.4.0", "0.4.1.dev86"] satisfies MigrationTarget[];

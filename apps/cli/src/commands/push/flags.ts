@@ -1,7 +1,7 @@
 import type { End } from "@episodekit/sink";
 import { type Command, Option } from "commander";
 import { addDeliveryFilterFlags } from "../../filters.ts";
-import { addRejectsFlag, type InputFlags } from "../../input.ts";
+import { addRejectsFlag, type InputFlags } from "../../input-flags.ts";
 import { collect, parsePositive } from "../../options.ts";
 import { addSecretFlags, type RedactionFlags } from "../../redaction-flags.ts";
 

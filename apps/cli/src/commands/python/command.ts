@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addFilterFlags } from "../../filters.ts";
-import { addInputFlags } from "../../input.ts";
+import { addInputFlags } from "../../input-flags.ts";
 import { rulesOption } from "../../options.ts";
 
 /** The hidden commands through which the wheel's Python module works. They ship with it, and promise nothing. */

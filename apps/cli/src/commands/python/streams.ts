@@ -1,7 +1,8 @@
 import { pipeline } from "node:stream/promises";
 import type { TableName } from "@episodekit/dataset";
 import { stringifyEpisode } from "@episodekit/schema";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print } from "../../output.ts";
 
 export async function streamEpisodes(paths: readonly string[], flags: InputFlags): Promise<void> {

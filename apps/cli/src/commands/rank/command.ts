@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addFilterFlags } from "../../filters.ts";
-import { addInputFlags } from "../../input.ts";
+import { addInputFlags } from "../../input-flags.ts";
 import { clusterByOption } from "../../options.ts";
 
 export function registerRank(program: Command): void {

@@ -1,6 +1,7 @@
 import type { RankQuestion } from "@episodekit/dataset";
 import { stringifyExact } from "@episodekit/schema";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson } from "../../output.ts";
 import { describeRanks } from "./text.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addFilterFlags, parseNumber } from "../../filters.ts";
-import { addInputFlags } from "../../input.ts";
+import { addInputFlags } from "../../input-flags.ts";
 import { rulesOption } from "../../options.ts";
 
 export function registerShow(program: Command): void {

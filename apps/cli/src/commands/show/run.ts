@@ -1,6 +1,7 @@
 import { stringifyEpisode } from "@episodekit/schema";
 import { StartError } from "../../exit.ts";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson } from "../../output.ts";
 import { describeEpisode } from "./text.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addFilterFlags } from "../../filters.ts";
-import { addInputFlags } from "../../input.ts";
+import { addInputFlags } from "../../input-flags.ts";
 import { clusterByOption, passOnOption, passThresholdOption, rulesOption } from "../../options.ts";
 
 const parseFields = (text: string, earlier: readonly string[] = []) => [...earlier, ...text.split(",")];

@@ -1,7 +1,8 @@
 import type { Dimension } from "@episodekit/aggregates";
 import type { StatsAnswer, StatsQuestion } from "@episodekit/dataset";
 import { stringifyExact } from "@episodekit/schema";
-import { type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { print, printJsonPieces } from "../../output.ts";
 
 interface Flags extends InputFlags, StatsQuestion {

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFilterFlags } from "../../filters.ts";
-import { addInputFlags } from "../../input.ts";
+import { addInputFlags } from "../../input-flags.ts";
 import { passOnOption, passThresholdOption } from "../../options.ts";
 
 const OUTCOMES = ["always", "sometimes", "never"];

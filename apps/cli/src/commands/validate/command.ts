@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addRejectsFlag } from "../../input.ts";
+import { addRejectsFlag } from "../../input-flags.ts";
 
 export function registerValidate(program: Command): void {
   const command = program

@@ -1,9 +1,10 @@
 import type { ProblemItem } from "@episodekit/reader";
 import { unknownFields } from "@episodekit/schema/internal";
 import { printable } from "@episodekit/sink";
-import { formatProblem, type InputFlags, openInput } from "../../input.ts";
+import { openInput } from "../../input.ts";
+import type { InputFlags } from "../../input-flags.ts";
 import { header, paint, table } from "../../layout.ts";
-import { print, printJson, warn } from "../../output.ts";
+import { formatProblem, print, printJson, warn } from "../../output.ts";
 
 interface Flags extends InputFlags {
   readonly json?: boolean;

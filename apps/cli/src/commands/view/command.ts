@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { labelsOption } from "../../filters.ts";
-import { addScanFlags, addSourceFlag } from "../../input.ts";
+import { addScanFlags, addSourceFlag } from "../../input-flags.ts";
 import { rulesOption } from "../../options.ts";
 import { addSecretFlags } from "../../redaction-flags.ts";
 

@@ -6,6 +6,7 @@ import type { Command } from "commander";
 import { StartError } from "../../exit.ts";
 import { catchInterrupt } from "../../interrupt.ts";
 import { printJson, warn } from "../../output.ts";
+import { keepHeapSmall } from "../../tune-v8.ts";
 import { deliveryOptions, exitSoon, rethrow } from "../push/delivery.ts";
 import type { PushFlags } from "../push/flags.ts";
 import { resultJson, resultNotes, resultText } from "../push/outcome.ts";
@@ -23,6 +24,8 @@ export async function run(
   flags: WatchFlags,
   { command, descriptors }: { readonly command: Command; readonly descriptors: readonly number[] },
 ): Promise<void> {
+  // The watcher runs for days beside a job, but must also keep up with it.
+  keepHeapSmall(50);
   const dashes = process.argv.indexOf("--");
   if (dashes !== (job.length === 0 ? -1 : process.argv.length - job.length - 1)) {
     throw new StartError(

@@ -14,8 +14,8 @@ import {
   traceRows,
 } from "@episodekit/samples";
 import type { Episode } from "@episodekit/schema";
-import type { Format } from "../format.ts";
 import { type Extent, TempFile } from "../../scan/reader-parts.ts";
+import type { Format } from "../format.ts";
 import { cellOf, type FieldCells, FieldColumns, fieldReader } from "./field-columns.ts";
 import type { AnyColumns, TableWriter } from "./writers.ts";
 

@@ -6,8 +6,8 @@ import { type Episode, patch, stringifyExact, type Trace } from "@episodekit/sch
 import { asFloat } from "@episodekit/schema/exact";
 import { type Filter, filterOf } from "../../filter.ts";
 import type { JobItem } from "../../scan/job.ts";
-import type { ExportNote, ExportRun, OnNote, Settings } from "../format.ts";
 import type { Extent, TempFile } from "../../scan/reader-parts.ts";
+import type { ExportNote, ExportRun, OnNote, Settings } from "../format.ts";
 
 /** A trace that gives rows. */
 export interface Attempt {

@@ -1,7 +1,7 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
-import type { Format, Settings } from "../format.ts";
 import { TempFile } from "../../scan/reader-parts.ts";
+import type { Format, Settings } from "../format.ts";
 import {
   type Attempt,
   attemptsOf,
