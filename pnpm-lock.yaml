@@ -586,9 +586,6 @@ importers:
       csv-parse:
         specifier: 'catalog:'
         version: 7.0.3
-      tinypool:
-        specifier: 'catalog:'
-        version: 2.2.0
     devDependencies:
       '@episodekit/testkit':
         specifier: workspace:*

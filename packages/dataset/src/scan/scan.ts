@@ -13,7 +13,7 @@ export interface Tuning {
   readonly rangeBytes: number;
   /** The input that makes a worker worth its start. */
   readonly bytesPerWorker: number;
-  /** Waits for the workers to load, and leaves the reading ahead to them. */
+  /** Leaves the reading ahead to the workers. */
   readonly workersOnly?: boolean;
 }
 
@@ -58,19 +58,19 @@ export async function* scan<Result>(
         toRead += range ? sizeOf(range) : 0;
         // The end of a run that has only grown a little starts no workers.
         const count = toRead > tuning.rangeBytes ? Math.floor(unplanned / tuning.bytesPerWorker) : 0;
-        if (!workers && Math.min(count, threads - 1) > 0) {
-          workers = new Workers(spec, Math.min(count, threads - 1));
-          await workers.started();
-        }
+        if (Math.min(count, threads - 1) > 0) workers ??= new Workers(spec, Math.min(count, threads - 1));
         if (typeof task.work !== "string") unplanned -= sizeOf(task.work);
         yield task;
       }
     }
   }
 
-  /** Begins the first task of the queue that can be read ahead. Undefined if there is none. */
+  /** The task whose turn it is, if no thread has begun it, is read soonest here. */
+  const later = () => queue.slice(tuning.workersOnly ? 0 : 1);
+
+  /** Begins the first of the later tasks that can be read ahead. Undefined if there is none. */
   function begin(read: (scan: RunScan<Result>, range: ByteRange) => Promise<RangeResult<Result> | undefined>) {
-    for (const task of queue) {
+    for (const task of later()) {
       const range = task.scan.rangeToReadAhead(task);
       if (!range) continue;
       task.ahead = read(task.scan, range).finally(() => {
@@ -85,7 +85,7 @@ export async function* scan<Result>(
   const here = async (scan: RunScan<Result>, range: ByteRange) =>
     readAhead(job, scan.plan, await scan.updates(), range);
   function feedWorkers(): void {
-    let waiting = queue.filter((task) => task.scan.rangeToReadAhead(task)).length;
+    let waiting = later().filter((task) => task.scan.rangeToReadAhead(task)).length;
     while (workers?.takesOneOf(waiting--)) void begin(onWorker);
   }
 
@@ -98,7 +98,6 @@ export async function* scan<Result>(
         if (done) break;
         queue.push(value);
       }
-      if (tuning.workersOnly) await workers?.ready;
       feedWorkers();
 
       const [next] = queue;
@@ -122,6 +121,6 @@ export async function* scan<Result>(
   } finally {
     current?.close();
     attempt(evict);
-    await workers?.close();
+    workers?.close();
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
 import { errorMessage } from "@episodekit/utils";
-import type { Tinypool } from "tinypool";
 import type { JobSpec } from "./jobs.ts";
 import type { RangeResult } from "./read-range.ts";
 import type { WorkerTask } from "./worker.ts";
@@ -23,66 +23,61 @@ export function usableCores(): number {
   }
 }
 
-/** The worker threads of one scan. If they fail, the main thread does their work. */
+interface Thread {
+  readonly worker: Worker;
+  /** For each task that it has been sent and not answered, in order. */
+  readonly waiting: ((result: RangeResult<unknown> | undefined) => void)[];
+}
+
+/**
+ * The worker threads of one scan. If they fail, the main thread does their work. They are no pool from a library, which
+ * would hold back their tasks while this thread reads a range.
+ */
 export class Workers {
   readonly count: number;
-  /** Resolves once every worker has loaded, or failed to. */
-  readonly ready: Promise<unknown>;
-  readonly #pool: Promise<Tinypool>;
-  /** How many tasks the workers that have loaded can hold, and how many they do. */
-  #room = 0;
-  #busy = 0;
+  readonly #threads: Thread[] = [];
   #stopped = false;
 
   constructor(spec: JobSpec, count: number) {
     this.count = count;
-    const size = { minThreads: count, maxThreads: count, concurrentTasksPerWorker: TASKS_PER_WORKER };
-    // The caller's own flags, such as `--input-type`, can keep a worker from starting.
-    this.#pool = import("tinypool").then(
-      ({ Tinypool }) =>
-        new Tinypool({ filename: WORKER.href, execArgv: [], workerData: spec, resourceLimits, ...size }),
-    );
-    const load = async () => {
-      await this.#send(undefined);
-      this.#room += TASKS_PER_WORKER;
-    };
-    this.ready = Promise.all(Array.from({ length: count }, load));
-  }
-
-  /**
-   * Resolves once the threads have been started. That takes a dozen turns of the event loop, so a caller that reads a
-   * range in each turn must wait for it.
-   */
-  async started(): Promise<void> {
-    await this.#pool.catch(() => {});
-  }
-
-  /** Whether to send one of so many tasks that wait. The last few are not left queued while another thread is idle. */
-  takesOneOf(waiting: number): boolean {
-    return !this.#stopped && this.#busy < this.#room && this.#busy < waiting * this.count;
-  }
-
-  /** Undefined if the range has to be read in its turn, or the worker failed. */
-  async read(task: WorkerTask): Promise<RangeResult<unknown> | undefined> {
-    this.#busy++;
-    const result = await this.#send(task);
-    this.#busy--;
-    return result;
-  }
-
-  async #send(task: WorkerTask | undefined): Promise<RangeResult<unknown> | undefined> {
     try {
-      return await (await this.#pool).run(task);
+      while (this.#threads.length < count) this.#threads.push(this.#start(spec));
     } catch (error) {
-      if (!this.#stopped)
-        process.emitWarning(`Going on with one thread, since a worker failed: ${errorMessage(error)}`);
-      this.#stopped = true;
-      return undefined;
+      this.#fail(error);
     }
   }
 
-  async close(): Promise<void> {
+  #start(workerData: JobSpec): Thread {
+    // The caller's own flags, such as `--input-type`, can keep a worker from starting.
+    const worker = new Worker(WORKER, { workerData, execArgv: [], resourceLimits });
+    const waiting: Thread["waiting"] = [];
+    worker.on("message", (result) => waiting.shift()?.(result)).on("error", (error) => this.#fail(error));
+    return { worker, waiting };
+  }
+
+  /** Whether to send one of so many tasks that wait. The last few are not left queued while another thread is idle. */
+  takesOneOf(tasks: number): boolean {
+    const busy = this.#threads.reduce((sum, { waiting }) => sum + waiting.length, 0);
+    return !this.#stopped && busy < Math.min(tasks, TASKS_PER_WORKER) * this.count;
+  }
+
+  /** Undefined if the range has to be read in its turn, or the worker failed. */
+  read(task: WorkerTask): Promise<RangeResult<unknown> | undefined> {
+    const { worker, waiting } = this.#threads.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
+    worker.postMessage(task);
+    return new Promise((resolve) => waiting.push(resolve));
+  }
+
+  #fail(error: unknown): void {
+    if (!this.#stopped) process.emitWarning(`Going on with one thread, since a worker failed: ${errorMessage(error)}`);
+    this.close();
+  }
+
+  close(): void {
     this.#stopped = true;
-    await this.#pool.then((pool) => pool.destroy()).catch(() => {});
+    for (const { worker, waiting } of this.#threads.splice(0)) {
+      void worker.terminate();
+      for (const resolve of waiting.splice(0)) resolve(undefined);
+    }
   }
 }

@@ -1,8 +1,8 @@
-import { workerData } from "node:worker_threads";
+import { on } from "node:events";
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { ByteRange } from "./byte-ranges.ts";
-import type { Job } from "./job.ts";
 import { createJob, type JobSpec } from "./jobs.ts";
-import { type RangeResult, type RunPlan, readAhead } from "./read-range.ts";
+import { type RunPlan, readAhead } from "./read-range.ts";
 import { RunUpdates } from "./run-updates.ts";
 
 export interface WorkerTask {
@@ -10,24 +10,14 @@ export interface WorkerTask {
   readonly range: ByteRange;
 }
 
-let job: Job<unknown> | undefined;
+// A worker serves one job of one scan.
+const job = await createJob(workerData as JobSpec);
 let lastRun: { readonly path: string; readonly updates: RunUpdates } | undefined;
-let queue: Promise<unknown> = Promise.resolve();
 
-/** Without a task it only gets ready. */
-async function work(task: WorkerTask | undefined): Promise<RangeResult<unknown> | undefined> {
-  // A pool serves one job of one scan. Tinypool puts its own data before ours.
-  job ??= await createJob(workerData[1] as JobSpec);
-  if (!task) return undefined;
-  const { plan, range } = task;
+// It has further tasks at hand while the main thread is too busy to send one, and does them one at a time.
+const port = parentPort as MessagePort;
+for await (const [{ plan, range }] of on(port, "message") as AsyncIterable<[WorkerTask]>) {
   const { path } = plan.facts;
   if (lastRun?.path !== path) lastRun = { path, updates: await RunUpdates.read(plan.updateFiles) };
-  return readAhead(job, plan, lastRun.updates, range);
-}
-
-/** A worker has further tasks at hand while the main thread is too busy to send one, and does them one at a time. */
-export default function enqueue(task: WorkerTask | undefined): Promise<RangeResult<unknown> | undefined> {
-  const result = queue.then(() => work(task));
-  queue = result;
-  return result;
+  port.postMessage(await readAhead<unknown>(job, plan, lastRun.updates, range));
 }
