@@ -22,6 +22,9 @@ const TUNING: Tuning = { rangeBytes: 4 << 20, bytesPerWorker: 24 << 20 };
 /** A serial job has no thread to keep busy, and small batches keep its memory low. */
 const SERIAL_TUNING: Tuning = { ...TUNING, rangeBytes: 256 << 10 };
 
+/** Opening a run and indexing it take about as long as reading this much. */
+const BYTES_LIKE_A_RUN = 512 << 10;
+
 /** How many tasks are planned ahead for each thread. */
 const TASKS_PER_THREAD = 4;
 
@@ -49,6 +52,13 @@ export async function* scan<Result>(
   let workers: Workers | undefined;
   let current: RunScan<Result> | undefined;
 
+  /** V8 compiles and collects on a core of its own. A light job that is also short loses by giving that to a worker. */
+  function workersFor(bytes: number): number {
+    const worth = Math.floor(bytes / tuning.bytesPerWorker);
+    const isShort = job.compact && bytes + runs.length * BYTES_LIKE_A_RUN < 4 * tuning.bytesPerWorker;
+    return Math.min(worth, threads - 1, isShort ? usableCores() - 2 : worth);
+  }
+
   async function* plan(): AsyncGenerator<Task<Result>> {
     let unplanned = runs.reduce((sum, run) => sum + run.size, 0);
     let toRead = 0;
@@ -57,8 +67,8 @@ export async function* scan<Result>(
         const range = task.scan.rangeToReadAhead(task);
         toRead += range ? sizeOf(range) : 0;
         // The end of a run that has only grown a little starts no workers.
-        const count = toRead > tuning.rangeBytes ? Math.floor(unplanned / tuning.bytesPerWorker) : 0;
-        if (Math.min(count, threads - 1) > 0) workers ??= new Workers(spec, Math.min(count, threads - 1));
+        const count = toRead > tuning.rangeBytes ? workersFor(unplanned) : 0;
+        if (count > 0) workers ??= new Workers(spec, count);
         if (typeof task.work !== "string") unplanned -= sizeOf(task.work);
         yield task;
       }

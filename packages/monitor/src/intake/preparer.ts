@@ -98,7 +98,7 @@ export class Preparer {
   /** Never rejects. Calls resolve in their order. */
   async prepare(lines: readonly Uint8Array[], { moreBytes = 0, skipHook = [] }: Hints = {}): Promise<PrepareResult[]> {
     for (const { length } of lines) this.#bytes += length;
-    this.#usesWorkers ||= this.#bytes + moreBytes > WORKERS_FROM_BYTES;
+    this.#usesWorkers ||= this.#bytes + moreBytes > (pools.has(this.#workers) ? TURN_BYTES : WORKERS_FROM_BYTES);
     const inWorker = this.#canUseWorkers && this.#usesWorkers && lines.length > 0 ? this.#inWorker(lines) : [];
     const outcomes = this.#onMainThread.then(async () => this.#complete(lines, await inWorker, skipHook));
     this.#onMainThread = outcomes.then(() => {});
