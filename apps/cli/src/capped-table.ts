@@ -1,16 +1,24 @@
 import { format } from "@episodekit/utils";
 import { paint, table } from "./layout.ts";
 
-/** A heading and at most `most` rows, then how many more there are and the flag that lists them. Nothing if no rows. */
-export function cappedTable(
-  rows: readonly string[][],
-  align: string,
-  most: number,
-  noun: string,
-  flag = "--json",
+interface Layout {
+  readonly heading: string[];
+  readonly align: string;
+  readonly most: number;
+  /** What an item is called. */
+  readonly noun: string;
+  /** The flag that lists them all. */
+  readonly flag?: string;
+}
+
+/** A heading and the rows of the first items, then how many more there are. Nothing if there are none. */
+export function cappedTable<Item>(
+  items: readonly Item[],
+  { heading, align, most, noun, flag = "--json" }: Layout,
+  row: (item: Item) => string[],
 ): string[] {
-  if (rows.length === 1) return [];
-  const more = rows.length - 1 - most;
-  const lines = table(rows.slice(0, most + 1), align);
+  if (items.length === 0) return [];
+  const more = items.length - most;
+  const lines = table([heading, ...items.slice(0, most).map(row)], align);
   return more > 0 ? [...lines, paint("dim", `and ${format.plural(more, `more ${noun}`)}, which ${flag} lists`)] : lines;
 }

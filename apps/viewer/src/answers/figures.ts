@@ -44,7 +44,7 @@ export function facets(
   };
 }
 
-export function overview(kept: Selection, query: Query, totals = statsOf(kept)): api.Overview {
+export function overview(kept: Selection, query: Query, totals = totalsOf(kept)): api.Overview {
   const by = field(query, "by") ?? "agent";
   const groups = groupsOf(kept, by);
   const step = ({ key }: Group) => Number(key ?? Number.MAX_VALUE);
@@ -55,10 +55,14 @@ export function overview(kept: Selection, query: Query, totals = statsOf(kept)):
     const { rewards: _rewards, metrics: _metrics, ...figures } = groupFigures(group, {}, undefined, NO_SCORES);
     return by === "task" ? { ...figures, env } : figures;
   });
-  const { avg_metrics: _, rewards, metrics, ...report } = totals;
+  return { report: { ...totals.report, by: { [by]: rows } }, groups: groups.length, names: totals.names };
+}
+
+/** The part of an overview that is the same for every breakdown. */
+export function totalsOf(kept: Selection): Omit<api.Overview, "groups"> {
+  const { avg_metrics: _, rewards, metrics, ...report } = statsOf(kept);
   return {
-    report: { ...report, rewards: commonest(rewards), metrics: commonest(metrics), by: { [by]: rows } },
-    groups: groups.length,
+    report: { ...report, rewards: commonest(rewards), metrics: commonest(metrics), by: {} },
     names: Object.keys(rewards).length + Object.keys(metrics).length,
   };
 }

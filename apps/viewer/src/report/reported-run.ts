@@ -1,5 +1,5 @@
 import { digestEpisode, digestSignals, type EpisodeSignals } from "@episodekit/aggregates";
-import { attemptsKey, EpisodeTables, Selection, statsOf } from "@episodekit/aggregates/tables";
+import { attemptsKey, EpisodeTables, Selection } from "@episodekit/aggregates/tables";
 import { diagnosisOf, openDataset, runWarnings } from "@episodekit/dataset";
 import { type EpisodeItem, readAt, type SavedRun } from "@episodekit/reader";
 import type { Redactor } from "@episodekit/redact";
@@ -66,7 +66,7 @@ export async function reportRun(
   const [all, refs] = [new Selection(tables), new Refs(tables)];
   const rows = { runs: [run], run: () => run, signals: (row: number) => signals[row], id: async () => "" };
   const findings = withKeys(await diagnosisOf(rows, all, { rules, allEpisodes: true }));
-  const [curves, totals] = [figures.curves(all), statsOf(all)];
+  const [curves, totals] = [figures.curves(all), figures.totalsOf(all)];
   const overviews = Object.fromEntries(BREAKDOWNS.map((by) => [by, figures.overview(all, { by }, totals)]));
   const metrics = fittingMetrics(await MetricTable.read(run), other, maxBytes * METRICS_SHARE);
 

@@ -1,7 +1,5 @@
 import { measuresSuccess } from "../metric-names.ts";
-import { entry } from "../stats/maps.ts";
 import { type MeanDifference, pairedTest, unpairedTest } from "./t-test.ts";
-import type { TaskValue } from "./task-mean.ts";
 import type { NamedSum, TaskScore } from "./task-scores.ts";
 
 /** B against A in one named reward, before weighting, or in one metric. */
@@ -31,49 +29,52 @@ export function compareComponents(a: Side, b: Side, paired: boolean, confidence:
   return (["reward", "metric"] as const).flatMap((kind) => {
     const [ofA, ofB] = [sumsByName(a, kind), sumsByName(b, kind)];
     return [...new Set([...ofA.keys(), ...ofB.keys()])].map((name) => {
-      const [inA, inB] = [ofA.get(name) ?? NO_SUMS, ofB.get(name) ?? NO_SUMS];
-      function means(side: Side, own: SumsByTask, other: SumsByTask): TaskValue[] {
-        const tasks: TaskValue[] = [];
-        own.forEach(({ sum, episodes }, task) => {
-          if (!paired || other.has(task)) tasks.push({ value: sum / episodes, cluster: side[task]?.[0]?.cluster });
-        });
-        return tasks;
-      }
+      const [inA, inB] = [ofA.get(name) ?? [], ofB.get(name) ?? []];
+      const means = (side: Side, own: readonly TaskSum[], other: readonly TaskSum[]) =>
+        (paired ? shared(own, other) : own).map(({ task, sum, episodes }) => ({
+          value: sum / episodes,
+          cluster: side[task]?.[0]?.cluster,
+        }));
       const [x, y] = [means(a, inA, inB), means(b, inB, inA)];
-      return {
-        name,
-        kind,
-        penalty: [...inA.values(), ...inB.values()].some(({ penalty }) => penalty),
-        tasks: { a: x.length, b: y.length },
-        ...(paired ? pairedTest : unpairedTest)(x, y, confidence),
-      };
+      const penalty = inA.some(({ penalty }) => penalty) || inB.some(({ penalty }) => penalty);
+      const test = (paired ? pairedTest : unpairedTest)(x, y, confidence);
+      return Object.assign({ name, kind, penalty, tasks: { a: x.length, b: y.length } }, test);
     });
   });
 }
 
-/** One name's sums, by the place in a `Side` of each task that has it. */
-type SumsByTask = ReadonlyMap<number, NamedSum>;
+interface TaskSum extends NamedSum {
+  /** Its place in a `Side`. */
+  readonly task: number;
+}
 
-const NO_SUMS: SumsByTask = new Map();
-
-const pool = (a: NamedSum, b: NamedSum): NamedSum => ({
-  sum: a.sum + b.sum,
-  episodes: a.episodes + b.episodes,
-  penalty: a.penalty || b.penalty,
-});
-
-function sumsByName(side: Side, kind: ComponentComparison["kind"]): Map<string, SumsByTask> {
-  const names = new Map<string, Map<number, NamedSum>>();
+/** Each name's sums, in the order of their tasks. */
+function sumsByName(side: Side, kind: ComponentComparison["kind"]): Map<string, TaskSum[]> {
+  const names = new Map<string, TaskSum[]>();
   for (const [task, pooled] of side.entries()) {
     for (const score of pooled) {
-      (kind === "reward" ? score.rewards : score.metrics).forEach((own, name) => {
-        const byTask = entry(names, name, () => new Map<number, NamedSum>());
-        const earlier = byTask.get(task);
-        byTask.set(task, earlier ? pool(earlier, own) : own);
+      (kind === "reward" ? score.rewards : score.metrics).forEach(({ sum, episodes, penalty }, name) => {
+        const sums = names.get(name);
+        const last = sums?.at(-1);
+        if (last?.task === task) {
+          last.sum += sum;
+          last.episodes += episodes;
+          last.penalty ||= penalty;
+        } else if (sums) sums.push({ task, sum, episodes, penalty });
+        else names.set(name, [{ task, sum, episodes, penalty }]);
       });
     }
   }
   return names;
+}
+
+/** Those of some sums whose tasks the others have too. */
+function shared(sums: readonly TaskSum[], others: readonly TaskSum[]): TaskSum[] {
+  let at = 0;
+  return sums.filter(({ task }) => {
+    while ((others[at]?.task ?? task) < task) at++;
+    return others[at]?.task === task;
+  });
 }
 
 /** A missed warning costs more than a needless one, so the move against a clear one need only be this unlikely by chance. */

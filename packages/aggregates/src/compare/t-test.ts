@@ -47,7 +47,8 @@ export function pairedTest(a: Tasks, b: Tasks, confidence: number): MeanDifferen
   }));
   const sample = a.length === 0 ? null : taskMean(differences);
   const means = { mean_difference: sample?.mean ?? null, mean_a: meanOf(a), mean_b: meanOf(b) };
-  if (!sample || sample.clusters < 2) return { ...means, ...NO_TEST };
+  // A leading spread would give each result a hidden class of its own, and there is one for every name.
+  if (!sample || sample.clusters < 2) return Object.assign(means, NO_TEST);
 
   const share = unseenShare(sample, confidence);
   // Even if B won every task, the unseen ones could outnumber them. At 95% this is so below six, as in a sign test.
@@ -60,7 +61,7 @@ export function pairedTest(a: Tasks, b: Tasks, confidence: number): MeanDifferen
     low = -high;
   }
   const reach = [share * (sample.mean - low), share * (high - sample.mean)] as const;
-  return { ...means, ...test(sample, degreesOfFreedom(sample), reach, confidence), too_few: tooFew };
+  return Object.assign(means, test(sample, degreesOfFreedom(sample), reach, confidence), { too_few: tooFew });
 }
 
 /** Welch's test. */

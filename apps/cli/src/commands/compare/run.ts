@@ -3,6 +3,7 @@ import { EXIT, StartError } from "../../exit.ts";
 import { openInput } from "../../input.ts";
 import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson, warn } from "../../output.ts";
+import { keepHeapSmall } from "../../tune-v8.ts";
 import { describeComparison } from "./text.ts";
 
 interface Flags extends InputFlags, CompareQuestion {
@@ -11,6 +12,8 @@ interface Flags extends InputFlags, CompareQuestion {
 
 export async function run(pathA: string, pathB: string | undefined, flags: Flags): Promise<void> {
   if (pathA === "-" && pathB === "-") throw new StartError("Only one of the two runs can be standard input.");
+  // A comparison tests every reward and metric name, and some runs name theirs anew in each episode.
+  keepHeapSmall();
   const input = await openInput(pathB === undefined ? [pathA] : [pathA, pathB], flags);
   const { comparison, a, b } = await input.ask(async (dataset) => ({
     comparison: await dataset.compare(flags),

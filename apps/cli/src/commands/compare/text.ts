@@ -62,30 +62,25 @@ function figures(comparison: Comparison): string[] {
 /** A lone reward is the total again. */
 function components({ components: all, test }: Comparison): string[] {
   const lone = all.filter(({ kind }) => kind === "reward").length === 1;
-  const rows = all
-    .filter(({ kind, mean_difference }) => mean_difference !== null && !(lone && kind === "reward"))
-    .map(({ name, kind, penalty, tasks, confidence_interval: interval, ...figure }) => [
-      fit(name, LABEL_WIDTH),
-      paint("dim", penalty ? "penalty" : kind),
-      number(figure.mean_a),
-      number(figure.mean_b),
-      signed(figure.mean_difference),
-      interval ? wording.interval(interval, signed) : "-",
-      format.short(figure.p_value),
-      test === "paired" ? count(tasks.a) : `${count(tasks.a)} and ${count(tasks.b)}`,
-    ]);
-  return cappedTable(
-    [header("name", "", "A", "B", "B - A", "interval", "p", "tasks"), ...rows],
-    "ll",
-    MAX_COMPONENTS,
-    "name",
-  );
+  const compared = all.filter(({ kind, mean_difference }) => mean_difference !== null && !(lone && kind === "reward"));
+  const heading = header("name", "", "A", "B", "B - A", "interval", "p", "tasks");
+  const layout = { heading, align: "ll", most: MAX_COMPONENTS, noun: "name" };
+  return cappedTable(compared, layout, ({ name, kind, penalty, tasks, confidence_interval: interval, ...figure }) => [
+    fit(name, LABEL_WIDTH),
+    paint("dim", penalty ? "penalty" : kind),
+    number(figure.mean_a),
+    number(figure.mean_b),
+    signed(figure.mean_difference),
+    interval ? wording.interval(interval, signed) : "-",
+    format.short(figure.p_value),
+    test === "paired" ? count(tasks.a) : `${count(tasks.a)} and ${count(tasks.b)}`,
+  ]);
 }
 
 const prompt = (task: TaskResult) => paint("dim", fit(task.prompt, Math.max(20, screenWidth() - LABEL_WIDTH - 32)));
 
 function firstRows<Item>(items: readonly Item[], names: string[], align: string, row: (item: Item) => string[]) {
-  return cappedTable([header(...names), ...items.map(row)], align, MAX_TASKS, "task");
+  return cappedTable(items, { heading: header(...names), align, most: MAX_TASKS, noun: "task" }, row);
 }
 
 function pairTable(pairs: readonly TaskPair[]): string[] {

@@ -37,7 +37,7 @@ export function describeRanks({ by, rows, envs, shared_tasks, warnings }: RankAn
     ];
   };
   const names = ["rank", printable(by), "reward", "95% interval", "against the best"];
-  const columns = header(...names, ...shown.map(({ name }) => fit(name, ENV_WIDTH)), "missing", "failed", "date");
+  const heading = header(...names, ...shown.map(({ name }) => fit(name, ENV_WIDTH)), "missing", "failed", "date");
   const counted = envs.filter((env) => env.shared_tasks > 0).length;
   const notes = [
     shared_tasks > 0 &&
@@ -47,7 +47,7 @@ export function describeRanks({ by, rows, envs, shared_tasks, warnings }: RankAn
     envs.length > shown.length && `--json has ${plural(envs.length - shown.length, "more environment")}.`,
   ];
   return [
-    ...cappedTable([columns, ...rows.map(cells)], "rlrll", MAX_ROWS, "row"),
+    ...cappedTable(rows, { heading, align: "rlrll", most: MAX_ROWS, noun: "row" }, cells),
     "",
     ...notes.flatMap((note) => (note ? dim(note) : [])),
     ...warnings.map((warning) => paint("yellow", printable(warning))),

@@ -163,20 +163,20 @@ function scores({ rewards, metrics }: Report): string[] {
 }
 
 function dropReasons({ dropped_reasons, traces }: Report): string[] {
-  const rows = Object.entries(dropped_reasons).map(([reason, dropped]) => [
+  const layout = { heading: header("traces", "share", "reason"), align: "rrl", most: MAX_CAUSES, noun: "reason" };
+  return cappedTable(Object.entries(dropped_reasons), layout, ([reason, dropped]) => [
     count(dropped),
     share(dropped / traces),
     fit(reason || "(none given)", Math.max(30, screenWidth() - 20)),
   ]);
-  return cappedTable([header("traces", "share", "reason"), ...rows], "rrl", MAX_CAUSES, "reason");
 }
 
 function errors({ errors: groups }: Report): string[] {
-  const rows = groups.map((group) => {
+  const heading = header("episodes", "failed", "on", "cause");
+  return cappedTable(groups, { heading, align: "rrll", most: MAX_CAUSES, noun: "cause" }, (group) => {
     const cause = fit(`${group.type}: ${group.message}`, Math.max(30, screenWidth() - 42));
     return [count(group.episodes), count(group.failed), dim(wording.errorLevels(group)), cause];
   });
-  return cappedTable([header("episodes", "failed", "on", "cause"), ...rows], "rrll", MAX_CAUSES, "cause");
 }
 
 function spending(report: Report): string[] {
@@ -212,14 +212,9 @@ function spending(report: Report): string[] {
 function breakdown(dimension: FieldName, groups: readonly GroupFigures[], most: number): string[] {
   const columns = wording.groupColumns(dimension);
   const width = dimension === "run" || dimension.includes("+") ? RUN_WIDTH : NAME_WIDTH;
-  const rows = groups.map((group) => [fit(group.label, width), ...columns.map(([, cell]) => cell(group))]);
-  return cappedTable(
-    [header(printable(dimension), ...columns.map(([name]) => name)), ...rows],
-    "l",
-    most,
-    "group",
-    `--by ${dimension}`,
-  );
+  const heading = header(printable(dimension), ...columns.map(([name]) => name));
+  const layout = { heading, align: "l", most, noun: "group", flag: `--by ${dimension}` };
+  return cappedTable(groups, layout, (group) => [fit(group.label, width), ...columns.map(([, cell]) => cell(group))]);
 }
 
 /** Each reward before weighting, and each metric. A lone reward is the total again, which the breakdown has. */

@@ -12,6 +12,7 @@ import { showProgress } from "../../progress.ts";
 import { describeRedaction, secretsOf } from "../../redaction.ts";
 import type { RedactionFlags } from "../../redaction-flags.ts";
 import { refuseToOverwrite } from "../../rejects.ts";
+import { keepHeapSmall } from "../../tune-v8.ts";
 
 const { count, plural } = format;
 
@@ -23,6 +24,8 @@ interface Flags extends RulesOptions, RedactionFlags {
 
 export async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { out, rules, maxMb } = flags;
+  // Every episode is decoded and redacted, and little of that stays alive.
+  keepHeapSmall();
   const secrets = await secretsOf(flags);
   const runs = await starting(async () => findRuns(paths, { parquet, sources: await loadSources(flags.source) }));
   if (out !== "-") await refuseToOverwrite(out, "--out", runs);
