@@ -98,6 +98,12 @@ test("a 64-bit integer in a sample stays as it is", async () => {
   expect(stringifyEpisode(episodes[0])).toContain('"seed":9007199254740993');
 });
 
+test("a count of tokens that is no number is reported, and not taken as 0", async () => {
+  const { episodes, problems } = await read(log(sample(1, { model_usage: { m: { input_tokens: "9" } } }), sample(2)));
+  expect(episodes).toHaveLength(1);
+  expect(problems).toEqual([expect.stringContaining('input_tokens "9", which is not a whole number')]);
+});
+
 test("a damaged sample of a JSON log costs only itself", async () => {
   const text = readFileSync(log(sample(1), sample(2), { epoch: 1 }, sample(4)), "utf8").replace(
     '"id": 2',

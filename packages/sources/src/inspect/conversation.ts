@@ -176,11 +176,16 @@ export class Conversation {
 function toUsage(reported: unknown): Usage | undefined {
   const usage = fields(reported);
   if (reported == null) return undefined;
+  function read(name: string): number | undefined {
+    const value = integer(usage[name]);
+    if (value !== undefined || usage[name] == null) return value;
+    throw new Error(`its usage has ${name} ${stringifyExact(usage[name])}, which is not a whole number`);
+  }
   return {
-    prompt_tokens: (integer(usage.input_tokens) ?? 0) + (integer(usage.input_tokens_cache_write) ?? 0),
-    completion_tokens: integer(usage.output_tokens) ?? 0,
-    cached_input_tokens: integer(usage.input_tokens_cache_read),
-    reasoning_tokens: integer(usage.reasoning_tokens),
+    prompt_tokens: (read("input_tokens") ?? 0) + (read("input_tokens_cache_write") ?? 0),
+    completion_tokens: read("output_tokens") ?? 0,
+    cached_input_tokens: read("input_tokens_cache_read"),
+    reasoning_tokens: read("reasoning_tokens"),
     cost: finite(usage.total_cost),
   };
 }
