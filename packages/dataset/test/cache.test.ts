@@ -43,6 +43,18 @@ test.runIf(fs.existsSync("/proc/self/io"))(
   },
 );
 
+test.runIf(fs.existsSync("/proc/self/io"))("a diagnosis and the figures share one index", async () => {
+  const [path, cache] = [runOf(1000), freshCache()];
+  laterClock();
+  const [dataset, plain] = await Promise.all([true, false].map((index) => openDataset(path, { threads: 1, index })));
+  const both = async (asked) => [await asked.stats(), await asked.diagnose()];
+  const answers = await both(plain);
+  expect(await both(dataset)).toEqual(answers);
+  expect(fs.readdirSync(cache)).toHaveLength(1);
+  const again = async () => expect(await both(dataset)).toEqual(answers);
+  expect(await bytesRead(again)).toBeLessThan(fs.statSync(path).size / 3);
+});
+
 test("a run that has grown keeps what is indexed, and adds only its end", async () => {
   const [path, cache] = [runOf(400), freshCache()];
   await scanned(path, OPTIONS);

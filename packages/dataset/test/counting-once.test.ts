@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fixture, quizRecord, scratch, writeRun } from "@episodekit/testkit";
 import { describe, expect, test } from "vitest";
+import { hashOf } from "../src/hash.ts";
 import { openDataset } from "../src/index.ts";
 import { all, lines, ON_WORKERS } from "./helpers.ts";
 
@@ -41,6 +42,16 @@ describe("copies of an episode", () => {
     const merged = await exported([join(dir, "a.jsonl"), join(dir, "b.jsonl")], {}, ON_WORKERS);
     expect(merged.lines.map((line) => JSON.parse(line).id)).toEqual(Array.from({ length: 50 }, (_, at) => `e${at}`));
     expect(merged.notes).toEqual({ duplicate: 14 });
+  });
+
+  test("are told from episodes whose ids only have the same hash", async () => {
+    const byHash = new Map();
+    let number = 0;
+    const idOf = (at) => at.toString(36).padStart(32, "0");
+    while (!byHash.has(hashOf(idOf(number)))) byHash.set(hashOf(idOf(number)), idOf(number++));
+    const [first, second] = [byHash.get(hashOf(idOf(number))), idOf(number)].map((id) => quizRecord(id));
+    const path = writeRun(scratch(), "a", [first, second, second, first]);
+    expect(await stats(path)).toMatchObject({ episodes: 2, duplicates: 2, shared_ids: 0 });
   });
 
   test("are not rows without ids, an episode that was scored again, or another with the same short id", async () => {

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { Worker } from "node:worker_threads";
 import { readEpisodes } from "@episodekit/reader";
 import { SampleBuilder } from "@episodekit/samples";
 import { fixture, scratch } from "@episodekit/testkit";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openDataset } from "../src/index.ts";
 import { all, expected, freshCache, line, lines, ON_WORKERS, scanned } from "./helpers.ts";
 
@@ -26,6 +27,18 @@ test("threads and the index give the serial reader's digests and problems, in it
   expect(await scanned(INPUTS, ON_WORKERS)).toEqual(serial);
   expect(await scanned(INPUTS, { threads: 1 })).toEqual(serial);
   expect(warn).not.toHaveBeenCalled();
+});
+
+test("the ranges of a worker that fails are read on the main thread", async () => {
+  const path = join(scratch(), "run.jsonl");
+  writeFileSync(path, lines(0, 90));
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const post = vi.spyOn(Worker.prototype, "postMessage").mockImplementation(function () {
+    setImmediate(() => this.emit("error", new Error("out of memory")));
+  });
+  onTestFinished(() => [warn, post].forEach((spy) => void spy.mockRestore()));
+  expect(await scanned(path, { ...ON_WORKERS, index: false })).toEqual(await expected(path));
+  expect(warn.mock.calls).toEqual([["Going on with one thread, since a worker failed: out of memory"]]);
 });
 
 test("samples that threads wrote are numbered as one builder numbers them", async () => {

@@ -1,8 +1,9 @@
 // These run the built worker.
+import { stringifyEpisode } from "@episodekit/schema";
 import { memorySink } from "@episodekit/sink/testing";
 import { Tinypool } from "tinypool";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { episode, episodes, start } from "./helpers.ts";
+import { episode, episodes, ids, idsOf, start } from "./helpers.ts";
 
 function watchWorkers() {
   const run = vi.spyOn(Tinypool.prototype, "run");
@@ -46,4 +47,23 @@ test("a large run comes out the same from workers, with a hook, and when the wor
 
   run.mockRejectedValue(new Error("no thread"));
   expect(await deliver()).toEqual(withHook);
+});
+
+test("episodes may be logged as bytes, which the caller may then use again", async () => {
+  const sink = memorySink();
+  const { monitor } = await start([sink]);
+  const [one, ...others] = episodes(0, 3).map((each) => Buffer.from(stringifyEpisode(each)));
+  const receipts = [monitor.log(one), monitor.log([...others, Buffer.from('{"id":"\xff","traces":[]}', "latin1")])];
+  for (const bytes of [one, ...others]) bytes.fill(0);
+  expect(await Promise.all(receipts)).toMatchObject([{ accepted: 1 }, { accepted: 2, rejected: [{}] }]);
+  await monitor.finish();
+  expect(sink.batches.flatMap(idsOf)).toEqual(ids(0, 3));
+});
+
+test("`cores` sets how many workers there may be", async () => {
+  const run = watchWorkers();
+  const { monitor } = await start([], { cores: 3 });
+  await monitor.log(large);
+  expect(run.mock.contexts[0].options.maxThreads).toBe(3);
+  await expect(start([], { cores: 0 })).rejects.toThrow("a whole number from 1");
 });

@@ -174,3 +174,13 @@ test("a row of metrics keeps its producer", async () => {
   await (await open(dir)).write({ type: "metrics", id: "m", time: 1, producer: "trainer", values: { loss: 2 } });
   expect(readJsonl(join(dir, "metrics.jsonl"))).toEqual([{ time: 1, producer: "trainer", loss: 2 }]);
 });
+
+test("rows of metrics that come again after some episodes are not written twice", async () => {
+  const dir = scratch();
+  const rows = [1, 2].map((step) => ({ type: "metrics", id: `m${step}`, step, time: 1, values: { loss: step } }));
+  const first = await open(dir);
+  await first.writeMetrics(rows);
+  const { state } = await first.write(batchOf("b", "{}\n"));
+  await (await open(dir, { state })).writeMetrics(rows.map((row) => ({ ...row, maybeDelivered: true })));
+  expect(readJsonl(join(dir, "metrics.jsonl")).map(({ step }) => step)).toEqual([1, 2]);
+});

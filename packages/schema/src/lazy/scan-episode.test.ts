@@ -96,7 +96,8 @@ describe("a record that leaves out its defaults", () => {
     `{"id":"e","task":{"type":"T","data":${data}},"traces":[{"id":"t","task":{"type":"T","data":${data}},` +
     `"agent":{"config":{}},"nodes":[{"message":{"role":"user"}}],"rewards":{"r":${reward}}}]}`;
 
-  test.each(['{"level":2}', '{"level":2.0}', '{"idx":9007199254740993}'])(
+  const levels = ["2", "2.5", "2.0", "2.50", "-0", "-0.0", "2e0", "1E2", "0.10000000000000000001", "[1,2.00]"];
+  test.each([...levels.map((level) => `{"level":${level}}`), '{"idx":9007199254740993}'])(
     "is decoded lazily with the task %s",
     (data) => {
       expect(agrees(Buffer.from(record(data)))).toBe(true);
@@ -124,8 +125,8 @@ test("a default does not hide an older shape from its adapter", () => {
 test("every number is the double that JSON.parse gives", () => {
   const digits = (min, max) => fc.stringMatching(new RegExp(`^[0-9]{${min},${max}}$`));
   const token = fc
-    .tuple(fc.constantFrom("", "-"), fc.oneof(fc.nat(), fc.maxSafeNat(), fc.nat(9)), digits(1, 18))
-    .map(([sign, whole, fraction]) => `${sign}${whole}.${fraction}`);
+    .tuple(fc.constantFrom("", "-"), fc.oneof(fc.nat(), fc.maxSafeNat(), fc.nat(9)), fc.nat(8), digits(0, 18))
+    .map(([sign, whole, zeros, rest]) => `${sign}${whole}${rest && `.${"0".repeat(zeros)}${rest}`}`);
   const [before, after] = lines[0].split(/(?<="timing":\{"start":)[\d.]+/);
   fc.assert(
     fc.property(token, (text) => {
