@@ -1,14 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
 import { open, realpath, rename, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
 import { encodeLines } from "@episodekit/dataset";
 import { printable } from "@episodekit/sink";
-import { EXIT, StartError } from "./exit.ts";
+import { withDraft } from "./draft.ts";
+import { StartError } from "./exit.ts";
 import { print } from "./output.ts";
-import { clearProgress } from "./progress.ts";
 
 const BUFFER_BYTES = 8 * 1024 * 1024;
 
@@ -36,26 +33,17 @@ export async function writeText(out: string, chunks: AsyncIterable<Uint8Array>):
 export async function writeFile(out: string, content: AsyncIterable<string | Uint8Array>): Promise<void> {
   const target = await realpath(out).catch(() => out);
   const existing = await stat(target).catch(() => undefined);
-  // A pipe or a device, such as /dev/null, must not be replaced. A folder fails to open.
-  const inPlace = existing !== undefined && !existing.isFile();
-  const draft = inPlace ? target : join(dirname(target), `.episodekit-${randomUUID()}.tmp`);
-  const discard = () => inPlace || rmSync(draft, { force: true });
-  const interrupt = () => {
-    clearProgress();
-    discard();
-    process.exit(EXIT.interrupted);
-  };
-
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-  try {
-    const file = await open(draft, "w", existing?.mode).catch((cause: NodeJS.ErrnoException) => {
+  async function write(path: string): Promise<void> {
+    const file = await open(path, "w", existing?.mode).catch((cause: NodeJS.ErrnoException) => {
       const reason = getSystemErrorMap().get(cause.errno ?? 0)?.[1] ?? cause.message;
       throw new StartError(`Cannot write --out ${out}: ${reason}.`, { cause });
     });
     await pipeline(content, file.createWriteStream({ highWaterMark: BUFFER_BYTES }));
-    if (!inPlace) await rename(draft, target);
-  } finally {
-    discard();
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
   }
+  await withDraft(target, async (draft) => {
+    // A pipe or a device, such as /dev/null, must not be replaced. A folder fails to open.
+    if (existing && !existing.isFile()) return write(target);
+    await write(draft);
+    await rename(draft, target);
+  });
 }

@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
 import { errorMessage } from "@episodekit/utils";
-import { EXIT, StartError } from "../../exit.ts";
-import { clearProgress } from "../../progress.ts";
+import { withDraft } from "../../draft.ts";
+import { StartError } from "../../exit.ts";
 
 type WriteFile = (path: string, bytes: Uint8Array) => Promise<void>;
 
@@ -15,28 +14,16 @@ export async function writeFolder<Result>(
   runs: readonly SavedRun[],
   fill: (write: WriteFile) => Promise<Result>,
 ): Promise<Result> {
-  let target: string;
-  let draft: string;
-  try {
-    target = existsSync(out) ? realpathSync(out) : join(realpathSync(dirname(out)), basename(out));
-    if (runs.some(({ path }) => target.startsWith(path + sep))) throw new Error("it is inside a run that is read");
-    if (existsSync(target) && (!statSync(target).isDirectory() || readdirSync(target).length > 0)) {
-      throw new Error("it must be a new or empty folder");
+  function refusing<Value>(step: () => Value): Value {
+    try {
+      return step();
+    } catch (cause) {
+      throw new StartError(`Cannot write --out ${out}: ${errorMessage(cause)}.`, { cause });
     }
-    draft = join(dirname(target), `.episodekit-${randomUUID()}.tmp`);
-    mkdirSync(draft);
-  } catch (cause) {
-    throw new StartError(`Cannot write --out ${out}: ${errorMessage(cause)}.`, { cause });
   }
-  const discard = () => rmSync(draft, { recursive: true, force: true });
-  const interrupt = () => {
-    clearProgress();
-    discard();
-    process.exit(EXIT.interrupted);
-  };
-
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-  try {
+  const target = refusing(() => emptyPlace(out, runs));
+  return withDraft(target, async (draft) => {
+    refusing(() => mkdirSync(draft));
     const result = await fill((path, bytes) => {
       mkdirSync(dirname(join(draft, path)), { recursive: true });
       return writeFile(join(draft, path), bytes);
@@ -45,8 +32,14 @@ export async function writeFolder<Result>(
     if (existsSync(target)) for (const name of readdirSync(draft)) renameSync(join(draft, name), join(target, name));
     else renameSync(draft, target);
     return result;
-  } finally {
-    discard();
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  });
+}
+
+function emptyPlace(out: string, runs: readonly SavedRun[]): string {
+  const target = existsSync(out) ? realpathSync(out) : join(realpathSync(dirname(out)), basename(out));
+  if (runs.some(({ path }) => target.startsWith(path + sep))) throw new Error("it is inside a run that is read");
+  if (existsSync(target) && (!statSync(target).isDirectory() || readdirSync(target).length > 0)) {
+    throw new Error("it must be a new or empty folder");
   }
+  return target;
 }
