@@ -8,13 +8,10 @@ import {
   searchOf,
   withoutSearch,
 } from "@episodekit/aggregates/tables";
-import { type DecodeOptions, type EpisodeItem, type ProblemItem, readRun, type SavedRun } from "@episodekit/reader";
+import type { DecodeOptions, ProblemItem, SavedRun } from "@episodekit/reader";
 import { RunIndex } from "./cache/run-index.ts";
 import { openStorage } from "./cache/storage.ts";
-import { type Contexts, contextOf, isOutdated, launchesOf } from "./contexts.ts";
-import { copyStream } from "./copy-stream.ts";
-import { SeenEpisodes, signatureOf } from "./duplicates.ts";
-import { fieldsOf, filterOf, itemFilter, namesLaunches, prepareFilter } from "./filter.ts";
+import { fieldsOf, filterOf, namesLaunches, prepareFilter } from "./filter.ts";
 import { type Labels, readLabels } from "./labels.ts";
 import { parquetRows } from "./parquet-rows.ts";
 import { isRejection } from "./rejection.ts";
@@ -24,7 +21,7 @@ import { type ScanOptions, scan, type Tuning } from "./scan/scan.ts";
 import { tablesCodec } from "./tables/arrow.ts";
 import { Snapshot } from "./tables/snapshot.ts";
 import { type TableSettings, type TablesResult, tablesJob } from "./tables/tables-job.ts";
-import type { DatasetOptions, EpisodesOptions, FoldOptions, SnapshotOptions } from "./types.ts";
+import type { DatasetOptions, FoldOptions, SnapshotOptions } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
 
 /** What one question did not get to see. */
@@ -55,11 +52,9 @@ export interface Rows {
 /** A text that could be the start of a derived id. */
 const DERIVED_ID = /^[\da-f]{8,32}$/;
 
-const isTraining = ({ kind }: SavedRun) => kind === "train";
-
-/** Whether a training episode could turn out to be superseded, or to have a better annotated copy in another run. */
-const mayLeaveOutTraining = ({ includeSuperseded, includeDuplicates }: FoldOptions, runs: readonly SavedRun[]) =>
-  !includeSuperseded || (!includeDuplicates && runs.length > 1);
+/** Only the end of a training run tells which of its episodes a resume abandoned, and which copies are annotated. */
+export const needsItsEnd = ({ kind }: SavedRun, question: FoldOptions, among: readonly SavedRun[]): boolean =>
+  kind === "train" && (!question.includeSuperseded || (!question.includeDuplicates && among.length > 1));
 
 /** The runs of a dataset, and the ways through them that its questions share. */
 export class Source {
@@ -99,9 +94,8 @@ export class Source {
    */
   async *batches(question: TablesQuestion): AsyncGenerator<Rows> {
     const check = new FieldCheck(fieldsOf(question));
-    // Only the end of a training run tells which of its episodes a resume abandoned, and which copies are annotated.
     const { runs = this.runs } = question;
-    const mayLeaveOut = mayLeaveOutTraining(question, runs) && runs.some(isTraining);
+    const mayLeaveOut = runs.some((run) => needsItsEnd(run, question, runs));
     const { snapshot, complete } =
       question.whole || mayLeaveOut || namesLaunches(question)
         ? { snapshot: await this.snapshot(question), complete: true }
@@ -187,34 +181,6 @@ export class Source {
     return this.progress.unmatchedLabels;
   }
 
-  /**
-   * Readies a reading of whole episodes, which must take the `runs` that this gives, and `close` it. If launches matter,
-   * the tables are read first, and a stream is copied to a file for that.
-   */
-  async prepare(question: FoldOptions & Pick<EpisodesOptions, "follow">) {
-    await prepareFilter(question);
-    const { runs: given = this.runs, follow } = question;
-    const [labels, named] = [await this.labels(), namesLaunches(question)];
-    const matters = (run: SavedRun) => !follow && (named || (isTraining(run) && mayLeaveOutTraining(question, given)));
-    const copies = new Map(
-      given.filter((run) => run.path === "-" && matters(run)).map((run) => [run, copyStream(run)]),
-    );
-    const close = () => Promise.all([...copies.values()].map((copy) => copy.close()));
-    const runs = given.map((run) => copies.get(run)?.run ?? run);
-    const index = copies.size === 0 && this.options.index;
-    const quiet = new Source(runs.filter(matters), { ...this.options, index, labels: undefined, onProblem: undefined });
-    try {
-      await Promise.all([...copies.values()].map((copy) => copy.ended));
-      const contexts = await quiet.ask({ ids: true }, ({ snapshot }): Contexts => {
-        return { labels, launches: launchesOf(snapshot, named), annotatedCopies: snapshot.annotatedCopies };
-      });
-      return { runs, contexts, close };
-    } catch (error) {
-      await close();
-      throw error;
-    }
-  }
-
   async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion): AsyncGenerator<Selection> {
     const { runs, settings, tables } = snapshot;
     const job = await tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
@@ -231,7 +197,7 @@ export class Source {
       for (const { after, ...problem } of batch.problems) {
         if (first + after > next) yield new Selection(tables, range(next, first + after));
         next = first + after;
-        await this.#reject(problem);
+        await this.report(problem);
       }
       yield new Selection(tables, range(next, tables.sizes.episodes));
     }
@@ -247,7 +213,7 @@ export class Source {
       this.#count(batch);
       for (const { after: _, ...problem } of batch.problems) {
         if (isRejection(problem)) skipped.rejected++;
-        await this.#reject(problem);
+        await this.report(problem);
       }
       yield batch;
     }
@@ -262,47 +228,11 @@ export class Source {
     }
   }
 
-  /** Whole episodes, from the serial reader. */
-  async *episodes(options: EpisodesOptions): AsyncGenerator<EpisodeItem> {
-    const { occurrences = new Map(), exact, follow, ended, signal, includeDuplicates } = options;
-    const { rules, parquet } = this.options;
-    const { runs, contexts, close } = await this.prepare(options);
-    const [wanted, seen] = [itemFilter({ ...options, rules }), new SeenEpisodes()];
-    const takesSuperseded = options.includeSuperseded || namesLaunches(options);
-    const onBytes = (bytes: number) => {
-      this.progress.bytes += bytes;
-    };
-    try {
-      for (const run of runs) {
-        for await (const item of readRun(run, { occurrences, exact, follow, ended, signal, parquet, onBytes })) {
-          if (item.type === "problem") {
-            await this.#reject(item);
-            continue;
-          }
-          this.progress.episodes++;
-          this.progress.nonFinite += item.nonFinite ?? 0;
-          const { episode } = item;
-          const signature = signatureOf(episode);
-          const context = contextOf(contexts, run, episode, signature);
-          if (context.labels) this.labelled.add(episode.id);
-          const outdated = isOutdated(contexts, run.label, episode, signature);
-          if (!includeDuplicates && (outdated || !seen.add(episode.id, signature))) this.progress.duplicates++;
-          else if (context.superseded && !takesSuperseded) this.progress.superseded++;
-          else if (wanted && !wanted(item, context)) this.progress.filtered++;
-          else yield item;
-        }
-      }
-      await this.countUnmatchedLabels();
-    } finally {
-      await close();
-    }
-  }
-
   #count(batch: Scanned<unknown>): void {
     for (const name of ["episodes", "nonFinite", "bytes"] as const) this.progress[name] += batch[name];
   }
 
-  async #reject(problem: ProblemItem): Promise<void> {
+  async report(problem: ProblemItem): Promise<void> {
     if (isRejection(problem)) this.progress.rejected++;
     await this.options.onProblem?.(problem);
   }

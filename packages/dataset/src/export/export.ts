@@ -3,6 +3,7 @@ import type { RedactionReport } from "@episodekit/redact";
 import { fieldsOf, filterOf } from "../filter.ts";
 import type { Source } from "../source.ts";
 import { UsageError } from "../usage-error.ts";
+import { prepareReading } from "../whole-episodes.ts";
 import type { ExportNote, ExportOptions, Settings } from "./format.ts";
 
 export interface ExportSummary {
@@ -31,7 +32,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
     if (count > 0) summary.notes[what] = (summary.notes[what] ?? 0) + count;
   };
 
-  async function* bytesOf(prepared: Awaited<ReturnType<Source["prepare"]>>): AsyncGenerator<Uint8Array> {
+  async function* bytesOf(prepared: Awaited<ReturnType<typeof prepareReading>>): AsyncGenerator<Uint8Array> {
     const [{ formatOf }, { addReports, createRedactor }] = await Promise.all([
       import("./formats.ts"),
       import("@episodekit/redact"),
@@ -103,7 +104,7 @@ export function startExport(source: Source, options: ExportOptions): Export {
     note("filtered", skipped.filtered);
   }
   async function* bytes(): AsyncGenerator<Uint8Array> {
-    const prepared = await source.prepare(options.table === "metrics" ? { runs: [] } : options);
+    const prepared = await prepareReading(source, options.table === "metrics" ? { runs: [] } : options);
     try {
       yield* bytesOf(prepared);
     } finally {
