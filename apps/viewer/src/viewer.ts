@@ -49,7 +49,9 @@ export async function startViewer(paths: readonly string[], options: ViewerOptio
   const token = newToken();
   const app = await createApp(library, decode, token);
   // The caller's own `Request` and `Response` are left alone.
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  // After a long computation, a timeout would close connections whose next request is already waiting.
+  const server = createServer({ keepAliveTimeout: 0 }, listener);
   try {
     await once(server.listen(port, "127.0.0.1"), "listening");
   } catch (error) {

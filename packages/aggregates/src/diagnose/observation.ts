@@ -22,11 +22,11 @@ export interface Observation {
   readonly truncation: string | null;
   /** Whether the model was called. */
   readonly called: boolean;
-  /** Of each trace that is ok, was scored and was not dropped. */
-  readonly rewards: readonly number[];
-  /** The mean of `rewards`, and the advantage of the first. */
+  /** The mean reward of the traces that are ok, were scored and were not dropped, and the advantage of the first. */
   readonly reward: number | null;
   readonly advantage: number | null;
+  /** The reward of each of those traces, if there are several. */
+  readonly rewards: readonly number[] | null;
   /** Each reward of those traces, and each metric that may be a score. Like episodes share the list. */
   readonly components: readonly Component[];
   /** The mean of each of those. */
@@ -125,9 +125,9 @@ export class Observer {
       failure: digest.ok ? null : (failureOf(digest)?.cause ?? "Unknown"),
       truncation: cut ? (this.#limits.find((limit) => limit === cut.stopCondition) ?? "max_tokens") : null,
       called: turns > 0 || outputTokens > 0 || cut !== undefined,
-      rewards: scored.map((trace) => trace.reward),
       reward: meanOfKnown(scored, (trace) => trace.reward),
       advantage: scored[0]?.advantage ?? null,
+      rewards: scored.length > 1 ? scored.map((trace) => trace.reward) : null,
       components,
       componentValues,
       turns,

@@ -14,6 +14,11 @@ export class Extent {
     this.high = Math.max(this.high, value);
   }
 
+  addRewards({ reward, rewards }: Observation): void {
+    if (rewards) for (const one of rewards) this.add(one);
+    else if (reward !== null) this.add(reward);
+  }
+
   /** The width of the scale that the values are on, which is taken to include 0. */
   get range(): number {
     return Math.max(0, this.high) - Math.min(0, this.low);
@@ -39,7 +44,7 @@ export class Population {
     this.byStep.add(episode.step, episode);
     this.byArrival.add(episode.arrivalStep, episode);
     entry(this.byTask, episode.task, () => []).push(episode);
-    for (const reward of episode.rewards) this.rewards.add(reward);
+    this.rewards.addRewards(episode);
     episode.components.forEach((component, at) => {
       entry(this.components, component, () => new Extent()).add(episode.componentValues[at] as number);
     });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   type DiagnosisOptions,
   type DiagnosisReport,
@@ -49,14 +50,19 @@ interface Diagnosed {
 /** Stands before a row's number, in place of an id that is derived only if a finding names the episode. */
 const ROW = "\0row ";
 
-/** The diagnosis of episodes that are all in memory. */
-export function diagnosisOf(
+const ROWS_PER_TURN = 5000;
+
+/** The diagnosis of episodes that are all in memory. It lets a server answer other questions meanwhile. */
+export async function diagnosisOf(
   of: Diagnosed,
   kept: Selection,
   options: DiagnosisOptions & ReportOptions,
 ): Promise<DiagnosisReport> {
   const diagnosis = new RunDiagnosis(options);
-  addRows(diagnosis, of, kept);
+  for (let start = 0; start < kept.rows.length; start += ROWS_PER_TURN) {
+    await setImmediate();
+    addRows(diagnosis, of, kept.withRows(kept.rows.slice(start, start + ROWS_PER_TURN)));
+  }
   return reportOf(diagnosis, of, options);
 }
 

@@ -18,7 +18,7 @@ export const advantageMismatch: Check = ({ kind, episodes, alpha }) => {
     groupsOf(some).flatMap((group): Case[] => {
       const [xy, xx, yy] = productsIn(
         group,
-        ({ rewards }) => rewards[0] ?? null,
+        ({ reward, rewards }) => rewards?.[0] ?? reward,
         ({ advantage }) => advantage,
       );
       const follows = yy > 0 ? xy / Math.sqrt(xx * yy) : 0;

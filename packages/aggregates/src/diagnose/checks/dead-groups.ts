@@ -12,7 +12,7 @@ const NEARLY_FULL = 0.75;
 function scoredGroups(episodes: readonly Observation[]) {
   return groupsOf(episodes).flatMap((group) => {
     const rewards = new Extent();
-    for (const episode of group) for (const reward of episode.rewards) rewards.add(reward);
+    for (const episode of group) rewards.addRewards(episode);
     return rewards.count > 1
       ? { cluster: group[0].cluster, episodes: group.filter(({ reward }) => reward !== null), rewards }
       : [];
