@@ -883,7 +883,7 @@ importers:
   packages/sink-file:
     dependencies:
       '@episodekit/schema':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../schema
       '@episodekit/sink':
         specifier: workspace:^
