@@ -38,6 +38,8 @@ export interface TablesQuestion extends SnapshotOptions {
   readonly showsEpisodes?: boolean;
   /** True if it takes all the episodes as one batch. */
   readonly whole?: boolean;
+  /** True if it has done with each batch when it asks for the next, so that the rows need not be kept. */
+  readonly forgets?: boolean;
 }
 
 /** Episodes of a snapshot: those that have just been read, or all. */
@@ -101,7 +103,9 @@ export class Source {
         ? { snapshot: await this.snapshot(question), complete: true }
         : await this.#start(question);
     try {
-      for await (const read of complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question)) {
+      for await (const read of complete
+        ? [new Selection(snapshot.tables)]
+        : this.#fill(snapshot, question, question.forgets)) {
         if (check.add(read).problem && complete) break;
         const distinct = snapshot.distinct(question, read);
         const all = snapshot.counted(question, distinct);
@@ -181,8 +185,8 @@ export class Source {
     return this.progress.unmatchedLabels;
   }
 
-  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion): AsyncGenerator<Selection> {
-    const { runs, settings, tables } = snapshot;
+  async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion, forgets = false): AsyncGenerator<Selection> {
+    const { runs, settings } = snapshot;
     const job = await tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
     const indexOf: ScanOptions<TablesResult>["indexOf"] = (run, config, files) => {
       const storage = this.#storage(run, settings);
@@ -190,6 +194,8 @@ export class Source {
     };
     const spec = { name: "tables", settings } as const;
     for await (const batch of scan(runs, { ...this.options, job, spec, indexOf })) {
+      if (forgets) snapshot.forget();
+      const { tables } = snapshot;
       const first = tables.sizes.episodes;
       snapshot.append(batch);
       this.#count(batch);

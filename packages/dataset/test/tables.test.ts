@@ -3,12 +3,13 @@ import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { readEpisodes } from "@episodekit/reader";
+import { findRuns, readEpisodes } from "@episodekit/reader";
 import { fixture, quizRecord, scratch, writeRun } from "@episodekit/testkit";
 import { tableFromIPC } from "@uwdata/flechette";
 import { expect, test } from "vitest";
 import { openDataset } from "../src/index.ts";
-import { all, expected, freshCache, line, lines, ON_WORKERS, scanned } from "./helpers.ts";
+import { Source } from "../src/source.ts";
+import { all, expected, freshCache, line, lines, ON_WORKERS, SMALL, scanned } from "./helpers.ts";
 
 function write(dir, name, content) {
   mkdirSync(dirname(join(dir, name)), { recursive: true });
@@ -51,6 +52,18 @@ test("ranges on workers agree with the serial reader where they depend on each o
   expect(serial.filter(({ digest }) => digest?.traces[0].advantage).length).toBe(2);
   expect(await scanned(dir, ON_WORKERS)).toEqual(serial);
   expect(await scanned(dir, { threads: 1 })).toEqual(serial);
+});
+
+test("a question that forgets its batches keeps few rows, and still knows the copies", async () => {
+  const path = join(scratch(), "run.jsonl");
+  writeFileSync(path, lines(0, 200) + lines(0, 3));
+  const source = new Source(await findRuns(path), { threads: 1, index: false, tuning: SMALL });
+  const batches = [];
+  for await (const { snapshot, kept } of source.batches({ forgets: true })) {
+    batches.push({ held: snapshot.tables.sizes.episodes, ids: kept.rows.map((row) => kept.tables.digest(row).id) });
+  }
+  expect(batches.flatMap(({ ids }) => ids)).toEqual(Array.from({ length: 200 }, (_, at) => `e${at}`));
+  expect(Math.max(...batches.map(({ held }) => held))).toBeLessThan(25);
 });
 
 test("an exact id is found although an earlier one starts with it", async () => {

@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
 import { readEpisodes } from "@episodekit/reader";
 import { SampleBuilder } from "@episodekit/samples";
@@ -39,6 +41,17 @@ test("the ranges of a worker that fails are read on the main thread", async () =
   onTestFinished(() => [warn, post].forEach((spy) => void spy.mockRestore()));
   expect(await scanned(path, { ...ON_WORKERS, index: false })).toEqual(await expected(path));
   expect(warn.mock.calls).toEqual([["Going on with one thread, since a worker failed: out of memory"]]);
+});
+
+test("a program that abandons a scan on threads still ends", async () => {
+  const path = join(scratch(), "run.jsonl");
+  writeFileSync(path, lines(0, 90));
+  const program = `
+    import { openDataset } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
+    const dataset = await openDataset(process.argv[1], ${JSON.stringify({ ...ON_WORKERS, index: false })});
+    console.log((await dataset.list()[Symbol.asyncIterator]().next()).value.episode_id);`;
+  const ran = promisify(execFile)(process.execPath, ["--input-type=module", "-e", program, path], { timeout: 20_000 });
+  expect((await ran).stdout).toBe("e0\n");
 });
 
 test("samples that threads wrote are numbered as one builder numbers them", async () => {

@@ -21,6 +21,7 @@ export async function find(source: Source, { id, line, ...filter }: EpisodeQuest
     ...filter,
     ids: id !== undefined,
     showsEpisodes: true,
+    forgets: true,
   })) {
     for (const row of kept.rows) {
       if (line !== undefined && snapshot.origin(row).line !== line) continue;

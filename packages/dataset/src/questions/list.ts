@@ -19,7 +19,13 @@ export async function* list(source: Source, question: ListQuestion): AsyncGenera
   const fields = field === undefined ? [] : [field];
   let given = 0;
   // Unsorted, the rows come as the episodes are read.
-  for await (const { snapshot, kept } of source.batches({ ...question, fields, showsEpisodes: true, whole: !!field })) {
+  for await (const { snapshot, kept } of source.batches({
+    ...question,
+    fields,
+    showsEpisodes: true,
+    whole: !!field,
+    forgets: true,
+  })) {
     const judged = kept.withAgents(question.agents);
     for (const row of (sort ? sorted(judged, sort) : kept).rows) {
       const shown: ListRow = listRow(await snapshot.item(row, { lazy: true }), kept, row);

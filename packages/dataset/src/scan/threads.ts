@@ -51,7 +51,13 @@ export class Workers {
     // The caller's own flags, such as `--input-type`, can keep a worker from starting.
     const worker = new Worker(WORKER, { workerData, execArgv: [], resourceLimits });
     const waiting: Thread["waiting"] = [];
-    worker.on("message", (result) => waiting.shift()?.(result)).on("error", (error) => this.#fail(error));
+    worker.on("error", (error) => this.#fail(error));
+    worker.on("message", (result) => {
+      waiting.shift()?.(result);
+      if (waiting.length === 0) worker.unref();
+    });
+    // A scan that is abandoned and never closed must not keep the process alive.
+    worker.unref();
     return { worker, waiting };
   }
 
@@ -64,6 +70,7 @@ export class Workers {
   /** Undefined if the range has to be read in its turn, or the worker failed. */
   read(task: WorkerTask): Promise<RangeResult<unknown> | undefined> {
     const { worker, waiting } = this.#threads.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
+    worker.ref();
     worker.postMessage(task);
     return new Promise((resolve) => waiting.push(resolve));
   }

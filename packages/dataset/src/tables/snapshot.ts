@@ -44,7 +44,7 @@ interface ReadRun {
 export class Snapshot {
   readonly runs: readonly SavedRun[];
   readonly settings: TableSettings;
-  readonly tables = new EpisodeTables();
+  tables = new EpisodeTables();
   /** How many records could not be read. */
   rejected = 0;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
@@ -59,16 +59,17 @@ export class Snapshot {
   readonly annotatedCopies = new Map<string, string>();
   /** How many episodes each run has. */
   readonly episodesByRun = new Map<SavedRun, number>();
-  readonly #origins = new Origins();
+  #origins = new Origins();
   /** The run of each row. */
   readonly #runs: ReadRun[] = [];
   readonly #files: RecordFiles;
-  readonly #derived = new DerivedIds(this.#origins, async (row) => (await this.#parse(row, 0, true))[0]?.contentHash);
+  #derived: DerivedIds | undefined;
   readonly #labels: Labels;
   readonly #labelled: Set<string>;
   readonly #seen = new SeenEpisodes();
   /** By the checksum of an id. Only the ids that share one are read and compared. */
   readonly #firstRows = new Map<number, number>();
+  #forgets = false;
   #bytesRead = 0;
   #reading: Promise<unknown> = Promise.resolve();
 
@@ -89,7 +90,7 @@ export class Snapshot {
     this.nonFinite += nonFinite;
     this.episodesByRun.set(run, (this.episodesByRun.get(run) ?? 0) + this.tables.sizes.episodes - start);
     this.#bytesRead += bytes;
-    if (start < ROWS_TO_ESTIMATE_FROM && this.tables.sizes.episodes >= ROWS_TO_ESTIMATE_FROM) {
+    if (!this.#forgets && start < ROWS_TO_ESTIMATE_FROM && this.tables.sizes.episodes >= ROWS_TO_ESTIMATE_FROM) {
       const factor = (1.25 * this.runs.reduce((sum, { size }) => sum + size, 0)) / (this.#bytesRead || 1);
       for (const tables of [this.tables, this.#origins]) tables.reserve(factor);
     }
@@ -104,6 +105,7 @@ export class Snapshot {
       for (let at = episodes.recordsStart[row] as number; at < (episodes.updatesStart[row] as number); at++) {
         (records.line[at] as number) += linesBefore;
       }
+      if (episodes.derived[row]) this.#derived ??= new DerivedIds(this.#origins, this.#contentHash);
       // The index may have an id that was derived beside other runs than these.
       if (episodes.derived[row] && !this.settings.ids) id.set(row, "");
       if (!episodes.derived[row] && this.#isCopy(row)) {
@@ -120,14 +122,26 @@ export class Snapshot {
 
   #isCopy(row: number): boolean {
     const { checksum, signature } = this.#origins.columns.episodes;
+    const { id } = this.tables.columns.episodes;
+    if (this.#forgets) return !this.#seen.add(id.at(row), signature[row] as number);
     const first = this.#firstRows.get(checksum[row] as number);
     if (first === undefined) {
       this.#firstRows.set(checksum[row] as number, row);
       return false;
     }
-    const { id } = this.tables.columns.episodes;
     this.#seen.add(id.at(first), signature[first] as number);
     return !this.#seen.add(id.at(row), signature[row] as number);
+  }
+
+  /**
+   * Is called before every batch or before none. It lets go of the rows so far, unless an id among them was not written:
+   * those of later rows depend on such a row.
+   */
+  forget(): void {
+    this.#forgets = true;
+    if (this.#derived) return;
+    [this.tables, this.#origins] = [new EpisodeTables(), new Origins()];
+    this.#runs.length = 0;
   }
 
   /** Works out what depends on later episodes, once all have been appended. */
@@ -253,14 +267,14 @@ export class Snapshot {
 
   /** For each row whose id was not written, what stands for its content. */
   fingerprints(): Promise<ReadonlyMap<number, string>> {
-    return this.#inTurn(() => this.#derived.fingerprints((row) => this.origin(row).file));
+    return this.#inTurn(async () => (await this.#derived?.fingerprints((row) => this.origin(row).file)) ?? new Map());
   }
 
   /** Reads an episode again. A `lazy` one is good for figures, and not to keep. Rejects if it is no longer there. */
   item(row: number, { lazy = false } = {}): Promise<EpisodeItem> {
     return this.#inTurn(async () => {
       const { derived, updatesStart, recordsEnd } = this.#origins.columns.episodes;
-      const parts = await this.#parse(row, derived[row] ? await this.#derived.countBefore(row) : 0, lazy);
+      const parts = await this.#parse(row, (derived[row] && (await this.#derived?.countBefore(row))) || 0, lazy);
       const updates = await this.#files.read(
         range(updatesStart[row], recordsEnd[row]).map((at) => this.#place(row, at)),
       );
@@ -278,6 +292,8 @@ export class Snapshot {
     this.#reading = result.catch(() => {});
     return result;
   }
+
+  readonly #contentHash = async (row: number) => (await this.#parse(row, 0, true))[0]?.contentHash;
 
   async #parse(row: number, before: number, lazy: boolean): Promise<ParsedRecord[]> {
     const { recordsStart, updatesStart } = this.#origins.columns.episodes;
