@@ -1,11 +1,11 @@
 import { type Dataset, type EpisodesOptions, leftOutWarnings, openDataset, prepareFilter } from "@episodekit/dataset";
 import type { EpisodeItem, ProblemItem, SavedRun } from "@episodekit/reader";
 import { EXIT } from "./exit.ts";
+import { keepHeapSmall } from "./heap.ts";
 import type { InputFlags } from "./input-flags.ts";
 import { describeNonFinite, formatProblem, noteUnreadFiles, warn } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { openRejects, refuseToOverwrite, refuseToShare } from "./rejects.ts";
-import { keepHeapSmall, tuneCompiler } from "./tune-v8.ts";
 
 /** From this much input on, the garbage that V8 would let grow is a large part of the memory. */
 const LARGE_INPUT_BYTES = 512 << 20;
@@ -49,7 +49,6 @@ export async function openInput(
     ...options
   }: InputOptions = {},
 ): Promise<Input> {
-  tuneCompiler();
   // Bad filters are refused before any file is written.
   await prepareFilter(flags);
   const dataset = await openDataset(paths, { ...flags, sources: flags.source, onProblem: reject });

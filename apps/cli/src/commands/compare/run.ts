@@ -1,9 +1,9 @@
 import type { CompareQuestion } from "@episodekit/dataset";
 import { EXIT, StartError } from "../../exit.ts";
+import { keepHeapSmall } from "../../heap.ts";
 import { openInput } from "../../input.ts";
 import type { InputFlags } from "../../input-flags.ts";
 import { print, printJson, warn } from "../../output.ts";
-import { keepHeapSmall } from "../../tune-v8.ts";
 import { describeComparison } from "./text.ts";
 
 interface Flags extends InputFlags, CompareQuestion {

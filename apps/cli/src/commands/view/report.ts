@@ -6,13 +6,13 @@ import { loadSources } from "@episodekit/sources";
 import { format } from "@episodekit/utils";
 import { createReport, type HtmlReport } from "@episodekit/viewer";
 import { EXIT, starting } from "../../exit.ts";
+import { keepHeapSmall } from "../../heap.ts";
 import { writeFile, writeLines } from "../../out-file.ts";
 import { warn } from "../../output.ts";
 import { showProgress } from "../../progress.ts";
 import { describeRedaction, secretsOf } from "../../redaction.ts";
 import type { RedactionFlags } from "../../redaction-flags.ts";
 import { refuseToOverwrite } from "../../rejects.ts";
-import { keepHeapSmall } from "../../tune-v8.ts";
 
 const { count, plural } = format;
 

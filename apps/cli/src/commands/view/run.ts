@@ -1,9 +1,9 @@
 import { createServer } from "node:net";
 import { startViewer, type ViewerOptions } from "@episodekit/viewer";
 import { EXIT, StartError, starting } from "../../exit.ts";
+import { keepHeapSmall } from "../../heap.ts";
 import { print, warn } from "../../output.ts";
 import type { RedactionFlags } from "../../redaction-flags.ts";
-import { keepHeapSmall, tuneCompiler } from "../../tune-v8.ts";
 
 /** Tried first, so that a link still works after a restart and on a colleague's machine. */
 const USUAL_PORT = 7878;
@@ -19,7 +19,6 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
   }
   // The viewer runs for days beside a training run.
   keepHeapSmall();
-  tuneCompiler();
   const viewer = await starting(async () =>
     startViewer(paths, { ...flags, sources: flags.source, port: await choosePort(flags.port) }),
   );
