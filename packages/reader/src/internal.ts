@@ -1,7 +1,7 @@
 // The reader's parts, from which `@episodekit/dataset` builds its threaded and indexed scan.
 // Users have no need of them.
 export { asBuffer, type Chunks } from "./bytes/chunks.ts";
-export { readFrom, readSpan } from "./bytes/spans.ts";
+export { readFrom, readSpan, SpanReader } from "./bytes/spans.ts";
 export { type Extent, TempFile } from "./bytes/temp-file.ts";
 export { AnnotationArrays, type UpdateRecord } from "./episodes/annotation-arrays.ts";
 export { type Assembled, assemble } from "./episodes/assemble.ts";

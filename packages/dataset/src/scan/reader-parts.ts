@@ -21,6 +21,7 @@ export {
   readFrom,
   readRecords,
   readSpan,
+  SpanReader,
   TempFile,
   type Update,
   type UpdateRecord,

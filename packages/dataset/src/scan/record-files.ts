@@ -7,34 +7,17 @@ import {
   type RunFile,
   readFrom,
   readRecords,
+  SpanReader,
   TempFile,
   type UpdateRecord,
 } from "./reader-parts.ts";
 
 const MAX_OPEN_FILES = 32;
-const READ_AHEAD_BYTES = 64 << 10;
 
 /** Where a record is. */
 export type RecordPlace = Pick<RawRecord, "file" | "offset" | "line" | "plain" | "last" | "before" | "taskIndex"> & {
   readonly length: number;
 };
-
-interface OpenFile {
-  readonly descriptor: number;
-  /** The bytes that were read last, and where they start. */
-  start: number;
-  bytes: Buffer;
-}
-
-/** Annotations are small and nearly in their episodes' order, so one read serves many. */
-function readNear(file: OpenFile, offset: number, length: number): Buffer {
-  if (offset < file.start || offset + length > file.start + file.bytes.length) {
-    const isNear = Math.abs(offset - file.start) < 2 * READ_AHEAD_BYTES;
-    file.bytes = readFrom(file.descriptor, offset, length + (isNear ? READ_AHEAD_BYTES : 0));
-    file.start = offset;
-  }
-  return file.bytes.subarray(offset - file.start, offset - file.start + length);
-}
 
 /** A file that cannot be read from the middle, as far as it has been copied to the temporary file. */
 interface Copied {
@@ -48,7 +31,7 @@ interface Copied {
 /** Reads records at their places, in any order. Those of a compressed or Parquet file come from a temporary copy. */
 export class RecordFiles {
   readonly #options: Pick<DecodeOptions, "parquet">;
-  readonly #opened = new Map<string, OpenFile>();
+  readonly #opened = new Map<string, SpanReader>();
   readonly #copied = new Map<string, Copied>();
   readonly #arrays = new AnnotationArrays();
   #temporary: TempFile | undefined;
@@ -71,7 +54,7 @@ export class RecordFiles {
       try {
         const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
         if (open && file.role === "episodes") record.bytes = readFrom(open.descriptor, offset, length);
-        else if (open) record.bytes = readNear(open, offset, length);
+        else if (open) record.bytes = open.read(offset, length);
         else if (file.path === "-" && this.#temporary) record.bytes = this.#temporary.read({ offset, length });
         else record.bytes = await this.#readCopy(file, offset, length);
       } catch (error) {
@@ -83,12 +66,12 @@ export class RecordFiles {
   }
 
   /** Undefined if the file has gone, as a chunk does when prime-rl compresses it. */
-  #open(path: string): OpenFile | undefined {
+  #open(path: string): SpanReader | undefined {
     const known = this.#opened.get(path);
     if (known !== undefined || this.#copied.has(path)) return known;
     if (this.#opened.size >= MAX_OPEN_FILES) this.#closeFiles();
     try {
-      return this.#opened.set(path, { descriptor: openSync(path, "r"), start: 0, bytes: EMPTY }).get(path);
+      return this.#opened.set(path, new SpanReader(openSync(path, "r"))).get(path);
     } catch {
       return undefined;
     }

@@ -25,3 +25,26 @@ export function readFrom(descriptor: number, position: number, length: number): 
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
 }
+
+const READ_AHEAD_BYTES = 64 << 10;
+
+/** Reads spans of an open file. Where they are short and nearly in order, one read serves many. */
+export class SpanReader {
+  readonly descriptor: number;
+  /** The bytes that were read last, and where they start. */
+  #bytes: Buffer = Buffer.alloc(0);
+  #start = 0;
+
+  constructor(descriptor: number) {
+    this.descriptor = descriptor;
+  }
+
+  read(offset: number, length: number): Buffer {
+    if (offset < this.#start || offset + length > this.#start + this.#bytes.length) {
+      const isNear = Math.abs(offset - this.#start) < 2 * READ_AHEAD_BYTES;
+      this.#bytes = readFrom(this.descriptor, offset, length + (isNear ? READ_AHEAD_BYTES : 0));
+      this.#start = offset;
+    }
+    return this.#bytes.subarray(offset - this.#start, offset - this.#start + length);
+  }
+}

@@ -1,5 +1,5 @@
 import { closeSync, writeFileSync } from "node:fs";
-import { namelessFile, readFrom } from "./spans.ts";
+import { namelessFile, SpanReader } from "./spans.ts";
 
 /** Where a text stands in a `TempFile`. */
 export interface Extent {
@@ -7,7 +7,7 @@ export interface Extent {
   readonly length: number;
 }
 
-/** Most texts are short, and are read back in order, so the file is written and read this much at a time. */
+/** Most texts are short, so the file is written this much at a time. */
 const BLOCK_BYTES = 256 * 1024;
 
 /** Texts that wait outside memory, in a temporary file that goes when the process does. */
@@ -16,7 +16,7 @@ export class TempFile {
   readonly #descriptor = namelessFile();
   readonly #unwritten = Buffer.allocUnsafe(BLOCK_BYTES);
   #writtenSize = 0;
-  #block: { readonly offset: number; readonly bytes: Buffer } = { offset: 0, bytes: Buffer.alloc(0) };
+  readonly #reader = new SpanReader(this.#descriptor);
 
   append(content: string | Uint8Array): Extent {
     const bytes = typeof content === "string" ? Buffer.from(content) : content;
@@ -28,15 +28,8 @@ export class TempFile {
   }
 
   read({ offset, length }: Extent): Buffer {
-    const blockEnd = this.#block.offset + this.#block.bytes.length;
-    if (offset < this.#block.offset || offset + length > blockEnd) {
-      this.#flush();
-      // Reading ahead pays only if this text follows the last.
-      const ahead = offset >= this.#block.offset && offset <= blockEnd ? BLOCK_BYTES : 0;
-      this.#block = { offset, bytes: readFrom(this.#descriptor, offset, Math.min(length + ahead, this.size - offset)) };
-    }
-    const start = offset - this.#block.offset;
-    return this.#block.bytes.subarray(start, start + length);
+    if (offset + length > this.#writtenSize) this.#flush();
+    return this.#reader.read(offset, length);
   }
 
   close(): void {
