@@ -47,7 +47,7 @@ function digestOf(value: unknown, walk: Walk, inAnnotation: boolean): number {
     for (let at = 0; at < value.length; at++) digest = mix(digest, digestOf(value[at], walk, inAnnotation));
     return mix(digest, value.length);
   }
-  for (const key in value) {
+  for (const key of Object.keys(value)) {
     const member = (value as Record<string, unknown>)[key];
     if (member == null) continue;
     const before = walk.values;

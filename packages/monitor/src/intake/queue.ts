@@ -91,8 +91,8 @@ export class IntakeQueue {
 
   #takeChunk(): Chunk {
     const chunk: Chunk = { items: [], episodes: [], resolvers: [], bytes: 0 };
-    const limit = Math.min(CHUNK_BYTES, this.#options.writeBytes);
-    const hasRoomFor = (item: Logged) => chunk.bytes < Math.min(limit, isEncoded(item) ? limit : TURN_BYTES);
+    const hasRoomFor = (item: Logged) =>
+      chunk.bytes < Math.min(this.#options.writeBytes, isEncoded(item) ? CHUNK_BYTES : TURN_BYTES);
     let taken = 0;
     for (const item of this.#waiting) {
       if (typeof item === "function") chunk.resolvers.push(item);
