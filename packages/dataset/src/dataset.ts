@@ -21,7 +21,7 @@ import { Source } from "./source.ts";
 import type { Snapshot } from "./tables/snapshot.ts";
 import type { DatasetOptions, EpisodesOptions, Fold, Folded, FoldOptions, Progress, SnapshotOptions } from "./types.ts";
 import { UsageError } from "./usage-error.ts";
-import { readEpisodes } from "./whole-episodes.ts";
+import { wholeEpisodes } from "./whole-episodes.ts";
 
 /** A path, a stream of bytes, or a run that `findRuns` has found. */
 type Path = Input | SavedRun;
@@ -100,7 +100,7 @@ export async function openDataset(paths: Path | readonly Path[], options: Datase
     fold: (own, foldOptions = {}) => fold(source, own, foldOptions),
     snapshot: (snapshotOptions = {}) => source.snapshot({ ...snapshotOptions, showsEpisodes: true }),
     stamp: () => stampOfRuns(source.runs, [options.labels ?? []].flat()),
-    episodes: (episodesOptions = {}) => readEpisodes(source, episodesOptions),
+    episodes: (episodesOptions = {}) => wholeEpisodes(source, episodesOptions),
   };
 }
 

@@ -103,9 +103,8 @@ export class Source {
         ? { snapshot: await this.snapshot(question), complete: true }
         : await this.#start(question);
     try {
-      for await (const read of complete
-        ? [new Selection(snapshot.tables)]
-        : this.#fill(snapshot, question, question.forgets)) {
+      const reads = complete ? [new Selection(snapshot.tables)] : this.#fill(snapshot, question, question.forgets);
+      for await (const read of reads) {
         if (check.add(read).problem && complete) break;
         const distinct = snapshot.distinct(question, read);
         const all = snapshot.counted(question, distinct);
@@ -186,7 +185,7 @@ export class Source {
   }
 
   async *#fill(snapshot: Snapshot, { showsEpisodes }: TablesQuestion, forgets = false): AsyncGenerator<Selection> {
-    const { runs, settings } = snapshot;
+    const { runs, settings, tables } = snapshot;
     const job = await tablesJob(settings, (bytes, derived) => (showsEpisodes || derived ? snapshot.keep(bytes) : 0));
     const indexOf: ScanOptions<TablesResult>["indexOf"] = (run, config, files) => {
       const storage = this.#storage(run, settings);
@@ -195,7 +194,6 @@ export class Source {
     const spec = { name: "tables", settings } as const;
     for await (const batch of scan(runs, { ...this.options, job, spec, indexOf })) {
       if (forgets) snapshot.forget();
-      const { tables } = snapshot;
       const first = tables.sizes.episodes;
       snapshot.append(batch);
       this.#count(batch);

@@ -34,7 +34,7 @@ export async function prepareReading(source: Source, question: FoldOptions & Pic
 }
 
 /** Whole episodes, from the serial reader. */
-export async function* readEpisodes(source: Source, options: EpisodesOptions): AsyncGenerator<EpisodeItem> {
+export async function* wholeEpisodes(source: Source, options: EpisodesOptions): AsyncGenerator<EpisodeItem> {
   const { occurrences = new Map(), exact, follow, ended, signal, includeDuplicates } = options;
   const { rules, parquet } = source.options;
   const { runs, contexts, close } = await prepareReading(source, options);

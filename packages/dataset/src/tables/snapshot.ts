@@ -1,7 +1,6 @@
 import type { EpisodeSignals } from "@episodekit/aggregates";
 import {
   EpisodeTables,
-  numberAt,
   range,
   Selection,
   searchOf,
@@ -13,13 +12,11 @@ import { copyKey, SeenEpisodes } from "../duplicates.ts";
 import { type Filter, filterOf, namesLaunches } from "../filter.ts";
 import type { Labels } from "../labels.ts";
 import { isRejection } from "../rejection.ts";
-import { assemble, type ParsedRecord, Parser, type RunConfig, type RunFile, readConfig } from "../scan/reader-parts.ts";
-import { RecordFiles, type RecordPlace } from "../scan/record-files.ts";
 import type { Scanned } from "../scan/run-scan.ts";
 import type { FoldOptions, Origin } from "../types.ts";
-import { DerivedIds } from "./derived-ids.ts";
 import { markLaunches } from "./launches.ts";
 import { Origins } from "./origins.ts";
+import { RowReader } from "./row-reader.ts";
 import type { TableSettings, TablesResult } from "./tables-job.ts";
 
 /** So many episodes tell how many the runs will have. Growing step by step would leave as much garbage again. */
@@ -31,20 +28,14 @@ export interface SnapshotInputs extends Pick<DecodeOptions, "parquet"> {
   readonly labelled?: Set<string>;
 }
 
-interface ReadRun {
-  readonly run: SavedRun;
-  readonly files: ReadonlyMap<string, RunFile>;
-  config?: Promise<RunConfig>;
-}
-
 /**
- * The tables of some runs as one reading found them, and the way from a row back to its episode. Reading an episode may
+ * The tables of some runs as one reading found them, with their copies and launches marked. Reading an episode again may
  * leave files open until `close`.
  */
 export class Snapshot {
   readonly runs: readonly SavedRun[];
   readonly settings: TableSettings;
-  tables = new EpisodeTables();
+  readonly tables = new EpisodeTables();
   /** How many records could not be read. */
   rejected = 0;
   /** How many numbers were written as `NaN` or `Infinity`, and so became null. */
@@ -59,11 +50,8 @@ export class Snapshot {
   readonly annotatedCopies = new Map<string, string>();
   /** How many episodes each run has. */
   readonly episodesByRun = new Map<SavedRun, number>();
-  #origins = new Origins();
-  /** The run of each row. */
-  readonly #runs: ReadRun[] = [];
-  readonly #files: RecordFiles;
-  #derived: DerivedIds | undefined;
+  readonly #origins = new Origins();
+  readonly #reader: RowReader;
   readonly #labels: Labels;
   readonly #labelled: Set<string>;
   readonly #seen = new SeenEpisodes();
@@ -71,12 +59,12 @@ export class Snapshot {
   readonly #firstRows = new Map<number, number>();
   #forgets = false;
   #bytesRead = 0;
-  #reading: Promise<unknown> = Promise.resolve();
+  #hasDerivedIds = false;
 
   constructor(runs: readonly SavedRun[], settings: TableSettings, options: SnapshotInputs) {
     this.runs = runs;
     this.settings = settings;
-    this.#files = new RecordFiles(options);
+    this.#reader = new RowReader(this.#origins, options);
     this.#labels = options.labels ?? new Map();
     this.#labelled = options.labelled ?? new Set();
   }
@@ -96,16 +84,14 @@ export class Snapshot {
     }
 
     this.tables.setRun(run, start);
-    const last = this.#runs.at(-1);
-    const read = last?.run === run ? last : { run, files: new Map(files.map((file) => [file.name, file])) };
+    this.#reader.addRows(run, files);
     const { episodes, records } = this.#origins.columns;
     const { id } = this.tables.columns.episodes;
     for (let row = start; row < this.tables.sizes.episodes; row++) {
-      this.#runs.push(read);
       for (let at = episodes.recordsStart[row] as number; at < (episodes.updatesStart[row] as number); at++) {
         (records.line[at] as number) += linesBefore;
       }
-      if (episodes.derived[row]) this.#derived ??= new DerivedIds(this.#origins, this.#contentHash);
+      this.#hasDerivedIds ||= episodes.derived[row] === 1;
       // The index may have an id that was derived beside other runs than these.
       if (episodes.derived[row] && !this.settings.ids) id.set(row, "");
       if (!episodes.derived[row] && this.#isCopy(row)) {
@@ -139,9 +125,8 @@ export class Snapshot {
    */
   forget(): void {
     this.#forgets = true;
-    if (this.#derived) return;
-    [this.tables, this.#origins] = [new EpisodeTables(), new Origins()];
-    this.#runs.length = 0;
+    if (this.#hasDerivedIds) return;
+    for (const rows of [this.tables, this.#origins, this.#reader]) rows.clear();
   }
 
   /** Works out what depends on later episodes, once all have been appended. */
@@ -208,7 +193,7 @@ export class Snapshot {
 
   /** Keeps a record of a stream, so that its episode can be read again. */
   keep(bytes: Uint8Array): number {
-    return this.#files.keep(bytes);
+    return this.#reader.keep(bytes);
   }
 
   /** Each episode once, of all or of some. */
@@ -232,14 +217,11 @@ export class Snapshot {
   }
 
   run(row: number): SavedRun {
-    return (this.#runs[row] as ReadRun).run;
+    return this.#reader.run(row);
   }
 
   origin(row: number): Origin {
-    const { episodes } = this.#origins.columns;
-    const { file, line } = this.#place(row, episodes.recordsStart[row] as number);
-    const generation = this.#origins.text(episodes.generation, row) as string;
-    return { run: this.run(row), file: file.label, line, generation, nonFinite: episodes.nonFinite[row] as number };
+    return this.#reader.origin(row);
   }
 
   /** The id at a row of the table of traces. One that was not written is right only with the setting `ids`. */
@@ -267,70 +249,15 @@ export class Snapshot {
 
   /** For each row whose id was not written, what stands for its content. */
   fingerprints(): Promise<ReadonlyMap<number, string>> {
-    return this.#inTurn(async () => (await this.#derived?.fingerprints((row) => this.origin(row).file)) ?? new Map());
+    return this.#reader.fingerprints();
   }
 
   /** Reads an episode again. A `lazy` one is good for figures, and not to keep. Rejects if it is no longer there. */
   item(row: number, { lazy = false } = {}): Promise<EpisodeItem> {
-    return this.#inTurn(async () => {
-      const { derived, updatesStart, recordsEnd } = this.#origins.columns.episodes;
-      const parts = await this.#parse(row, (derived[row] && (await this.#derived?.countBefore(row))) || 0, lazy);
-      const updates = await this.#files.read(
-        range(updatesStart[row], recordsEnd[row]).map((at) => this.#place(row, at)),
-      );
-      const item = assemble(parts, updates, await this.#parser(row, lazy)).at(-1);
-      const id = this.tables.columns.episodes.id.at(row);
-      if (item?.type !== "episode" || (id && item.episode.id !== id)) throw this.#changed(row);
-      const { type, episode, file, line, kind, step, generation, location } = item;
-      return { type, episode, file, line, kind, step, generation, location: JSON.stringify(location) };
-    });
-  }
-
-  /** The files and the counts of identical records serve one reading at a time. */
-  #inTurn<Value>(read: () => Promise<Value>): Promise<Value> {
-    const result = this.#reading.then(read);
-    this.#reading = result.catch(() => {});
-    return result;
-  }
-
-  readonly #contentHash = async (row: number) => (await this.#parse(row, 0, true))[0]?.contentHash;
-
-  async #parse(row: number, before: number, lazy: boolean): Promise<ParsedRecord[]> {
-    const { recordsStart, updatesStart } = this.#origins.columns.episodes;
-    const places = range(recordsStart[row], updatesStart[row]).map((at) => this.#place(row, at, before));
-    const parser = await this.#parser(row, lazy);
-    return (await this.#files.read(places)).map((record) => {
-      const part = parser.parseOne(record);
-      if (part.type === "problem") throw this.#changed(row);
-      return part;
-    });
-  }
-
-  async #parser(row: number, lazy: boolean): Promise<Parser> {
-    const read = this.#runs[row] as ReadRun;
-    read.config ??= readConfig(read.run);
-    return new Parser((await read.config).context, { lazy, perToken: lazy ? [] : undefined });
-  }
-
-  #place(row: number, at: number, before = 0): RecordPlace {
-    const { records } = this.#origins.columns;
-    return {
-      file: (this.#runs[row] as ReadRun).files.get(this.#origins.text(records.file, at) as string) as RunFile,
-      offset: records.offset[at] as number,
-      length: records.length[at] as number,
-      line: records.line[at] as number,
-      plain: records.plain[at] === 1,
-      taskIndex: numberAt(records.taskIndex, at) ?? undefined,
-      before,
-    };
-  }
-
-  #changed(row: number): Error {
-    const { file, line } = this.origin(row);
-    return new Error(`${file} has changed since it was read: the episode of line ${line} is no longer there.`);
+    return this.#reader.item(row, this.tables.columns.episodes.id.at(row), lazy);
   }
 
   close(): Promise<void> {
-    return this.#inTurn(() => this.#files.close());
+    return this.#reader.close();
   }
 }
