@@ -7,7 +7,7 @@ import { stringifyEpisode } from "@episodekit/schema";
 const WINDOW_BYTES = 8 * 1024 * 1024;
 const METRICS_ROW_BYTES = 8192;
 /** A batch takes dozens of turns of the event loop to deliver, so long turns would leave the sinks idle. */
-const TURN_MS = 2;
+const TURN_MS = 0.1;
 
 /** Logs every item. Calls overlap, so that many episodes share a write, but only up to a window. */
 export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | MetricsItem>, signal: AbortSignal) {
@@ -17,7 +17,8 @@ export async function feed(monitor: Monitor, items: AsyncIterable<EpisodeItem | 
   for await (const item of items) {
     if (signal.aborted) return;
     if (item.type === "episode") {
-      const json = item.json ?? stringifyEpisode(item.episode);
+      // A text that was put together from pieces would wait as a thousand objects.
+      const json = item.json ?? Buffer.from(stringifyEpisode(item.episode));
       logged = monitor.log(json, { step: item.step, kind: item.kind });
       turnBytes += json.length;
     } else {

@@ -9,6 +9,8 @@ export class BatchBuilder {
   readonly #maxBytes: number;
   readonly #maxEpisodes: number;
   readonly #ids = new Set<string>();
+  /** Records that have been read and follow `through`. */
+  #ahead: SpoolRecord[];
   #bytes = 0;
   /** Nothing more can join. */
   full = false;
@@ -18,8 +20,9 @@ export class BatchBuilder {
   hasMetrics = false;
   through: Position;
 
-  constructor(after: Position, { maxBytes = 8 * 1024 * 1024, maxEpisodes = 1000 }: Batching) {
+  constructor(after: Position, { maxBytes = 8 * 1024 * 1024, maxEpisodes = 1000 }: Batching, last?: BatchBuilder) {
     this.through = after;
+    this.#ahead = last?.through === after ? last.#ahead : [];
     this.#maxBytes = maxBytes;
     this.#maxEpisodes = maxEpisodes;
   }
@@ -28,7 +31,10 @@ export class BatchBuilder {
   async fill(spool: Spool, sink: string): Promise<void> {
     while (!this.full) {
       const capacity = Math.max(1, this.#maxEpisodes - this.records.length);
-      const records = await spool.read(sink, this.through, Math.min(READ_LIMIT, capacity));
+      const records =
+        this.#ahead.length > 0
+          ? this.#ahead.splice(0)
+          : await spool.read(sink, this.through, Math.min(READ_LIMIT, capacity));
       if (records.length === 0) return;
       for (const record of records) {
         if (record.type === "metrics" && !this.full && this.records[0]?.type === "episode") {
@@ -38,6 +44,7 @@ export class BatchBuilder {
         }
         if (this.full || !this.#fits(record)) {
           this.full = this.followed = true;
+          this.#ahead = records.slice(records.indexOf(record));
           return;
         }
         this.#add(record);

@@ -56,6 +56,7 @@ export class Delivery {
   #flushes = 0;
   /** Episodes and metrics take turns, a call each, while both are waiting. */
   #isMetricsTurn = true;
+  #lastBatch: BatchBuilder | undefined;
   #failures = 0;
   #remindedAt = Number.NEGATIVE_INFINITY;
 
@@ -179,7 +180,8 @@ export class Delivery {
   async #nextBatch(cursor: Position): Promise<BatchBuilder> {
     const { spool, sink } = this.#options;
     const metrics = this.#metrics;
-    const next = new BatchBuilder(cursor, sink.batching);
+    const next = new BatchBuilder(cursor, sink.batching, this.#lastBatch);
+    this.#lastBatch = next;
     let lingersUntil = Infinity;
     while (!this.#stop.signal.aborted) {
       if (metrics.mustResendFirst || (this.#isMetricsTurn && metrics.waitMs === 0)) {

@@ -10,6 +10,8 @@ import type { PrepareResult, Preparer } from "./preparer.ts";
 const CHUNK_BYTES = 1024 * 1024;
 /** How much JSON is written from objects in one turn of the event loop. */
 const TURN_BYTES = 256 * 1024;
+/** No chunk waits for more once this many items and calls do. */
+const LINGER_ITEMS = 128;
 /** What a row of metrics, or an episode that has failed, counts for in these sizes. */
 const MIN_BYTES = 128;
 /** How much may be on its way between the preparer and the disk. */
@@ -81,8 +83,11 @@ export class IntakeQueue {
   async #encodeWaiting(): Promise<void> {
     this.#encoding = true;
     while (this.#waiting.length > 0) {
-      // The first wait also lets `log` return before any work is done.
-      await setImmediate();
+      // The first wait also lets `log` return before any work is done. While each turn brings more, a chunk waits for it.
+      for (let before = 0; before < this.#waiting.length && before < LINGER_ITEMS; ) {
+        before = this.#waiting.length;
+        await setImmediate();
+      }
       void this.#prepare(this.#takeChunk());
       while (this.#inFlightBytes >= IN_FLIGHT_BYTES) await this.#stored.wait();
     }

@@ -6,16 +6,20 @@ interface Style {
   /** Whether text that was read may be written again as it is. */
   copies: boolean;
   comma: string;
-  colon: string;
+  /** A key as it starts an object's first member, and as it starts a later one. */
+  key(key: string): readonly [first: string, later: string];
   string(text: string): string;
   number(token: string): string;
   keys(object: object): readonly string[];
 }
 
+const MAX_KNOWN_KEYS = 4096;
+const MAX_KNOWN_KEY_LENGTH = 100;
+
 const AS_WRITTEN: Style = {
   copies: true,
   comma: ",",
-  colon: ":",
+  key: keyWriter(JSON.stringify, ",", ":"),
   string: JSON.stringify,
   number: (token) => token,
   keys: writtenKeys,
@@ -26,7 +30,7 @@ const PYTHON_COMPACT: Style = { ...AS_WRITTEN, copies: false, number: pythonNumb
 const PYTHON_SORTED: Style = {
   ...PYTHON_COMPACT,
   comma: ", ",
-  colon: ": ",
+  key: keyWriter(asciiString, ", ", ": "),
   string: asciiString,
   keys: (object) => sortedKeys(Object.keys(object)),
 };
@@ -108,13 +112,24 @@ function writeObject(value: object, style: Style, depth: number): string | undef
 
   for (const key of style.keys(value)) {
     const member = writeMember(members[key], key, spelling, style, depth);
-    if (member !== undefined) text += (text === "" ? "" : style.comma) + writeKey(key, style) + style.colon + member;
+    if (member !== undefined) text += style.key(key)[text === "" ? 0 : 1] + member;
   }
   return `{${text}}`;
 }
 
-/** Nearly every key is a plain word, which needs only its quotes. */
-const writeKey = (key: string, style: Style) => (/^\w+$/.test(key) ? `"${key}"` : style.string(key));
+/** Most records have the keys of the last one, so short keys are written once and then looked up. */
+function keyWriter(quote: Style["string"], comma: string, colon: string): Style["key"] {
+  const known = new Map<string, [string, string]>();
+  return (key) => {
+    let written = known.get(key);
+    if (written) return written;
+    // Unlike `+`, `join` makes a string that is quick to copy.
+    written = [[quote(key), colon].join(""), [comma, quote(key), colon].join("")];
+    if (known.size >= MAX_KNOWN_KEYS) known.clear();
+    if (key.length <= MAX_KNOWN_KEY_LENGTH) known.set(key, written);
+    return written;
+  };
+}
 
 function writeMember(
   value: unknown,
