@@ -24,11 +24,11 @@ const EMPTY_PATH: PathTotals = { length: 0, input: 0, output: 0, context: 0 };
 /** Measures every path of a trace in one pass: a node's figures follow from its parent's. */
 export function measureTree({ nodes, calls }: Trace): Tree {
   // Of several calls that name a node, the last one counts, even if it has no usage.
-  const usages = new Map<number, Usage | null | undefined>();
-  for (const call of calls) if (call.node != null) usages.set(call.node, call.usage);
+  const usages = new Array<Usage | null | undefined>(nodes.length);
+  for (const call of calls) if (call.node != null && nodes[call.node]) usages[call.node] = call.usage;
 
   const paths = new Array<PathTotals>(nodes.length);
-  const isParent = new Uint8Array(nodes.length);
+  const isParent = new Array<boolean>(nodes.length);
   // A parent may come after its child, so a node waits here until the nodes above it are measured.
   const waiting: number[] = [];
   let input = 0;
@@ -39,11 +39,11 @@ export function measureTree({ nodes, calls }: Trace): Tree {
         throw new RangeError(`The parents of node ${start} do not lead to a root.`);
       }
       above = nodes[above]?.parent;
-      if (above != null) isParent[above] = 1;
+      if (above != null) isParent[above] = true;
     }
     let path = (above != null && paths[above]) || EMPTY_PATH;
     for (let index = waiting.pop(); index !== undefined; index = waiting.pop()) {
-      const longer = extend(path, usages.get(index));
+      const longer = extend(path, usages[index]);
       input += longer.input - path.input;
       path = paths[index] = longer;
     }

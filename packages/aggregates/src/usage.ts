@@ -1,4 +1,5 @@
 import type { Episode, Trace, Usage } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { Sum } from "./sum.ts";
 
 /** A record may carry unknown fields, so one field alone does not tell the two apart. */
@@ -70,5 +71,5 @@ export function sumUsage(usages: Iterable<Usage | null | undefined>): Usage | nu
  * A judge's calls in `extra_usage` are not part of it.
  */
 export function usage(subject: Trace | Episode): Usage | null {
-  return sumUsage(isEpisode(subject) ? subject.traces.map(usage) : subject.calls.map((call) => call.usage));
+  return sumUsage(isEpisode(subject) ? mapList(subject.traces, usage) : mapList(subject.calls, (call) => call.usage));
 }

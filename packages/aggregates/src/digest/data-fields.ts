@@ -1,7 +1,7 @@
 // The free-form fields of an episode: `task.PATH` in its task's data, and `info.PATH` in its trace's info.
 import { type Episode, stringifyExact } from "@episodekit/schema";
 import { exactMember } from "@episodekit/schema/exact";
-import { isRecord } from "@episodekit/utils";
+import { isRecord, mapList } from "@episodekit/utils";
 import { classicInfo } from "../classic.ts";
 import { summaryTrace } from "../episode.ts";
 import { isTextField, textsOf } from "./texts.ts";
@@ -54,7 +54,7 @@ export const taskFieldNames = (episode: Episode): string[] => shortFields(episod
 
 /** These fields, however large they are, before the short ones. */
 export function dataFields(episode: Episode, names: readonly string[] = []): DataField[] {
-  return [...names.map((name): DataField => [name, findField(episode, name) ?? []]), ...shortFields(episode)];
+  return mapList(names, (name): DataField => [name, findField(episode, name) ?? []]).concat(shortFields(episode));
 }
 
 export function findField(episode: Episode, name: string): FieldValue | FieldValue[] | undefined {

@@ -1,4 +1,5 @@
 import type { Episode, Trace, Usage } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { categoryOf, classicInfo, countUnreadParts } from "../classic.ts";
 import { numTurns, tokenCounts } from "../counts.ts";
 import { envName } from "../episode.ts";
@@ -116,7 +117,7 @@ export function digestEpisode(episode: Episode, options: DigestOptions = {}): Ep
     task,
     ok: episode.ok,
     errors: errorsOf(episode),
-    traces: episode.traces.map((trace) => digestTrace(trace, options)),
+    traces: mapList(episode.traces, (trace) => digestTrace(trace, options)),
     group: episode.group?.id ?? null,
     category: category && excerpt(category),
     policyVersion: episode.run?.work?.policy?.start ?? null,
@@ -149,7 +150,7 @@ function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
     truncated: isTruncated(trace, options),
     stopCondition: trace.stop_condition ?? null,
     reward: reward(trace),
-    scores: terms.map(([name, { score }]) => [name, score]),
+    scores: mapList(terms, (term) => [term[0], term[1].score]),
     metrics: scoredMetrics(trace),
     turns: numTurns(trace),
     inputTokens: tokens.input,
@@ -164,7 +165,7 @@ function digestTrace(trace: Trace, options: RulesOptions): TraceDigest {
     dropped: trace.dropped == null ? null : excerpt(trace.dropped),
     extraUsage: sumUsage(trace.extra_usage),
     unreadParts: countUnreadParts(trace),
-    weights: terms.map(([, { weight }]) => weight),
+    weights: mapList(terms, (term) => term[1].weight),
     advantage: advantageOf(trace),
     effective: trace.info.effective === true,
   };

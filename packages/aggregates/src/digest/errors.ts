@@ -1,4 +1,5 @@
 import type { Episode, RecordedError, Trace } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { isEpisode } from "../usage.ts";
 import { excerpt } from "./task.ts";
 
@@ -13,8 +14,6 @@ export interface ErrorDigest {
   readonly cause: string;
 }
 
-const NONE: readonly ErrorDigest[] = Object.freeze([]);
-
 const UNRECORDED: RecordedError = { type: "Unknown", message: "failed, and recorded no error" };
 
 /** A UUID, else a word with a digit in it, such as a number, an address, a request's id or a temporary name. */
@@ -23,17 +22,17 @@ const VARIABLE = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b[a-z_]*\d\w*(?:
 /** An episode's own errors, or those of a trace and its calls. A failure that nothing explains gets one too. */
 export function errorsOf(subject: Episode | Trace): readonly ErrorDigest[] {
   const own = isEpisode(subject) ? "episode" : "trace";
-  const errors = subject.errors.map((error) => digestError(error, own));
+  const errors = mapList(subject.errors, (error) => digestError(error, own));
   if (!isEpisode(subject)) {
     for (const { error } of subject.calls) if (error) errors.push(digestError(error, "call"));
   } else if (
     !subject.ok &&
     errors.length === 0 &&
-    subject.traces.every((trace) => trace.ok || errorsOf(trace) === NONE)
+    subject.traces.every((trace) => trace.ok || errorsOf(trace).length === 0)
   ) {
     errors.push(digestError(UNRECORDED, own));
   }
-  return errors.length === 0 ? NONE : errors;
+  return errors;
 }
 
 function digestError({ type, status_code, message: whole }: RecordedError, level: ErrorDigest["level"]): ErrorDigest {

@@ -14,7 +14,6 @@ import {
   type Update,
   type UpdateRecord,
 } from "./reader-parts.ts";
-import { RecordFiles } from "./record-files.ts";
 import type { RunUpdates } from "./run-updates.ts";
 
 /** What any thread needs to know of a run to read a range of it. */
@@ -88,7 +87,6 @@ export class RangeReader<Result> {
   readonly #seen: Seen;
   readonly #options: ReaderOptions;
   readonly #reading: Reading;
-  readonly #files: RecordFiles;
   #collector: Collector<Result> | undefined;
   #batch = emptyBatch();
   #reportedBytes = 0;
@@ -103,7 +101,6 @@ export class RangeReader<Result> {
       readsMessages: job.readsMessages,
       occurrences: seen.occurrences,
     });
-    this.#files = new RecordFiles(options);
   }
 
   /**
@@ -143,7 +140,7 @@ export class RangeReader<Result> {
       }
       yield this.#finish(Math.max(summary.checksum.length, range.file.size - range.start));
     } finally {
-      await Promise.all([this.#reading.close(), this.#files.close()]);
+      await this.#reading.close();
     }
   }
 
@@ -158,13 +155,13 @@ export class RangeReader<Result> {
     try {
       for (const updates of this.#updates.takeOthers(this.#seen.ids)) {
         for (const item of await this.#reading.assembleOrphans(updates)) {
-          this.#collect(item, item.type === "episode" ? await this.#files.read(after(item, updates)) : []);
+          this.#collect(item, item.type === "episode" ? await this.#reading.store.read(after(item, updates)) : []);
         }
         if (this.#isFull()) yield this.#finish();
       }
       yield this.#finish();
     } finally {
-      await Promise.all([this.#reading.close(), this.#files.close()]);
+      await this.#reading.close();
     }
   }
 
@@ -173,7 +170,7 @@ export class RangeReader<Result> {
     if (!Array.isArray(found)) return void this.#collect(found);
     const places = this.#plan.updateFiles.length > 0 ? this.#takeUpdates(found) : [];
     if (places.length === 0) return void this.#join(found, []);
-    return this.#files.read(places).then((updates) => this.#join(found, updates));
+    return this.#reading.store.read(places).then((updates) => this.#join(found, updates));
   }
 
   #join(parts: readonly ParsedRecord[], updates: readonly UpdateRecord[]): void {

@@ -1,6 +1,5 @@
 // The parts of the serial reader that the scan is made of. Sharing them is what makes the two agree.
 export {
-  AnnotationArrays,
   type Assembled,
   asBuffer,
   assemble,
@@ -15,13 +14,13 @@ export {
   type ParserOptions,
   type RawRecord,
   Reading,
+  RecordStore,
   type RunConfig,
   type RunFile,
   readConfig,
-  readFrom,
   readRecords,
   readSpan,
-  SpanReader,
+  type StoredRecord,
   TempFile,
   type Update,
   type UpdateRecord,

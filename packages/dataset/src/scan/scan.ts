@@ -3,6 +3,7 @@ import type { SavedRun } from "@episodekit/reader";
 import { evict } from "../cache/eviction.ts";
 import { attempt } from "../cache/storage.ts";
 import type { ByteRange } from "./byte-ranges.ts";
+import type { Job } from "./job.ts";
 import type { JobSpec } from "./jobs.ts";
 import { type RangeResult, readAhead } from "./read-range.ts";
 import { RunScan, type RunScanOptions, type Scanned, type Task } from "./run-scan.ts";
@@ -25,8 +26,8 @@ const SERIAL_TUNING: Tuning = { ...TUNING, rangeBytes: 256 << 10 };
 /** Opening a run and indexing it take about as long as reading this much. */
 const BYTES_LIKE_A_RUN = 512 << 10;
 
-/** How many tasks are planned ahead for each thread. */
-const TASKS_PER_THREAD = 4;
+/** How many tasks are planned ahead for each thread. Compact results can wait in numbers, as they do while a worker starts. */
+const tasksPerThread = ({ compact }: Job<unknown>) => (compact ? 16 : 4);
 
 export interface ScanOptions<Result> extends Omit<RunScanOptions<Result>, "rangeBytes" | "occurrences"> {
   /** What a worker makes the same job from. */
@@ -103,7 +104,7 @@ export async function* scan<Result>(
   try {
     for (;;) {
       signal?.throwIfAborted();
-      while (queue.length < (workers ? TASKS_PER_THREAD * (workers.count + 1) : 2)) {
+      while (queue.length < (workers ? tasksPerThread(job) * (workers.count + 1) : 2)) {
         const { done, value } = await tasks.next();
         if (done) break;
         queue.push(value);

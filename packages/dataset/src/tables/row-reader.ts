@@ -1,7 +1,15 @@
 import { numberAt, range } from "@episodekit/aggregates/tables";
 import type { DecodeOptions, EpisodeItem, SavedRun } from "@episodekit/reader";
-import { assemble, type ParsedRecord, Parser, type RunConfig, type RunFile, readConfig } from "../scan/reader-parts.ts";
-import { RecordFiles, type RecordPlace } from "../scan/record-files.ts";
+import {
+  assemble,
+  type ParsedRecord,
+  Parser,
+  RecordStore,
+  type RunConfig,
+  type RunFile,
+  readConfig,
+  type StoredRecord,
+} from "../scan/reader-parts.ts";
 import type { Origin } from "../types.ts";
 import { DerivedIds } from "./derived-ids.ts";
 import type { Origins } from "./origins.ts";
@@ -17,13 +25,13 @@ export class RowReader {
   readonly #origins: Origins;
   /** The run of each row. */
   readonly #runs: ReadRun[] = [];
-  readonly #files: RecordFiles;
+  readonly #store: RecordStore;
   readonly #derived: DerivedIds;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(origins: Origins, options: Pick<DecodeOptions, "parquet">) {
     this.#origins = origins;
-    this.#files = new RecordFiles(options);
+    this.#store = new RecordStore(options);
     this.#derived = new DerivedIds(origins, async (row) => (await this.#parse(row, 0, true))[0]?.contentHash);
   }
 
@@ -39,7 +47,7 @@ export class RowReader {
   }
 
   keep(bytes: Uint8Array): number {
-    return this.#files.keep(bytes);
+    return this.#store.files.keep(bytes);
   }
 
   run(row: number): SavedRun {
@@ -62,7 +70,7 @@ export class RowReader {
     return this.#inTurn(async () => {
       const { derived, updatesStart, recordsEnd } = this.#origins.columns.episodes;
       const parts = await this.#parse(row, derived[row] ? await this.#derived.countBefore(row) : 0, lazy);
-      const updates = await this.#files.read(
+      const updates = await this.#store.read(
         range(updatesStart[row], recordsEnd[row]).map((at) => this.#place(row, at)),
       );
       const item = assemble(parts, updates, await this.#parser(row, lazy)).at(-1);
@@ -83,7 +91,7 @@ export class RowReader {
     const { recordsStart, updatesStart } = this.#origins.columns.episodes;
     const places = range(recordsStart[row], updatesStart[row]).map((at) => this.#place(row, at, before));
     const parser = await this.#parser(row, lazy);
-    return (await this.#files.read(places)).map((record) => {
+    return (await this.#store.read(places)).map((record) => {
       const part = parser.parseOne(record);
       if (part.type === "problem") throw this.#changed(row);
       return part;
@@ -96,7 +104,7 @@ export class RowReader {
     return new Parser((await read.config).context, { lazy, perToken: lazy ? [] : undefined });
   }
 
-  #place(row: number, at: number, before = 0): RecordPlace {
+  #place(row: number, at: number, before = 0): StoredRecord {
     const { records } = this.#origins.columns;
     return {
       file: (this.#runs[row] as ReadRun).files.get(this.#origins.text(records.file, at) as string) as RunFile,
@@ -115,6 +123,6 @@ export class RowReader {
   }
 
   close(): Promise<void> {
-    return this.#inTurn(() => this.#files.close());
+    return this.#inTurn(() => this.#store.close());
   }
 }

@@ -10,7 +10,7 @@ import {
   reward,
 } from "@episodekit/aggregates";
 import { EpisodeTables, type Search, searcher, type TablesData } from "@episodekit/aggregates/tables";
-import { isRecord } from "@episodekit/utils";
+import { isRecord, mapList } from "@episodekit/utils";
 import { signatureOf } from "../duplicates.ts";
 import { hashOf } from "../hash.ts";
 import type { Job, ScannedItem } from "../scan/job.ts";
@@ -70,7 +70,7 @@ export async function tablesJob(
       ? 0
       : signatureOf(
           episode,
-          digest.traces.map((trace) => trace.reward),
+          mapList(digest.traces, (trace) => trace.reward),
         );
     episodes.duplicate[row] = 0;
     episodes.runId[row] = origins.code(episode.run?.id ?? null);
@@ -133,11 +133,12 @@ function mayBeRounded({ fields, task }: EpisodeDigest, askedFor: number): boolea
 
 /** It uses nothing that the run's config, the order of keys or an annotation can change. */
 function likenessOf({ episode, generation }: ParsedRecord, { task }: EpisodeDigest): number {
-  const traces = episode.traces.map((trace) => {
+  const traces = mapList(episode.traces, (trace) => {
     const { start, agent } = trace.timing;
     // A classic row's `info` is a column of its own, but for what the adapter has kept under `legacy`.
     const info = generation.startsWith("v0") ? { ...trace.info, legacy: null } : null;
-    return [trace.nodes.length, Math.fround(reward(trace)), start, agent.end, info, lastReply(trace)];
+    const reply = lastReply(trace);
+    return [trace.nodes.length, Math.fround(reward(trace)), start, agent.end, info, reply.length, reply.slice(-64)];
   });
   return hashOf([task?.promptHash, traces]);
 }

@@ -1,4 +1,5 @@
 import type { Episode } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { problemAt, type RawRecord } from "../records.ts";
 import type { EpisodeItem, ProblemItem, ReadItem } from "../types.ts";
 import type { UpdateRecord } from "./annotation-arrays.ts";
@@ -25,7 +26,7 @@ export function assemble(
   parser: Parser,
 ): (Assembled | ProblemItem)[] {
   const isWhole = given.length === 1 && updates.length === 0 && given[0]?.record.file.role !== "effective";
-  const parts = isWhole ? given : given.map((part) => parser.inFull(part));
+  const parts = isWhole ? given : mapList(given, (part) => parser.inFull(part));
   const first = parts[0] as ParsedRecord;
   const { file, line } = first.record;
   const joined = parts.length > 1 ? joinSiblings(parts.map((part) => part.episode)) : first.episode;
@@ -33,7 +34,7 @@ export function assemble(
 
   const { episode, applied, problems } = applyUpdates(written, updates, parser);
 
-  const records = parts.map((part) => part.record);
+  const records = mapList(parts, (part) => part.record);
   const location = locate(episode.id, records, applied);
   const { kind, step } = placeRecord(first, episode);
   const { generation } = first;

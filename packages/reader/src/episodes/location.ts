@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import type { RawRecord } from "../records.ts";
 
 /** One record: its file's name in the run, offset, length and line, whether it is plain, its `before` and any `taskIndex`. */
@@ -12,7 +13,7 @@ function spanOf({ file, offset, bytes, line, plain, before, taskIndex }: RawReco
 }
 
 export function locate(id: string, parts: readonly RawRecord[], updates: readonly RawRecord[]): Location {
-  return [id, parts.map(spanOf), updates.map(spanOf)];
+  return [id, mapList(parts, spanOf), mapList(updates, spanOf)];
 }
 
 /** Checks the shape, since a location may have been to a browser and back. */

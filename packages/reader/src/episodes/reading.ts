@@ -1,7 +1,6 @@
 import { problemAt, type RawRecord } from "../records.ts";
 import type { RunContext } from "../runs/config.ts";
 import type { ProblemItem, ReadItem } from "../types.ts";
-import { AnnotationArrays } from "./annotation-arrays.ts";
 import { type Assembled, annotationIn, assemble, toItem } from "./assemble.ts";
 import { FileEpisodes } from "./file-episodes.ts";
 import { type ParsedRecord, Parser, type ParserOptions } from "./parser.ts";
@@ -17,7 +16,6 @@ export class Reading {
   readonly parser: Parser;
   readonly store = new RecordStore();
   readonly updates = new Updates(this.store);
-  readonly #arrays = new AnnotationArrays();
   readonly #examples: number | undefined;
 
   constructor(context: RunContext, options: ParserOptions) {
@@ -33,9 +31,7 @@ export class Reading {
   assemble(parts: readonly ParsedRecord[], claimed: readonly StoredRecord[] = []): Items | Promise<Items> {
     const updates = this.updates.size > 0 ? [...claimed, ...this.updates.claim(idsOf(parts))] : claimed;
     if (updates.length === 0) return assemble(parts, [], this.parser);
-    return this.store
-      .take(updates)
-      .then(async (records) => assemble(parts, await this.#arrays.attach(records), this.parser));
+    return this.store.take(updates).then((records) => assemble(parts, records, this.parser));
   }
 
   /** `assemble`, as the items that users get. */
@@ -44,8 +40,8 @@ export class Reading {
     return Array.isArray(items) ? items.map(toItem) : items.then((all) => all.map(toItem));
   }
 
-  async close(): Promise<void> {
-    await Promise.all([this.store.close(), this.#arrays.close()]);
+  close(): Promise<void> {
+    return this.store.close();
   }
 
   /** `assembleOrphans`, as the items that users get. */

@@ -1,12 +1,12 @@
 import { setImmediate } from "node:timers/promises";
-import { errorCode, errorMessage } from "@episodekit/utils";
-import { type Chunks, fileChunks } from "../bytes/chunks.ts";
-import { decode } from "../bytes/decode.ts";
-import { readSpan } from "../bytes/spans.ts";
+import { errorMessage } from "@episodekit/utils";
 import { TempFile } from "../bytes/temp-file.ts";
-import { UnpackedFile } from "../bytes/unpacked-file.ts";
 import type { RawRecord } from "../records.ts";
+import type { DecodeOptions } from "../types.ts";
+import { AnnotationArrays, type UpdateRecord } from "./annotation-arrays.ts";
+import { RecordFiles } from "./record-files.ts";
 
+const NO_BYTES: Buffer = Buffer.alloc(0);
 const SEGMENT_BYTES = 64 << 20;
 const BYTES_BETWEEN_PAUSES = 1 << 20;
 
@@ -26,10 +26,15 @@ export interface StoredRecord extends Omit<RawRecord, "bytes"> {
  * there again, because it was compressed or piped or its file may go, is copied to a nameless temporary file.
  */
 export class RecordStore {
+  readonly files: RecordFiles;
   readonly #segments = new Set<Segment>();
-  readonly #unpacked = new Map<string, UnpackedFile>();
+  readonly #arrays = new AnnotationArrays();
   #current: Segment | undefined;
   #sincePause = 0;
+
+  constructor(options: Pick<DecodeOptions, "parquet"> = {}) {
+    this.files = new RecordFiles(options);
+  }
 
   put({ bytes, ...record }: RawRecord, { fileMayGo = false } = {}): StoredRecord {
     if (record.plain && !fileMayGo) return { length: bytes.length, ...record };
@@ -41,14 +46,17 @@ export class RecordStore {
   }
 
   /** Gives the records back, once. */
-  async take(stored: readonly StoredRecord[]): Promise<RawRecord[]> {
+  async take(stored: readonly StoredRecord[]): Promise<UpdateRecord[]> {
     const records = await this.read(stored);
     for (const entry of stored) this.discard(entry);
     return records;
   }
 
-  /** The records, which stay in the store. They may also be places that an earlier reading of the run noted. */
-  async read(stored: readonly StoredRecord[]): Promise<RawRecord[]> {
+  /**
+   * The records, which stay in the store. They may also be places that an earlier reading of the run noted. An
+   * annotation comes with its arrays, and a record that cannot be read has a `fault`.
+   */
+  async read(stored: readonly StoredRecord[]): Promise<UpdateRecord[]> {
     // The reads are small and synchronous, which is far quicker. Timers and signals get their turn here.
     if (this.#sincePause >= BYTES_BETWEEN_PAUSES) {
       this.#sincePause = 0;
@@ -56,34 +64,33 @@ export class RecordStore {
     }
     const records: RawRecord[] = [];
     for (const entry of stored) {
-      const { length, copy: _, ...record } = entry;
+      // Spelled out, because a spread costs more than the read.
+      const { length, copy, file, offset, line, plain, last, outermost, before, taskIndex, fault, fileFault, problem } =
+        entry;
+      const record = {
+        bytes: NO_BYTES,
+        file,
+        offset,
+        line,
+        plain,
+        last,
+        outermost,
+        before,
+        taskIndex,
+        fault,
+        fileFault,
+        problem,
+      };
       this.#sincePause += length;
       try {
-        records.push({ bytes: await this.#bytesOf(entry), ...record });
+        const bytes = copy ? copy.segment.file.read({ offset: copy.offset, length }) : this.files.read(entry, length);
+        record.bytes = bytes instanceof Promise ? await bytes : bytes;
       } catch (error) {
-        records.push({
-          ...record,
-          bytes: Buffer.alloc(0),
-          fileFault: true,
-          fault: `cannot be read again: ${errorMessage(error)}`,
-        });
+        Object.assign(record, { fileFault: true, fault: `cannot be read again: ${errorMessage(error)}` });
       }
+      records.push(record);
     }
-    return records;
-  }
-
-  async #bytesOf({ copy, plain, file: { path }, offset, length }: StoredRecord): Promise<Buffer> {
-    if (copy) return copy.segment.file.read({ offset: copy.offset, length });
-    try {
-      if (plain) return readSpan(path, offset, length);
-    } catch (error) {
-      // A plain chunk may have been compressed since.
-      if (errorCode(error) !== "ENOENT") throw error;
-    }
-    const unpacked =
-      this.#unpacked.get(path) ?? new UnpackedFile({ startFor: () => 0, decodeFrom: () => decoded(path) });
-    this.#unpacked.set(path, unpacked);
-    return unpacked.read(offset, length);
+    return this.#arrays.attach(records);
   }
 
   discard({ copy }: StoredRecord): void {
@@ -92,7 +99,7 @@ export class RecordStore {
 
   async close(): Promise<void> {
     for (const segment of this.#segments) this.#free(segment);
-    await Promise.all([...this.#unpacked.values()].map((file) => file.close()));
+    await Promise.all([this.files.close(), this.#arrays.close()]);
   }
 
   #newSegment(): Segment {
@@ -105,8 +112,4 @@ export class RecordStore {
   #free(segment: Segment): void {
     if (this.#segments.delete(segment)) segment.file.close();
   }
-}
-
-async function* decoded(path: string): Chunks {
-  yield* (await decode(fileChunks(path))).chunks;
 }

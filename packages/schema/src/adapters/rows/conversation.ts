@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import { isRawObject, membersOf, type RawObject } from "../../exact/raw.ts";
 import type { Fields } from "../fields.ts";
 import { integer, text } from "../values.ts";
@@ -34,7 +35,7 @@ export function takeConversation(columns: Fields): Conversation {
   const branches = columns.take("trajectory", listOf(isBranch)) ?? [];
 
   const tree = new Tree();
-  const added = steps.map((step) => addStep(tree, step));
+  const added = mapList(steps, (step) => addStep(tree, step));
   // A flat sample no longer says which replies were sampled, so all count.
   for (const { messages } of branches) tree.follow(toTurns(listMessages(messages, "user")), isReply);
 
@@ -52,10 +53,11 @@ export function takeConversation(columns: Fields): Conversation {
   // Only a call that names a message has its tokens counted, so a row that saved no messages gets an empty one.
   if (totals.length > 0 && tree.nodes.length === 0)
     tree.add(undefined, { message: { role: "user", content: "" } }, false);
-  const trajectory = [...added.map(({ kept }) => kept), ...branches.map(({ messages: _, ...kept }) => kept)];
+  const trajectory = [...mapList(added, ({ kept }) => kept), ...mapList(branches, ({ messages: _, ...kept }) => kept)];
   return {
     prompt:
-      text(prompt) ?? (opening.length > 0 ? chain.slice(0, opening.length).map(({ message }) => message) : undefined),
+      text(prompt) ??
+      (opening.length > 0 ? mapList(chain.slice(0, opening.length), ({ message }) => message) : undefined),
     nodes: tree.nodes,
     calls: [...stepCalls, ...totals],
     kept: {

@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import { isRawObject, itemsOf, type RawObject, withoutNulls } from "../../exact/raw.ts";
 import { Fields } from "../fields.ts";
 import { label, text } from "../values.ts";
@@ -16,7 +17,7 @@ export const isConversation = (value: unknown) => typeof value === "string" || A
 /** The items of a prompt or a completion, as objects with a role. Text is one message. */
 export function listMessages(value: unknown, role: string): RawObject[] {
   const items = Array.isArray(value) ? itemsOf(value) : value == null ? [] : [value];
-  const messages = items.map((item) => {
+  const messages = mapList(items, (item): RawObject => {
     if (!isRawObject(item)) return { role, content: item };
     if (item.role === "text") return { ...item, role: "user" };
     if (label(item.role)) return item;
@@ -28,7 +29,7 @@ export function listMessages(value: unknown, role: string): RawObject[] {
 /** Converts one whole conversation, since a tool's reply that lost its call's id answers the next open call. */
 export function toTurns(messages: readonly RawObject[]): Turn[] {
   let open = new Set<unknown>();
-  return messages.map((old, position) => {
+  return mapList(messages, (old, position) => {
     // A table's rows share their keys, so a message has the other roles' keys as nulls or as empty values.
     const fields = new Fields(withoutNulls(old));
     const role = fields.take("role", text);

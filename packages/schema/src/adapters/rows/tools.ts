@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import { isRawObject, membersOf, merge, type RawObject } from "../../exact/raw.ts";
 import { tool } from "../../model/message.ts";
 import type { Fields } from "../fields.ts";
@@ -11,7 +12,7 @@ function flatten(item: unknown): unknown {
 
 function readTools(value: unknown): unknown[] | undefined {
   const list = decoded(value);
-  const tools = Array.isArray(list) ? list.map(flatten) : undefined;
+  const tools = Array.isArray(list) ? mapList(list, flatten) : undefined;
   return tools?.every(fitting(tool)) ? tools : undefined;
 }
 

@@ -1,23 +1,12 @@
 import { closeSync, openSync } from "node:fs";
-import type { DecodeOptions } from "@episodekit/reader";
-import { errorMessage, lastAtMost } from "@episodekit/utils";
-import {
-  AnnotationArrays,
-  type RawRecord,
-  type RunFile,
-  readFrom,
-  readRecords,
-  SpanReader,
-  TempFile,
-  type UpdateRecord,
-} from "./reader-parts.ts";
+import { lastAtMost } from "@episodekit/utils";
+import { readFrom, SpanReader } from "../bytes/spans.ts";
+import { TempFile } from "../bytes/temp-file.ts";
+import { type RawRecord, readRecords } from "../records.ts";
+import type { RunFile } from "../runs/layout.ts";
+import type { DecodeOptions } from "../types.ts";
 
 const MAX_OPEN_FILES = 32;
-
-/** Where a record is. */
-export type RecordPlace = Pick<RawRecord, "file" | "offset" | "line" | "plain" | "last" | "before" | "taskIndex"> & {
-  readonly length: number;
-};
 
 /** A file that cannot be read from the middle, as far as it has been copied to the temporary file. */
 interface Copied {
@@ -33,7 +22,6 @@ export class RecordFiles {
   readonly #options: Pick<DecodeOptions, "parquet">;
   readonly #opened = new Map<string, SpanReader>();
   readonly #copied = new Map<string, Copied>();
-  readonly #arrays = new AnnotationArrays();
   #temporary: TempFile | undefined;
 
   constructor(options: Pick<DecodeOptions, "parquet">) {
@@ -46,23 +34,13 @@ export class RecordFiles {
     return this.#temporary.append(bytes).offset;
   }
 
-  /** An annotation comes with its arrays. A record that cannot be read has a `fault`. */
-  async read(places: readonly RecordPlace[]): Promise<UpdateRecord[]> {
-    const records: RawRecord[] = [];
-    for (const { file, offset, length, line, plain, last, before, taskIndex } of places) {
-      const record = { bytes: EMPTY, file, offset, line, plain, last, before, taskIndex };
-      try {
-        const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
-        if (open && file.role === "episodes") record.bytes = readFrom(open.descriptor, offset, length);
-        else if (open) record.bytes = open.read(offset, length);
-        else if (file.path === "-" && this.#temporary) record.bytes = this.#temporary.read({ offset, length });
-        else record.bytes = await this.#readCopy(file, offset, length);
-      } catch (error) {
-        Object.assign(record, { fileFault: true, fault: `cannot be read again: ${errorMessage(error)}` });
-      }
-      records.push(record);
-    }
-    return this.#arrays.attach(records);
+  /** It gives a promise only if the file has to be decoded. */
+  read({ file, offset, plain }: Omit<RawRecord, "bytes">, length: number): Buffer | Promise<Buffer> {
+    if (file.path === "-" && this.#temporary) return this.#temporary.read({ offset, length });
+    const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
+    if (!open) return this.#readCopy(file, offset, length);
+    // An episode's bytes may be kept, and should then keep no others.
+    return file.role === "episodes" ? readFrom(open.descriptor, offset, length) : open.read(offset, length);
   }
 
   /** Undefined if the file has gone, as a chunk does when prime-rl compresses it. */
@@ -112,8 +90,6 @@ export class RecordFiles {
     this.#closeFiles();
     this.#temporary?.close();
     this.#temporary = undefined;
-    await Promise.all([...endings, this.#arrays.close()]);
+    await Promise.all(endings);
   }
 }
-
-const EMPTY: Buffer = Buffer.alloc(0);
