@@ -1,6 +1,7 @@
 // The copies of an episode, as overlapping copies of a run have them.
 import { lastReply, modelName, reward } from "@episodekit/aggregates";
 import type { Episode } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { hashOf } from "./hash.ts";
 
 /** An id of this length is a UUID. A shorter one, such as `e1`, may well be another episode's too. */
@@ -10,10 +11,10 @@ const UNIQUE_ID_LENGTH = 32;
  * A number that is equal for the copies of an episode, also after annotation or migration. It differs for an episode
  * that was scored again, and for another episode with the same short id. `rewards` are those of the traces.
  */
-export function signatureOf({ id, env, run, task, traces }: Episode, rewards = traces.map(reward)): number {
+export function signatureOf({ id, env, run, task, traces }: Episode, rewards = mapList(traces, reward)): number {
   const total = rewards.reduce((sum, one) => sum + one, traces.length);
   if (id.length >= UNIQUE_ID_LENGTH || id === "") return total;
-  const attempts = traces.map((trace) => [modelName(trace), trace.timing.start, lastReply(trace)]);
+  const attempts = mapList(traces, (trace) => [modelName(trace), trace.timing.start, lastReply(trace)]);
   return hashOf([total, env.id, run?.id, task.data.idx, attempts]);
 }
 

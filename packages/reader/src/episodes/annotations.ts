@@ -1,7 +1,7 @@
 import { type Episode, patch, type RecordProblem, type Trace, type TraceNode } from "@episodekit/schema";
 import { exactMember, exactObject, floatList, itemPicker, parseExact, writtenKeys } from "@episodekit/schema/exact";
 import { annotationScanner } from "@episodekit/schema/internal";
-import { errorMessage, isRecord } from "@episodekit/utils";
+import { errorMessage, isRecord, mapList } from "@episodekit/utils";
 import { type JsonObject, member, textAt, tryParse } from "../values.ts";
 
 const PER_TOKEN = ["advantages", "trainer_logprobs", "entropies"] as const;
@@ -108,12 +108,12 @@ export function withAnnotation(
     }
     const info = deepMerge(trace.info, infoOf(annotation)) as Trace["info"];
     if (changes.size === 0) return info === trace.info ? trace : change(trace, { info });
-    const nodes = trace.nodes.map((node, index) =>
+    const nodes = mapList(trace.nodes, (node, index) =>
       changes.has(index) ? change(node, changes.get(index) ?? {}) : node,
     );
     return change(trace, { nodes, info });
   };
-  const traces = episode.traces.map((trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
+  const traces = mapList(episode.traces, (trace) => (trace.id === annotation.trace_id ? annotated(trace) : trace));
   const changed = traces.some((trace, index) => trace !== episode.traces[index]);
   return {
     episode: changed ? change(episode, { traces }) : episode,
@@ -155,7 +155,7 @@ function membersBesides(object: object, known: readonly string[]): (readonly [st
 function deepMerge(base: JsonObject, update: JsonObject): JsonObject {
   const keys = writtenKeys(update);
   if (keys.length === 0) return base;
-  const changes = keys.map((key) => {
+  const changes = mapList(keys, (key) => {
     const [before, after] = [member(base, key), member(update, key)];
     return [key, isRecord(before) && isRecord(after) ? deepMerge(before, after) : exactMember(update, key)] as const;
   });
@@ -164,7 +164,7 @@ function deepMerge(base: JsonObject, update: JsonObject): JsonObject {
 
 /** Returns a function that makes a list of the values of some tokens. Keeping their spelling costs more than the list. */
 function valuePicker(values: NumberList | Float32Array, exact: boolean): (tokens: readonly number[]) => NumberList {
-  const pick = (tokens: readonly number[]) => tokens.map((token) => values[token] as number);
+  const pick = (tokens: readonly number[]) => mapList(tokens, (token) => values[token] as number);
   if (!exact) return pick;
   return values instanceof Float32Array ? (tokens) => floatList(pick(tokens)) : itemPicker(values);
 }

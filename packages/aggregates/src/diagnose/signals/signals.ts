@@ -1,4 +1,5 @@
 import type { Episode, Trace } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { markedStep } from "../../placement.ts";
 import { messageText } from "../../reply.ts";
 import { answerHash } from "./answer.ts";
@@ -36,7 +37,7 @@ export function digestSignals(episode: Episode): EpisodeSignals {
   return {
     arrivalStep: markedStep(episode, ["arrival"]) ?? null,
     policyEnd: episode.run?.work?.policy?.end ?? null,
-    traces: episode.traces.map((trace) => ({
+    traces: mapList(episode.traces, (trace) => ({
       characters: characters(trace),
       loops: loops(trace),
       garbled: trace.nodes.some(({ sampled, message }) => sampled && isGarbled(message)),
