@@ -1,4 +1,4 @@
-import { groupBy } from "@episodekit/utils";
+import { groupBy, mapList } from "@episodekit/utils";
 import type { EpisodeDigest, TraceDigest } from "../digest/digest.ts";
 import { failureOf } from "../digest/failure.ts";
 import { taskLabel } from "../digest/task.ts";
@@ -86,13 +86,14 @@ function meanOfKnown<Item>(items: readonly Item[], read: (item: Item) => number 
 
 /** Turns digests into observations, which share the groups, tasks and components that it has met. */
 export class Observer {
-  readonly #clusters = new Map<string, number>();
-  readonly #tasks = new Map<string, Task>();
+  /** By environment, since a key that included it would be a new string for each task and group. */
+  readonly #envs = new Map<string, { clusters: Map<string | Task, number>; tasks: Map<string, Task> }>();
+  readonly #counts = { clusters: 0, tasks: 0 };
   readonly #slices = new Map<string, Map<unknown, Slice>>();
   readonly #scores = new Map<string, Component>();
   /** Null for a metric that is no score. */
   readonly #metrics = new Map<string, Component | null>();
-  #lastComponents: readonly Component[] = [];
+  #last: Pick<Observation, "components" | "componentValues"> = { components: [], componentValues: [] };
   readonly #limits: readonly string[];
 
   constructor(options: RulesOptions) {
@@ -108,11 +109,12 @@ export class Observer {
     const { id, step, group } = digest;
     const traces = judgedTraces(digest);
     const scored = traces.filter(({ ok, dropped, scores }) => ok && dropped == null && scores.length > 0);
-    const read = traces.map(signalsOf).filter((trace) => trace !== undefined);
+    const read = mapList(traces, signalsOf).filter((trace) => trace !== undefined);
     const cut = traces.find((trace) => trace.truncated);
     const arrivalStep = digest.kind === "train" ? (signals?.arrivalStep ?? step) : step;
-    const task = this.#taskOf(digest);
-    const groupKey = group && step !== null ? `${digest.env}\n${group}` : `${task.number} ${arrivalStep}`;
+    const { clusters, tasks } = entry(this.#envs, digest.env, () => ({ clusters: new Map(), tasks: new Map() }));
+    const task = entry(tasks, digest.task?.key ?? id, () => this.#newTask(digest));
+    const groupKey = group && step !== null ? group : arrivalStep === null ? task : `${arrivalStep}\n${task.number}`;
     const { components, componentValues } = this.#componentsOf(scored);
     const turns = sumOf(traces, (trace) => trace.turns);
     const outputTokens = sumOf(traces, (trace) => trace.outputTokens);
@@ -120,7 +122,7 @@ export class Observer {
       id,
       step,
       arrivalStep,
-      cluster: entry(this.#clusters, groupKey, () => this.#clusters.size),
+      cluster: entry(clusters, groupKey, () => this.#counts.clusters++),
       task,
       failure: digest.ok ? null : (failureOf(digest)?.cause ?? "Unknown"),
       truncation: cut ? (this.#limits.find((limit) => limit === cut.stopCondition) ?? "max_tokens") : null,
@@ -144,13 +146,9 @@ export class Observer {
     };
   }
 
-  #taskOf(digest: EpisodeDigest): Task {
-    const { env, task, id } = digest;
-    return entry(this.#tasks, `${env}\n${task?.key ?? id}`, () => ({
-      number: this.#tasks.size,
-      label: task ? taskLabel(task) : id,
-      slices: this.#slicesOf(digest),
-    }));
+  #newTask(digest: EpisodeDigest): Task {
+    const label = digest.task ? taskLabel(digest.task) : digest.id;
+    return { number: this.#counts.tasks++, label, slices: this.#slicesOf(digest).slice() };
   }
 
   #slicesOf({ fields = [], category = null }: EpisodeDigest): Slice[] {
@@ -183,11 +181,13 @@ export class Observer {
       values = Array.from(places.values(), (own) => mean(own.map((at) => values[at] as number)));
       components = [...places.keys()];
     }
-    const last = this.#lastComponents;
-    if (last.length !== components.length || last.some((one, at) => one !== components[at])) {
-      this.#lastComponents = components.slice();
-    }
-    // A list that has been pushed to keeps room to grow, and its copy does not.
-    return { components: this.#lastComponents, componentValues: values.slice() };
+    const { components: last, componentValues: lastValues } = this.#last;
+    this.#last = { components: sharing(last, components), componentValues: sharing(lastValues, values) };
+    return this.#last;
   }
+}
+
+/** The earlier list if it is equal. A list that has been pushed to keeps room to grow, and its copy does not. */
+function sharing<Item>(earlier: readonly Item[], list: readonly Item[]): readonly Item[] {
+  return earlier.length === list.length && list.every((item, at) => item === earlier[at]) ? earlier : list.slice();
 }

@@ -1,6 +1,9 @@
 import { entry } from "../stats/maps.ts";
 import type { Component, Observation, Task } from "./observation.ts";
+import { forEachCluster } from "./statistics/series.ts";
 import { Timeline } from "./timeline.ts";
+
+const GROUPS_IN_A_STRETCH = 4;
 
 /** How many values there were, and the least and the greatest. */
 export class Extent {
@@ -33,6 +36,8 @@ export class Population {
    * on to that of their batch. A share of failures, or of whole groups, is fair only by arrival.
    */
   readonly byArrival = new Timeline();
+  /** The episodes without a step, by stretches of the file, in which an outage shows too. */
+  readonly byStretch = new Timeline();
   readonly byTask = new Map<Task, Observation[]>();
   readonly rewards = new Extent();
   readonly components = new Map<Component, Extent>();
@@ -43,6 +48,7 @@ export class Population {
   add(episode: Observation): void {
     this.byStep.add(episode.step, episode);
     this.byArrival.add(episode.arrivalStep, episode);
+    if (episode.arrivalStep === null) this.byStretch.add(Math.floor(episode.cluster / GROUPS_IN_A_STRETCH), episode);
     entry(this.byTask, episode.task, () => []).push(episode);
     this.rewards.addRewards(episode);
     episode.components.forEach((component, at) => {
@@ -55,7 +61,12 @@ export class Population {
 
 /** Episodes by the group that they were scored in. */
 export function groupsOf(episodes: readonly Observation[]): [Observation, ...Observation[]][] {
-  const groups = new Map<number, Observation[]>();
-  for (const episode of episodes) entry(groups, episode.cluster, () => []).push(episode);
-  return [...groups.values()] as [Observation, ...Observation[]][];
+  const groups: [Observation, ...Observation[]][] = [];
+  forEachCluster(episodes, (group) => groups.push(group));
+  return groups;
+}
+
+/** Those that have a reward. Nearly always all do, and the list is then not copied. */
+export function rewarded(episodes: readonly Observation[]): readonly Observation[] {
+  return episodes.some(({ reward }) => reward === null) ? episodes.filter(({ reward }) => reward !== null) : episodes;
 }

@@ -55,6 +55,7 @@ export class RunDiagnosis {
   readonly #options: DiagnosisOptions;
   readonly #parts = new Map<string, Part>();
   readonly #filteredBy: readonly string[];
+  #lastPart: Part | undefined;
   #episodes = 0;
 
   constructor(options: DiagnosisOptions = {}) {
@@ -106,7 +107,8 @@ export class RunDiagnosis {
   }
 
   #partOf(kind: Scope["kind"], run: DiagnosedRun | undefined): Part {
-    return entry(this.#parts, `${kind} ${run?.label}`, () => {
+    if (this.#lastPart?.kind === kind && this.#lastPart.run === run) return this.#lastPart;
+    this.#lastPart = entry(this.#parts, `${kind} ${run?.label}`, () => {
       return {
         run,
         kind,
@@ -117,6 +119,7 @@ export class RunDiagnosis {
         log: new TrainerLog(),
       };
     });
+    return this.#lastPart;
   }
 
   #examine({ run, kind, byEnv, all, unpooled, log }: Part, { check, envs, biasedBy }: Registration): Result[] {

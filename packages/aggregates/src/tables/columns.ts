@@ -56,6 +56,7 @@ export class Tables<TableLayout extends Layout> {
   readonly #codes = new Map<string, number>();
   readonly #layout: TableLayout;
   readonly #capacities: Record<keyof TableLayout, number>;
+  #wasCleared = false;
 
   constructor(layout: TableLayout) {
     this.#layout = layout;
@@ -125,6 +126,8 @@ export class Tables<TableLayout extends Layout> {
           continue;
         }
         const into = (own[name] as Numbers).subarray(start, end);
+        // Pages of zeros that are never written take no memory. The code 0 is the same in all tables.
+        if (Object.is(from, 0) && typeof kind === "string" && !this.#wasCleared) continue;
         if (typeof from === "number") into.fill(from);
         else into.set(from);
         if (kind === "text") recode(into as Int32Array, codes);
@@ -147,6 +150,7 @@ export class Tables<TableLayout extends Layout> {
     for (const table in this.sizes) this.sizes[table] = 0;
     this.texts.length = 1;
     this.#codes.clear();
+    this.#wasCleared = true;
     return this;
   }
 }

@@ -1,4 +1,5 @@
 import type { Usage } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import type { DataField } from "../digest/data-fields.ts";
 import type { EpisodeDigest, RunName, TraceDigest } from "../digest/digest.ts";
 import type { ErrorDigest } from "../digest/errors.ts";
@@ -217,7 +218,7 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
       task: this.task(row),
       ok: episodes.ok[row] === 1,
       errors: this.errors(episodes, row),
-      traces: range(episodes.tracesStart[row], episodes.tracesEnd[row]).map((trace) => this.#traceDigest(trace)),
+      traces: mapList(range(episodes.tracesStart[row], episodes.tracesEnd[row]), (trace) => this.#traceDigest(trace)),
       group: this.text(episodes.group, row),
       category: this.text(episodes.category, row),
       policyVersion: numberAt(episodes.policyVersion, row),
@@ -237,8 +238,8 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
       truncated: traces.truncated[row] === 1,
       stopCondition: this.text(traces.stopCondition, row),
       reward: traces.reward[row] as number,
-      scores: scores.map(named),
-      metrics: range(traces.metricsStart[row], traces.valuesEnd[row]).map(named),
+      scores: mapList(scores, named),
+      metrics: mapList(range(traces.metricsStart[row], traces.valuesEnd[row]), named),
       turns: traces.turns[row] as number,
       inputTokens: traces.inputTokens[row] as number,
       outputTokens: traces.outputTokens[row] as number,
@@ -252,7 +253,7 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
       dropped: this.text(traces.dropped, row),
       extraUsage: this.usage(traces.extraUsage, [row]),
       unreadParts: traces.unreadParts[row] as number,
-      weights: scores.map((at) => values.weight[at] as number),
+      weights: mapList(scores, (at) => values.weight[at] as number),
       advantage: numberAt(traces.advantage, row),
       effective: traces.effective[row] === 1,
     };

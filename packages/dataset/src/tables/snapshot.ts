@@ -131,6 +131,7 @@ export class Snapshot {
 
   /** Works out what depends on later episodes, once all have been appended. */
   finish(): void {
+    this.#firstRows.clear();
     const { episodes, traces } = this.tables.columns;
     const { duplicate, ...origins } = this.#origins.columns.episodes;
     const startOf = (row: number) => traces.start[episodes.tracesStart[row] as number] as number;

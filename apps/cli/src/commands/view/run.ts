@@ -18,7 +18,7 @@ export async function run(paths: readonly string[], flags: Flags): Promise<void>
     throw new StartError("--max-mb, --secrets-file and --secret-env go with --out. The live page is not redacted.");
   }
   // The viewer runs for days beside a training run.
-  keepHeapSmall();
+  keepHeapSmall(12);
   const viewer = await starting(async () =>
     startViewer(paths, { ...flags, sources: flags.source, port: await choosePort(flags.port) }),
   );

@@ -1,7 +1,7 @@
 import { format } from "@episodekit/utils";
 import { entry } from "../../stats/maps.ts";
 import { type Observation, sumOf } from "../observation.ts";
-import { Extent, groupsOf } from "../population.ts";
+import { Extent, groupsOf, rewarded } from "../population.ts";
 import { type Check, NOT_TRAINED_ON } from "./check.ts";
 import { type Case, checkRates, type Rate } from "./rate-check.ts";
 
@@ -13,9 +13,7 @@ function scoredGroups(episodes: readonly Observation[]) {
   return groupsOf(episodes).flatMap((group) => {
     const rewards = new Extent();
     for (const episode of group) rewards.addRewards(episode);
-    return rewards.count > 1
-      ? { cluster: group[0].cluster, episodes: group.filter(({ reward }) => reward !== null), rewards }
-      : [];
+    return rewards.count > 1 ? { cluster: group[0].cluster, episodes: rewarded(group), rewards } : [];
   });
 }
 

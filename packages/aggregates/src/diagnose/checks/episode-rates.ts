@@ -1,24 +1,17 @@
 // The checks on a share of episodes.
 import type { Observation } from "../observation.ts";
-import { Timeline } from "../timeline.ts";
+import type { Population } from "../population.ts";
 import { type Check, NO_SIGNALS } from "./check.ts";
 import { checkRates, eachEpisode, type Rate } from "./rate-check.ts";
 
 const NO_REPLIES = "no episode has a reply from the model";
 
-/** Without steps, an outage still shows in the order of the file. */
-const GROUPS_IN_A_STRETCH = 4;
-
-function inOrder(timeline: Timeline): Pick<Rate, "timeline" | "ordinal"> {
-  if (timeline.hasSteps) return { timeline };
-  const stretches = new Timeline();
-  for (const one of timeline.select(null)) stretches.add(Math.floor(one.cluster / GROUPS_IN_A_STRETCH), one);
-  return { timeline: stretches, ordinal: true };
-}
+const inOrder = (episodes: Population): Pick<Rate, "timeline" | "ordinal"> =>
+  episodes.byArrival.hasSteps ? { timeline: episodes.byArrival } : { timeline: episodes.byStretch, ordinal: true };
 
 export const errorSpike: Check = ({ kind, episodes, alpha }) => {
   const rate: Rate = {
-    ...inOrder(episodes.byArrival),
+    ...inOrder(episodes),
     name: "failures",
     read: eachEpisode(({ failure }) => failure ?? false),
     rule: { rise: 0.1, level: 0.2 },
@@ -31,11 +24,11 @@ export const errorSpike: Check = ({ kind, episodes, alpha }) => {
   return checkRates([rate], alpha, "there are no episodes");
 };
 
-export const emptyEpisodes: Check = ({ episodes: { byArrival, hasCalls, rewards }, alpha }) => {
+export const emptyEpisodes: Check = ({ episodes, alpha }) => {
   // If no episode has a call and yet some earned a reward, the records were saved without their transcripts.
-  if (!hasCalls && rewards.high !== 0) return { detail: "the records hold no model calls" };
+  if (!episodes.hasCalls && episodes.rewards.high !== 0) return { detail: "the records hold no model calls" };
   const common = {
-    ...inOrder(byArrival),
+    ...inOrder(episodes),
     rule: { rise: 0.1, level: 0.1, fadesFrom: 0.25 },
     unit: "episode",
     role: "outage",

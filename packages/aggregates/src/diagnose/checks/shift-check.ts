@@ -20,9 +20,17 @@ export function meanSeries({ byStep }: Population, { name, read }: Measure): Ser
     name: `mean of ${name}`,
     read(episodes) {
       const samples: Sample[] = [];
+      // Neighbours of one cluster are one sample, which spares an object for most episodes.
+      let last = { cluster: -1, total: 0, of: 0 };
       for (const episode of episodes) {
-        const total = read(episode);
-        if (total !== null) samples.push({ cluster: episode.cluster, total, of: 1 });
+        const value = read(episode);
+        if (value === null) continue;
+        if (episode.cluster !== last.cluster) {
+          last = { cluster: episode.cluster, total: 0, of: 0 };
+          samples.push(last);
+        }
+        last.total += value;
+        last.of++;
       }
       return samples;
     },

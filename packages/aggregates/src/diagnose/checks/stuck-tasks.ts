@@ -1,7 +1,7 @@
 import { format } from "@episodekit/utils";
 import { increment } from "../../stats/maps.ts";
 import { type Observation, sumOf } from "../observation.ts";
-import { groupsOf } from "../population.ts";
+import { groupsOf, rewarded } from "../population.ts";
 import { type Check, type Evidence, type Sign, timingFrom } from "./check.ts";
 import { commonestCause } from "./rate-check.ts";
 import { stuckSlices } from "./stuck-slices.ts";
@@ -90,9 +90,7 @@ function agreeing(attempts: Attempts): Attempts {
 /** In an evaluation, the tasks at which no attempt passes and most give one answer, as happens if the label is wrong. */
 function againstLabel({ episodes: { byArrival, rewards }, alpha }: Evidence, tasks: readonly Attempts[]): Sign[] {
   if (byArrival.hasSteps) return [];
-  const scored = tasks
-    .map((attempts) => attempts.filter(({ reward }) => reward !== null))
-    .filter(({ length }) => length > 0);
+  const scored = tasks.map(rewarded).filter(({ length }) => length > 0);
   const wrongOf = (attempts: Attempts) =>
     attempts.filter(({ reward }) => Number(reward) < (rewards.low + rewards.high) / 2);
   // The tasks that are sometimes passed show how often the model's mistakes agree where the label is right.

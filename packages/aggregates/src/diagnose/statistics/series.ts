@@ -1,5 +1,4 @@
 // A measure's sums at each step. Every test reads these alone, so its cost follows the steps and not the episodes.
-import { entry } from "../../stats/maps.ts";
 import type { Steps } from "../report.ts";
 
 /** `of` values that add up to `total`. For a share, each is 0 or 1. Samples of one `cluster` may be correlated. */
@@ -41,25 +40,35 @@ export const combine = (a: Sums, b: Sums, sign: 1 | -1): Sums => ({
   binomial: a.binomial + sign * b.binomial,
 });
 
-export function sumsOfStep(samples: readonly Sample[]): Sums {
-  const byCluster = new Map<number, { total: number; of: number }>();
-  let last = Number.NaN;
-  let cluster = { total: 0, of: 0 };
-  for (const sample of samples) {
-    if (sample.cluster !== last) cluster = entry(byCluster, sample.cluster, () => ({ total: 0, of: 0 }));
-    last = sample.cluster;
-    cluster.total += sample.total;
-    cluster.of += sample.of;
+/** Calls `visit` with the items of each cluster. They are nearly always neighbours, so sorting costs less than a map. */
+export function forEachCluster<Item extends { readonly cluster: number }>(
+  items: readonly Item[],
+  visit: (members: [Item, ...Item[]]) => void,
+): void {
+  const sorted = items.toSorted((a, b) => a.cluster - b.cluster);
+  for (let start = 0, end = 1; end <= sorted.length; end++) {
+    if (end < sorted.length && sorted[end]?.cluster === sorted[start]?.cluster) continue;
+    visit(sorted.slice(start, end) as [Item, ...Item[]]);
+    start = end;
   }
-  let [total, of, sizeSquares, totalSquares, products] = [0, 0, 0, 0, 0];
-  for (const cluster of byCluster.values()) {
+}
+
+export function sumsOfStep(samples: readonly Sample[]): Sums {
+  let [clusters, total, of, sizeSquares, totalSquares, products] = [0, 0, 0, 0, 0, 0];
+  forEachCluster(samples, (members) => {
+    const cluster = { total: 0, of: 0 };
+    for (const sample of members) {
+      cluster.total += sample.total;
+      cluster.of += sample.of;
+    }
+    clusters++;
     total += cluster.total;
     of += cluster.of;
     sizeSquares += cluster.of ** 2;
     totalSquares += cluster.total ** 2;
     products += cluster.total * cluster.of;
-  }
-  const [clusters, means] = [byCluster.size, of > 0 ? total / of : 0];
+  });
+  const means = of > 0 ? total / of : 0;
   const binomial = total * (1 - means);
   const squares = totalSquares - 2 * means * products + means ** 2 * sizeSquares;
   // One cluster says nothing about correlation, so the worst is assumed.
