@@ -1,4 +1,4 @@
-import { type FieldValue, lastError, lastReply, sumUsage, taskLabel } from "@episodekit/aggregates";
+import { type FieldValue, lastError, lastReply, summaryTrace, sumUsage, taskLabel } from "@episodekit/aggregates";
 import { type Selection, totalsAt } from "@episodekit/aggregates/tables";
 import type { EpisodeItem } from "@episodekit/reader";
 
@@ -9,7 +9,7 @@ export function listRow({ episode, file, line }: EpisodeItem, selection: Selecti
   const digest = selection.tables.digest(row);
   const { traces, task } = digest;
   const { reward, truncated, turns, totalTokens, seconds, failure, dropped } = totalsAt(selection, row);
-  const last = episode.traces.at(-1);
+  const [last, summary] = [episode.traces.at(-1), summaryTrace(episode)];
   return {
     episode_id: episode.id,
     env_id: episode.env.id,
@@ -35,6 +35,7 @@ export function listRow({ episode, file, line }: EpisodeItem, selection: Selecti
     trace_error_types: episode.traces.map((trace) => lastError(trace)?.type ?? null),
     failure: failure && { on: failure.level, type: failure.type, message: failure.message },
     final_text: last ? lastReply(last) : null,
+    reply: summary ? lastReply(summary) : null,
     file,
     line,
     category: digest.category,

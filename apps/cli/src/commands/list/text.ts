@@ -61,7 +61,7 @@ export function chooseLayout(first: Row, runs: readonly SavedRun[], sort: string
     ),
     describe(row: Row): string {
       const trouble = troubleOf(row);
-      const last = trouble ? fit(trouble, rest) : paint("dim", fit(row.final_text ?? "", rest));
+      const last = trouble ? fit(trouble, rest) : paint("dim", fit(row.reply ?? "", rest));
       return line((column) => column.cell(row), last);
     },
   };
