@@ -3,7 +3,7 @@ import { appendFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
-import { openFiles } from "./scan/reader-parts.ts";
+import { openFiles } from "@episodekit/reader/internal";
 
 export interface CopiedStream {
   /** The same run, as a file that grows. */

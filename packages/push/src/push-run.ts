@@ -1,8 +1,8 @@
-import { availableParallelism } from "node:os";
 import { createMonitor, type LoadedSink, type Monitor, readStatus } from "@episodekit/monitor";
 import type { SavedRun } from "@episodekit/reader";
 import { allEnvironments } from "@episodekit/reader/follow";
 import type { End, Run } from "@episodekit/sink";
+import { usableCores } from "@episodekit/utils/cores";
 import { deliver } from "./deliver.ts";
 import { beforeWork } from "./errors.ts";
 import { feed } from "./feed.ts";
@@ -137,7 +137,7 @@ export function openMonitor(dir: string, described: Partial<Run>, options: PushO
   const passedOn = { sinks, cwd, builtins, redact, backoff, timeoutMs, deadlineMs, maxSpoolBytes, fresh, retry };
   const run = { ...described, name, model, environments };
   // A run that is followed has a job beside it, which needs the cores more.
-  const cores = options.follow ? undefined : availableParallelism();
+  const cores = options.follow ? undefined : usableCores();
   return beforeWork(() =>
     createMonitor({ ...passedOn, dir, run, cores, whenFull: "wait", onWarning: warner(options) }),
   );

@@ -1,5 +1,5 @@
 // The reader's parts, from which `@episodekit/dataset` builds its threaded and indexed scan.
-// Users have no need of them.
+// Sharing them is what makes the two agree. Users have no need of them.
 export { asBuffer, type Chunks } from "./bytes/chunks.ts";
 export { readSpan } from "./bytes/spans.ts";
 export { type Extent, TempFile } from "./bytes/temp-file.ts";

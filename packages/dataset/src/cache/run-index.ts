@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
+import type { RunConfig } from "@episodekit/reader/internal";
 import { type ByteRange, type Checksum, checksumOf, type SizedFile } from "../scan/byte-ranges.ts";
 import type { Batch, RangeSummary } from "../scan/read-range.ts";
-import type { RunConfig } from "../scan/reader-parts.ts";
 import { arrayFiles, stampOf, stampOfFile } from "./stamp.ts";
 import { attempt, type BlockPlace, keyOf, type Storage } from "./storage.ts";
 

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SavedRun } from "@episodekit/reader";
+import { METRICS_FILES, openFiles, type RunFile, readConfig } from "@episodekit/reader/internal";
 import { sourcesBuildId } from "../build-id.ts";
-import { METRICS_FILES, openFiles, type RunFile, readConfig } from "../scan/reader-parts.ts";
 import { attempt, keyOf } from "./storage.ts";
 
 /** A file system's clock can be this coarse, so a file that changed more recently may change again unseen. */

@@ -19,9 +19,9 @@ import { dirname, isAbsolute, join, sep } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { crc32, deflateSync, inflateSync } from "node:zlib";
 import type { SavedRun } from "@episodekit/reader";
+import { readSpan } from "@episodekit/reader/internal";
 import { stringifyExact } from "@episodekit/schema";
 import { buildId } from "../build-id.ts";
-import { readSpan } from "../scan/reader-parts.ts";
 import { maxIndexBytes, noteGrowth } from "./eviction.ts";
 
 const MANIFEST = "manifest";

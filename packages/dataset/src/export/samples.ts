@@ -53,7 +53,7 @@ export const samples: Format<Draft, readonly Uint8Array[]> = {
       const before = attempts.get(task) ?? 0;
       attempts.set(task, before + 1);
       for (const row of rows.map((bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) {
-        const digit = row.indexOf("1", row.indexOf(ROLLOUT_KEY));
+        const digit = row.indexOf(ROLLOUT_KEY) + ROLLOUT_KEY.length;
         yield [row.subarray(0, digit), Buffer.from(String(before + 1)), row.subarray(digit + 1)];
       }
       if (episode === undefined) continue;

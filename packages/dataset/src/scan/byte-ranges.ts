@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { DecodeOptions } from "@episodekit/reader";
-import { type Chunks, type RawRecord, type RunFile, readRecords, readSpan } from "./reader-parts.ts";
+import { type Chunks, type RawRecord, type RunFile, readRecords, readSpan } from "@episodekit/reader/internal";
 
 const MAX_READ_BYTES = 1 << 20;
 const MIN_READ_BYTES = 32 << 10;

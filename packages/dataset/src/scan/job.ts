@@ -1,6 +1,6 @@
 import type { EpisodeItem, SavedRun } from "@episodekit/reader";
+import type { Assembled, ParserOptions } from "@episodekit/reader/internal";
 import type { Episode } from "@episodekit/schema";
-import type { Assembled, ParserOptions } from "./reader-parts.ts";
 
 /** What a job is told of an episode's run. */
 export type RunFacts = Pick<SavedRun, "path" | "name" | "model">;

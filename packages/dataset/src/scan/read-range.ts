@@ -1,7 +1,5 @@
 import { setImmediate } from "node:timers/promises";
 import type { ProblemItem } from "@episodekit/reader";
-import { type ByteRange, type Checksum, type RangeOptions, recordsFrom, type SizedFile } from "./byte-ranges.ts";
-import type { Collector, Job, RunFacts, ScannedItem } from "./job.ts";
 import {
   type Assembled,
   assemble,
@@ -13,7 +11,9 @@ import {
   type RunConfig,
   type Update,
   type UpdateRecord,
-} from "./reader-parts.ts";
+} from "@episodekit/reader/internal";
+import { type ByteRange, type Checksum, type RangeOptions, recordsFrom, type SizedFile } from "./byte-ranges.ts";
+import type { Collector, Job, RunFacts, ScannedItem } from "./job.ts";
 import type { RunUpdates } from "./run-updates.ts";
 
 /** What any thread needs to know of a run to read a range of it. */

@@ -1,10 +1,10 @@
 import type { SavedRun } from "@episodekit/reader";
+import { asBuffer, openFiles, type RunConfig, readConfig } from "@episodekit/reader/internal";
 import type { RunIndex, StoredRange } from "../cache/run-index.ts";
 import type { BlockPlace } from "../cache/storage.ts";
 import { type ByteRange, type RangeOptions, type SizedFile, splitFile } from "./byte-ranges.ts";
 import type { Job } from "./job.ts";
 import { type Batch, derivesIds, RangeReader, type RangeResult, type RunPlan, type Seen } from "./read-range.ts";
-import { asBuffer, openFiles, type RunConfig, readConfig } from "./reader-parts.ts";
 import { RunUpdates } from "./run-updates.ts";
 
 /** One piece of a run's reading. Tasks give their batches in the order of the reader's `readRun`. */

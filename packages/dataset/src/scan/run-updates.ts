@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import type { ProblemItem } from "@episodekit/reader";
+import { type RawRecord, type RunFile, type Update, Updates } from "@episodekit/reader/internal";
 import { mix } from "../hash.ts";
 import { type RangeOptions, recordsFrom, type SizedFile } from "./byte-ranges.ts";
-import { type RawRecord, type RunFile, type Update, Updates } from "./reader-parts.ts";
 
 /** Where a run's annotations and `effective` copies are, by the id of the trace or episode that they add to. */
 export class RunUpdates {

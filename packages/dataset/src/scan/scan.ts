@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { SavedRun } from "@episodekit/reader";
+import { usableCores } from "@episodekit/utils/cores";
 import { evict } from "../cache/eviction.ts";
 import { attempt } from "../cache/storage.ts";
 import type { ByteRange } from "./byte-ranges.ts";
@@ -7,7 +8,7 @@ import type { Job } from "./job.ts";
 import type { JobSpec } from "./jobs.ts";
 import { type RangeResult, readAhead } from "./read-range.ts";
 import { RunScan, type RunScanOptions, type Scanned, type Task } from "./run-scan.ts";
-import { usableCores, Workers } from "./threads.ts";
+import { Workers } from "./threads.ts";
 
 /** The sizes that a scan works in. Tests make them small. */
 export interface Tuning {

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { errorMessage } from "@episodekit/utils";
 import type { JobSpec } from "./jobs.ts";
@@ -12,16 +10,6 @@ const TASKS_PER_WORKER = 3;
 
 /** Nearly all that a worker makes is garbage by the next record, so a third of the usual room for new objects will do. */
 const resourceLimits = { maxYoungGenerationSizeMb: 16 };
-
-/** The cores that this process may use. Node 20 heeds the affinity mask, but not a container's quota. */
-export function usableCores(): number {
-  try {
-    const [quota, period] = readFileSync("/sys/fs/cgroup/cpu.max", "utf8").split(" ").map(Number);
-    return Math.min(availableParallelism(), Math.ceil(Number(quota) / Number(period)) || Number.POSITIVE_INFINITY);
-  } catch {
-    return availableParallelism();
-  }
-}
 
 interface Thread {
   readonly worker: Worker;

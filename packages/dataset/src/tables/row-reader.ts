@@ -9,7 +9,7 @@ import {
   type RunFile,
   readConfig,
   type StoredRecord,
-} from "../scan/reader-parts.ts";
+} from "@episodekit/reader/internal";
 import type { Origin } from "../types.ts";
 import { DerivedIds } from "./derived-ids.ts";
 import type { Origins } from "./origins.ts";

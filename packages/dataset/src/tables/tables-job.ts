@@ -10,11 +10,11 @@ import {
   reward,
 } from "@episodekit/aggregates";
 import { EpisodeTables, type Search, searcher, type TablesData } from "@episodekit/aggregates/tables";
+import type { Assembled, ParsedRecord } from "@episodekit/reader/internal";
 import { isRecord, mapList } from "@episodekit/utils";
 import { signatureOf } from "../duplicates.ts";
 import { hashOf } from "../hash.ts";
 import type { Job, ScannedItem } from "../scan/job.ts";
-import type { Assembled, ParsedRecord } from "../scan/reader-parts.ts";
 import { Origins } from "./origins.ts";
 
 /** What decides the content of a run's tables. Each combination has an index of its own, but for `ids` and `signals`. */

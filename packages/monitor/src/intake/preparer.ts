@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { addReports, type RedactionReport, type RedactOptions } from "@episodekit/redact";
 import { parseEpisode } from "@episodekit/schema";
 import { parseJson } from "@episodekit/schema/exact";
+import { usableCores } from "@episodekit/utils/cores";
 import type { Tinypool } from "tinypool";
 import { createGuardedRedactor, type GuardedRedactor } from "./guarded-redactor.ts";
 import { type Prepared, prepare } from "./prepare.ts";
@@ -60,7 +60,7 @@ export class Preparer {
   #counts = addReports();
   #checked = 0;
 
-  constructor(settings: RedactOptions | undefined, cores = availableParallelism() - 1) {
+  constructor(settings: RedactOptions | undefined, cores = usableCores() - 1) {
     this.#workers = Math.max(1, Math.min(MAX_WORKERS, cores));
     this.redactor = settings && createGuardedRedactor(settings);
     this.#redaction = settings && { id: randomUUID(), settings };

@@ -1,7 +1,7 @@
-import { availableParallelism } from "node:os";
 import { crc32 } from "node:zlib";
 import { asKind } from "@episodekit/http";
 import { type Episode, type EpisodeBatch, SinkError } from "@episodekit/sink";
+import { usableCores } from "@episodekit/utils/cores";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { Api, path } from "../api.ts";
@@ -27,7 +27,7 @@ const NO_EPISODES_FAULT = [
 const MAX_WIRE_BYTES = 32 * 2 ** 20;
 const PART_BYTES = 2 * 2 ** 20;
 /** The caller keeps a core, and half of Node's thread pool for its own file I/O. */
-const GZIP_THREADS = availableParallelism() > 2 ? 2 : 1;
+const GZIP_THREADS = usableCores() > 2 ? 2 : 1;
 
 const LOOKUPS_AT_ONCE = 8;
 

@@ -1,6 +1,7 @@
 // The tables that are made of episodes. Workers encode their rows, which wait in a temporary file until the last
 // episode has shown which fields there are.
 import { deserialize, serialize } from "node:v8";
+import { type Extent, TempFile } from "@episodekit/reader/internal";
 import {
   type ColumnType,
   callColumns,
@@ -14,7 +15,6 @@ import {
   traceRows,
 } from "@episodekit/samples";
 import type { Episode } from "@episodekit/schema";
-import { type Extent, TempFile } from "../../scan/reader-parts.ts";
 import type { Format } from "../format.ts";
 import { cellOf, type FieldCells, FieldColumns, fieldReader } from "./field-columns.ts";
 import type { AnyColumns, TableWriter } from "./writers.ts";

@@ -1,12 +1,12 @@
 // Which traces of an episode may be trained on, and the choice among those that compete.
 import { createHash } from "node:crypto";
 import { episodeFilter, reward, scoredRewards, taskKey } from "@episodekit/aggregates";
+import type { Extent, TempFile } from "@episodekit/reader/internal";
 import { type SftRow, sftRows } from "@episodekit/samples";
 import { type Episode, patch, stringifyExact, type Trace } from "@episodekit/schema";
 import { asFloat } from "@episodekit/schema/exact";
 import { type Filter, filterOf } from "../../filter.ts";
 import type { JobItem } from "../../scan/job.ts";
-import type { Extent, TempFile } from "../../scan/reader-parts.ts";
 import type { ExportNote, ExportRun, OnNote, Settings } from "../format.ts";
 
 /** A trace that gives rows. */

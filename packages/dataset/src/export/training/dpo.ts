@@ -1,8 +1,8 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
+import { TempFile } from "@episodekit/reader/internal";
 import { dpoRow, type SftRow, withNumberedCalls } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
 import { asFloat, parseExact } from "@episodekit/schema/exact";
-import { TempFile } from "../../scan/reader-parts.ts";
 import type { ExportNote, Format, OnNote, Settings } from "../format.ts";
 import {
   attemptsOf,

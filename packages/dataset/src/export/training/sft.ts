@@ -1,6 +1,6 @@
 import { reward, taskIdentity } from "@episodekit/aggregates";
+import { TempFile } from "@episodekit/reader/internal";
 import type { Episode } from "@episodekit/schema";
-import { TempFile } from "../../scan/reader-parts.ts";
 import type { Format, Settings } from "../format.ts";
 import {
   type Attempt,

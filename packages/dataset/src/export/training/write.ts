@@ -1,7 +1,8 @@
 // Writes the lines of training data: each once, split by task if some are held out, and so that `datasets` loads them.
+
+import { type Extent, TempFile } from "@episodekit/reader/internal";
 import { patch, stringifyExact } from "@episodekit/schema";
 import { parseExact } from "@episodekit/schema/exact";
-import { type Extent, TempFile } from "../../scan/reader-parts.ts";
 import type { OnNote, Output, Settings } from "../format.ts";
 import { encodeLines } from "../lines.ts";
 import type { Line } from "./line.ts";
