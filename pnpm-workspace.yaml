@@ -32,8 +32,6 @@ catalog:
   apache-arrow: ^21.2.0
   commander: ^14.0.3
   csv-parse: ^7.0.3
-  # Not `string-width`, whose patterns take a tenth of a quick command to load.
-  fast-string-width: ^3.0.2
   hono: ^4.13.28
   import-meta-resolve: ^4.2.0
   jiti: ^2.7.0
@@ -44,6 +42,7 @@ catalog:
   parquet-wasm: ^0.8.0
   re2js: ^2.12.0
   smol-toml: ^1.9.1
+  string-width: ^8.3.0
   tinypool: ^2.2.0
   typebox: ^1.4.7
   undici: ^7.30.5

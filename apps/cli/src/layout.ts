@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import type { TraceDigest } from "@episodekit/aggregates";
 import type { SavedRun } from "@episodekit/reader";
 import { printable } from "@episodekit/sink";
-import stringWidth from "fast-string-width";
+import stringWidth from "string-width";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -19,10 +19,10 @@ export const screenWidth = () => (stdout.isTTY && stdout.columns) || 160;
 /** ASCII, accented Latin letters, and the signs and bars of our own output. */
 const ONE_COLUMN_EACH = /^[ -~±·À-ɏ…│▁-░]*$/;
 
+/** Any character beyond ASCII makes `stringWidth` compile its pattern of emoji, which takes a tenth of a quick command. */
 const widthOf = (text: string) => (ONE_COLUMN_EACH.test(text) ? text.length : stringWidth(text));
 
-/** Making it loads tables that most commands never need. */
-let graphemes: Intl.Segmenter | undefined;
+const graphemes = new Intl.Segmenter();
 
 /** A record's text, safe for a terminal, on one line and at most `width` columns wide. */
 export function fit(text: string, width: number): string {
@@ -30,7 +30,6 @@ export function fit(text: string, width: number): string {
   const line = printable(start.replace(/[ \t\r\n]+/g, " ").trim());
   if (start === text && widthOf(line) <= width) return line;
   if (ONE_COLUMN_EACH.test(line)) return `${line.slice(0, width - 1)}…`;
-  graphemes ??= new Intl.Segmenter();
   let kept = "";
   let used = 1;
   for (const { segment } of graphemes.segment(line)) {
