@@ -15,8 +15,6 @@ export interface RawRecord extends Frame {
   readonly plain: boolean;
   /** Its `fault` is that the file could not be read, from here on. */
   readonly fileFault?: boolean;
-  /** It was made from a row of a Parquet file, which `onChunk` is not shown. */
-  readonly parquet?: boolean;
   /** Its `fault` as a source's reading reported it, with its own file and line. */
   readonly problem?: ProblemItem;
   /** How many identical records came before it, once that has been counted. Derived ids depend on it. */
@@ -84,13 +82,11 @@ async function* parquetRecords(file: RunFile, onDisk: boolean, options: ReadOpti
   try {
     for await (const row of options.parquet(file.path)) {
       if (options.signal?.aborted) return;
-      yield [
-        { bytes: Buffer.from(stringifyExact(row)), offset: line, line: line++, file, plain: false, parquet: true },
-      ];
+      yield [{ bytes: Buffer.from(stringifyExact(row)), offset: line, line: line++, file, plain: false }];
     }
   } catch (error) {
     const fault = `not a readable Parquet file of training rows: ${errorMessage(error)}`;
-    yield [{ bytes: Buffer.alloc(0), offset: line, line, file, plain: false, parquet: true, fileFault: true, fault }];
+    yield [{ bytes: Buffer.alloc(0), offset: line, line, file, plain: false, fileFault: true, fault }];
   }
 }
 

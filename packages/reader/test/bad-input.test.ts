@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findRuns, readRun } from "../src/index.ts";
-import { collect, file, jsonl, line, read, stream, utf16, zstdFrame } from "./helpers.ts";
+import { collect, effectiveLine, file, jsonl, line, read, stream, tree, utf16, zstdFrame } from "./helpers.ts";
 
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 
@@ -248,4 +248,15 @@ test("classic rows that fit two groupings are all read, with one problem that sa
   expect(episodes).toHaveLength(6);
   expect(problems).toMatchObject([{ code: "ambiguous-tasks", line: 1, path: "id" }]);
   expect((await read(file(rows("abcabc").join("\n")))).problems).toEqual([]);
+});
+
+test("a file of copies that goes during the reading is reported as unreadable, and not as bad JSON", async () => {
+  const [all, effective] = ["all", "effective"].map((name) => `rollouts/step_1/train/${name}/traces.jsonl`);
+  const dir = tree({ [all]: jsonl("a", "b"), [effective]: `${effectiveLine("b")}\n` });
+  const [run] = await findRuns(dir);
+  const items = readRun(run);
+  await items.next();
+  rmSync(`${dir}/${effective}`);
+  const { problems } = await collect(items);
+  expect(problems).toMatchObject([{ code: "unreadable-file", message: expect.stringContaining("ENOENT") }]);
 });

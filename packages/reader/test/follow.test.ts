@@ -203,3 +203,16 @@ test("a follower says when it has given all that was there", async () => {
   await vi.waitFor(() => expect(caughtUp).toHaveBeenCalled(), 30_000);
   expect(caughtUp.mock.results[0].value).toEqual(["a", "b"]);
 });
+
+test("a torn copy that its writer replaces in place is read as it is then", async () => {
+  const first = `${effectiveLine("a")}\n`;
+  const torn = `{"id":"x","info":"${"x".repeat(5000)}`;
+  const dir = tree({ ...TRAINER, [cohort(1, "all")]: jsonl("a", "b"), [cohort(1, "effective")]: first + torn });
+  const run = follow(dir);
+  await run.until("a");
+  writeFileSync(join(dir, cohort(1, "effective")), `${first}${effectiveLine("b")}\n`.padEnd(9000, "\n"), {
+    flag: "r+",
+  });
+  await run.until("a", "b");
+  expect(run.items[1].episode.traces[0].info.advantage).toBe(0.5);
+});

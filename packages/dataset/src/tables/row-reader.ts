@@ -47,7 +47,7 @@ export class RowReader {
   }
 
   keep(bytes: Uint8Array): number {
-    return this.#store.files.keep(bytes);
+    return this.#store.files.keep(bytes).offset;
   }
 
   run(row: number): SavedRun {

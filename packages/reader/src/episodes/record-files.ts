@@ -1,23 +1,28 @@
 import { closeSync, openSync } from "node:fs";
-import { lastAtMost } from "@episodekit/utils";
+import { errorCode, lastAtMost } from "@episodekit/utils";
 import { readFrom, SpanReader } from "../bytes/spans.ts";
-import { TempFile } from "../bytes/temp-file.ts";
+import { type Extent, TempFile } from "../bytes/temp-file.ts";
 import { type RawRecord, readRecords } from "../records.ts";
 import type { RunFile } from "../runs/layout.ts";
 import type { DecodeOptions } from "../types.ts";
 
 const MAX_OPEN_FILES = 32;
+const GONE = "the file no longer holds it";
 
 /** A file that cannot be read from the middle, as far as it has been copied to the temporary file. */
 interface Copied {
   readonly records: AsyncIterator<RawRecord[]>;
-  /** Each record's offset in the file, in ascending order, and its position in the copy. */
+  /** Each record's offset in the file, in ascending order, and its place in the copy. */
   readonly offsets: number[];
-  readonly positions: number[];
-  done: boolean;
+  readonly extents: Extent[];
+  /** Why there are no more records, once there are none. */
+  ending?: string | undefined;
 }
 
-/** Reads records at their places, in any order. Those of a compressed or Parquet file come from a temporary copy. */
+/**
+ * Reads records at their places, in any order. Those of a compressed or Parquet file come from a temporary copy. A plain
+ * file stays open for one turn of the event loop, since its job may yet change or delete it.
+ */
 export class RecordFiles {
   readonly #options: Pick<DecodeOptions, "parquet">;
   readonly #opened = new Map<string, SpanReader>();
@@ -28,10 +33,10 @@ export class RecordFiles {
     this.#options = options;
   }
 
-  /** Keeps the bytes of a record of a stream. Returns the offset that its place must have. */
-  keep(bytes: Uint8Array): number {
+  /** Keeps the bytes of a record of a stream. Its place must have the offset that this gives. */
+  keep(bytes: Uint8Array): Extent {
     this.#temporary ??= new TempFile();
-    return this.#temporary.append(bytes).offset;
+    return this.#temporary.append(bytes);
   }
 
   /** It gives a promise only if the file has to be decoded. */
@@ -48,9 +53,11 @@ export class RecordFiles {
     const known = this.#opened.get(path);
     if (known !== undefined || this.#copied.has(path)) return known;
     if (this.#opened.size >= MAX_OPEN_FILES) this.#closeFiles();
+    if (this.#opened.size === 0) setImmediate(() => this.#closeFiles());
     try {
       return this.#opened.set(path, new SpanReader(openSync(path, "r"))).get(path);
-    } catch {
+    } catch (error) {
+      if (errorCode(error) !== "ENOENT") throw error;
       return undefined;
     }
   }
@@ -59,23 +66,24 @@ export class RecordFiles {
     const copied = this.#copied.get(file.path) ?? {
       records: readRecords(file, this.#options),
       offsets: [],
-      positions: [],
-      done: false,
+      extents: [],
     };
     this.#copied.set(file.path, copied);
-    const { offsets, positions } = copied;
-    while (!copied.done && (offsets.at(-1) ?? -1) < offset) {
+    const { offsets, extents } = copied;
+    while (copied.ending === undefined && (offsets.at(-1) ?? -1) < offset) {
       const { done, value = [] } = await copied.records.next();
-      copied.done = done === true;
+      if (done) copied.ending = GONE;
       for (const record of value as RawRecord[]) {
+        if (record.fileFault) copied.ending = record.fault?.replace(/^cannot be read: /, "");
         offsets.push(record.offset);
-        positions.push(this.keep(record.bytes));
+        extents.push(this.keep(record.bytes));
       }
     }
     // A record that was glued to another starts inside that one's line.
     const at = lastAtMost(offsets, offset);
-    if (at < 0 || !this.#temporary) throw new Error("the file no longer holds it");
-    return this.#temporary.read({ offset: (positions[at] as number) + offset - (offsets[at] as number), length });
+    const [line, inside] = [extents[at], offset - (offsets[at] ?? 0)];
+    if (!line || inside + length > line.length || !this.#temporary) throw new Error(copied.ending ?? GONE);
+    return this.#temporary.read({ offset: line.offset + inside, length });
   }
 
   #closeFiles(): void {
