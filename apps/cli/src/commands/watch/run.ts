@@ -25,7 +25,7 @@ export async function run(
   { command, descriptors }: { readonly command: Command; readonly descriptors: readonly number[] },
 ): Promise<void> {
   // The watcher runs for days beside a job, but must also keep up with it.
-  keepHeapSmall(80);
+  keepHeapSmall(150);
   const dashes = process.argv.indexOf("--");
   if (dashes !== (job.length === 0 ? -1 : process.argv.length - job.length - 1)) {
     throw new StartError(
