@@ -1,4 +1,5 @@
 import type { Message, Trace, TraceNode } from "@episodekit/schema";
+import { mapList } from "@episodekit/utils";
 import { measureTree, type PathTotals } from "./tree.ts";
 
 /** One path from a root of a trace to a leaf: a conversation as the model saw it. */
@@ -26,7 +27,7 @@ export function branches(trace: Trace): Branch[] {
   const { nodes } = trace;
   const { paths, leaves } = measureTree(trace);
   const abandoned = abandonedCompactions(nodes);
-  return leaves.map((leaf) => {
+  return mapList(leaves, (leaf) => {
     const { length, input, output, context } = paths[leaf] as PathTotals;
     const indexes = () => pathTo(nodes, leaf);
     return {
@@ -37,7 +38,7 @@ export function branches(trace: Trace): Branch[] {
       numOutputTokens: output,
       numTotalTokens: context,
       indexes,
-      messages: () => indexes().map((index) => (nodes[index] as TraceNode).message),
+      messages: () => mapList(indexes(), (index) => (nodes[index] as TraceNode).message),
     };
   });
 }

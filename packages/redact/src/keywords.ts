@@ -42,6 +42,7 @@ export function ruleSelector(rules: readonly Rule[]): (text: string) => Iterable
 }
 
 function endsWithKeyword(text: string, end: number, keyword: string): boolean {
+  if (end < keyword.length) return false;
   for (let back = 1; back <= keyword.length; back++) {
     if ((text.charCodeAt(end - back) | 32) !== (keyword.charCodeAt(keyword.length - back) | 32)) return false;
   }

@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import { isRawObject, type RawObject } from "../exact/raw.ts";
 
 /** What a run's folder and configs know. It only fills what an older record lacks, and never overrides. */
@@ -35,7 +36,7 @@ export function onEachTrace({ id, applies, upgrade }: Omit<Adapter, "generation"
     applies: (episode) => Array.isArray(episode.traces) && episode.traces.some(matches),
     upgrade: (episode, context) => ({
       ...episode,
-      traces: (episode.traces as unknown[]).map((trace) => (matches(trace) ? upgrade(trace, context) : trace)),
+      traces: mapList(episode.traces as unknown[], (trace) => (matches(trace) ? upgrade(trace, context) : trace)),
     }),
   };
 }

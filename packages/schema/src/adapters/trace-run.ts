@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import { isRawObject, isSame, membersOf, merge, type RawObject, withoutNulls } from "../exact/raw.ts";
 import { keep } from "../legacy.ts";
 import type { Adapter, RecordContext } from "./adapter.ts";
@@ -18,7 +19,7 @@ export function liftRun(episode: RawObject, context: RecordContext, policyVersio
     own === run || Object.entries(withoutNulls(own)).every(([key, value]) => isSame(value, held[key]));
   return merge(episode, {
     run,
-    traces: traces.map((trace) =>
+    traces: mapList(traces, (trace) =>
       hasRun(trace) ? keep({ ...trace, run: undefined }, isHeld(trace.run) ? {} : { run: trace.run }) : trace,
     ),
   });

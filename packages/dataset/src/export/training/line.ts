@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { type DpoRow, type SftMessage, type SftRow, withNumberedCalls } from "@episodekit/samples";
 import { stringifyExact } from "@episodekit/schema";
 import { exactObject } from "@episodekit/schema/exact";
+import { mapList } from "@episodekit/utils";
 import type { ExportNote } from "../format.ts";
 import { shapeOf } from "./shapes.ts";
 
@@ -33,11 +34,16 @@ const CONVERSATIONS = new Set(["messages", "prompt", "chosen", "rejected"]);
 export function toLine(row: SftRow | DpoRow, { task, ids, forDatasets, ...options }: LineOptions): Line {
   const notes = [...options.notes];
   const mapConversations = (change: (messages: readonly SftMessage[]) => SftMessage[]) =>
-    Object.entries(row).map(([name, value]) => [name, CONVERSATIONS.has(name) ? change(value) : value] as const);
-  const columns = mapConversations((messages) => messages.map((one) => (forDatasets ? loadable(one, notes) : one)));
+    mapList(Object.entries(row), ([name, value]) => [name, CONVERSATIONS.has(name) ? change(value) : value] as const);
+  const columns = mapConversations((messages) =>
+    mapList(messages, (one) => (forDatasets ? loadable(one, notes) : one)),
+  );
   // As text, a tool's schema keeps its numbers and its dates. TRL and prime-rl both parse it.
   const written = exactObject([
-    ...columns.map(([name, value]) => [name, name === "tools" && forDatasets ? stringifyExact(value) : value] as const),
+    ...mapList(
+      columns,
+      ([name, value]) => [name, name === "tools" && forDatasets ? stringifyExact(value) : value] as const,
+    ),
     ...ids,
   ]);
   const text = stringifyExact(written);

@@ -1,5 +1,6 @@
 // Follows how Hugging Face `datasets` infers the columns of a JSON Lines file.
-import { isRecord } from "@episodekit/utils";
+import { exactObject } from "@episodekit/schema/exact";
+import { isRecord, mapList } from "@episodekit/utils";
 
 /**
  * The type that `datasets` gives to the values at one place. `json` is for objects with different keys, or values
@@ -40,10 +41,11 @@ export class ColumnShapes {
 }
 
 export function shapeOf(value: unknown): Shape {
-  if (Array.isArray(value)) return [value.map(shapeOf).reduce(merge, "null")];
+  if (Array.isArray(value)) return [value.reduce<Shape>((shape, item) => merge(shape, shapeOf(item)), "null")];
   if (isRecord(value)) {
-    const members = Object.entries(value).filter(([, member]) => member !== undefined);
-    return members.length > 0 ? Object.fromEntries(members.map(([key, member]) => [key, shapeOf(member)])) : "json";
+    const members: [string, Shape][] = [];
+    for (const key in value) if (value[key] !== undefined) members.push([key, shapeOf(value[key])]);
+    return members.length > 0 ? (exactObject(members) as Fields) : "json";
   }
   if (typeof value === "string")
     return /^\s*([-\d"[{]|true|false|null|NaN|Infinity)/.test(value) ? "json-text" : "string";
@@ -69,6 +71,6 @@ function merge(a: Shape, b: Shape): Shape {
   }
   const keys = Object.keys(a);
   if (keys.length !== Object.keys(b).length || !keys.every((key) => Object.hasOwn(b, key))) return "json";
-  const fields = keys.map((key) => [key, merge(a[key] as Shape, b[key] as Shape)] as const);
+  const fields = mapList(keys, (key) => [key, merge(a[key] as Shape, b[key] as Shape)] as const);
   return fields.every(([key, shape]) => shape === a[key]) ? a : Object.fromEntries(fields);
 }
