@@ -32,12 +32,12 @@ export type Interval = readonly [low: number, high: number];
 
 /** The lowest and the highest of some values and of `including`. */
 export function extent(values: Iterable<number>, including: Interval): Interval {
-  let [low, high] = including;
+  const ends: [number, number] = [...including];
   for (const value of values) {
-    if (value < low) low = value;
-    if (value > high) high = value;
+    if (value < ends[0]) ends[0] = value;
+    if (value > ends[1]) ends[1] = value;
   }
-  return [low, high];
+  return ends;
 }
 
 /** What rewards are taken to range over: 0 to 1, and further if some do. */

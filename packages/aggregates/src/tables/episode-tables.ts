@@ -290,7 +290,9 @@ export class EpisodeTables extends Tables<typeof LAYOUT> {
   /** The sum of the usages that a column names at some rows of `traces`. Null if they have none. */
   usage(column: Int32Array, traces: readonly number[]): Usage | null {
     const sum = new UsageSum();
-    for (let at = 0; at < traces.length; at++) this.#addUsageTo(sum, column[traces[at] as number] as number);
+    traces.forEach((trace) => {
+      this.#addUsageTo(sum, column[trace] as number);
+    });
     return sum.total();
   }
 

@@ -24,9 +24,6 @@ const TUNING: Tuning = { rangeBytes: 4 << 20, bytesPerWorker: 24 << 20 };
 /** A serial job has no thread to keep busy, and small batches keep its memory low. */
 const SERIAL_TUNING: Tuning = { ...TUNING, rangeBytes: 256 << 10 };
 
-/** Opening a run and indexing it take about as long as reading this much. */
-const BYTES_LIKE_A_RUN = 512 << 10;
-
 /** How many tasks are planned ahead for each thread. Compact results can wait in numbers, as they do while a worker starts. */
 const tasksPerThread = ({ compact }: Job<unknown>) => (compact ? 16 : 4);
 
@@ -57,7 +54,7 @@ export async function* scan<Result>(
   /** V8 compiles and collects on a core of its own. A light job that is also short loses by giving that to a worker. */
   function workersFor(bytes: number): number {
     const worth = Math.floor(bytes / tuning.bytesPerWorker);
-    const isShort = job.compact && bytes + runs.length * BYTES_LIKE_A_RUN < 4 * tuning.bytesPerWorker;
+    const isShort = job.compact && bytes < 5 * tuning.bytesPerWorker;
     return Math.min(worth, threads - 1, isShort ? usableCores() - 2 : worth);
   }
 

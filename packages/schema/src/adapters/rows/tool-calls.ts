@@ -1,3 +1,4 @@
+import { mapList } from "@episodekit/utils";
 import { isRawObject, itemsOf, membersOf, merge, type RawObject, withoutNulls } from "../../exact/raw.ts";
 import { Fields } from "../fields.ts";
 import { decoded, text } from "../values.ts";
@@ -13,11 +14,11 @@ export function takeToolCalls(fields: Fields, position: number, inContent: reado
     fields.skip("tool_calls", () => true);
     return { calls: undefined, unread: [] };
   }
-  const listed = new Set(items.map((item) => membersOf(decoded(item)).id));
+  const listed = new Set(mapList(items, (item) => membersOf(decoded(item)).id));
   const all = [...items, ...inContent.filter(({ id }) => id === undefined || !listed.has(id))];
-  const read = all.map((item, index) => toToolCall(decoded(item), `call_${position}_${index}`));
+  const read = mapList(all, (item, index) => toToolCall(decoded(item), `call_${position}_${index}`));
   fields.skip("tool_calls", () => read.every(({ isWhole }) => isWhole));
-  const calls = read.map(({ call }) => call).filter((call) => call !== undefined);
+  const calls = mapList(read, ({ call }) => call).filter((call) => call !== undefined);
   const unread = all.filter((item, index) => item && !read[index]?.call);
   return { calls: calls.length > 0 ? calls : undefined, unread };
 }
