@@ -44,7 +44,8 @@ export class BatchBuilder {
         }
         if (this.full || !this.#fits(record)) {
           this.full = this.followed = true;
-          this.#ahead = records.slice(records.indexOf(record));
+          // An end is read again in its turn, since its summary leaves out the episodes that are found damaged before.
+          if (records.every(({ type }) => type !== "end")) this.#ahead = records.slice(records.indexOf(record));
           return;
         }
         this.#add(record);

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { join } from "node:path";
 import { scratch } from "@episodekit/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { account, episodes, fail, ids, inSpool, recorder, segmentFiles, start } from "../../test/helpers.ts";
+import { account, episodes, fail, ids, inSpool, recorder, segmentFiles, start, until } from "../../test/helpers.ts";
 import { spoolContract } from "../../test/spool-contract.ts";
 import { readStatus } from "../index.ts";
 import { IdIndex } from "./id-index.ts";
@@ -84,6 +84,19 @@ describe("recovery", () => {
     const { stored, sink } = await resume(dir, episodes(0, 4));
     expect(stored.sort()).toEqual(ids(0, 4));
     expect(sink.ends).toMatchObject([{ account: account({ delivered: 4 }), summary: { episodes: 4 } }]);
+  });
+
+  test("damage that is found in the last batch is left out of the run's summary", async () => {
+    const dir = scratch();
+    async function open() {
+      await until(() => readFileSync(inSpool(dir, "journal"), "utf8").includes('"type":"end"'));
+      spoil(segmentFiles(dir)[0], '"e1"');
+    }
+    const sink = recorder("r", { open });
+    const { monitor } = await start([sink], { dir });
+    await monitor.log(episodes(0, 4));
+    await monitor.finish();
+    expect(sink.ends).toMatchObject([{ account: account({ delivered: 3, dropped: 1 }), summary: { episodes: 3 } }]);
   });
 
   test("a damaged line of the journal is reported, and costs no other", async () => {
