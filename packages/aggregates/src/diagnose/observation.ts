@@ -54,6 +54,7 @@ export interface Component {
 }
 
 export interface Task {
+  /** Its place among the tasks of its environment. */
   readonly number: number;
   readonly label: string;
   readonly slices: readonly Slice[];
@@ -88,11 +89,11 @@ function meanOfKnown<Item>(items: readonly Item[], read: (item: Item) => number 
 export class Observer {
   /** By environment, since a key that included it would be a new string for each task and group. */
   readonly #envs = new Map<string, { clusters: Map<string | Task, number>; tasks: Map<string, Task> }>();
-  readonly #counts = { clusters: 0, tasks: 0 };
   readonly #slices = new Map<string, Map<unknown, Slice>>();
   readonly #scores = new Map<string, Component>();
   /** Null for a metric that is no score. */
   readonly #metrics = new Map<string, Component | null>();
+  #clusterCount = 0;
   #last: Pick<Observation, "components" | "componentValues"> = { components: [], componentValues: [] };
   readonly #limits: readonly string[];
 
@@ -113,7 +114,7 @@ export class Observer {
     const cut = traces.find((trace) => trace.truncated);
     const arrivalStep = digest.kind === "train" ? (signals?.arrivalStep ?? step) : step;
     const { clusters, tasks } = entry(this.#envs, digest.env, () => ({ clusters: new Map(), tasks: new Map() }));
-    const task = entry(tasks, digest.task?.key ?? id, () => this.#newTask(digest));
+    const task = entry(tasks, digest.task?.key ?? id, () => this.#newTask(digest, tasks.size));
     const groupKey = group && step !== null ? group : arrivalStep === null ? task : `${arrivalStep}\n${task.number}`;
     const { components, componentValues } = this.#componentsOf(scored);
     const turns = sumOf(traces, (trace) => trace.turns);
@@ -122,7 +123,7 @@ export class Observer {
       id,
       step,
       arrivalStep,
-      cluster: entry(clusters, groupKey, () => this.#counts.clusters++),
+      cluster: entry(clusters, groupKey, () => this.#clusterCount++),
       task,
       failure: digest.ok ? null : (failureOf(digest)?.cause ?? "Unknown"),
       truncation: cut ? (this.#limits.find((limit) => limit === cut.stopCondition) ?? "max_tokens") : null,
@@ -146,9 +147,9 @@ export class Observer {
     };
   }
 
-  #newTask(digest: EpisodeDigest): Task {
+  #newTask(digest: EpisodeDigest, number: number): Task {
     const label = digest.task ? taskLabel(digest.task) : digest.id;
-    return { number: this.#counts.tasks++, label, slices: this.#slicesOf(digest).slice() };
+    return { number, label, slices: this.#slicesOf(digest).slice() };
   }
 
   #slicesOf({ fields = [], category = null }: EpisodeDigest): Slice[] {

@@ -1,4 +1,5 @@
 import { transcode } from "node:buffer";
+import { asBuffer } from "@episodekit/reader/internal";
 import { MAX_REQUEST_BYTES, SampleBuilder } from "@episodekit/samples";
 import { stringifyEpisode, toEpisode } from "@episodekit/schema";
 import type { Format } from "./format.ts";
@@ -52,7 +53,7 @@ export const samples: Format<Draft, readonly Uint8Array[]> = {
     for await (const { task, rows, episode } of drafts) {
       const before = attempts.get(task) ?? 0;
       attempts.set(task, before + 1);
-      for (const row of rows.map((bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) {
+      for (const row of rows.map(asBuffer)) {
         const digit = row.indexOf(ROLLOUT_KEY) + ROLLOUT_KEY.length;
         yield [row.subarray(0, digit), Buffer.from(String(before + 1)), row.subarray(digit + 1)];
       }

@@ -22,7 +22,7 @@ export class UnpackedFile {
   #start = 0;
   #end = 0;
 
-  constructor(packed: PackedFile, keptBytes = Number.MAX_SAFE_INTEGER) {
+  constructor(packed: PackedFile, keptBytes: number) {
     this.#packed = packed;
     this.#keptBytes = keptBytes;
   }

@@ -39,8 +39,7 @@ export class RecordFiles {
     return this.#temporary.append(bytes);
   }
 
-  /** It gives a promise only if the file has to be decoded. */
-  read({ file, offset, plain }: Omit<RawRecord, "bytes">, length: number): Buffer | Promise<Buffer> {
+  async read({ file, offset, plain }: Omit<RawRecord, "bytes">, length: number): Promise<Buffer> {
     if (file.path === "-" && this.#temporary) return this.#temporary.read({ offset, length });
     const open = file.path !== "-" && plain ? this.#open(file.path) : undefined;
     if (!open) return this.#readCopy(file, offset, length);

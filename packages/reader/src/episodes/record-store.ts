@@ -83,8 +83,9 @@ export class RecordStore {
       };
       this.#sincePause += length;
       try {
-        const bytes = copy ? copy.segment.file.read({ offset: copy.offset, length }) : this.files.read(entry, length);
-        record.bytes = bytes instanceof Promise ? await bytes : bytes;
+        record.bytes = copy
+          ? copy.segment.file.read({ offset: copy.offset, length })
+          : await this.files.read(entry, length);
       } catch (error) {
         Object.assign(record, { fileFault: true, fault: `cannot be read again: ${errorMessage(error)}` });
       }
